@@ -1,0 +1,2 @@
+add_subdirectory(context)
+add_subdirectory(graph)

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "device_description.h"
+#include "graph.h"

@@ -1,0 +1,84 @@
+#include "context.h"
+
+#include <omp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host_memory.h"
+#include "timer.h"
+
+static const double progress_interval = 0.1;
+
+gmine_context *context_create(void)
+{
+    gmine_context *context = calloc(1, sizeof *context);
+    if (context) {
+        context->machine_bytes = host_machine_bytes();
+    }
+    return context;
+}
+
+void context_free(gmine_context *context)
+{
+    if (context && context->devices) {
+        context->close_devices(context->devices);
+    }
+    free(context);
+}
+
+void context_set_message(gmine_context *context, const char *format, ...)
+{
+    /* Formatted aside, since the old message may be one of the arguments. */
+    char message[MESSAGE_SIZE] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+#pragma omp critical(gmine_message)
+    memcpy(context->error, message, sizeof message);
+}
+
+void context_tell(gmine_context *context, gmine_severity severity, const char *format, ...)
+{
+    if (!context->on_message) {
+        return;
+    }
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    context->on_message(context->message_user, severity, message);
+}
+
+gmine_status context_progress(gmine_context *context, const char *stage, double fraction)
+{
+    if (context->on_progress && !context_cancelled(context) && seconds_now() >= context->next_progress_time) {
+        if (context->on_progress(context->progress_user, stage, fraction < 1 ? fraction : 1)) {
+            context_cancel(context);
+        }
+        context->next_progress_time = seconds_now() + progress_interval;
+    }
+    return context_cancelled(context) ? SET_ERROR(context, GMINE_CANCELLED, "cancelled while %s", stage)
+                                      : GMINE_OK;
+}
+
+void context_cancel(gmine_context *context)
+{
+    __atomic_store_n(&context->cancel_requested, 1, __ATOMIC_RELAXED);
+}
+
+gmine_status context_end_call(gmine_context *context, gmine_status status)
+{
+    if (status == GMINE_CANCELLED) {
+        __atomic_store_n(&context->cancel_requested, 0, __ATOMIC_RELAXED);
+    }
+    context->next_progress_time = 0;
+    return status;
+}
+
+unsigned context_threads(const gmine_context *context)
+{
+    return context->settings.threads ? context->settings.threads : (unsigned)omp_get_max_threads();
+}

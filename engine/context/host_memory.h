@@ -1,0 +1,37 @@
+/* Host memory, charged to the context's budget. Safe from worker threads. */
+#pragma once
+
+#include "context.h"
+
+BEGIN_C_LINKAGE
+
+/* Zeroed and aligned to 64 bytes. A count of 0 gives a block too; NULL means that the error is set.
+ * Large blocks are fresh pages, which cost nothing until they are touched. */
+void *host_allocate(gmine_context *context, uint64_t count, size_t item_size);
+
+/* Keeps the contents, and zeroes what is added. After a failure the old block is still valid. */
+void *host_resize(gmine_context *context, void *block, uint64_t count, size_t item_size);
+
+/* NULL is allowed. The context must still be alive. */
+void host_free(const void *block);
+
+/* Allocates `count` items for a typed pointer, and yields a status. */
+#define HOST_ALLOCATE(context, pointer, count)                                                               \
+    (((pointer) = (__typeof__(pointer))host_allocate(context, count, sizeof *(pointer)))                     \
+         ? GMINE_OK                                                                                          \
+         : GMINE_ERROR_MEMORY)
+
+/* For memory that is taken in another way, such as pinned pages. */
+gmine_status host_charge(gmine_context *context, uint64_t bytes);
+void host_refund(gmine_context *context, uint64_t bytes);
+
+/* The bytes that the budget still allows. */
+uint64_t host_bytes_left(const gmine_context *context);
+
+/* Whether a test has asked for this allocation to fail. */
+bool allocation_must_fail(gmine_context *context);
+
+/* Physical memory, or the control group's limit if that is lower. */
+uint64_t host_machine_bytes(void);
+
+END_C_LINKAGE

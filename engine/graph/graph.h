@@ -1,0 +1,78 @@
+/* The ranked graph: simple, undirected, and numbered by rising degree, ties by slot.
+ *
+ * That one order makes the edges to higher ranks a DAG of small out-degree, lets `u < v` break symmetry,
+ * and puts the lists read most often at the end of each array. */
+#pragma once
+
+#include "edge_list.h"
+
+BEGIN_C_LINKAGE
+
+enum { ARC_OUT = 1, ARC_IN = 2 };
+
+/* What kernels read. The pointers are a back end's own, and every list rises. */
+typedef struct {
+    uint32_t vertex_count;
+    uint64_t edge_count;
+    uint64_t *offsets;
+    uint32_t *neighbours;
+    /* The higher-ranked neighbours again, packed close. A position in `upper` is an edge's number. */
+    uint64_t *upper_offsets;
+    uint32_t *upper;
+    uint8_t *directions; /* ARC_ bits beside each neighbour, seen from the list's owner; or NULL. */
+    uint32_t *labels;    /* Codes by rank, or NULL. */
+    uint32_t *slots;     /* By rank. */
+} graph_view;
+
+HOST_DEVICE uint32_t degree_of(const graph_view *graph, uint32_t vertex)
+{
+    return (uint32_t)(graph->offsets[vertex + 1] - graph->offsets[vertex]);
+}
+
+HOST_DEVICE uint32_t upper_degree_of(const graph_view *graph, uint32_t vertex)
+{
+    return (uint32_t)(graph->upper_offsets[vertex + 1] - graph->upper_offsets[vertex]);
+}
+
+HOST_DEVICE uint32_t lower_degree_of(const graph_view *graph, uint32_t vertex)
+{
+    return degree_of(graph, vertex) - upper_degree_of(graph, vertex);
+}
+
+/* The ranks from `first` up to the next run's have this degree. */
+typedef struct {
+    uint32_t first;
+    uint32_t degree;
+} degree_run;
+
+/* What the host knows of a graph, wherever its arrays are. */
+typedef struct {
+    uint32_t vertex_count;
+    uint64_t edge_count;
+    uint64_t arc_count; /* 0 unless directed. */
+    uint64_t rows, self_loops, repeats;
+    uint32_t max_degree;
+    uint32_t max_upper_degree;
+    degree_run *degree_runs; /* Rising, and closed by one more whose `first` is vertex_count. */
+    uint32_t degree_run_count;
+    bool directed;
+    uint32_t label_count; /* 0 unless labelled. */
+} graph_facts;
+
+/* The lowest rank with at least this degree; vertex_count if there is none. */
+uint32_t first_rank_of_degree(const graph_facts *facts, uint64_t degree);
+
+struct gmine_graph {
+    gmine_context *context;
+    context_settings settings; /* Device and memory settings bind when the graph is loaded. */
+    graph_facts facts;
+    name_table ids;
+    name_table label_names;
+    /* A graph built on a GPU has only `slots` here. */
+    graph_view host;
+    /* The copy on a GPU, or NULL. */
+    struct cuda_graph *cuda;
+    double load_seconds, build_seconds;
+};
+
+END_C_LINKAGE

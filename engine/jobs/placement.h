@@ -1,0 +1,28 @@
+/* Decides where a graph is built and where each job runs. */
+#pragma once
+
+#include "backend.h"
+
+/* Call before reading an input of about this size (0 if unknown). If the graph will go to a GPU, CUDA
+ * starts now, beside the reader. Fails at once for settings that contradict each other. */
+gmine_status placement_prepare(gmine_context *context, uint64_t input_bytes);
+
+/* Empties `edges`, whatever the outcome. The caller fills in load_seconds. */
+gmine_status graph_create(gmine_context *context, edge_list *edges, bool directed, gmine_graph **graph);
+void graph_free(gmine_graph *graph);
+
+/* What really ran. */
+typedef struct {
+    char device[24];         /* "cpu" or "cuda:N" */
+    const char *memory_mode; /* "host" on the CPU. Static text, as is the strategy. */
+    const char *strategy;    /* NULL when no job ran. */
+    uint64_t peak_device_bytes;
+    uint64_t peak_host_bytes;
+    double load_seconds, build_seconds, mine_seconds;
+} run_report;
+
+/* Describes the loading alone. */
+run_report graph_report(const gmine_graph *graph);
+
+/* Lists up to `capacity` GPUs and returns how many there are. If none, `why_none` says why. */
+int placement_list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE]);

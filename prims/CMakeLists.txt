@@ -1,0 +1,1 @@
+gmine_layer(prims)

@@ -1,0 +1,111 @@
+/* 128-bit counts that cannot wrap.
+ *
+ * The largest value stands for "overflowed", and every operation passes it on, as NaN does. A formula
+ * is therefore written plainly and its result tested once. */
+#pragma once
+
+#include "portable.h"
+
+__extension__ typedef unsigned __int128 count128;
+
+#define COUNT_OVERFLOW (~(count128)0)
+
+enum { COUNT_TEXT_SIZE = 40 };
+
+HOST_DEVICE bool count_overflowed(count128 value)
+{
+    return value == COUNT_OVERFLOW;
+}
+
+HOST_DEVICE count128 count_add(count128 a, count128 b)
+{
+    return a + b < a ? COUNT_OVERFLOW : a + b;
+}
+
+/* A negative result is an overflow too. */
+HOST_DEVICE count128 count_subtract(count128 a, count128 b)
+{
+    return count_overflowed(a) || b > a ? COUNT_OVERFLOW : a - b;
+}
+
+HOST_DEVICE count128 count_multiply(count128 a, count128 b)
+{
+    if (!((a | b) >> 64)) {
+        return a * b;
+    }
+    bool wraps = count_overflowed(a) || count_overflowed(b) || (a && b > COUNT_OVERFLOW / a);
+    return wraps ? COUNT_OVERFLOW : a * b;
+}
+
+/* Rounds down. */
+HOST_DEVICE count128 count_divide(count128 a, count128 b)
+{
+    return count_overflowed(a) || count_overflowed(b) || !b ? COUNT_OVERFLOW : a / b;
+}
+
+HOST_DEVICE count128 count_shift_left(count128 value, unsigned bits)
+{
+    if (!value) {
+        return 0;
+    }
+    return bits >= 128 || value > COUNT_OVERFLOW >> bits ? COUNT_OVERFLOW : value << bits;
+}
+
+HOST_DEVICE count128 count_shift_right(count128 value, unsigned bits)
+{
+    if (count_overflowed(value)) {
+        return COUNT_OVERFLOW;
+    }
+    return bits >= 128 ? 0 : value >> bits;
+}
+
+/* The binomial coefficient, for k up to n / 2 or any small k. Overflows only if the result does. */
+HOST_DEVICE count128 count_choose(uint64_t n, unsigned k)
+{
+    count128 result = k <= n;
+    for (unsigned i = 1; i <= k && result && !count_overflowed(result); i++) {
+        uint64_t factor = n - i + 1;
+        result = count_add(count_multiply(result / i, factor), result % i * factor / i);
+    }
+    return result;
+}
+
+/* Returns the start of the digits, which end at the end of `text`. */
+static inline const char *count_text(count128 value, char text[COUNT_TEXT_SIZE])
+{
+    char *digit = text + COUNT_TEXT_SIZE - 1;
+    *digit = '\0';
+    do {
+        *--digit = (char)('0' + (int)(value % 10));
+        value /= 10;
+    } while (value);
+    return digit;
+}
+
+/* A total that many threads add to. It starts zeroed, and is read once they have finished. */
+typedef struct {
+    unsigned long long words[3];
+} count_total;
+
+/* Returns the carry. */
+HOST_DEVICE bool count_add_to_word(unsigned long long *word, uint64_t amount)
+{
+#ifdef __CUDA_ARCH__
+    return amount && atomicAdd(word, (unsigned long long)amount) + amount < amount;
+#else
+    return amount && __atomic_add_fetch(word, amount, __ATOMIC_RELAXED) < amount;
+#endif
+}
+
+HOST_DEVICE void count_atomic_add(count_total *total, count128 amount)
+{
+    bool low_carry = count_add_to_word(&total->words[0], (uint64_t)amount);
+    unsigned carries = count_add_to_word(&total->words[1], low_carry);
+    carries += count_add_to_word(&total->words[1], (uint64_t)(amount >> 64));
+    count_add_to_word(&total->words[2], carries);
+}
+
+HOST_DEVICE count128 count_total_value(const count_total *total)
+{
+    return total->words[2] ? COUNT_OVERFLOW : (count128)total->words[1] << 64 | total->words[0];
+}

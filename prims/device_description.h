@@ -1,0 +1,15 @@
+/* What a user or a kernel launch needs to know about one GPU. */
+#pragma once
+
+#include "portable.h"
+
+typedef struct {
+    int index;
+    char name[256];
+    int capability_major, capability_minor;
+    bool supported; /* Whether this build has code for it. */
+    unsigned multiprocessors;
+    uint64_t memory_bytes;
+    unsigned shared_bytes_per_block;
+    unsigned shared_bytes_per_multiprocessor;
+} device_description;

@@ -1,0 +1,14 @@
+/* cmocka, after the headers that it needs, for C and CUDA tests alike. */
+#pragma once
+
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include "portable.h"
+
+BEGIN_C_LINKAGE
+#include <cmocka.h>
+END_C_LINKAGE
+
+enum { EXIT_SKIPPED = 77 };
