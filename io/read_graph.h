@@ -3,8 +3,26 @@
 
 #include "edge_list.h"
 
-/* Zeroed means the defaults. */
+typedef enum { INPUT_AUTO, INPUT_EDGES, INPUT_MTX, INPUT_LG, INPUT_DIMACS, INPUT_METIS } input_format;
+typedef enum { IDS_AUTO, IDS_NUMBER, IDS_TEXT } id_kind;
+
+/* The words that users type, in the order of the enums, each list ending in NULL. */
+extern const char *const input_format_names[];
+extern const char *const id_kind_names[];
+
+/* Zeroed means the defaults. Strings are as the user typed them; the readers check them. */
 typedef struct {
+    input_format format;
+    const char *columns; /* "A,B" or "A,B,WEIGHT": names, or numbers from 1. */
+    uint64_t skip_lines;
+    const char *delimiter; /* One character, or "tab", "\t" or "space". */
+    const char *comment;   /* The characters that start a comment line; "" for none. */
+    id_kind ids;
+    bool bipartite;
+    const char *encoding; /* A name that iconv knows. */
+    bool has_min_weight;
+    double min_weight;
+    bool directed;             /* Weights are then summed for each direction apart. */
     const char *vertex_labels; /* A file of `id label` rows. */
 } input_options;
 
