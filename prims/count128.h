@@ -4,7 +4,7 @@
  * is therefore written plainly and its result tested once. */
 #pragma once
 
-#include "portable.h"
+#include "atomics.h"
 
 __extension__ typedef unsigned __int128 count128;
 
@@ -84,17 +84,13 @@ static inline const char *count_text(count128 value, char text[COUNT_TEXT_SIZE])
 
 /* A total that many threads add to. It starts zeroed, and is read once they have finished. */
 typedef struct {
-    unsigned long long words[3];
+    uint64_t words[3];
 } count_total;
 
 /* Returns the carry. */
-HOST_DEVICE bool count_add_to_word(unsigned long long *word, uint64_t amount)
+HOST_DEVICE bool count_add_to_word(uint64_t *word, uint64_t amount)
 {
-#ifdef __CUDA_ARCH__
-    return amount && atomicAdd(word, (unsigned long long)amount) + amount < amount;
-#else
-    return amount && __atomic_add_fetch(word, amount, __ATOMIC_RELAXED) < amount;
-#endif
+    return amount && atomic_add_u64(word, amount) + amount < amount;
 }
 
 HOST_DEVICE void count_atomic_add(count_total *total, count128 amount)

@@ -1,19 +1,15 @@
 /* The census: how often each connected pattern occurs. */
 #pragma once
 
-#include "count128.h"
-#include "pattern.h"
 #include "placement.h"
+#include "tally.h"
 
 typedef struct {
     unsigned min_size, max_size;
     bool non_induced;
 } census_request;
 
-typedef struct {
-    pattern_id pattern; /* Canonical. */
-    count128 count;
-} census_row;
+typedef pattern_count census_row;
 
 typedef struct {
     census_row *rows; /* From host_allocate(). */

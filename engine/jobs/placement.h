@@ -2,9 +2,10 @@
 #pragma once
 
 #include "backend.h"
+#include "device_description.h"
 
 /* Call before reading an input of about this size (0 if unknown). If the graph will go to a GPU, CUDA
- * starts now, beside the reader. Fails at once for settings that contradict each other. */
+ * starts now, beside the reader. */
 gmine_status placement_prepare(gmine_context *context, uint64_t input_bytes);
 
 /* Empties `edges`, whatever the outcome. The caller fills in load_seconds. */
@@ -23,6 +24,18 @@ typedef struct {
 
 /* Describes the loading alone. */
 run_report graph_report(const gmine_graph *graph);
+
+/* A job under way. */
+typedef struct {
+    gmine_graph *graph;
+    const backend *operators;
+    double start_time;
+} running_job;
+
+/* `core_seconds` is a rough estimate for one CPU core. With `device: auto`, a long job on a small graph
+ * moves it to the GPU now. */
+gmine_status job_begin(gmine_graph *graph, double core_seconds, running_job *job);
+run_report job_report(const running_job *job, mining_strategy strategy);
 
 /* Lists up to `capacity` GPUs and returns how many there are. If none, `why_none` says why. */
 int placement_list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE]);

@@ -1,0 +1,1 @@
+gmine_layer(backend USES gmine_graph gmine_pattern)

@@ -1,0 +1,30 @@
+/* The edges among a root's higher-ranked neighbours, as a bit matrix.
+ *
+ * Every triangle and clique is found once, inside the neighbourhood of its lowest vertex. Ranking by
+ * degree keeps these small even beside hubs. Row i has the bits above i only. */
+#pragma once
+
+#include "graph.h"
+
+typedef struct {
+    const graph_view *graph;
+    uint32_t *member_numbers; /* By rank: 1 + the vertex's row, or 0. Clear between roots. */
+    uint32_t *hits;
+    uint32_t *column_sums;
+    uint64_t *rows;
+    uint32_t size;
+    uint32_t words; /* In a row. */
+} neighbourhood;
+
+/* Sized for any root of the graph. Call neighbourhood_free() even after a failure. */
+gmine_status neighbourhood_create(const gmine_graph *graph, neighbourhood *around);
+void neighbourhood_free(neighbourhood *around);
+
+/* Returns the number of edges in it. Unless `edge_triangles` is NULL, adds each triangle at the root to the
+ * counts of its three edges. */
+uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edge_triangles);
+
+static inline uint64_t *neighbourhood_row(const neighbourhood *around, uint32_t member)
+{
+    return around->rows + (uint64_t)member * around->words;
+}

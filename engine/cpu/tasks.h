@@ -1,0 +1,46 @@
+/* Numbered tasks that threads claim as they go, with progress and cancelling built in. */
+#pragma once
+
+#include "context.h"
+
+typedef struct task_queue task_queue;
+
+/* One thread's hold on the queue. */
+typedef struct {
+    task_queue *queue;
+    uint64_t next, end;
+    bool reports; /* True for the thread that called the library. */
+    unsigned polls;
+} task_claim;
+
+typedef gmine_status (*task_worker)(task_claim *claim, void *job);
+
+/* Calls the worker once on each thread, and returns the first failure. Tasks are claimed from the highest
+ * number down, one by one at first, because the highest ranks cost the most. `tasks_per_thread` is the
+ * number that makes one more thread worth starting. */
+gmine_status run_tasks(gmine_context *context, const char *stage, uint64_t task_count,
+                       uint64_t tasks_per_thread, task_worker worker, void *job);
+
+bool claim_more_tasks(task_claim *claim);
+
+static inline bool next_task(task_claim *claim, uint64_t *task)
+{
+    if (claim->next == claim->end && !claim_more_tasks(claim)) {
+        return false;
+    }
+    *task = --claim->next;
+    return true;
+}
+
+bool poll_tasks(task_claim *claim);
+
+/* For the inner loops of tasks that may be long: whether to give up. Cheap enough to call very often. */
+static inline bool tasks_stopped(task_claim *claim)
+{
+    if (++claim->polls < 1024) {
+        return false;
+    }
+    bool stopped = poll_tasks(claim);
+    claim->polls = stopped ? claim->polls - 1 : 0;
+    return stopped;
+}

@@ -1,0 +1,1 @@
+gmine_layer(cuda SOURCES absent.c USES gmine_backend)

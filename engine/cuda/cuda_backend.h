@@ -1,0 +1,39 @@
+/* The CUDA back end, as the jobs see it. A build without CUDA has the same functions, and finds no GPU. */
+#pragma once
+
+#include "backend.h"
+#include "device_description.h"
+
+BEGIN_C_LINKAGE
+
+/* Lists up to `capacity` GPUs and returns how many there are. If none, `why_none` says why. */
+int cuda_list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE]);
+
+/* Starts a GPU in the background. Fails only if it is clear at once that there is none. */
+gmine_status cuda_begin_start(gmine_context *context, int index);
+
+/* Starts a GPU if need be, and waits until it is ready. */
+gmine_status cuda_start(gmine_context *context, int index);
+
+/* The rest need a started GPU. */
+
+/* Whether building from these rows fits the device budget. */
+bool cuda_can_build(const gmine_graph *graph, const edge_list *edges);
+
+/* Fills in graph->cuda, graph->host.slots and the counts in graph->facts. */
+gmine_status cuda_build_graph(gmine_graph *graph, edge_list *edges);
+
+/* Makes graph->cuda from graph->host. */
+gmine_status cuda_upload_graph(gmine_graph *graph);
+
+void cuda_free_graph(struct cuda_graph *graph);
+
+typedef struct {
+    const backend *operators;
+    memory_mode mode; /* Never `auto`. */
+    uint64_t peak_bytes;
+} cuda_graph_state;
+
+cuda_graph_state cuda_state_of(const struct cuda_graph *graph);
+
+END_C_LINKAGE

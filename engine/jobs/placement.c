@@ -1,0 +1,181 @@
+#include "placement.h"
+
+#include "cpu_backend.h"
+#include "cuda_backend.h"
+#include "host_memory.h"
+#include "timer.h"
+
+/* Starting CUDA takes about this long, so shorter work stays on the CPU. */
+static const double cuda_start_seconds = 0.3;
+static const double core_seconds_per_row = 5e-7;
+static const double bytes_per_row = 14;
+
+static bool asks_for_gpu(const context_settings *settings)
+{
+    return settings->device == DEVICE_CUDA ||
+           (settings->device == DEVICE_AUTO && settings->mode != MEMORY_AUTO);
+}
+
+static bool wants_gpu(const gmine_context *context, const context_settings *settings, double core_seconds)
+{
+    return asks_for_gpu(settings) ||
+           (settings->device == DEVICE_AUTO && core_seconds / context_threads(context) > cuda_start_seconds);
+}
+
+gmine_status placement_prepare(gmine_context *context, uint64_t input_bytes)
+{
+    const context_settings *settings = &context->settings;
+    if (!wants_gpu(context, settings, (double)input_bytes / bytes_per_row * core_seconds_per_row)) {
+        return GMINE_OK;
+    }
+    gmine_status status = cuda_begin_start(context, settings->device_index);
+    return settings->device == DEVICE_CUDA ? status : GMINE_OK;
+}
+
+/* Without a GPU, `device: auto` settles on the CPU for the life of the graph. */
+static gmine_status start_gpu_if_wanted(gmine_graph *graph, double core_seconds, bool *started)
+{
+    gmine_context *context = graph->context;
+    context_settings *settings = &graph->settings;
+    *started = false;
+    if (!wants_gpu(context, settings, core_seconds)) {
+        return GMINE_OK;
+    }
+    gmine_status status = cuda_start(context, settings->device_index);
+    *started = status == GMINE_OK;
+    if (status != GMINE_ERROR_DEVICE || settings->device == DEVICE_CUDA) {
+        return status;
+    }
+    if (asks_for_gpu(settings)) {
+        context_tell(context, GMINE_NOTE, "running on the CPU, where memory mode %s does not apply (%s)",
+                     memory_mode_names[settings->mode], context->error);
+    }
+    settings->device = DEVICE_CPU;
+    return GMINE_OK;
+}
+
+/* Keeps the slots, which turn ranks back into the user's ids. */
+static void free_host_lists(graph_view *view)
+{
+    host_free(view->offsets);
+    host_free(view->neighbours);
+    host_free(view->upper_offsets);
+    host_free(view->upper);
+    host_free(view->directions);
+    host_free(view->labels);
+    *view = (graph_view){.slots = view->slots};
+}
+
+static gmine_status move_to_gpu(gmine_graph *graph)
+{
+    RETURN_IF_FAILED(cuda_upload_graph(graph));
+    free_host_lists(&graph->host);
+    return GMINE_OK;
+}
+
+static gmine_status build(gmine_graph *graph, edge_list *edges)
+{
+    bool on_gpu = false;
+    RETURN_IF_FAILED(start_gpu_if_wanted(graph, (double)graph->facts.rows * core_seconds_per_row, &on_gpu));
+    if (on_gpu && cuda_can_build(graph, edges)) {
+        return cuda_build_graph(graph, edges);
+    }
+    RETURN_IF_FAILED(cpu_build_graph(graph, edges));
+    edge_list_free_rows(edges);
+    return on_gpu ? move_to_gpu(graph) : GMINE_OK;
+}
+
+/* A symmetric file's row is two arcs, but one row. */
+static uint64_t repeated_rows(const graph_facts *facts, bool symmetric)
+{
+    return facts->rows - facts->self_loops -
+           (facts->directed && !symmetric ? facts->arc_count : facts->edge_count);
+}
+
+gmine_status graph_create(gmine_context *context, edge_list *edges, bool directed, gmine_graph **graph)
+{
+    double start = seconds_now();
+    gmine_graph *created = NULL;
+    gmine_status status = GMINE_OK;
+    *graph = NULL;
+    TRY(HOST_ALLOCATE(context, created, 1));
+    *created = (gmine_graph){
+        .context = context,
+        .settings = context->settings,
+        .facts = {.rows = edge_list_rows(edges), .directed = directed, .label_count = edges->label_count},
+        .ids = edges->ids,
+        .label_names = edges->label_names,
+    };
+    edges->ids = edges->label_names = (name_table){0};
+    TRY(build(created, edges));
+    created->facts.repeats = repeated_rows(&created->facts, edges->symmetric);
+    edge_list_free(edges);
+    created->build_seconds = seconds_now() - start;
+    *graph = created;
+    created = NULL;
+done:
+    edge_list_free(edges);
+    graph_free(created);
+    return status;
+}
+
+void graph_free(gmine_graph *graph)
+{
+    if (!graph) {
+        return;
+    }
+    cuda_free_graph(graph->cuda);
+    free_host_lists(&graph->host);
+    host_free(graph->host.slots);
+    host_free(graph->facts.degree_runs);
+    name_table_free(&graph->ids);
+    name_table_free(&graph->label_names);
+    host_free(graph);
+}
+
+run_report graph_report(const gmine_graph *graph)
+{
+    run_report report = {
+        .device = "cpu",
+        .memory_mode = "host",
+        .peak_host_bytes = graph->context->peak_host_bytes,
+        .load_seconds = graph->load_seconds,
+        .build_seconds = graph->build_seconds,
+    };
+    if (graph->cuda) {
+        cuda_graph_state state = cuda_state_of(graph->cuda);
+        (void)snprintf(report.device, sizeof report.device, "cuda:%d", graph->settings.device_index);
+        report.memory_mode = memory_mode_names[state.mode];
+        report.peak_device_bytes = state.peak_bytes;
+    }
+    return report;
+}
+
+gmine_status job_begin(gmine_graph *graph, double core_seconds, running_job *job)
+{
+    if (!graph->cuda) {
+        double start = seconds_now();
+        bool on_gpu = false;
+        RETURN_IF_FAILED(start_gpu_if_wanted(graph, core_seconds, &on_gpu));
+        if (on_gpu) {
+            RETURN_IF_FAILED(move_to_gpu(graph));
+            graph->build_seconds += seconds_now() - start;
+        }
+    }
+    *job = (running_job){graph, graph->cuda ? cuda_state_of(graph->cuda).operators : &cpu_backend,
+                         seconds_now()};
+    return GMINE_OK;
+}
+
+run_report job_report(const running_job *job, mining_strategy strategy)
+{
+    run_report report = graph_report(job->graph);
+    report.strategy = strategy_names[strategy];
+    report.mine_seconds = seconds_now() - job->start_time;
+    return report;
+}
+
+int placement_list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE])
+{
+    return cuda_list_devices(devices, capacity, why_none);
+}
