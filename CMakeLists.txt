@@ -11,6 +11,7 @@ include(cmake/Layers.cmake)
 
 add_subdirectory(prims)
 add_subdirectory(engine)
+add_subdirectory(io)
 
 if(GMINE_TESTS)
     enable_testing()

@@ -19,3 +19,5 @@ function(gmine_test name)
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
+
+add_subdirectory(io)

@@ -1,0 +1,35 @@
+find_package(ZLIB REQUIRED)
+
+gmine_layer(io
+    SOURCES
+        read_arrays.c
+        read_graph.c
+        text/byte_stream.c
+        text/fields.c
+        text/numbers.c
+        text/text.c
+        text/text_source.c
+        ids/bipartite.c
+        ids/id_dictionary.c
+        ids/key_sort.c
+        ids/label_codes.c
+        ids/slots.c
+        rows/chunk_parser.c
+        rows/min_weight.c
+        rows/parse_rows.c
+        rows/row_store.c
+        lists/headings.c
+        lists/list_doubts.c
+        lists/list_layout.c
+        lists/row_sample.c
+        formats/declared.c
+        formats/file_format.c
+        formats/read_dimacs.c
+        formats/read_edge_list.c
+        formats/read_labelled_graph.c
+        formats/read_matrix_market.c
+        formats/read_metis.c
+        formats/vertex_labels.c
+    USES gmine_graph
+    USES_PRIVATELY ZLIB::ZLIB)
+target_include_directories(gmine_io PRIVATE text ids rows lists formats)

@@ -1,0 +1,25 @@
+/* What the formats that declare their vertices have in common. */
+#pragma once
+
+#include "readers.h"
+
+/* Reads whole numbers from the given column on. Returns how many there were before the line ended; more
+ * than `most`, if there were too many or one was something else. */
+size_t parse_counts(span line, size_t column, uint64_t *counts, size_t most);
+
+/* Refuses a count above the limit, or one that the host budget could not hold. `where` starts the message. */
+gmine_status check_vertex_count(gmine_context *context, const char *where, uint64_t count);
+
+/* Checks the count that the line just read declares, and makes the vertices 1 to that count. */
+gmine_status declare_vertices(const text_source *source, uint64_t count, edge_list *edges);
+
+/* Blank-separated rows of two declared ids, after a tag if there are tags, and before any weight. */
+row_layout declared_layout(const input_options *options, const char *tags, const edge_list *edges);
+
+/* Reads the rest of the source, and gives the number of rows before any were dropped as too light. */
+gmine_status read_declared_rows(text_source *source, const input_options *options, const row_layout *layout,
+                                bool bipartite, edge_list *edges, uint64_t *rows);
+
+/* Says that the file holds another number of `things` than the line declares. */
+gmine_status wrong_count(const text_source *source, uint64_t line, const char *things, uint64_t declared,
+                         uint64_t found);

@@ -1,0 +1,204 @@
+#include "file_format.h"
+
+#include "integers.h"
+#include "list_layout.h"
+#include "numbers.h"
+
+enum { START_BYTES = 512, TAR_MARK_OFFSET = 257 };
+
+typedef struct {
+    const char *start, *name;
+} signature;
+
+static const signature binary_signatures[] = {
+    {"PK\3\4", "a zip archive, or a spreadsheet such as xlsx"},
+    {"\xD0\xCF\x11\xE0", "an Excel or Word document"},
+    {"BZh91AY&SY", "compressed with bzip2"},
+    {"\xFD\x37zXZ", "compressed with xz"},
+    {"\x28\xB5\x2F\xFD", "compressed with zstd"},
+    {"\x04\x22\x4D\x18", "compressed with lz4"},
+    {"\x1F\x8B", "compressed with gzip twice"},
+    {"\x1F\x9D", "compressed with compress"},
+    {"7z\xBC\xAF", "a 7-Zip archive"},
+    {"Rar!\x1A", "a RAR archive"},
+    {"\x93NUMPY", "a NumPy array"},
+    {"\x89HDF", "HDF5"},
+    {"PAR1\x15", "Parquet"},
+    {"%PDF-", "a PDF document"},
+};
+
+/* Matched without regard to letter case or white space. A 9 stands for any digit. */
+static const signature text_signatures[] = {
+    {"versionhttps://git-lfs", "a Git LFS pointer, which `git lfs pull` replaces by the data"},
+    {"<!doctypehtml", "an HTML web page"},
+    {"<html", "an HTML web page"},
+    {"<head>", "an HTML web page"},
+    {"<?xml", "XML, such as GraphML, GEXF or HTML"},
+    {"<!--", "XML, such as GraphML, GEXF or HTML"},
+    {"<graphml", "GraphML"},
+    {"<gexf", "GEXF"},
+    {"graph[", "GML"},
+    {"creator\"", "GML"},
+    {"*vertices", "Pajek"},
+    {"*network", "Pajek"},
+    {"graph{", "Graphviz DOT"},
+    {"digraph", "Graphviz DOT"},
+    {"strictgraph", "Graphviz DOT"},
+    {"strictdigraph", "Graphviz DOT"},
+    {"{\"", "JSON"},
+    {"[{", "JSON"},
+    {"[[", "JSON"},
+    {"[\"", "JSON"},
+    {"[9", "JSON"},
+    {"[(", "a list of Python tuples"},
+    {"(9", "a list of Python tuples"},
+    {"('", "a list of Python tuples"},
+};
+
+static const struct {
+    const char *ending;
+    input_format format;
+    const char *unsupported;
+} extensions[] = {
+    {".mtx", INPUT_MTX, NULL},
+    {".lg", INPUT_LG, NULL},
+    {".clq", INPUT_DIMACS, NULL},
+    {".col", INPUT_DIMACS, NULL},
+    {".gr", INPUT_DIMACS, NULL},
+    {".dimacs", INPUT_DIMACS, NULL},
+    {".graph", INPUT_METIS, NULL},
+    {".metis", INPUT_METIS, NULL},
+    {".sif", INPUT_AUTO, "SIF"},
+    {".gml", INPUT_AUTO, "GML"},
+    {".dot", INPUT_AUTO, "Graphviz DOT"},
+    {".adjlist", INPUT_AUTO, "an adjacency list"},
+};
+
+static bool starts_with_bytes(span text, const char *bytes)
+{
+    return span_equals((span){text.start, min_u64(text.length, strlen(bytes))}, span_of(bytes));
+}
+
+static bool starts_loosely(span text, const char *pattern)
+{
+    for (size_t i = 0; *pattern && i < text.length && i < START_BYTES; i++) {
+        if (!is_one_of(text.start[i], " \t\r\n")) {
+            if (*pattern++ != (is_digit(text.start[i]) ? '9' : to_lower(text.start[i]))) {
+                return false;
+            }
+        }
+    }
+    return !*pattern;
+}
+
+/* Moves `rest` past the next row, which is empty at the end of the window. */
+static span take_row(span *rest, const char *comment)
+{
+    while (rest->length) {
+        span line = take_line(rest);
+        if (!is_ignored_line(line, ' ', comment)) {
+            return line;
+        }
+    }
+    return *rest;
+}
+
+static gmine_status unsupported_text(const text_source *source, const char *name)
+{
+    return INPUT_ERROR(source, 0,
+                       "this looks like %s, which is not supported; save the graph as an edge list, or pass "
+                       "--input-format edges if it is one",
+                       name);
+}
+
+gmine_status refuse_unsupported(const text_source *source, bool text_too)
+{
+    span start = {source->unread.start, min_u64(source->unread.length, START_BYTES)};
+    const char *name = NULL;
+    for (size_t i = 0; i < ARRAY_LENGTH(binary_signatures); i++) {
+        name = starts_with_bytes(start, binary_signatures[i].start) ? binary_signatures[i].name : name;
+    }
+    if (span_holds(start, '\0') &&
+        starts_with_bytes(span_after(start, min_u64(start.length, TAR_MARK_OFFSET)), "ustar")) {
+        name = "a tar archive";
+    }
+    if (name) {
+        return INPUT_ERROR(source, 0, "this is %s, which is not supported; unpack it or save it as text",
+                           name);
+    }
+    if (span_holds(start, '\0') || starts_with_bytes(start, "\xFF\xFE") ||
+        starts_with_bytes(start, "\xFE\xFF")) {
+        return INPUT_ERROR(
+            source, 0, "this is not UTF-8 text; if it is text, name its encoding, as in --encoding UTF-16");
+    }
+    span rest = source->unread;
+    span row = take_row(&rest, "#%");
+    for (size_t i = 0; text_too && i < ARRAY_LENGTH(text_signatures); i++) {
+        if (starts_loosely(span_between(row.start, span_end(rest)), text_signatures[i].start)) {
+            return unsupported_text(source, text_signatures[i].name);
+        }
+    }
+    return GMINE_OK;
+}
+
+bool is_matrix_market_banner(span line)
+{
+    return starts_loosely(line, "%%matrixmarket") || starts_loosely(line, "%matrixmarket");
+}
+
+bool has_tag(span line, char tag)
+{
+    line = span_trim(line);
+    return line.length && *line.start == tag && (line.length == 1 || is_blank(line.start[1]));
+}
+
+static bool holds_number(span line, size_t column)
+{
+    return looks_numeric(field_at(line, ' ', column));
+}
+
+static bool is_vertex_line(span line)
+{
+    return has_tag(line, 'v') && holds_number(line, 1) && field_at(line, ' ', 2).length;
+}
+
+static input_format format_by_content(span text, const char *comment)
+{
+    span rest = text;
+    span first = take_row(&rest, "");
+    if (is_matrix_market_banner(first) && !span_matches(field_at(first, ' ', 0), span_of("%"))) {
+        return INPUT_MTX;
+    }
+    rest = text;
+    first = take_row(&rest, comment);
+    span after_first = rest;
+    span second = take_row(&after_first, comment);
+    bool opens_graph = has_tag(first, 't') && span_equals(field_at(first, ' ', 1), span_of("#"));
+    if (opens_graph || ((has_tag(first, 't') || is_vertex_line(first)) && is_vertex_line(second))) {
+        return INPUT_LG;
+    }
+    while (has_tag(first, 'c')) {
+        first = take_row(&rest, comment);
+    }
+    bool states_problem =
+        has_tag(first, 'p') && !holds_number(first, 1) && holds_number(first, 2) && holds_number(first, 3);
+    return states_problem ? INPUT_DIMACS : INPUT_AUTO;
+}
+
+gmine_status choose_format(const text_source *source, const input_options *options, input_format *format)
+{
+    RETURN_IF_FAILED(refuse_unsupported(source, !options->format));
+    *format = options->format ? options->format : format_by_content(source->unread, comment_marks(options));
+    span name = span_of(source->name);
+    name.length -= span_ends_with(name, span_of(".gz")) ? strlen(".gz") : 0;
+    for (size_t i = 0; !*format && i < ARRAY_LENGTH(extensions); i++) {
+        if (span_ends_with(name, span_of(extensions[i].ending))) {
+            if (extensions[i].unsupported) {
+                return unsupported_text(source, extensions[i].unsupported);
+            }
+            *format = extensions[i].format;
+        }
+    }
+    *format = *format ? *format : INPUT_EDGES;
+    return GMINE_OK;
+}

@@ -1,0 +1,15 @@
+/* Tells a file's format from its start, or else from its name. */
+#pragma once
+
+#include "read_graph.h"
+#include "text_source.h"
+
+/* Refuses by name what is not text at all, and with `text_too` the text formats that have no reader. */
+gmine_status refuse_unsupported(const text_source *source, bool text_too);
+
+gmine_status choose_format(const text_source *source, const input_options *options, input_format *format);
+
+bool is_matrix_market_banner(span line);
+
+/* Whether the line's first field is this letter alone. */
+bool has_tag(span line, char tag);

@@ -1,0 +1,378 @@
+#include "id_dictionary.h"
+
+#include <inttypes.h>
+
+#include "host_memory.h"
+
+enum { FIRST_PLACE_BITS = 8, PREFETCH_DISTANCE = 16, PARALLEL_FROM = 4096 };
+
+static const uint32_t long_text_mark = 0xFF000000U;
+static const uint64_t offset_mask = ((uint64_t)1 << 40) - 1;
+
+id_key text_key(span text)
+{
+    id_key key = {.length = (uint32_t)text.length, .text = text.start};
+    if (text.length <= SHORT_TEXT_BYTES) {
+        char padded[SHORT_TEXT_BYTES] = {0};
+        memcpy(padded, text.start, text.length);
+        memcpy(&key.head, padded, sizeof key.head);
+        memcpy(&key.tail, padded + sizeof key.head, sizeof key.tail);
+        return key;
+    }
+    uint64_t hash = text.length;
+    uint64_t word = 0;
+    for (size_t at = 0; at + sizeof word < text.length; at += sizeof word) {
+        memcpy(&word, text.start + at, sizeof word);
+        hash = mix_bits(hash ^ word);
+    }
+    memcpy(&word, span_end(text) - sizeof word, sizeof word);
+    hash = mix_bits(hash ^ word);
+    key.head = hash & ~offset_mask;
+    key.tail = (uint32_t)hash | long_text_mark;
+    return key;
+}
+
+static inline bool is_long(uint32_t tail)
+{
+    return tail >= long_text_mark;
+}
+
+static inline uint64_t head_without_offset(const id_entry *entry)
+{
+    return is_long(entry->tail) ? entry->head & ~offset_mask : entry->head;
+}
+
+static inline uint64_t next_place(uint64_t place, unsigned place_bits)
+{
+    return (place + 1) & (((uint64_t)1 << place_bits) - 1);
+}
+
+static inline bool same_words(const id_entry *entry, const id_key *key)
+{
+    return entry->tail == key->tail && head_without_offset(entry) == key->head;
+}
+
+static inline bool entry_holds(const id_dictionary *dictionary, const id_entry *entry, const id_key *key)
+{
+    if (!same_words(entry, key)) {
+        return false;
+    }
+    if (!is_long(key->tail)) {
+        return true;
+    }
+    uint64_t offset = entry->head & offset_mask;
+    const char *text = dictionary->names.text + offset;
+    return offset + key->length < dictionary->text_bytes && !text[key->length] &&
+           memcmp(text, key->text, key->length) == 0;
+}
+
+/* The key's entry, or the empty one where it would go. */
+static inline id_entry *probe(const id_dictionary *dictionary, const id_key *key)
+{
+    uint64_t place = key->place;
+    while (dictionary->entries[place].slot_plus_one &&
+           !entry_holds(dictionary, &dictionary->entries[place], key)) {
+        place = next_place(place, dictionary->place_bits);
+    }
+    return &dictionary->entries[place];
+}
+
+static bool claim_if(id_entry *entry, uint32_t *expected, uint32_t claim)
+{
+    return __atomic_compare_exchange_n(&entry->slot_plus_one, expected, claim, false, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED);
+}
+
+/* Keeps the table at most half full, and at most three quarters should every missing key be new. */
+static gmine_status reserve_entries(id_dictionary *dictionary, uint64_t missing)
+{
+    uint64_t count = dictionary->count;
+    unsigned bits = max_u32(bit_width(max_u64(2 * count, (count + missing) * 4 / 3)), FIRST_PLACE_BITS);
+    if (bits <= dictionary->place_bits) {
+        return GMINE_OK;
+    }
+    id_entry *entries = NULL;
+    RETURN_IF_FAILED(HOST_ALLOCATE(dictionary->context, entries, (uint64_t)1 << bits));
+    uint64_t old_size = dictionary->entries ? (uint64_t)1 << dictionary->place_bits : 0;
+#pragma omp parallel for num_threads(context_threads(dictionary->context)) if (count >= PARALLEL_FROM)
+    for (uint64_t i = 0; i < old_size; i++) {
+        const id_entry *old = &dictionary->entries[i];
+        if (old->slot_plus_one) {
+            uint64_t place = home_place(head_without_offset(old), old->tail, bits);
+            while (!claim_if(&entries[place], &(uint32_t){0}, old->slot_plus_one)) {
+                place = next_place(place, bits);
+            }
+            entries[place].head = old->head;
+            entries[place].tail = old->tail;
+        }
+    }
+    host_free(dictionary->entries);
+    dictionary->entries = entries;
+    dictionary->place_bits = bits;
+    return GMINE_OK;
+}
+
+/* Returns the array, moved if it had to grow, or NULL. */
+static void *with_room(gmine_context *context, void *array, uint64_t *capacity, uint64_t needed, size_t size)
+{
+    if (array && needed <= *capacity) {
+        return array;
+    }
+    array = host_resize(context, array, needed + needed / 2, size);
+    *capacity = array ? needed + needed / 2 : *capacity;
+    return array;
+}
+
+static gmine_status reserve_names(id_dictionary *dictionary, uint64_t count, uint64_t bytes)
+{
+    name_table *names = &dictionary->names;
+    uint64_t *values =
+        with_room(dictionary->context, names->values, &dictionary->name_capacity, count, sizeof *values);
+    if (!values) {
+        return GMINE_ERROR_MEMORY;
+    }
+    names->values = values;
+    if (!dictionary->holds_text) {
+        return GMINE_OK;
+    }
+    if (bytes > offset_mask) {
+        return SET_ERROR(dictionary->context, GMINE_ERROR_INPUT, "the ids pass the limit of 1 TiB of text");
+    }
+    char *text = with_room(dictionary->context, names->text, &dictionary->text_capacity, bytes, 1);
+    names->text = text ? text : names->text;
+    return text ? GMINE_OK : GMINE_ERROR_MEMORY;
+}
+
+static gmine_status too_many_ids(const id_dictionary *dictionary)
+{
+    return SET_ERROR(dictionary->context, GMINE_ERROR_INPUT,
+                     "there are too many ids; the limit is %" PRIu32 " vertices", MAX_VERTICES);
+}
+
+/* Returns the offset for the next text. */
+static uint64_t store(id_dictionary *dictionary, const id_key *key, uint32_t slot, uint64_t offset)
+{
+    dictionary->entries[key->place] =
+        (id_entry){is_long(key->tail) ? key->head | offset : key->head, key->tail, slot + 1};
+    dictionary->names.values[slot] = dictionary->holds_text ? offset : key->head;
+    if (dictionary->holds_text) {
+        memcpy(dictionary->names.text + offset, key->text, key->length);
+    }
+    return offset + key->length + 1;
+}
+
+gmine_status dictionary_create(gmine_context *context, bool holds_text, id_dictionary *dictionary)
+{
+    *dictionary = (id_dictionary){.context = context, .holds_text = holds_text};
+    RETURN_IF_FAILED(reserve_entries(dictionary, 0));
+    return reserve_names(dictionary, 0, 0);
+}
+
+void dictionary_free(id_dictionary *dictionary)
+{
+    host_free(dictionary->entries);
+    name_table_free(&dictionary->names);
+    *dictionary = (id_dictionary){0};
+}
+
+void dictionary_take_names(id_dictionary *dictionary, name_table *names)
+{
+    *names = dictionary->names;
+    dictionary->names = (name_table){0};
+    dictionary_free(dictionary);
+}
+
+bool dictionary_find(const id_dictionary *dictionary, id_key key, uint32_t *slot)
+{
+    key.place = home_place(key.head, key.tail, dictionary->place_bits);
+    uint32_t slot_plus_one = probe(dictionary, &key)->slot_plus_one;
+    *slot = slot_plus_one - 1;
+    return slot_plus_one != 0;
+}
+
+gmine_status dictionary_add(id_dictionary *dictionary, id_key key, uint32_t *slot)
+{
+    if (dictionary_find(dictionary, key, slot)) {
+        return GMINE_OK;
+    }
+    if (dictionary->count == MAX_VERTICES) {
+        return too_many_ids(dictionary);
+    }
+    RETURN_IF_FAILED(reserve_entries(dictionary, 1));
+    RETURN_IF_FAILED(
+        reserve_names(dictionary, dictionary->count + 1, dictionary->text_bytes + key.length + 1));
+    key.place = home_place(key.head, key.tail, dictionary->place_bits);
+    key.place = (uint64_t)(probe(dictionary, &key) - dictionary->entries);
+    *slot = dictionary->count++;
+    dictionary->text_bytes = store(dictionary, &key, *slot, dictionary->text_bytes);
+    return GMINE_OK;
+}
+
+void batch_look_up(id_batch *batch, const id_dictionary *dictionary)
+{
+    size_t count = batch->waiting_count;
+    batch->waiting_count = 0;
+    id_key *missing = with_room(dictionary->context, batch->missing, &batch->missing_capacity,
+                                batch->missing_count + count, sizeof *missing);
+    if (!missing) {
+        batch->out_of_memory = true;
+        return;
+    }
+    batch->missing = missing;
+    for (size_t i = 0; i < count && dictionary->holds_text; i++) {
+        id_key *key = &batch->waiting[i];
+        if (is_long(key->tail)) {
+            const id_entry *entries = dictionary->entries;
+            while (entries[key->place].slot_plus_one && !same_words(&entries[key->place], key)) {
+                key->place = next_place(key->place, dictionary->place_bits);
+            }
+            const char *text = dictionary->names.text + (entries[key->place].head & offset_mask);
+            __builtin_prefetch(text);
+        }
+    }
+    missing += batch->missing_count;
+    for (size_t i = 0; i < count; i++) {
+        const id_key *key = &batch->waiting[i];
+        uint32_t slot_plus_one = probe(dictionary, key)->slot_plus_one;
+        *key->target = slot_plus_one - 1;
+        if (!slot_plus_one) {
+            *missing++ = *key;
+        }
+    }
+    batch->missing_count = (uint64_t)(missing - batch->missing);
+}
+
+/* Within a round, a new entry holds a claim in place of a slot: a number above every slot, which names a
+ * missing key and rises in the order of reading. */
+typedef struct {
+    id_dictionary *dictionary;
+    id_batch *batches;
+    uint32_t first_claim;
+    unsigned index_bits;
+} claim_round;
+
+static uint32_t claim_of(const claim_round *round, unsigned batch, uint64_t index)
+{
+    return round->first_claim + (uint32_t)((uint64_t)batch << round->index_bits | index);
+}
+
+static bool claim_is_for(const claim_round *round, uint32_t claim, const id_key *key)
+{
+    if (claim < round->first_claim) {
+        return false;
+    }
+    uint64_t number = claim - round->first_claim;
+    uint64_t index = number & (((uint64_t)1 << round->index_bits) - 1);
+    const id_key *other = &round->batches[number >> round->index_bits].missing[index];
+    return other->head == key->head && other->tail == key->tail &&
+           (!is_long(key->tail) ||
+            span_equals((span){key->text, key->length}, (span){other->text, other->length}));
+}
+
+/* Finds each missing key a place, where the earliest claim for the same id stands. */
+static void stake_claims(const claim_round *round, unsigned batch)
+{
+    id_entry *entries = round->dictionary->entries;
+    unsigned place_bits = round->dictionary->place_bits;
+    id_key *keys = round->batches[batch].missing;
+    uint64_t count = round->batches[batch].missing_count;
+    for (uint64_t i = 0; i < count; i++) {
+        keys[i].place = home_place(keys[i].head, keys[i].tail, place_bits);
+    }
+    for (uint64_t i = 0; i < count; i++) {
+        __builtin_prefetch(&entries[keys[min_u64(i + PREFETCH_DISTANCE, count - 1)].place], 1);
+        id_key *key = &keys[i];
+        uint32_t claim = claim_of(round, batch, i);
+        uint32_t standing = __atomic_load_n(&entries[key->place].slot_plus_one, __ATOMIC_RELAXED);
+        for (;;) {
+            if (standing && !claim_is_for(round, standing, key)) {
+                key->place = next_place(key->place, place_bits);
+                standing = __atomic_load_n(&entries[key->place].slot_plus_one, __ATOMIC_RELAXED);
+            } else if ((standing && standing < claim) || claim_if(&entries[key->place], &standing, claim)) {
+                break;
+            }
+        }
+    }
+}
+
+/* Moves the keys whose claims stood to the front, in their order. */
+static void gather_new_keys(const claim_round *round, unsigned index)
+{
+    const id_entry *entries = round->dictionary->entries;
+    id_batch *batch = &round->batches[index];
+    batch->new_count = batch->new_bytes = 0;
+    for (uint64_t i = 0; i < batch->missing_count; i++) {
+        id_key key = batch->missing[i];
+        if (entries[key.place].slot_plus_one == claim_of(round, index, i)) {
+            batch->missing[i] = batch->missing[batch->new_count];
+            batch->missing[batch->new_count++] = key;
+            batch->new_bytes += key.length + 1;
+        }
+    }
+}
+
+static void store_new_keys(id_dictionary *dictionary, const id_batch *batch)
+{
+    uint64_t offset = batch->first_byte;
+    for (uint64_t i = 0; i < batch->new_count; i++) {
+        offset = store(dictionary, &batch->missing[i], (uint32_t)(batch->first_slot + i), offset);
+    }
+}
+
+static void answer_missing_keys(const id_dictionary *dictionary, id_batch *batch)
+{
+    for (uint64_t i = 0; i < batch->missing_count; i++) {
+        *batch->missing[i].target = dictionary->entries[batch->missing[i].place].slot_plus_one - 1;
+    }
+    batch->missing_count = 0;
+}
+
+gmine_status dictionary_add_batches(id_dictionary *dictionary, id_batch *batches, unsigned batch_count)
+{
+    claim_round round = {dictionary, batches, dictionary->count + 1, 0};
+    uint64_t missing = 0;
+    for (unsigned i = 0; i < batch_count; i++) {
+        if (batches[i].out_of_memory) {
+            return GMINE_ERROR_MEMORY;
+        }
+        missing += batches[i].missing_count;
+        round.index_bits = max_u32(round.index_bits, bit_width(batches[i].missing_count));
+    }
+    if (!missing) {
+        return GMINE_OK;
+    }
+    if (dictionary->count + ((uint64_t)batch_count << round.index_bits) > MAX_VERTICES) {
+        return too_many_ids(dictionary);
+    }
+    RETURN_IF_FAILED(reserve_entries(dictionary, missing));
+#pragma omp parallel num_threads(context_threads(dictionary->context)) if (missing >= PARALLEL_FROM)
+    {
+#pragma omp for schedule(static, 1)
+        for (unsigned i = 0; i < batch_count; i++) {
+            stake_claims(&round, i);
+        }
+#pragma omp for schedule(static, 1) nowait
+        for (unsigned i = 0; i < batch_count; i++) {
+            gather_new_keys(&round, i);
+        }
+    }
+    for (unsigned i = 0; i < batch_count; i++) {
+        batches[i].first_slot = dictionary->count;
+        batches[i].first_byte = dictionary->text_bytes;
+        dictionary->count += (uint32_t)batches[i].new_count;
+        dictionary->text_bytes += batches[i].new_bytes;
+    }
+    RETURN_IF_FAILED(reserve_names(dictionary, dictionary->count, dictionary->text_bytes));
+#pragma omp parallel num_threads(context_threads(dictionary->context)) if (missing >= PARALLEL_FROM)
+    {
+#pragma omp for schedule(static, 1)
+        for (unsigned i = 0; i < batch_count; i++) {
+            store_new_keys(dictionary, &batches[i]);
+        }
+#pragma omp for schedule(static, 1) nowait
+        for (unsigned i = 0; i < batch_count; i++) {
+            answer_missing_keys(dictionary, &batches[i]);
+        }
+    }
+    return GMINE_OK;
+}

@@ -1,0 +1,11 @@
+/* Sorting 64-bit keys that each carry a value, on all threads. */
+#pragma once
+
+#include "context.h"
+
+typedef struct {
+    uint64_t key, value;
+} keyed_value;
+
+/* Stable. `*items` comes from host_allocate(), and may be replaced by another such block. */
+gmine_status sort_by_key(gmine_context *context, keyed_value **items, uint64_t count);

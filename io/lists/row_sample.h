@@ -1,0 +1,38 @@
+/* The first rows of a list, from which its layout is decided. */
+#pragma once
+
+#include "fields.h"
+#include "text_source.h"
+
+enum {
+    SAMPLE_ROWS = 1000,
+    MAX_TITLE_ROWS = 32 /* A header is looked for this far down. */
+};
+
+typedef struct {
+    span text;
+    uint64_t line;
+} sample_row;
+
+typedef struct {
+    sample_row rows[SAMPLE_ROWS]; /* Without comments and empty rows. */
+    size_t count;
+    bool whole_file;
+    char separator; /* The one that most rows call for. */
+} row_sample;
+
+/* Passes over leading comments, and leaves the sampled rows unread. */
+gmine_status take_sample(text_source *source, const char *comment, row_sample *sample);
+
+/* Whether these two columns both hold a number of some kind. */
+bool is_numeric_row(span line, char separator, const size_t columns[2]);
+
+static inline span sample_field(const row_sample *sample, size_t row, size_t column)
+{
+    return field_at(sample->rows[row].text, sample->separator, column);
+}
+
+static inline size_t sample_width(const row_sample *sample, size_t row)
+{
+    return count_fields(sample->rows[row].text, sample->separator);
+}

@@ -1,0 +1,36 @@
+/* Parses one stretch of whole lines on one thread. */
+#pragma once
+
+#include "row_layout.h"
+#include "row_store.h"
+
+/* Fuzzers must reach a second chunk. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { CHUNK_BYTES = 64 };
+#else
+enum { CHUNK_BYTES = 256 << 10 };
+#endif
+
+/* Rows that hold something other than whole numbers, in a list that was taken to be numeric. */
+typedef struct {
+    uint64_t count;
+    bool negative;
+    uint64_t first_line;
+    excerpt first_id;
+} text_row_tally;
+
+/* Line numbers count from the start of the chunk. */
+typedef struct {
+    _Alignas(64) span unread; /* Every line starts within the first CHUNK_BYTES. */
+    uint64_t lines_read, rows;
+    text_row_tally text_rows;
+    char *unquoted; /* Holds ids that had doubled quotes, until the round ends. */
+    size_t unquoted_length;
+
+    gmine_status status;
+    const char *problem; /* With GMINE_ERROR_INPUT: what is wrong with the next line, and with what in it. */
+    span culprit;
+} text_chunk;
+
+/* Stops early at a failure, or at a number that needs the dictionary while the store has none. */
+void parse_chunk(const row_layout *layout, row_store *store, unsigned writer, text_chunk *chunk);

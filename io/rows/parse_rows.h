@@ -1,0 +1,13 @@
+/* Parses the rest of a source on all threads. */
+#pragma once
+
+#include "chunk_parser.h"
+#include "text_source.h"
+
+typedef struct {
+    uint64_t rows; /* The text rows too. */
+    text_row_tally text_rows;
+} row_totals;
+
+/* Of several bad lines, the first is the one reported. */
+gmine_status parse_rows(text_source *source, const row_layout *layout, row_store *store, row_totals *totals);

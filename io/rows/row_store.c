@@ -1,0 +1,165 @@
+#include "row_store.h"
+
+#include "host_memory.h"
+
+/* A writer's blocks double up to this size, so that little of the last one is left unused. */
+static const uint64_t largest_block_rows = (uint64_t)1 << 21;
+
+/* The engine keeps several arrays by slot, so gaps are worth closing once they outnumber the ends. */
+static bool is_dense(uint32_t largest, uint64_t rows)
+{
+    return largest < 2 * rows + 1024;
+}
+
+gmine_status store_create(gmine_context *context, bool weighted, edge_list *edges, row_store *store)
+{
+    *store = (row_store){context, edges, weighted, .threads = context_threads(context)};
+    return HOST_ALLOCATE(context, store->writers, store->threads);
+}
+
+static void free_batches(row_store *store)
+{
+    for (unsigned i = 0; store->batches && i < store->threads; i++) {
+        host_free(store->batches[i].missing);
+    }
+    host_free(store->batches);
+    store->batches = NULL;
+}
+
+void store_free(row_store *store)
+{
+    for (unsigned i = 0; store->writers && i < store->threads; i++) {
+        host_free(store->writers[i].rows);
+        host_free(store->writers[i].weights);
+    }
+    for (size_t i = 0; store->weights && i < store->edges->block_count; i++) {
+        host_free(store->weights[i]);
+    }
+    host_free(store->weights);
+    host_free(store->writers);
+    free_batches(store);
+    dictionary_free(&store->dictionary);
+    *store = (row_store){0};
+}
+
+static gmine_status append_block(row_store *store, const row_writer *writer)
+{
+    edge_list *edges = store->edges;
+    size_t count = edges->block_count;
+    edge_block *blocks = host_resize(store->context, edges->blocks, count + 1, sizeof *blocks);
+    if (!blocks) {
+        return GMINE_ERROR_MEMORY;
+    }
+    edges->blocks = blocks;
+    if (store->weighted) {
+        double **weights = host_resize(store->context, store->weights, count + 1, sizeof *weights);
+        if (!weights) {
+            return GMINE_ERROR_MEMORY;
+        }
+        store->weights = weights;
+        weights[count] = writer->weights;
+    }
+    blocks[edges->block_count++] = (edge_block){writer->rows, writer->count};
+    return GMINE_OK;
+}
+
+static gmine_status close_block(row_store *store, row_writer *writer)
+{
+    if (writer->count) {
+        packed_edge *trimmed = host_resize(store->context, writer->rows, writer->count, sizeof *trimmed);
+        if (!trimmed) {
+            return GMINE_ERROR_MEMORY;
+        }
+        writer->rows = trimmed;
+        gmine_status status = GMINE_OK;
+#pragma omp critical(gmine_row_blocks)
+        status = append_block(store, writer);
+        RETURN_IF_FAILED(status);
+    } else {
+        host_free(writer->rows);
+        host_free(writer->weights);
+    }
+    *writer = (row_writer){.closed_rows = writer->closed_rows + writer->count, .largest = writer->largest};
+    return GMINE_OK;
+}
+
+gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows)
+{
+    if (writer->capacity - writer->count >= rows) {
+        return GMINE_OK;
+    }
+    RETURN_IF_FAILED(close_block(store, writer));
+    uint64_t capacity = max_u64(rows, min_u64(rows + writer->closed_rows, largest_block_rows));
+    RETURN_IF_FAILED(HOST_ALLOCATE(store->context, writer->rows, capacity));
+    if (store->weighted) {
+        RETURN_IF_FAILED(HOST_ALLOCATE(store->context, writer->weights, capacity));
+    }
+    writer->capacity = capacity;
+    return GMINE_OK;
+}
+
+gmine_status store_close_blocks(row_store *store)
+{
+    for (unsigned i = 0; i < store->threads; i++) {
+        RETURN_IF_FAILED(close_block(store, &store->writers[i]));
+    }
+    return GMINE_OK;
+}
+
+static gmine_status look_up_block(row_store *store, edge_block block)
+{
+    for (uint64_t start = 0; start < block.count; start += (uint64_t)store->threads * SLICE_ROWS) {
+#pragma omp parallel for num_threads(store->threads) schedule(static, 1) if (block.count > SLICE_ROWS)
+        for (unsigned slice = 0; slice < store->threads; slice++) {
+            id_batch *batch = &store->batches[slice];
+            uint64_t first = start + (uint64_t)slice * SLICE_ROWS;
+            for (uint64_t i = first; i < min_u64(first + SLICE_ROWS, block.count); i++) {
+                for (unsigned side = 0; side < 2; side++) {
+                    row_end *end = end_of_row(&block.rows[i], side);
+                    batch_put(batch, &store->dictionary, number_key(*end), end);
+                }
+            }
+            batch_look_up(batch, &store->dictionary);
+        }
+        RETURN_IF_FAILED(dictionary_add_batches(&store->dictionary, store->batches, store->threads));
+    }
+    return GMINE_OK;
+}
+
+gmine_status store_start_dictionary(row_store *store, bool holds_text)
+{
+    RETURN_IF_FAILED(store_close_blocks(store));
+    RETURN_IF_FAILED(dictionary_create(store->context, holds_text, &store->dictionary));
+    RETURN_IF_FAILED(HOST_ALLOCATE(store->context, store->batches, store->threads));
+    for (size_t i = 0; i < store->edges->block_count; i++) {
+        double fraction = (double)i / (double)store->edges->block_count;
+        RETURN_IF_FAILED(context_progress(store->context, "numbering the vertices", fraction));
+        RETURN_IF_FAILED(look_up_block(store, store->edges->blocks[i]));
+    }
+    return GMINE_OK;
+}
+
+gmine_status store_finish(row_store *store, bool gaps_allowed)
+{
+    edge_list *edges = store->edges;
+    RETURN_IF_FAILED(store_close_blocks(store));
+    if (!edges->block_count) {
+        return GMINE_OK;
+    }
+    if (!store->batches) {
+        uint32_t largest = 0;
+        for (unsigned i = 0; i < store->threads; i++) {
+            largest = max_u32(largest, store->writers[i].largest);
+        }
+        if (gaps_allowed && is_dense(largest, edge_list_rows(edges))) {
+            edges->slot_count = largest + 1;
+            return GMINE_OK;
+        }
+        RETURN_IF_FAILED(store_start_dictionary(store, false));
+    }
+    free_batches(store);
+    edges->slot_count = store->dictionary.count;
+    edges->every_slot_is_a_vertex = true;
+    dictionary_take_names(&store->dictionary, &edges->ids);
+    return names_are_numbers(&edges->ids) ? sort_slots(store->context, edges) : GMINE_OK;
+}

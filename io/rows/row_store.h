@@ -1,0 +1,43 @@
+/* Collects rows from many threads, and turns their ids into slots.
+ *
+ * Numbers start out as their own slots. Once one is too large for that, and for text from the start, ids go
+ * through a dictionary. Threads then work in rounds, each writer serving one stretch of input a round. */
+#pragma once
+
+#include "id_dictionary.h"
+
+/* A thread's open block. It writes at rows[count], and raises `count` and `largest` itself. */
+typedef struct {
+    _Alignas(64) packed_edge *rows;
+    double *weights; /* Beside the rows, if the store is weighted. */
+    uint64_t count, capacity;
+    uint64_t closed_rows;
+    uint32_t largest; /* Of the numbers that are their own slots. */
+} row_writer;
+
+typedef struct {
+    gmine_context *context;
+    edge_list *edges; /* Receives the closed blocks. */
+    bool weighted;
+    double **weights; /* By block. */
+    unsigned threads;
+    row_writer *writers;
+    id_batch *batches; /* One a writer; NULL until the dictionary is in use. */
+    id_dictionary dictionary;
+} row_store;
+
+/* Free the store after a failure too; a zeroed one may be freed. Its edge list stays the caller's. */
+gmine_status store_create(gmine_context *context, bool weighted, edge_list *edges, row_store *store);
+void store_free(row_store *store);
+
+/* Makes room for this many more rows. Safe from worker threads, but not within a writer's round. */
+gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows);
+
+/* Puts the rows so far through the dictionary too. For text there must be none. */
+gmine_status store_start_dictionary(row_store *store, bool holds_text);
+
+/* Hands every row to the edge list. This is all that is left to do if the slots were declared. */
+gmine_status store_close_blocks(row_store *store);
+
+/* The same, and sets the slots and their names. Without `gaps_allowed`, every slot is a vertex. */
+gmine_status store_finish(row_store *store, bool gaps_allowed);

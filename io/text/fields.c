@@ -1,0 +1,118 @@
+#include "fields.h"
+
+static bool separates(char byte, char separator)
+{
+    return byte == separator || (separator == ' ' && byte == '\t');
+}
+
+/* Returns what follows the closing quote. */
+static const char *take_quoted(const char *at, const char *end, field *result)
+{
+    const char *start = ++at;
+    for (; at < end; at++) {
+        if (*at == '"') {
+            if (at + 1 == end || at[1] != '"') {
+                break;
+            }
+            result->doubled_quotes = true;
+            at++;
+        }
+    }
+    result->text = span_between(start, at);
+    result->quoted = true;
+    result->unclosed = at == end;
+    return at + (at < end);
+}
+
+bool next_field(field_reader *reader, field *result)
+{
+    const char *at = reader->rest.start;
+    const char *end = span_end(reader->rest);
+    char separator = reader->separator;
+    while (at < end && is_blank(*at) && (*at == ' ' || separator != '\t')) {
+        at++;
+    }
+    *result = (field){.text = {at, 0}};
+    if (reader->finished || (at == end && separator == ' ')) {
+        return false;
+    }
+    if (at < end && *at == '"') {
+        at = take_quoted(at, end, result);
+    }
+    const char *start = at;
+    while (at < end && !separates(*at, separator)) {
+        at++;
+    }
+    span bare = span_trim(span_between(start, at));
+    if (result->quoted) {
+        result->trailing_text = bare.length != 0;
+    } else {
+        result->text = bare;
+    }
+    reader->finished = at == end;
+    reader->rest = span_between(at + (at < end), end);
+    return true;
+}
+
+span field_at(span line, char separator, size_t column)
+{
+    field_reader reader = fields_of(line, separator);
+    field found;
+    while (next_field(&reader, &found) && column) {
+        column--;
+    }
+    return found.text;
+}
+
+size_t count_fields(span line, char separator)
+{
+    field_reader reader = fields_of(line, separator);
+    size_t count = 0;
+    field found;
+    for (size_t seen = 1; next_field(&reader, &found); seen++) {
+        count = found.text.length ? seen : count;
+    }
+    return count;
+}
+
+bool is_ignored_line(span line, char separator, const char *comment)
+{
+    line = span_trim(line);
+    if (line.length && !is_digit(*line.start) && is_one_of(*line.start, comment)) {
+        return true;
+    }
+    while (line.length && !is_digit(*line.start) &&
+           (*line.start == separator || is_one_of(*line.start, " \t,;\""))) {
+        line = span_after(line, 1);
+    }
+    return !line.length;
+}
+
+const char *line_problem(span line)
+{
+    if (span_holds(line, '\0')) {
+        return "a zero byte: the file is damaged, is not text, or needs --encoding";
+    }
+    return span_holds(line, '\r') ? "a carriage return inside the line: the file mixes kinds of line end"
+                                  : NULL;
+}
+
+const char *name_problem(const field *name)
+{
+    if (name->unclosed) {
+        return "a quote is not closed; a field cannot run over several lines";
+    }
+    if (name->trailing_text) {
+        return "text follows a closing quote; write a quote inside quotes as \"\", or set --delimiter";
+    }
+    return is_utf8(name->text) ? NULL : "the text is not UTF-8; name its encoding with --encoding";
+}
+
+span undouble_quotes(span text, char *buffer)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < text.length; i += text.start[i] == '"' ? 2 : 1) {
+        buffer[length++] = text.start[i];
+    }
+    return (span){buffer, length};
+}

@@ -1,0 +1,44 @@
+/* Splitting one line into fields. The separator ' ' stands for any run of spaces and tabs. */
+#pragma once
+
+#include "text.h"
+
+typedef struct {
+    span text; /* Without the quotes and the blanks around it. */
+    bool quoted;
+    bool doubled_quotes; /* `text` holds "" for each quote. */
+    bool unclosed;
+    bool trailing_text; /* Something follows the closing quote. */
+} field;
+
+typedef struct {
+    span rest;
+    char separator;
+    bool finished;
+} field_reader;
+
+static inline field_reader fields_of(span line, char separator)
+{
+    return (field_reader){line, separator, false};
+}
+
+/* False, with an empty field, after the last one. */
+bool next_field(field_reader *reader, field *result);
+
+/* Columns count from 0. A missing field is empty. */
+span field_at(span line, char separator, size_t column);
+
+/* Up to the last field that is not empty. */
+size_t count_fields(span line, char separator);
+
+/* Whether the line is a comment, or holds only separators. */
+bool is_ignored_line(span line, char separator, const char *comment);
+
+/* What is wrong with the bytes of a line, or NULL. */
+const char *line_problem(span line);
+
+/* What keeps a field from being an id or a label, or NULL. */
+const char *name_problem(const field *name);
+
+/* Writes the text with each "" as one quote. `buffer` needs room for text.length bytes. */
+span undouble_quotes(span text, char *buffer);

@@ -1,0 +1,29 @@
+/* Numbers as files spell them, read without regard to the locale. */
+#pragma once
+
+#include "text.h"
+
+typedef enum {
+    NUMBER_WHOLE,    /* 7, 007, 7.0 or 7e0, up to 2^64 - 1. */
+    NUMBER_ROUNDED,  /* A float form above 2^53, which has probably lost digits. */
+    NUMBER_NEGATIVE, /* Whole or not. */
+    NUMBER_OTHER,    /* A fraction, or too many digits. */
+    NUMBER_NONE
+} number_kind;
+
+/* Sets `value` for NUMBER_WHOLE. */
+number_kind parse_number(span text, uint64_t *value);
+
+static inline bool parse_whole(span text, uint64_t *value)
+{
+    return parse_number(text, value) == NUMBER_WHOLE;
+}
+
+static inline bool looks_numeric(span text)
+{
+    uint64_t value = 0;
+    return parse_number(text, &value) != NUMBER_NONE;
+}
+
+/* Any finite number, to within a rounding of its last bit. */
+bool parse_weight(span text, bool decimal_comma, double *weight);

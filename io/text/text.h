@@ -1,0 +1,92 @@
+/* Stretches of text that lie in someone else's buffer. */
+#pragma once
+
+#include <string.h>
+
+#include "portable.h"
+
+typedef struct {
+    const char *start;
+    size_t length;
+} span;
+
+static inline span span_between(const char *start, const char *end)
+{
+    return (span){start, (size_t)(end - start)};
+}
+
+static inline span span_of(const char *string)
+{
+    return (span){string, strlen(string)};
+}
+
+static inline const char *span_end(span text)
+{
+    return text.start + text.length;
+}
+
+static inline span span_after(span text, size_t skipped)
+{
+    return (span){text.start + skipped, text.length - skipped};
+}
+
+static inline bool span_equals(span a, span b)
+{
+    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
+}
+
+static inline bool span_holds(span text, char byte)
+{
+    return text.length && memchr(text.start, byte, text.length);
+}
+
+/* Unlike <ctype.h>, these do not depend on the locale. */
+static inline bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool is_capital(char byte)
+{
+    return byte >= 'A' && byte <= 'Z';
+}
+
+static inline char to_lower(char byte)
+{
+    return (char)(is_capital(byte) ? byte - 'A' + 'a' : byte);
+}
+
+static inline bool is_letter(char byte)
+{
+    return to_lower(byte) >= 'a' && to_lower(byte) <= 'z';
+}
+
+static inline bool is_one_of(char byte, const char *set)
+{
+    return byte && strchr(set, byte);
+}
+
+/* These four ignore the case of ASCII letters. `words` ends in NULL. */
+bool span_matches(span a, span b);
+bool span_starts_with(span text, span start);
+bool span_ends_with(span text, span end);
+bool span_is_among(span text, const char *const *words);
+
+span span_trim(span text);
+
+/* Moves `rest` past its first line, and returns that without its line end or byte order mark. */
+span take_line(span *rest);
+
+bool is_utf8(span text);
+
+/* The start of some text, in quotes and safe to print. */
+typedef struct {
+    char text[64];
+} excerpt;
+
+excerpt excerpt_of(span text);

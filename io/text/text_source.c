@@ -1,0 +1,302 @@
+#include "text_source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "fields.h"
+#include "host_memory.h"
+#include "integers.h"
+
+/* A stream's window, and each thread's share of a mapped one. Fuzzers must reach a second window. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { WINDOW_BYTES = 512 };
+#else
+enum { WINDOW_BYTES = 4 << 20 };
+#endif
+
+enum { LINE_END_PROBE = 1 << 16 };
+
+static void describe(const text_source *source, uint64_t line, const char *format, va_list arguments,
+                     char message[MESSAGE_SIZE])
+{
+    int used = line ? snprintf(message, MESSAGE_SIZE, "%.500s, line %" PRIu64 ": ", source->name, line)
+                    : snprintf(message, MESSAGE_SIZE, "%.500s: ", source->name);
+    (void)vsnprintf(message + used, MESSAGE_SIZE - (size_t)used, format, arguments);
+}
+
+void source_set_message(const text_source *source, uint64_t line, const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    describe(source, line, format, arguments, message);
+    va_end(arguments);
+    context_set_message(source->context, "%s", message);
+}
+
+void source_tell(const text_source *source, gmine_severity severity, uint64_t line, const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    describe(source, line, format, arguments, message);
+    va_end(arguments);
+    context_tell(source->context, severity, "%s", message);
+}
+
+static gmine_status system_error(const text_source *source, int code)
+{
+    char reason[128];
+    return SET_ERROR(source->context, GMINE_ERROR_INPUT, "cannot read %s: %s", source->name,
+                     strerror_r(code, reason, sizeof reason));
+}
+
+static gmine_status line_too_long(const text_source *source)
+{
+    return INPUT_ERROR(source, source->lines_read + 1, "the line is longer than the limit of 64 MiB");
+}
+
+static bool only_returns_end_lines(const char *text, uint64_t length)
+{
+    span start = {text, min_u64(length, LINE_END_PROBE)};
+    /* A return at the very end may be half of a CRLF. */
+    return length && span_holds((span){text, start.length - 1}, '\r') && !span_holds(start, '\n');
+}
+
+/* Leaves `mapping` NULL for a file that must be streamed, such as one too large for the address space. */
+static void try_to_map(text_source *source)
+{
+    /* The file is laid over zero pages, which supply the padding. */
+    size_t padded = source->size + TEXT_PADDING;
+    char *start = mmap(NULL, padded, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) {
+        return;
+    }
+    if (mmap(start, source->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, source->descriptor, 0) == MAP_FAILED ||
+        starts_like_gzip(start, source->size) || only_returns_end_lines(start, source->size)) {
+        (void)munmap(start, padded);
+        return;
+    }
+    source->mapping = start;
+}
+
+static void advise_share(span text, unsigned share, unsigned shares, int advice)
+{
+    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t lead = (uintptr_t)text.start % page;
+    uint64_t length = lead + text.length;
+    uint64_t step = round_up(divide_up(length, shares), page);
+    if (text.length && share * step < length) {
+        (void)madvise((char *)text.start - lead + share * step, min_u64(step, length - share * step), advice);
+    }
+}
+
+/* Faulting pages in one by one, and unmapping them all on one thread, would each rival the parsing. */
+static void exchange_pages(const text_source *source, span old, span new)
+{
+    unsigned shares = (unsigned)min_u64(context_threads(source->context),
+                                        max_u64(old.length, new.length) / (WINDOW_BYTES / 2) + 1);
+#pragma omp parallel for num_threads(context_threads(source->context)) if (shares > 1)
+    for (unsigned share = 0; share < shares; share++) {
+        advise_share(old, share, shares, MADV_DONTNEED);
+#ifdef MADV_POPULATE_READ
+        advise_share(new, share, shares, MADV_POPULATE_READ);
+#endif
+    }
+}
+
+static gmine_status next_mapped_window(text_source *source)
+{
+    span rest = span_between(span_end(source->window), source->mapping + source->size);
+    RETURN_IF_FAILED(
+        context_progress(source->context, "reading", 1 - (double)rest.length / (double)source->size));
+    size_t wanted = min_u64((uint64_t)WINDOW_BYTES * context_threads(source->context), MAX_LINE_BYTES);
+    if (rest.length > wanted) {
+        const char *newline = memrchr(rest.start, '\n', wanted);
+        newline = newline ? newline : memchr(rest.start, '\n', min_u64(rest.length, MAX_LINE_BYTES + 1));
+        if (!newline && rest.length > MAX_LINE_BYTES) {
+            return line_too_long(source);
+        }
+        rest = newline ? span_between(rest.start, newline + 1) : rest;
+    }
+    exchange_pages(source, source->window, rest);
+    source->window = rest;
+    return GMINE_OK;
+}
+
+static gmine_status fill_buffer(text_source *source)
+{
+    size_t start = source->filled;
+    while (!source->stream_ended && source->filled < source->capacity) {
+        size_t added = 0;
+        RETURN_IF_FAILED(byte_stream_read(source->stream, source->buffer + source->filled,
+                                          source->capacity - source->filled + BYTE_STREAM_STEP, &added));
+        source->filled += added;
+        source->stream_ended = !added;
+    }
+    memset(source->buffer + source->filled, 0, TEXT_PADDING);
+    if (!source->window_count && !start) {
+        source->returns_end_lines = only_returns_end_lines(source->buffer, source->filled);
+    }
+    for (size_t i = start; source->returns_end_lines && i < source->filled; i++) {
+        source->buffer[i] = (char)(source->buffer[i] == '\r' ? '\n' : source->buffer[i]);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status resize_buffer(text_source *source, size_t capacity)
+{
+    char *buffer =
+        host_resize(source->context, source->buffer, capacity + BYTE_STREAM_STEP + TEXT_PADDING, 1);
+    if (!buffer) {
+        return GMINE_ERROR_MEMORY;
+    }
+    source->buffer = buffer;
+    source->capacity = capacity;
+    return GMINE_OK;
+}
+
+static gmine_status next_streamed_window(text_source *source)
+{
+    source->filled -= source->window.length;
+    memmove(source->buffer, source->buffer + source->window.length, source->filled);
+    for (;;) {
+        RETURN_IF_FAILED(fill_buffer(source));
+        const char *newline = memrchr(source->buffer, '\n', min_u64(source->filled, MAX_LINE_BYTES + 1));
+        if (!newline && source->filled > MAX_LINE_BYTES) {
+            return line_too_long(source);
+        }
+        if (newline || source->stream_ended) {
+            source->window = source->stream_ended ? (span){source->buffer, source->filled}
+                                                  : span_between(source->buffer, newline + 1);
+            return GMINE_OK;
+        }
+        RETURN_IF_FAILED(resize_buffer(source, min_u64(2 * source->capacity, MAX_LINE_BYTES + 1)));
+    }
+}
+
+bool source_on_last_window(const text_source *source)
+{
+    return source->mapping ? span_end(source->window) == source->mapping + source->size
+                           : source->stream_ended;
+}
+
+gmine_status source_fill(text_source *source)
+{
+    if (source->unread.length || source_on_last_window(source)) {
+        return GMINE_OK;
+    }
+    RETURN_IF_FAILED(source->mapping ? next_mapped_window(source) : next_streamed_window(source));
+    source->unread = source->window;
+    source->window_count++;
+    return GMINE_OK;
+}
+
+static gmine_status start_reading(text_source *source)
+{
+    if (!source->mapping) {
+        RETURN_IF_FAILED(byte_stream_open(source->context, source->name, source->descriptor, source->size,
+                                          source->encoding, &source->stream));
+        RETURN_IF_FAILED(resize_buffer(source, WINDOW_BYTES));
+    }
+    source->window = source->unread = (span){source->mapping ? source->mapping : source->buffer, 0};
+    source->window_count = source->filled = 0;
+    source->stream_ended = false;
+    return source_fill(source);
+}
+
+gmine_status source_open(gmine_context *context, const char *path, const char *encoding, text_source *source)
+{
+    bool standard = strcmp(path, "-") == 0;
+    *source = (text_source){.context = context, .name = standard ? "standard input" : path};
+    source->encoding = encoding;
+    source->descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    source->owns_descriptor = !standard && source->descriptor >= 0;
+    struct stat facts;
+    if (source->descriptor < 0 || fstat(source->descriptor, &facts)) {
+        return system_error(source, errno);
+    }
+    if (S_ISDIR(facts.st_mode)) {
+        return system_error(source, EISDIR);
+    }
+    source->seekable = S_ISREG(facts.st_mode) && lseek(source->descriptor, 0, SEEK_CUR) == 0;
+    source->size = source->seekable ? (uint64_t)facts.st_size : 0;
+    if (source->size && !encoding) {
+        try_to_map(source);
+    }
+    return start_reading(source);
+}
+
+void source_close(text_source *source)
+{
+    if (source->mapping) {
+        exchange_pages(source, source->window, (span){0});
+        (void)munmap(source->mapping, source->size + TEXT_PADDING);
+    }
+    byte_stream_close(source->stream);
+    host_free(source->buffer);
+    if (source->owns_descriptor) {
+        (void)close(source->descriptor);
+    }
+    *source = (text_source){0};
+}
+
+bool source_can_rewind(const text_source *source)
+{
+    return source->seekable || source->window_count == 1;
+}
+
+gmine_status source_rewind(text_source *source)
+{
+    source->lines_read = 0;
+    if (source->window_count == 1) {
+        source->unread = source->window;
+        return GMINE_OK;
+    }
+    byte_stream_close(source->stream);
+    source->stream = NULL;
+    return lseek(source->descriptor, 0, SEEK_SET) ? system_error(source, errno) : start_reading(source);
+}
+
+gmine_status source_skip_lines(text_source *source, uint64_t count)
+{
+    for (; count && source->unread.length; count--) {
+        (void)take_line(&source->unread);
+        source->lines_read++;
+        RETURN_IF_FAILED(source_fill(source));
+    }
+    return GMINE_OK;
+}
+
+gmine_status source_next_line(text_source *source, span *line)
+{
+    *line = (span){0};
+    RETURN_IF_FAILED(source_fill(source));
+    if (!source->unread.length) {
+        return GMINE_OK;
+    }
+    *line = take_line(&source->unread);
+    source->lines_read++;
+    const char *problem = line_problem(*line);
+    return problem ? INPUT_ERROR(source, source->lines_read, "%s", problem) : GMINE_OK;
+}
+
+gmine_status source_next_row(text_source *source, const char *comment, span *line)
+{
+    do {
+        RETURN_IF_FAILED(source_next_line(source, line));
+    } while (line->start && is_ignored_line(*line, ' ', comment));
+    return GMINE_OK;
+}
+
+void source_put_back(text_source *source, span line)
+{
+    if (line.start) {
+        source->unread = span_between(line.start, span_end(source->unread));
+        source->lines_read--;
+    }
+}

@@ -1,0 +1,67 @@
+/* A text file as a series of windows of whole lines, whether it is mapped or streamed. */
+#pragma once
+
+#include <inttypes.h>
+
+#include "byte_stream.h"
+#include "text.h"
+
+enum {
+    MAX_LINE_BYTES = 64 << 20,
+    /* This many bytes after a window may be read. The last window is followed by zeros. */
+    TEXT_PADDING = 64
+};
+
+typedef struct {
+    gmine_context *context;
+    const char *name; /* For messages. */
+    span unread;      /* The rest of the window. Readers move it on, and count the lines that they pass. */
+    uint64_t lines_read;
+
+    const char *encoding;
+    int descriptor;
+    bool owns_descriptor, seekable;
+    uint64_t size;
+    char *mapping;
+    byte_stream *stream;
+    char *buffer;
+    size_t capacity, filled;
+    bool stream_ended;
+    bool returns_end_lines; /* As on the classic Mac OS. */
+    span window;
+    uint64_t window_count;
+} text_source;
+
+/* The path "-" is standard input. Close the source after a failure too; a zeroed one may be closed. */
+gmine_status source_open(gmine_context *context, const char *path, const char *encoding, text_source *source);
+void source_close(text_source *source);
+
+/* Gets the next window if nothing is unread, which ends the life of earlier spans. If nothing is unread
+ * afterwards, the text has ended. Reports progress, and so may be cancelled. */
+gmine_status source_fill(text_source *source);
+
+bool source_on_last_window(const text_source *source);
+
+/* At the end of the text, line->start is NULL. Refuses the bytes that no line may hold. */
+gmine_status source_next_line(text_source *source, span *line);
+
+/* The same, passing over empty lines and comments. */
+gmine_status source_next_row(text_source *source, const char *comment, span *line);
+
+/* Undoes the call that has just given this line. */
+void source_put_back(text_source *source, span line);
+
+gmine_status source_skip_lines(text_source *source, uint64_t count);
+
+/* A pipe can be read again only while its first window lasts. */
+bool source_can_rewind(const text_source *source);
+gmine_status source_rewind(text_source *source);
+
+/* Both put the file and the line, unless that is 0, before the text. */
+void source_set_message(const text_source *source, uint64_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void source_tell(const text_source *source, gmine_severity severity, uint64_t line, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+#define INPUT_ERROR(source, line, ...)                                                                       \
+    (source_set_message(source, line, __VA_ARGS__), (gmine_status)GMINE_ERROR_INPUT)
