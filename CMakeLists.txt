@@ -12,6 +12,7 @@ include(cmake/Layers.cmake)
 add_subdirectory(prims)
 add_subdirectory(engine)
 add_subdirectory(io)
+add_subdirectory(api)
 
 if(GMINE_TESTS)
     enable_testing()

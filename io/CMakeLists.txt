@@ -33,3 +33,9 @@ gmine_layer(io
     USES gmine_graph
     USES_PRIVATELY ZLIB::ZLIB)
 target_include_directories(gmine_io PRIVATE text ids rows lists formats)
+
+# The archive is preferred, so that the library does not need libyaml at run time.
+find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
+find_library(YAML_LIBRARY NAMES libyaml.a yaml REQUIRED)
+gmine_layer(settings_file SOURCES settings_file.c USES gmine_context USES_PRIVATELY ${YAML_LIBRARY})
+target_include_directories(gmine_settings_file SYSTEM PRIVATE ${YAML_INCLUDE_DIR})

@@ -5,7 +5,8 @@
  * independent. The library never prints or exits.
  *
  * Options are NULL-terminated lists named like the command's flags, such as
- * {"directed", "columns=3,1", NULL}, or NULL for none. Out-parameters are NULL after a failure. */
+ * {"directed", "columns=3,1", NULL}, or NULL for none. Out-parameters are NULL after a failure.
+ * Every function that returns a status gives GMINE_ERROR_ARGUMENT for a NULL that it cannot use. */
 #ifndef GMINE_GMINE_H
 #define GMINE_GMINE_H
 
@@ -44,6 +45,246 @@ typedef void (*gmine_message_callback)(void *user, gmine_severity severity, cons
  * `fraction` runs from 0 to 1 within each stage. Return nonzero to cancel.
  */
 typedef int (*gmine_progress_callback)(void *user, const char *stage, double fraction);
+
+typedef enum gmine_format {
+    GMINE_FORMAT_TABLE = 0, /**< Aligned columns under a caption, for people. */
+    GMINE_FORMAT_TSV = 1,
+    GMINE_FORMAT_CSV = 2,
+    GMINE_FORMAT_JSON = 3 /**< The rows and the report. Counts are decimal strings. */
+} gmine_format;
+
+/** The library's version, such as "1.2.3". */
+GMINE_API const char *gmine_version(void);
+
+/** A few words for a status. Functions on tables, which have no context, leave no other message. */
+GMINE_API const char *gmine_status_text(gmine_status status);
+
+/* Contexts */
+
+/**
+ * Makes a context with every setting at `auto`. It starts no GPU and no thread.
+ *
+ * @param[out] context  Free with gmine_context_free(), after its graphs.
+ * @retval GMINE_ERROR_MEMORY  There was no memory for it.
+ */
+GMINE_API gmine_status gmine_context_create(gmine_context **context);
+
+/** NULL is allowed. Tables stay valid. */
+GMINE_API void gmine_context_free(gmine_context *context);
+
+/**
+ * Why the latest call on this context or its graphs failed, if it did. Never NULL, even for a NULL
+ * context. The text is valid until the next such call.
+ */
+GMINE_API const char *gmine_context_error(const gmine_context *context);
+
+/**
+ * Changes one setting, such as "memory.mode" to "combined". Letter case is ignored, and `_` equals `-`.
+ * Device and memory settings bind to a graph when it is loaded.
+ *
+ * @retval GMINE_ERROR_ARGUMENT  The key or value is wrong; the message gives the nearest valid one.
+ */
+GMINE_API gmine_status gmine_context_set(gmine_context *context, const char *key, const char *value);
+
+/**
+ * Changes the settings that a YAML file names. After a failure none has changed.
+ *
+ * @retval GMINE_ERROR_INPUT     The file is unreadable or malformed, is above 1 MiB or 8 levels, or
+ *                               has an alias.
+ * @retval GMINE_ERROR_ARGUMENT  A key is unknown or repeated, or a value is wrong.
+ * @retval GMINE_ERROR_MEMORY    There was no memory to parse it.
+ */
+GMINE_API gmine_status gmine_context_load_config(gmine_context *context, const char *path);
+
+/**
+ * Writes every setting as YAML that gmine_context_load_config() reads, and flushes the stream.
+ *
+ * @retval GMINE_ERROR_OUTPUT  A write failed; errno says why.
+ */
+GMINE_API gmine_status gmine_context_write_config(gmine_context *context, FILE *stream);
+
+/** Sends notes and warnings to `callback`. With NULL, the default, they are dropped. */
+GMINE_API void gmine_context_on_message(gmine_context *context, gmine_message_callback callback, void *user);
+
+/** Sends progress to `callback`. NULL, the default, turns that off. */
+GMINE_API void gmine_context_on_progress(gmine_context *context, gmine_progress_callback callback,
+                                         void *user);
+
+/**
+ * Makes the load or job in progress, or else the next one, return GMINE_CANCELLED. One request cancels
+ * one call. Safe from any thread and from a signal handler; NULL is allowed.
+ */
+GMINE_API void gmine_context_cancel(gmine_context *context);
+
+/* Graphs
+ *
+ * A graph is simple: repeated edges merge and self-loops go. Direction is dropped unless the option
+ * "directed" keeps it. Each load ends with a note of what was read and dropped. */
+
+/**
+ * Reads a graph file, which may be gzipped. The path "-" is standard input.
+ *
+ * @param options     Those of the scope "load".
+ * @param[out] graph  Free with gmine_graph_free().
+ * @retval GMINE_ERROR_ARGUMENT  An option is wrong, or settings contradict each other.
+ * @retval GMINE_ERROR_INPUT     The file is missing or malformed; the message gives the line and cause.
+ * @retval GMINE_ERROR_MEMORY    A budget is too small; the message gives the bytes needed.
+ * @retval GMINE_ERROR_DEVICE    The GPU that the settings ask for cannot be used.
+ * @retval GMINE_CANCELLED       A stop was asked for.
+ */
+GMINE_API gmine_status gmine_graph_load(gmine_context *context, const char *path, const char *const *options,
+                                        gmine_graph **graph);
+
+/**
+ * Copies a graph from an array of edges. Fails as gmine_graph_load() does, and with GMINE_ERROR_ARGUMENT
+ * for an id beyond vertex_count.
+ *
+ * @param ends          2 * edge_count ids: edge i runs from ends[2 * i] to ends[2 * i + 1].
+ * @param vertex_count  The vertices are 0 to vertex_count - 1; with 0, they are the ids that appear.
+ * @param options       Of the scope "load", only "directed", "bipartite" and "vertex-labels".
+ */
+GMINE_API gmine_status gmine_graph_from_edges(gmine_context *context, const uint64_t *ends,
+                                              uint64_t edge_count, uint64_t vertex_count,
+                                              const char *const *options, gmine_graph **graph);
+
+/**
+ * Copies a graph from compressed sparse rows. Lists need not be sorted, and an undirected edge may be in
+ * one list or in both. Takes options and fails as gmine_graph_from_edges() does.
+ *
+ * @param offsets  vertex_count + 1 positions: the list of v is neighbours[offsets[v]] up to, and not
+ *                 including, neighbours[offsets[v + 1]].
+ */
+GMINE_API gmine_status gmine_graph_from_csr(gmine_context *context, const uint64_t *offsets,
+                                            const uint32_t *neighbours, uint64_t vertex_count,
+                                            const char *const *options, gmine_graph **graph);
+
+/** NULL is allowed. The graph's context must still be alive. */
+GMINE_API void gmine_graph_free(gmine_graph *graph);
+
+/* Jobs
+ *
+ * Each gives a table, to be freed with gmine_table_free(). A graph stays usable after any failure but
+ * that of its GPU. */
+
+/**
+ * Counts the connected patterns of each size from min_size to max_size vertices, each subgraph once.
+ * Subgraphs are vertex-induced unless the option "non-induced" is given. Direction and labels are ignored.
+ *
+ * @param[out] counts  Columns `size name pattern count`; a row for every pattern, in a fixed order.
+ * @retval GMINE_ERROR_ARGUMENT  The sizes, an option or the setting `strategy` do not apply.
+ * @retval GMINE_ERROR_MEMORY    A budget is too small; the message gives the bytes needed.
+ * @retval GMINE_ERROR_DEVICE    The GPU failed.
+ * @retval GMINE_ERROR_OVERFLOW  A count does not fit 128 bits.
+ * @retval GMINE_CANCELLED       A stop was asked for.
+ */
+GMINE_API gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned min_size, unsigned max_size,
+                                            const char *const *options, gmine_table **counts);
+
+/**
+ * Describes a graph and what loading dropped from it.
+ *
+ * @param[out] info  One row: `vertices edges max_degree self_loops repeats rows labels`, and `arcs` with
+ *                   the option "directed".
+ * @retval GMINE_ERROR_ARGUMENT  An option is wrong, or is "directed" for a graph loaded without it.
+ * @retval GMINE_ERROR_MEMORY    There was no memory for the table.
+ */
+GMINE_API gmine_status gmine_graph_info(const gmine_graph *graph, const char *const *options,
+                                        gmine_table **info);
+
+/**
+ * Runs a job by the name of its command, such as "count-patterns", with all of its arguments given as
+ * options, such as "size=3-4". Fails as that job's own function does.
+ */
+GMINE_API gmine_status gmine_run(const gmine_graph *graph, const char *job, const char *const *options,
+                                 gmine_table **result);
+
+/**
+ * Lists the GPUs. Having none is not a failure: the table has no rows, and a note says why.
+ *
+ * @param[out] devices  Columns `device name memory_bytes multiprocessors capability supported`.
+ * @retval GMINE_ERROR_MEMORY  There was no memory for the table.
+ */
+GMINE_API gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices);
+
+/* Tables
+ *
+ * A table needs neither its graph nor its context, never changes, and may be read from many threads.
+ * Rows and columns are numbered from 0. A NULL table reads as an empty one. */
+
+GMINE_API size_t gmine_table_row_count(const gmine_table *table);
+GMINE_API size_t gmine_table_column_count(const gmine_table *table);
+
+/** NULL if there is no such column. */
+GMINE_API const char *gmine_table_column_name(const gmine_table *table, size_t column);
+
+/**
+ * Reads a cell that holds a whole number.
+ *
+ * @param[out] value  0 after a failure.
+ * @retval GMINE_ERROR_ARGUMENT  There is no such cell, or it holds text.
+ * @retval GMINE_ERROR_OVERFLOW  The number is above 2^64 - 1; gmine_table_text() has all its digits.
+ */
+GMINE_API gmine_status gmine_table_u64(const gmine_table *table, size_t row, size_t column, uint64_t *value);
+
+#define GMINE_SCRATCH_SIZE 32
+
+/**
+ * Reads any cell as text, with no escaping, and numbers of any magnitude in decimal.
+ *
+ * @param scratch  Room in which a short number may be spelled.
+ * @return Text that lies in the table or in `scratch`, and lasts as they do; NULL if there is no such cell.
+ */
+GMINE_API const char *gmine_table_text(const gmine_table *table, size_t row, size_t column,
+                                       char scratch[GMINE_SCRATCH_SIZE]);
+
+/**
+ * Reads the report of what was counted and what really ran. Keys are paths in the JSON output, such as
+ * "graph.edges", "run.device" and "run.seconds.mine".
+ *
+ * @return Text that lasts as the table does; NULL if the report has no such key.
+ */
+GMINE_API const char *gmine_table_report(const gmine_table *table, const char *key);
+
+/** The report's keys in order; NULL past the last. */
+GMINE_API const char *gmine_table_report_key(const gmine_table *table, size_t index);
+
+/**
+ * Writes the table as the command prints it, and flushes the stream.
+ *
+ * @retval GMINE_ERROR_ARGUMENT  There is no such format.
+ * @retval GMINE_ERROR_OUTPUT    A write failed; errno says why.
+ */
+GMINE_API gmine_status gmine_table_write(const gmine_table *table, gmine_format format, FILE *stream);
+
+/** NULL is allowed. */
+GMINE_API void gmine_table_free(gmine_table *table);
+
+/* The table of options, for front ends and bindings */
+
+/** Only the library makes these, so later versions may add members at the end. */
+typedef struct gmine_option {
+    /** Who takes it: a job, by name; "load"; "settings", for gmine_context_set(); or "command", for the
+     * flags that the program acts on itself. */
+    const char *scope;
+    const char *name;
+    const char *flag;           /**< Its name on the command line, without dashes; NULL if it has none. */
+    const char *value_name;     /**< What stands for its value in help; NULL for a switch. */
+    const char *help;           /**< One line. */
+    const char *default_value;  /**< NULL if leaving it out is like no value. */
+    const char *const *choices; /**< The words that it takes, ending in NULL; or NULL. */
+} gmine_option;
+
+/** Every option and setting in turn; NULL past the last. */
+GMINE_API const gmine_option *gmine_option_at(size_t index);
+
+/**
+ * Checks a scope's options as far as is possible without a graph, so that a wrong request can fail before
+ * a long load. A job's options are also checked against the context's settings.
+ *
+ * @retval GMINE_ERROR_ARGUMENT  The scope or an option is wrong; the message gives the nearest valid one.
+ */
+GMINE_API gmine_status gmine_check_options(gmine_context *context, const char *scope,
+                                           const char *const *options);
 
 #ifdef __cplusplus
 }

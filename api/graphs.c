@@ -1,0 +1,110 @@
+/* Graphs from files and from arrays. */
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "arguments.h"
+#include "options.h"
+#include "placement.h"
+#include "timer.h"
+
+/* Placement judges an input by its size as text, of which this is a usual line. */
+enum { BYTES_PER_ROW = 16 };
+
+/* A load between its start and the built graph. */
+typedef struct {
+    option_values values;
+    edge_list edges;
+    double start_time;
+} loading;
+
+static gmine_status start_loading(gmine_context *context, const char *const *options, uint64_t input_bytes,
+                                  loading *load)
+{
+    *load = (loading){.start_time = seconds_now()};
+    RETURN_IF_FAILED(options_read(context, SCOPE_LOAD, options, &load->values));
+    RETURN_IF_FAILED(refuse_if_cancelled(context));
+    return placement_prepare(context, input_bytes);
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void tell_summary(gmine_context *context, const char *source, const graph_facts *facts)
+{
+    uint64_t links = facts->directed ? facts->arc_count : facts->edge_count;
+    context_tell(context, GMINE_NOTE,
+                 "%.800s: read %" PRIu64 " row%s: %" PRIu32 " %s, %" PRIu64 " %s%s; dropped %" PRIu64
+                 " self-loop%s and %" PRIu64 " repeat%s",
+                 source, facts->rows, plural(facts->rows), facts->vertex_count,
+                 facts->vertex_count == 1 ? "vertex" : "vertices", links, facts->directed ? "arc" : "edge",
+                 plural(links), facts->self_loops, plural(facts->self_loops), facts->repeats,
+                 plural(facts->repeats));
+}
+
+static gmine_status finish_loading(gmine_context *context, const char *source, loading *load,
+                                   gmine_graph **graph)
+{
+    double load_seconds = seconds_now() - load->start_time;
+    RETURN_IF_FAILED(graph_create(context, &load->edges, load->values.input.directed, graph));
+    (*graph)->load_seconds = load_seconds;
+    tell_summary(context, source, &(*graph)->facts);
+    return GMINE_OK;
+}
+
+gmine_status gmine_graph_load(gmine_context *context, const char *path, const char *const *options,
+                              gmine_graph **graph)
+{
+    CLEAR_OUT(graph);
+    REQUIRE(context, graph);
+    REQUIRE(context, path);
+    bool piped = !strcmp(path, "-");
+    struct stat file;
+    bool sized = !(piped ? fstat(STDIN_FILENO, &file) : stat(path, &file)) && S_ISREG(file.st_mode);
+    loading load;
+    gmine_status status = GMINE_OK;
+    TRY(start_loading(context, options, sized ? (uint64_t)file.st_size : 0, &load));
+    TRY(read_graph(context, path, &load.values.input, &load.edges));
+    TRY(finish_loading(context, piped ? "standard input" : path, &load, graph));
+done:
+    return context_end_call(context, status);
+}
+
+gmine_status gmine_graph_from_edges(gmine_context *context, const uint64_t *ends, uint64_t edge_count,
+                                    uint64_t vertex_count, const char *const *options, gmine_graph **graph)
+{
+    CLEAR_OUT(graph);
+    REQUIRE(context, graph);
+    loading load;
+    gmine_status status = GMINE_OK;
+    TRY(start_loading(context, options, edge_count * BYTES_PER_ROW, &load));
+    TRY(read_edge_array(context, ends, edge_count, vertex_count, &load.values.input, &load.edges));
+    TRY(finish_loading(context, "edge array", &load, graph));
+done:
+    return context_end_call(context, status);
+}
+
+gmine_status gmine_graph_from_csr(gmine_context *context, const uint64_t *offsets, const uint32_t *neighbours,
+                                  uint64_t vertex_count, const char *const *options, gmine_graph **graph)
+{
+    CLEAR_OUT(graph);
+    REQUIRE(context, graph);
+    REQUIRE(context, offsets);
+    /* The reader refuses too many vertices, before it looks at an array that cannot be that long. */
+    uint64_t row_count = vertex_count <= MAX_VERTICES ? offsets[vertex_count] : 0;
+    loading load;
+    gmine_status status = GMINE_OK;
+    TRY(start_loading(context, options, row_count * BYTES_PER_ROW, &load));
+    TRY(read_csr_arrays(context, offsets, neighbours, vertex_count, &load.values.input, &load.edges));
+    TRY(finish_loading(context, "CSR arrays", &load, graph));
+done:
+    return context_end_call(context, status);
+}
+
+void gmine_graph_free(gmine_graph *graph)
+{
+    graph_free(graph);
+}

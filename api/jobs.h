@@ -1,0 +1,19 @@
+/* What the public jobs share. Each has a file of its own, rows in option_table.c and an entry in jobs.c. */
+#pragma once
+
+#include "options.h"
+#include "table_builder.h"
+
+typedef struct {
+    const char *name; /* That of its command, and the scope of its options. */
+    /* Refuses what is wrong whatever the graph. May be NULL. */
+    gmine_status (*check)(gmine_context *context, const option_values *values);
+    gmine_status (*run)(gmine_graph *graph, const option_values *values, gmine_table **result);
+} job_definition;
+
+extern const job_definition count_patterns_job;
+extern const job_definition info_job;
+
+/* The whole of a job's public function. `size` is NULL unless that has sizes among its arguments. */
+gmine_status job_call(const job_definition *job, const gmine_graph *graph, const size_range *size,
+                      const char *const *options, gmine_table **result);

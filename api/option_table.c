@@ -1,0 +1,90 @@
+/* Every option and setting. Flags, help, option lists and the YAML file are all read against this. */
+#include "options.h"
+
+static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
+static const char *const format_names[] = {"table", "tsv", "csv", "json", NULL};
+static const char *const only_auto[] = {"auto", NULL};
+
+#define STORED(type, member) &type##_type, offsetof(option_values, member)
+
+/* clang-format off */
+const option_row option_table[] = {
+    /* scope, name, flag, value name,
+     * help, default, choices; then the type and the field */
+    {{"count-patterns", "size", "size", "K|A-B",
+      "vertices in a pattern, from 2 to 4", "3-4", NULL}, STORED(sizes, size)},
+    {{"count-patterns", "non-induced", "non-induced", NULL,
+      "count subgraphs whose vertices have further edges too", NULL, NULL}, STORED(switch, non_induced)},
+
+    {{"info", "directed", "directed", NULL,
+      "keep each edge's direction, and count the arcs", NULL, NULL}, STORED(switch, directed)},
+
+    /* This is a flag only of the jobs that use direction, so that no other can seem to. */
+    {{SCOPE_LOAD, "directed", NULL, NULL,
+      "keep each edge's direction", NULL, NULL}, STORED(switch, input.directed)},
+    {{SCOPE_LOAD, "input-format", "input-format", "FORMAT",
+      "the file's format", NULL, input_format_names}, STORED(choice, input.format)},
+    {{SCOPE_LOAD, "columns", "columns", "A,B[,W]",
+      "the columns of the two ends and the weight: names, or numbers from 1", NULL, NULL}, STORED(text, input.columns)},
+    {{SCOPE_LOAD, "skip-lines", "skip-lines", "N",
+      "ignore the first N lines", NULL, NULL}, STORED(whole, input.skip_lines)},
+    {{SCOPE_LOAD, "delimiter", "delimiter", "C",
+      "what separates fields: one character, tab or space", NULL, NULL}, STORED(text, input.delimiter)},
+    {{SCOPE_LOAD, "comment", "comment", "CHARS",
+      "the characters that start a comment line, in place of # and %", NULL, NULL}, STORED(text, input.comment)},
+    {{SCOPE_LOAD, "ids", "ids", "KIND",
+      "how to read vertex ids", NULL, id_kind_names}, STORED(choice, input.ids)},
+    {{SCOPE_LOAD, "bipartite", "bipartite", NULL,
+      "give each column its own ids", NULL, NULL}, STORED(switch, input.bipartite)},
+    {{SCOPE_LOAD, "encoding", "encoding", "NAME",
+      "the text's encoding if not UTF-8, as iconv names it", NULL, NULL}, STORED(text, input.encoding)},
+    {{SCOPE_LOAD, "min-weight", "min-weight", "W",
+      "keep the pairs whose weights sum to at least W", NULL, NULL}, STORED(min_weight, input)},
+    {{SCOPE_LOAD, "vertex-labels", "vertex-labels", "FILE",
+      "read labels from rows of id and label", NULL, NULL}, STORED(text, input.vertex_labels)},
+
+    /* The keys of a section stay together. */
+    {{SCOPE_SETTINGS, "device", "device", "DEVICE",
+      "where jobs run; cuda:N picks a GPU", NULL, device_names}, STORED(device, settings)},
+    {{SCOPE_SETTINGS, "threads", "threads", "N",
+      "CPU threads; auto is all cores", NULL, only_auto}, STORED(threads, settings.threads)},
+    {{SCOPE_SETTINGS, "strategy", NULL, "STRATEGY",
+      "how to mine", NULL, strategy_names}, STORED(choice, settings.strategy)},
+    {{SCOPE_SETTINGS, "memory.mode", "memory-mode", "MODE",
+      "where a GPU job's large arrays live", NULL, memory_mode_names}, STORED(choice, settings.mode)},
+    {{SCOPE_SETTINGS, "memory.device_budget", NULL, "BYTES",
+      "GPU memory to use, such as 512MiB or 8GB; auto is most of what is free", NULL, only_auto},
+     STORED(bytes, settings.device_budget)},
+    {{SCOPE_SETTINGS, "memory.host_budget", NULL, "BYTES",
+      "host memory to use; auto is most of the machine's", NULL, only_auto}, STORED(bytes, settings.host_budget)},
+    {{SCOPE_SETTINGS, "memory.device_share", NULL, "SHARE",
+      "in combined mode, the part of each large array on the GPU, from 0 to 1", NULL, only_auto},
+     STORED(device_share, settings)},
+    {{SCOPE_SETTINGS, "memory.batch", NULL, "N",
+      "embeddings in one expansion step", NULL, only_auto}, STORED(batch, settings.batch)},
+
+    {{SCOPE_COMMAND, "config", "config", "FILE",
+      "read settings from a YAML file", NULL, NULL}, STORED(text, unused)},
+    {{SCOPE_COMMAND, "set", "set", "KEY=VALUE",
+      "change a setting; `gmine config` lists them", NULL, NULL}, STORED(text, unused)},
+    {{SCOPE_COMMAND, "format", "format", "FORMAT",
+      "by default, table on a terminal and tsv elsewhere", NULL, format_names}, STORED(choice, unused)},
+    {{SCOPE_COMMAND, "output", "output", "FILE",
+      "write the result to FILE", NULL, NULL}, STORED(text, unused)},
+    {{SCOPE_COMMAND, "stats", "stats", NULL,
+      "print what ran, its memory and its times to standard error", NULL, NULL}, STORED(switch, unused)},
+    {{SCOPE_COMMAND, "quiet", "quiet", NULL,
+      "print no notes and no progress", NULL, NULL}, STORED(switch, unused)},
+    {{SCOPE_COMMAND, "help", "help", NULL,
+      "print this help", NULL, NULL}, STORED(switch, unused)},
+};
+/* clang-format on */
+
+const size_t option_count = ARRAY_LENGTH(option_table);
+
+_Static_assert(ARRAY_LENGTH(option_table) <= MAX_OPTIONS, "raise MAX_OPTIONS");
+
+const gmine_option *gmine_option_at(size_t index)
+{
+    return index < option_count ? &option_table[index].about : NULL;
+}

@@ -1,0 +1,48 @@
+/* The one table of options and settings, and the reading of option lists against it. */
+#pragma once
+
+#include "read_graph.h"
+#include "value_types.h"
+
+#define SCOPE_LOAD "load"
+#define SCOPE_SETTINGS "settings"
+#define SCOPE_COMMAND "command"
+
+/* A field for everything in the table. Each call reads those of its own scope. */
+typedef struct {
+    size_range size;
+    bool non_induced;
+    bool directed;
+    input_options input;
+    context_settings settings;
+    /* The program acts on its own flags, so their values are checked and then dropped here. */
+    union {
+        bool flag;
+        int choice;
+        const char *text;
+    } unused;
+} option_values;
+
+typedef struct {
+    gmine_option about;
+    const value_type *type;
+    size_t field; /* Its offset in option_values. */
+} option_row;
+
+/* An upper bound, for arrays with an item a row. */
+enum { MAX_OPTIONS = 96 };
+
+extern const option_row option_table[];
+extern const size_t option_count;
+
+bool option_in_scope(const option_row *row, const char *scope);
+
+/* `text` is NULL if no value was given. */
+gmine_status option_assign(gmine_context *context, const option_row *row, const char *text,
+                           option_values *values);
+
+/* Starts from the scope's defaults. Of an option given twice, the last stands. */
+gmine_status options_read(gmine_context *context, const char *scope, const char *const *options,
+                          option_values *values);
+
+bool option_is_listed(const char *const *options, const char *name);

@@ -1,0 +1,80 @@
+#include "table.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t gmine_table_row_count(const gmine_table *table)
+{
+    return table ? table->cell_count / table->column_count : 0;
+}
+
+size_t gmine_table_column_count(const gmine_table *table)
+{
+    return table ? table->column_count : 0;
+}
+
+const char *gmine_table_column_name(const gmine_table *table, size_t column)
+{
+    return column < gmine_table_column_count(table) ? table->columns[column].name : NULL;
+}
+
+static const table_cell *find_cell(const gmine_table *table, size_t row, size_t column)
+{
+    bool inside = table && row < gmine_table_row_count(table) && column < table->column_count;
+    return inside ? &table->cells[row * table->column_count + column] : NULL;
+}
+
+gmine_status gmine_table_u64(const gmine_table *table, size_t row, size_t column, uint64_t *value)
+{
+    if (!value) {
+        return GMINE_ERROR_ARGUMENT;
+    }
+    *value = 0;
+    const table_cell *cell = find_cell(table, row, column);
+    if (cell && !(*cell & CELL_IS_STRING)) {
+        *value = *cell;
+        return GMINE_OK;
+    }
+    if (!cell || !(*cell & CELL_IS_DIGITS)) {
+        return GMINE_ERROR_ARGUMENT;
+    }
+    errno = 0;
+    uint64_t number = strtoull(table->strings + CELL_OFFSET(*cell), NULL, 10);
+    if (errno) {
+        return GMINE_ERROR_OVERFLOW;
+    }
+    *value = number;
+    return GMINE_OK;
+}
+
+const char *gmine_table_text(const gmine_table *table, size_t row, size_t column,
+                             char scratch[GMINE_SCRATCH_SIZE])
+{
+    const table_cell *cell = find_cell(table, row, column);
+    return cell && scratch ? cell_text(table, *cell, scratch) : NULL;
+}
+
+const char *gmine_table_report(const gmine_table *table, const char *key)
+{
+    for (size_t i = 0; table && key && i < table->report_count; i++) {
+        if (!strcmp(table->report[i].key, key)) {
+            return table->strings + table->report[i].offset;
+        }
+    }
+    return NULL;
+}
+
+const char *gmine_table_report_key(const gmine_table *table, size_t index)
+{
+    return table && index < table->report_count ? table->report[index].key : NULL;
+}
+
+void gmine_table_free(gmine_table *table)
+{
+    if (table) {
+        free(table->cells);
+        free(table->strings);
+        free(table);
+    }
+}

@@ -1,0 +1,63 @@
+/* The result table, as its readers and writers see it. table_builder.h makes one.
+ *
+ * A cell is one word, so a table of numbers costs no more than their array. A number below 2^63 is its own
+ * cell. Any other cell is a tag and the offset of a string: text, or the digits of a larger number. */
+#pragma once
+
+#include "context.h"
+
+typedef uint64_t table_cell;
+
+#define CELL_IS_STRING ((table_cell)1 << 63)
+#define CELL_IS_DIGITS ((table_cell)1 << 62)
+#define CELL_OFFSET(cell) ((cell) & (CELL_IS_DIGITS - 1))
+
+enum { MAX_COLUMNS = 96, MAX_REPORT_ITEMS = 24 };
+
+typedef enum {
+    COLUMN_NUMBER, /* Surely below 2^53, and so a number in JSON. */
+    COLUMN_COUNT,  /* Of any magnitude, and so a string in JSON. */
+    COLUMN_TEXT    /* Users' ids are text in every output, even where they are stored as numbers. */
+} column_kind;
+
+typedef struct {
+    const char *name; /* Static text. */
+    column_kind kind;
+} table_column;
+
+/* Items whose keys start with this are known only when a job ends, and are written after the rows. */
+#define RUN_PREFIX "run."
+
+typedef struct {
+    const char *key; /* Static text: a dotted path in the JSON output. Keys of one object stay together. */
+    size_t offset;   /* Of the value, in `strings`. */
+    bool is_number;
+} report_item;
+
+/* Its arrays come from malloc(), since it may outlive its context. */
+struct gmine_table {
+    table_column columns[MAX_COLUMNS];
+    size_t column_count;
+    table_cell *cells; /* Row by row. */
+    size_t cell_count;
+    char *strings;
+    size_t string_bytes;
+    report_item report[MAX_REPORT_ITEMS];
+    size_t report_count;
+};
+
+/* A number is spelled at the end of `scratch`. */
+static inline const char *cell_text(const gmine_table *table, table_cell cell,
+                                    char scratch[GMINE_SCRATCH_SIZE])
+{
+    if (cell & CELL_IS_STRING) {
+        return table->strings + CELL_OFFSET(cell);
+    }
+    char *digit = scratch + GMINE_SCRATCH_SIZE - 1;
+    *digit = '\0';
+    do {
+        *--digit = (char)('0' + cell % 10);
+        cell /= 10;
+    } while (cell);
+    return digit;
+}

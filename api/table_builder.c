@@ -1,0 +1,194 @@
+#include "table_builder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host_memory.h"
+#include "integers.h"
+
+static void fail_for_memory(table_builder *builder, size_t bytes)
+{
+    builder->status = SET_ERROR(builder->context, GMINE_ERROR_MEMORY,
+                                "out of host memory: the system refused %zu bytes for the result", bytes);
+}
+
+/* Returns the block, moved if it had to grow to hold `bytes`. After a failure it is the old one. */
+static void *reserve(table_builder *builder, void *block, size_t *capacity, size_t bytes)
+{
+    if (builder->status != GMINE_OK || bytes <= *capacity) {
+        return block;
+    }
+    size_t grown = max_u64(bytes, *capacity + *capacity / 2 + 256);
+    builder->status = host_charge(builder->context, grown - *capacity);
+    if (builder->status != GMINE_OK) {
+        return block;
+    }
+    void *moved = allocation_must_fail(builder->context) ? NULL : realloc(block, grown);
+    if (!moved) {
+        host_refund(builder->context, grown - *capacity);
+        fail_for_memory(builder, grown);
+        return block;
+    }
+    *capacity = grown;
+    return moved;
+}
+
+table_builder table_start(gmine_context *context, const table_column *columns, size_t column_count,
+                          size_t expected_rows)
+{
+    table_builder builder = {.context = context};
+    if (!column_count || column_count > MAX_COLUMNS) {
+        builder.status = SET_ERROR(context, GMINE_ERROR_ARGUMENT, "a table has 1 to %d columns", MAX_COLUMNS);
+        return builder;
+    }
+    gmine_table *table = allocation_must_fail(context) ? NULL : calloc(1, sizeof *table);
+    if (!table) {
+        fail_for_memory(&builder, sizeof *table);
+        return builder;
+    }
+    builder.table = table;
+    memcpy(table->columns, columns, column_count * sizeof *columns);
+    table->column_count = column_count;
+    table->cells =
+        reserve(&builder, NULL, &builder.cell_capacity, expected_rows * column_count * sizeof(table_cell));
+    return builder;
+}
+
+static void add_cell(table_builder *builder, table_cell cell)
+{
+    if (builder->status != GMINE_OK) {
+        return;
+    }
+    gmine_table *table = builder->table;
+    table->cells =
+        reserve(builder, table->cells, &builder->cell_capacity, (table->cell_count + 1) * sizeof cell);
+    if (builder->status == GMINE_OK) {
+        table->cells[table->cell_count++] = cell;
+    }
+}
+
+/* Returns its offset. */
+static size_t add_string(table_builder *builder, const char *text)
+{
+    if (builder->status != GMINE_OK) {
+        return 0;
+    }
+    gmine_table *table = builder->table;
+    size_t offset = table->string_bytes;
+    size_t bytes = strlen(text) + 1;
+    table->strings = reserve(builder, table->strings, &builder->string_capacity, offset + bytes);
+    if (builder->status == GMINE_OK) {
+        memcpy(table->strings + offset, text, bytes);
+        table->string_bytes += bytes;
+    }
+    return offset;
+}
+
+void table_add_text(table_builder *builder, const char *text)
+{
+    add_cell(builder, CELL_IS_STRING | add_string(builder, text));
+}
+
+void table_add_digits(table_builder *builder, const char *digits)
+{
+    add_cell(builder, CELL_IS_STRING | CELL_IS_DIGITS | add_string(builder, digits));
+}
+
+void table_add_count(table_builder *builder, count128 count)
+{
+    char digits[COUNT_TEXT_SIZE];
+    if (count < CELL_IS_STRING) {
+        add_cell(builder, (table_cell)count);
+    } else if (!count_overflowed(count)) {
+        table_add_digits(builder, count_text(count, digits));
+    } else if (builder->status == GMINE_OK) {
+        builder->status = SET_ERROR(builder->context, GMINE_ERROR_OVERFLOW, "a count does not fit 128 bits");
+    }
+}
+
+void table_add_number(table_builder *builder, uint64_t number)
+{
+    table_add_count(builder, number);
+}
+
+static void add_report_item(table_builder *builder, const char *key, const char *text, bool is_number)
+{
+    size_t offset = add_string(builder, text);
+    if (builder->status != GMINE_OK) {
+        return;
+    }
+    gmine_table *table = builder->table;
+    if (table->report_count == MAX_REPORT_ITEMS) {
+        builder->status =
+            SET_ERROR(builder->context, GMINE_ERROR_ARGUMENT, "the report has no room for %s", key);
+        return;
+    }
+    table->report[table->report_count++] = (report_item){key, offset, is_number};
+    builder->report_bytes = table->string_bytes;
+}
+
+void table_report_text(table_builder *builder, const char *key, const char *text)
+{
+    if (text) {
+        add_report_item(builder, key, text, false);
+    }
+}
+
+void table_report_number(table_builder *builder, const char *key, uint64_t number)
+{
+    char digits[COUNT_TEXT_SIZE];
+    add_report_item(builder, key, count_text(number, digits), true);
+}
+
+/* Rounded up, so that no work seems to take no time. Whole numbers keep the locale out of it. */
+static void report_seconds(table_builder *builder, const char *key, double seconds)
+{
+    const uint64_t million = 1000000;
+    uint64_t microseconds = (uint64_t)(seconds * (double)million) + (seconds > 0);
+    char text[COUNT_TEXT_SIZE];
+    (void)snprintf(text, sizeof text, "%" PRIu64 ".%06" PRIu64, microseconds / million,
+                   microseconds % million);
+    add_report_item(builder, key, text, true);
+}
+
+void table_report_graph(table_builder *builder, const gmine_graph *graph, const char *counted)
+{
+    table_report_number(builder, "graph.vertices", graph->facts.vertex_count);
+    table_report_number(builder, "graph.edges", graph->facts.edge_count);
+    table_report_text(builder, "counted", counted);
+}
+
+void table_report_run(table_builder *builder, const run_report *run)
+{
+    table_report_text(builder, RUN_PREFIX "device", run->device);
+    table_report_text(builder, RUN_PREFIX "memory_mode", run->memory_mode);
+    table_report_text(builder, RUN_PREFIX "strategy", run->strategy);
+    table_report_number(builder, RUN_PREFIX "peak_device_bytes", run->peak_device_bytes);
+    table_report_number(builder, RUN_PREFIX "peak_host_bytes", run->peak_host_bytes);
+    report_seconds(builder, RUN_PREFIX "seconds.load", run->load_seconds);
+    report_seconds(builder, RUN_PREFIX "seconds.build", run->build_seconds);
+    report_seconds(builder, RUN_PREFIX "seconds.mine", run->mine_seconds);
+    report_seconds(builder, RUN_PREFIX "seconds.total",
+                   run->load_seconds + run->build_seconds + run->mine_seconds);
+}
+
+void table_drop_rows(table_builder *builder)
+{
+    if (builder->table) {
+        builder->table->cell_count = 0;
+        builder->table->string_bytes = builder->report_bytes;
+    }
+}
+
+gmine_status table_finish(table_builder *builder, gmine_table **table)
+{
+    gmine_status status = builder->status;
+    host_refund(builder->context, builder->cell_capacity + builder->string_capacity);
+    *table = status == GMINE_OK ? builder->table : NULL;
+    if (status != GMINE_OK) {
+        gmine_table_free(builder->table);
+    }
+    *builder = (table_builder){0};
+    return status;
+}

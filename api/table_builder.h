@@ -1,0 +1,42 @@
+/* Makes a table cell by cell, along each row.
+ *
+ * The first failure is kept and makes the later calls do nothing, so only table_finish() needs checking.
+ * The memory counts against the host budget until then. */
+#pragma once
+
+#include "count128.h"
+#include "placement.h"
+#include "table.h"
+
+typedef struct {
+    gmine_context *context;
+    gmine_table *table;
+    gmine_status status;
+    size_t cell_capacity, string_capacity; /* Both in bytes. */
+    size_t report_bytes;                   /* The strings up to here hold the report. */
+} table_builder;
+
+/* Room is taken for `expected_rows` at once; more may be added. */
+table_builder table_start(gmine_context *context, const table_column *columns, size_t column_count,
+                          size_t expected_rows);
+
+void table_add_number(table_builder *builder, uint64_t number);
+void table_add_text(table_builder *builder, const char *text);
+
+/* A count that has overflowed fails the table. */
+void table_add_count(table_builder *builder, count128 count);
+
+/* A count of any magnitude, in decimal. */
+void table_add_digits(table_builder *builder, const char *digits);
+
+/* The report is written in the order of these calls. `counted` is for the caption, and may be NULL. */
+void table_report_graph(table_builder *builder, const gmine_graph *graph, const char *counted);
+void table_report_run(table_builder *builder, const run_report *run);
+void table_report_text(table_builder *builder, const char *key, const char *text);
+void table_report_number(table_builder *builder, const char *key, uint64_t number);
+
+/* Forgets the rows once they have been streamed, and keeps the report. */
+void table_drop_rows(table_builder *builder);
+
+/* Hands the table over, or frees it and returns the first failure. */
+gmine_status table_finish(table_builder *builder, gmine_table **table);

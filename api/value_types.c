@@ -1,0 +1,305 @@
+#include "value_types.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "read_graph.h"
+#include "words.h"
+
+enum { MAX_THREADS = 1024 };
+
+/* Returns what follows the digits; NULL if there are none, or they exceed `max`. */
+static const char *scan_whole(const char *text, uint64_t max, uint64_t *value)
+{
+    const char *digit = text;
+    *value = 0;
+    for (; *digit >= '0' && *digit <= '9'; digit++) {
+        if (__builtin_mul_overflow(*value, 10, value) ||
+            __builtin_add_overflow(*value, *digit - '0', value)) {
+            return NULL;
+        }
+    }
+    return digit > text && *value <= max ? digit : NULL;
+}
+
+static bool is_whole(const char *text, uint64_t max, uint64_t *value)
+{
+    const char *rest = scan_whole(text, max, value);
+    return rest && !*rest;
+}
+
+/* `auto` is kept as 0, so 0 itself is refused. */
+static bool is_auto_or_positive(const char *text, uint64_t max, uint64_t *value)
+{
+    *value = 0;
+    return same_word(text, "auto") || (is_whole(text, max, value) && *value);
+}
+
+/* The decimal mark is a point, whatever locale the program has chosen. Returns what follows, or NULL. */
+static const char *scan_real(const char *text, double *value)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    if (!plain) {
+        return NULL;
+    }
+    char *rest = NULL;
+    *value = strtod_l(text, &rest, plain);
+    freelocale(plain);
+    return rest > text && rest <= text + strspn(text, "0123456789.eE+-") && isfinite(*value) ? rest : NULL;
+}
+
+static bool is_real(const char *text, double *value)
+{
+    const char *rest = scan_real(text, value);
+    return rest && !*rest;
+}
+
+static bool parse_switch(const char *text, const char *const *choices, void *field)
+{
+    (void)text, (void)choices;
+    *(bool *)field = true;
+    return true;
+}
+
+const value_type switch_type = {.parse = parse_switch};
+
+static bool parse_text(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    *(const char **)field = text;
+    return true;
+}
+
+const value_type text_type = {.parse = parse_text};
+
+static bool parse_choice(const char *text, const char *const *choices, void *field)
+{
+    int position = find_word(text, choices);
+    if (position >= 0) {
+        *(int *)field = position;
+    }
+    return position >= 0;
+}
+
+static void print_choice(const void *field, const char *const *choices, char text[VALUE_TEXT_SIZE])
+{
+    (void)snprintf(text, VALUE_TEXT_SIZE, "%s", choices[*(const int *)field]);
+}
+
+const value_type choice_type = {.parse = parse_choice, .print = print_choice};
+
+static bool parse_whole(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    uint64_t value = 0;
+    if (!is_whole(text, UINT64_MAX, &value)) {
+        return false;
+    }
+    *(uint64_t *)field = value;
+    return true;
+}
+
+const value_type whole_type = {.expected = "a whole number", .parse = parse_whole};
+
+static bool parse_sizes(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    uint64_t min = 0;
+    const char *rest = scan_whole(text, UINT_MAX, &min);
+    uint64_t max = min;
+    if (!rest || (*rest && !(*rest == '-' && is_whole(rest + 1, UINT_MAX, &max))) || min > max) {
+        return false;
+    }
+    *(size_range *)field = (size_range){(unsigned)min, (unsigned)max};
+    return true;
+}
+
+const value_type sizes_type = {.expected = "a size such as 4, or a rising range such as 3-4",
+                               .parse = parse_sizes};
+
+static bool parse_min_weight(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    input_options *input = field;
+    double weight = 0;
+    if (!is_real(text, &weight)) {
+        return false;
+    }
+    input->has_min_weight = true;
+    input->min_weight = weight;
+    return true;
+}
+
+const value_type min_weight_type = {.expected = "a number", .parse = parse_min_weight};
+
+static void print_positive(uint64_t value, char text[VALUE_TEXT_SIZE])
+{
+    if (value) {
+        (void)snprintf(text, VALUE_TEXT_SIZE, "%" PRIu64, value);
+    }
+}
+
+static bool parse_threads(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    uint64_t threads = 0;
+    if (!is_auto_or_positive(text, MAX_THREADS, &threads)) {
+        return false;
+    }
+    *(unsigned *)field = (unsigned)threads;
+    return true;
+}
+
+static void print_threads(const void *field, const char *const *choices, char text[VALUE_TEXT_SIZE])
+{
+    (void)choices;
+    print_positive(*(const unsigned *)field, text);
+}
+
+const value_type threads_type = {
+    .expected = "auto or a whole number from 1 to 1024", .parse = parse_threads, .print = print_threads};
+
+static bool parse_batch(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    uint64_t batch = 0;
+    if (!is_auto_or_positive(text, (uint64_t)1 << 32, &batch)) {
+        return false;
+    }
+    *(uint64_t *)field = batch;
+    return true;
+}
+
+static void print_batch(const void *field, const char *const *choices, char text[VALUE_TEXT_SIZE])
+{
+    (void)choices;
+    print_positive(*(const uint64_t *)field, text);
+}
+
+const value_type batch_type = {
+    .expected = "auto or a whole number from 1 to 4294967296", .parse = parse_batch, .print = print_batch};
+
+/* In the order in which they are tried for printing. A bare letter is binary, as in Slurm and Docker. */
+static const struct {
+    const char *name;
+    uint64_t bytes;
+} units[] = {
+    {"TiB", 1ULL << 40},
+    {"TB", 1000000000000},
+    {"GiB", 1 << 30},
+    {"GB", 1000000000},
+    {"MiB", 1 << 20},
+    {"MB", 1000000},
+    {"KiB", 1 << 10},
+    {"kB", 1000},
+    {"", 1},
+    {"B", 1},
+    {"T", 1ULL << 40},
+    {"G", 1 << 30},
+    {"M", 1 << 20},
+    {"K", 1 << 10},
+};
+
+static bool parse_bytes(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    if (same_word(text, "auto")) {
+        *(uint64_t *)field = 0;
+        return true;
+    }
+    double amount = 0;
+    const char *unit = scan_real(text, &amount);
+    for (size_t i = 0; unit && i < ARRAY_LENGTH(units); i++) {
+        double bytes = amount * (double)units[i].bytes;
+        /* Up to 2^53 a double holds every whole number. */
+        if (same_word(unit + strspn(unit, " "), units[i].name) && bytes >= 1 && bytes <= 0x1p53) {
+            *(uint64_t *)field = (uint64_t)llround(bytes);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void print_bytes(const void *field, const char *const *choices, char text[VALUE_TEXT_SIZE])
+{
+    (void)choices;
+    uint64_t bytes = *(const uint64_t *)field;
+    for (size_t i = 0; bytes && i < ARRAY_LENGTH(units); i++) {
+        if (bytes % units[i].bytes == 0) {
+            (void)snprintf(text, VALUE_TEXT_SIZE, "%" PRIu64 "%s", bytes / units[i].bytes, units[i].name);
+            return;
+        }
+    }
+}
+
+const value_type bytes_type = {.expected = "auto or an amount from 1B to 8192TiB, such as 512MiB or 8GB",
+                               .parse = parse_bytes,
+                               .print = print_bytes};
+
+static bool parse_device(const char *text, const char *const *choices, void *field)
+{
+    context_settings *settings = field;
+    const char *digits = after_word(text, "cuda:");
+    uint64_t index = 0;
+    int kind = digits && is_whole(digits, INT_MAX, &index) ? DEVICE_CUDA : find_word(text, choices);
+    if (kind < 0) {
+        return false;
+    }
+    settings->device = (device_kind)kind;
+    settings->device_index = (int)index;
+    return true;
+}
+
+static void print_device(const void *field, const char *const *choices, char text[VALUE_TEXT_SIZE])
+{
+    const context_settings *settings = field;
+    if (settings->device_index) {
+        (void)snprintf(text, VALUE_TEXT_SIZE, "cuda:%d", settings->device_index);
+    } else {
+        print_choice(&settings->device, choices, text);
+    }
+}
+
+/* By spelling, "gpu" is nearest to its opposite. */
+static const char *suggest_device(const char *text)
+{
+    return after_word(text, "gpu") ? "cuda" : NULL;
+}
+
+const value_type device_type = {"auto, cpu, cuda or cuda:N", parse_device, print_device, suggest_device};
+
+static bool parse_device_share(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    context_settings *settings = field;
+    bool given = !same_word(text, "auto");
+    double share = 0;
+    if (given && !(is_real(text, &share) && share >= 0 && share <= 1)) {
+        return false;
+    }
+    settings->has_device_share = given;
+    settings->device_share = share;
+    return true;
+}
+
+/* Whole numbers keep the locale's decimal mark out of it. */
+static void print_device_share(const void *field, const char *const *choices, char text[VALUE_TEXT_SIZE])
+{
+    (void)choices;
+    const context_settings *settings = field;
+    const long long one = 1000000000000000;
+    if (settings->has_device_share) {
+        long long parts = llround(settings->device_share * (double)one);
+        int length = snprintf(text, VALUE_TEXT_SIZE, "%lld.%015lld", parts / one, parts % one);
+        while (text[length - 1] == '0' && text[length - 2] != '.') {
+            text[--length] = '\0';
+        }
+    }
+}
+
+const value_type device_share_type = {
+    .expected = "auto or a number from 0 to 1", .parse = parse_device_share, .print = print_device_share};
