@@ -13,6 +13,7 @@ add_subdirectory(prims)
 add_subdirectory(engine)
 add_subdirectory(io)
 add_subdirectory(api)
+include(cmake/Library.cmake)
 
 if(GMINE_TESTS)
     enable_testing()
