@@ -14,6 +14,7 @@ add_subdirectory(engine)
 add_subdirectory(io)
 add_subdirectory(api)
 include(cmake/Library.cmake)
+add_subdirectory(apps)
 
 if(GMINE_TESTS)
     enable_testing()

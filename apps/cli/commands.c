@@ -1,0 +1,41 @@
+#include "commands.h"
+
+#include <string.h>
+
+const command_definition commands[] = {
+    {"count-patterns", RUNS_JOB, "count every connected pattern of a size",
+     "Counts every connected pattern of the given sizes, exactly, each subgraph once.\n"
+     "Subgraphs are vertex-induced unless --non-induced is given.\n",
+     "  gmine count-patterns graph.el\n"
+     "  gmine count-patterns graph.csv.gz --size 4 --device cuda --format json\n"},
+    {"info", RUNS_JOB, "describe a graph and what loading dropped from it",
+     "Prints a graph's vertices, edges and largest degree, the self-loops and repeats\n"
+     "that were dropped, the rows read, and the number of distinct labels.\n",
+     "  gmine info graph.el\n"
+     "  gmine info synapses.csv --columns pre,post --directed\n"},
+    {"devices", LISTS_DEVICES, "list the GPUs", "Lists the GPUs, and whether this build can use each.\n",
+     "  gmine devices\n"},
+    {"config", PRINTS_SETTINGS, "print the settings in force",
+     "Prints the settings in force, as YAML that --config reads.\n"
+     "Defaults come first, then the --config file, then flags.\n",
+     "  gmine config --set memory.device_budget=8GiB > gmine.yaml\n"},
+    {0},
+};
+
+const command_definition *find_command(const char *name)
+{
+    for (const command_definition *command = commands; command->name; command++) {
+        if (!strcmp(command->name, name)) {
+            return command;
+        }
+    }
+    return NULL;
+}
+
+bool command_takes(const command_definition *command, const gmine_option *option)
+{
+    const char *scope = option->scope;
+    return option->flag &&
+           (!strcmp(scope, command->name) || !strcmp(scope, SCOPE_SETTINGS) ||
+            !strcmp(scope, SCOPE_COMMAND) || (command->kind == RUNS_JOB && !strcmp(scope, SCOPE_LOAD)));
+}

@@ -1,0 +1,130 @@
+#include "console.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 24, PROGRESS_WIDTH = 72 };
+
+static const double progress_delay = 1.0;
+
+static double start_time;
+static volatile sig_atomic_t shown_width; /* Of the progress line, or 0. */
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* Spaces do it on every terminal, where an escape sequence would not. */
+void erase_progress(void)
+{
+    size_t width = (size_t)shown_width;
+    if (width) {
+        char blank[PROGRESS_WIDTH + 2];
+        memset(blank, ' ', sizeof blank);
+        blank[0] = blank[width + 1] = '\r';
+        shown_width = 0;
+        (void)!write(STDERR_FILENO, blank, width + 2);
+    }
+}
+
+void say(const char *format, ...)
+{
+    char line[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    /* Messages quote files and arguments, whose control characters must not act on the terminal. */
+    for (char *letter = line; *letter; letter++) {
+        if ((unsigned char)*letter < ' ' || *letter == '\x7f') {
+            *letter = *letter == '\t' ? ' ' : '?';
+        }
+    }
+    erase_progress();
+    (void)fprintf(stderr, "gmine: %s\n", line);
+}
+
+int exit_status_of(const gmine_context *context, gmine_status status)
+{
+    if (status == GMINE_OK) {
+        return 0;
+    }
+    say("%s", gmine_context_error(context));
+    switch (status) {
+    case GMINE_ERROR_ARGUMENT:
+    case GMINE_ERROR_INPUT:
+        return EXIT_USAGE;
+    case GMINE_ERROR_MEMORY:
+    case GMINE_ERROR_DEVICE:
+    case GMINE_ERROR_OUTPUT:
+        return EXIT_RESOURCE;
+    case GMINE_CANCELLED:
+        return EXIT_INTERRUPTED;
+    default:
+        return 1;
+    }
+}
+
+static void show_warning(void *user, gmine_severity severity, const char *message)
+{
+    (void)user;
+    if (severity == GMINE_WARNING) {
+        say("warning: %s", message);
+    }
+}
+
+static void show_message(void *user, gmine_severity severity, const char *message)
+{
+    (void)user;
+    say("%s%s", severity == GMINE_WARNING ? "warning: " : "", message);
+}
+
+static int show_progress(void *user, const char *stage, double fraction)
+{
+    (void)user;
+    double elapsed = seconds_now() - start_time;
+    if (elapsed < progress_delay) {
+        return 0;
+    }
+    char bar[BAR_WIDTH + 1] = "";
+    for (int i = 0; i < BAR_WIDTH; i++) {
+        bar[i] = i < (int)(fraction * (double)BAR_WIDTH) ? '#' : '.';
+    }
+    char line[PROGRESS_WIDTH + 1];
+    (void)snprintf(line, sizeof line, "[%s] %3d%% %4d s  %s", bar, (int)(100 * fraction), (int)elapsed,
+                   stage);
+    /* A line that wrapped could not be drawn over. */
+    struct winsize window = {0};
+    (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    int width = window.ws_col && window.ws_col <= PROGRESS_WIDTH ? window.ws_col - 1 : PROGRESS_WIDTH;
+    shown_width = width;
+    (void)fprintf(stderr, "\r%-*.*s", width, width, line);
+    return 0;
+}
+
+void console_attach(gmine_context *context, bool quiet)
+{
+    start_time = seconds_now();
+    gmine_context_on_message(context, quiet ? show_warning : show_message, NULL);
+    if (!quiet && isatty(STDERR_FILENO)) {
+        gmine_context_on_progress(context, show_progress, NULL);
+    }
+}
+
+void print_stats(const gmine_table *table)
+{
+    static const char prefix[] = "run.";
+    const char *key = NULL;
+    for (size_t i = 0; (key = gmine_table_report_key(table, i)); i++) {
+        if (!strncmp(key, prefix, strlen(prefix))) {
+            (void)fprintf(stderr, "%s: %s\n", key + strlen(prefix), gmine_table_report(table, key));
+        }
+    }
+}

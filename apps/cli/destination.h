@@ -1,0 +1,19 @@
+/* Where the result goes. A file appears whole or not at all: it is written under another name and renamed.
+ * Devices, pipes and open descriptors such as /dev/stdout are written in place.
+ *
+ * A process has one destination. Functions return an exit status, having said why if it is not 0. */
+#pragma once
+
+#include <stdio.h>
+
+/* NULL and "-" are standard output. `input` is the graph's path, which must not be overwritten, or NULL. */
+int destination_open(const char *path, const char *input, FILE **stream);
+
+/* Says that a write failed with this errno. */
+int destination_failed(int cause);
+
+/* Closes the stream, and gives the file its name. */
+int destination_commit(FILE *stream);
+
+/* Removes a file that was not committed. Safe from a signal handler. */
+void destination_discard(void);

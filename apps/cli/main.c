@@ -1,0 +1,130 @@
+/* The gmine command: a client of the public API, and of nothing else. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "console.h"
+#include "destination.h"
+#include "help.h"
+#include "request.h"
+#include "signals.h"
+
+/* All that a run owns. */
+typedef struct {
+    gmine_context *context;
+    command_request request;
+    gmine_graph *graph;
+    gmine_table *result;
+} program_state;
+
+static gmine_status compute(program_state *state)
+{
+    const command_request *request = &state->request;
+    switch (request->command->kind) {
+    case RUNS_JOB: {
+        gmine_status status = gmine_graph_load(state->context, request->graph,
+                                               options_of(&request->load_options), &state->graph);
+        return status ? status
+                      : gmine_run(state->graph, request->command->name, options_of(&request->job_options),
+                                  &state->result);
+    }
+    case LISTS_DEVICES:
+        return gmine_list_devices(state->context, &state->result);
+    default:
+        return GMINE_OK;
+    }
+}
+
+static gmine_status write_result(const program_state *state, FILE *stream)
+{
+    const command_request *request = &state->request;
+    if (request->command->kind == PRINTS_SETTINGS) {
+        return gmine_context_write_config(state->context, stream);
+    }
+    gmine_format usual = isatty(fileno(stream)) ? GMINE_FORMAT_TABLE : GMINE_FORMAT_TSV;
+    return gmine_table_write(state->result, request->has_format ? request->format : usual, stream);
+}
+
+/* The destination is opened first, so that a wrong path does not cost a long job. */
+static int run_request(program_state *state)
+{
+    const command_request *request = &state->request;
+    console_attach(state->context, request->quiet);
+    FILE *stream = NULL;
+    int status = destination_open(request->output, request->graph, &stream);
+    if (!status) {
+        status = exit_status_of(state->context, compute(state));
+    }
+    if (!status) {
+        erase_progress();
+        status = write_result(state, stream) ? destination_failed(errno) : destination_commit(stream);
+    }
+    if (!status && request->stats) {
+        print_stats(state->result);
+    }
+    destination_discard();
+    return status;
+}
+
+static int refuse_command(const char *name)
+{
+    say(name ? "unknown command '%s'; the commands are:" : "a command is needed; the commands are:", name);
+    for (const command_definition *command = commands; command->name; command++) {
+        (void)fprintf(stderr, "  %-16s%s\n", command->name, command->summary);
+    }
+    (void)fprintf(stderr, "See `gmine --help`.\n");
+    return EXIT_USAGE;
+}
+
+static int print_help(const command_definition *command)
+{
+    if (command) {
+        print_command_help(command);
+    } else {
+        print_overview();
+    }
+    return destination_commit(stdout);
+}
+
+static int run(int argc, char **argv, program_state *state)
+{
+    if (argc < 2) {
+        return refuse_command(NULL);
+    }
+    if (!strcmp(argv[1], "--version")) {
+        printf("gmine %s\n", gmine_version());
+        return destination_commit(stdout);
+    }
+    if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+        return print_help(argc > 2 ? find_command(argv[2]) : NULL);
+    }
+    state->request.command = find_command(argv[1]);
+    if (!state->request.command) {
+        return refuse_command(argv[1]);
+    }
+    if (gmine_context_create(&state->context)) {
+        return FAIL(EXIT_RESOURCE, "out of memory");
+    }
+    int status = request_read(state->context, argc - 1, argv + 1, &state->request);
+    if (status) {
+        return status;
+    }
+    return state->request.help ? print_help(state->request.command) : run_request(state);
+}
+
+int main(int argc, char **argv)
+{
+    handle_signals();
+    program_state state = {0};
+    int status = run(argc, argv, &state);
+    request_free(&state.request);
+#ifdef __SANITIZE_ADDRESS__
+    gmine_table_free(state.result);
+    gmine_graph_free(state.graph);
+    gmine_context_free(state.context);
+    return status;
+#else
+    /* The output is closed, and the system takes back memory and the GPU faster than freeing them would. */
+    _exit(status);
+#endif
+}
