@@ -15,6 +15,7 @@ add_subdirectory(io)
 add_subdirectory(api)
 include(cmake/Library.cmake)
 add_subdirectory(apps)
+add_subdirectory(datasets)
 
 if(GMINE_TESTS)
     enable_testing()
