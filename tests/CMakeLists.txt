@@ -21,3 +21,6 @@ function(gmine_test name)
 endfunction()
 
 add_subdirectory(io)
+
+add_subdirectory(api)
+add_subdirectory(apps)

@@ -1,0 +1,138 @@
+#!/usr/bin/env bash
+# The commands, their arguments and their settings, as a user types them.
+# shellcheck source=tests/apps/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+counts() {
+    tail -n +2 out | cut -f 4 | xargs
+}
+
+test_count_patterns() {
+    exits 0 gmine count-patterns karate.el
+    equals "$(head -n 1 out)" $'size\tname\tpattern\tcount'
+    equals "$(counts)" "393 45 1098 681 452 36 85 11"
+    equals "$(cat err)" "gmine: karate.el: read 78 rows: 34 vertices, 78 edges; dropped 0 self-loops and 0 repeats"
+}
+
+test_options_go_before_or_after_the_graph() {
+    exits 0 gmine count-patterns --size=2-3 karate.el --non-induced
+    equals "$(counts)" "78 528 45"
+    POSIXLY_CORRECT=1 exits 0 gmine count-patterns karate.el --size 2
+    equals "$(counts)" 78
+    cp karate.el ./--help
+    exits 0 gmine count-patterns --size 2 -- --help
+    equals "$(counts)" 78
+}
+
+test_standard_input_and_load_options() {
+    printf '9 9\na;1;2\nb;2;3\nc;3;1\n' >rows
+    exits 0 gmine count-patterns - --size 3 --skip-lines 1 --columns 2,3 <rows
+    equals "$(counts)" "0 1"
+    holds err "standard input: read 3 rows"
+}
+
+test_info() {
+    printf '1 2\n2 1\n1 2\n3 3\n' >graph.el
+    exits 0 gmine info graph.el --format CSV
+    equals "$(cat out)" $'vertices,edges,max_degree,self_loops,repeats,rows,labels\n3,1,1,1,2,4,0'
+    exits 0 gmine info graph.el --format csv --directed
+    equals "$(cut -d , -f 5,8 out)" $'repeats,arcs\n1,2'
+}
+
+test_json_and_stats() {
+    needs jq
+    exits 0 gmine count-patterns karate.el --format json --stats --quiet --device cpu
+    equals "$(jq -c '[.graph.edges, .counted, .rows[1].size, .rows[1].count, .run.device]' out)" \
+        '[78,"induced subgraphs",3,"45","cpu"]'
+    equals "$(jq '.run.seconds | .total >= .load and .mine > 0' out)" true
+    holds err "strategy: formula"
+    holds err "seconds.mine: "
+    lacks err "78 rows"
+    exits 0 gmine devices --format json
+    equals "$(jq '.rows | type' out)" '"array"'
+}
+
+test_a_missing_gpu() {
+    export CUDA_VISIBLE_DEVICES=""
+    exits 0 gmine devices
+    equals "$(cut -f 1,2 out)" $'device\tname'
+    holds err "no GPU: "
+    exits 3 gmine count-patterns karate.el --device cuda
+    equals "$(cat out)" ""
+    exits 0 gmine count-patterns karate.el --memory-mode combined --stats
+    holds err "running on the CPU"
+    holds err "device: cpu"
+}
+
+test_a_small_budget() {
+    exits 3 gmine count-patterns karate.el --set memory.host_budget=100
+    holds err memory.host_budget
+}
+
+test_flags_override_the_file() {
+    printf 'threads: 7\nstrategy: formula\nmemory:\n  mode: gpu\n' >file.yaml
+    exits 0 gmine config --threads 3 --set memory.mode=Zero_Copy --config file.yaml
+    holds out "threads: 3 "
+    holds out "strategy: formula "
+    holds out "  mode: zero-copy "
+    mv out saved.yaml
+    exits 0 gmine config --config saved.yaml
+    cmp out saved.yaml
+}
+
+test_help_and_version() {
+    local command
+    exits 0 gmine --help
+    mv out overview
+    for command in count-patterns info devices config; do
+        holds overview "  $command "
+        exits 0 gmine "$command" --wrong --help
+        holds out "  gmine $command"
+        holds out "--memory-mode MODE"
+        equals "$(grep -c '.\{81\}' out)" 0
+    done
+    lacks out --columns
+    exits 0 gmine help count-patterns
+    holds out "--size K|A-B"
+    exits 0 gmine --version
+    grep -qxE 'gmine [0-9]+\.[0-9]+\.[0-9]+' out
+}
+
+test_bad_usage() {
+    refuses count-patterns gmine
+    refuses "unknown command 'karate.el'" gmine karate.el
+    refuses "needs a graph" gmine count-patterns
+    refuses "takes one graph" gmine info karate.el karate.el
+    refuses "takes no graph" gmine devices karate.el
+    refuses "--size needs a value" gmine count-patterns karate.el --size
+    refuses "--quiet with no value" gmine info karate.el --quiet=1
+    refuses "write --size K" gmine count-patterns karate.el -size 3
+    refuses "unknown option 'x'" gmine info karate.el -x
+    refuses "did you mean 'memory-mode'?" gmine info karate.el --mem gpu
+    refuses "did you mean 'threads'?" gmine info karate.el --thread
+    refuses "info does not take --size" gmine info karate.el --size 3
+    refuses "does not take --directed" gmine count-patterns karate.el --directed
+    refuses "--set strategy=" gmine info karate.el --strategy plan
+    refuses "KEY=VALUE" gmine config --set threads
+    refuses "did you mean 'json'?" gmine info karate.el --format jsn
+}
+
+test_bad_input() {
+    refuses absent.el gmine info absent.el
+    refuses "absent?[2J.el" gmine info $'absent\e[2J.el'
+    printf '1 2\n2 3\n4\n' >short.el
+    refuses "line 3" gmine info short.el
+    echo "threads: many" >file.yaml
+    refuses "file.yaml, line 1" gmine info karate.el --config file.yaml
+}
+
+# Nothing ever writes to this pipe, so a load would wait until the time limit.
+test_a_wrong_request_fails_before_the_load() {
+    mkfifo endless
+    refuses sizes timeout 20 gmine count-patterns endless --size 99
+    refuses strategy timeout 20 gmine count-patterns endless --set strategy=plan
+    refuses skip-lines timeout 20 gmine count-patterns endless --skip-lines x
+    refuses absent/file timeout 20 gmine count-patterns endless --output absent/file
+}
+
+run_tests

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# The sample graphs, and the generator, whose bytes published counts depend on.
+# shellcheck source=tests/apps/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+vertices_edges_labels() {
+    gmine info --quiet "$source_folder/datasets/$1" | tail -n 1 | cut -f 1,2,7 | xargs
+}
+
+test_samples_load() {
+    equals "$(vertices_edges_labels karate.el)" "34 78 0"
+    equals "$(vertices_edges_labels karate_clubs.lg)" "34 78 2"
+    equals "$(vertices_edges_labels florentine_families.csv)" "15 20 0"
+}
+
+test_generated_bytes_never_change() {
+    local threads kind scale sum
+    for threads in 1 3; do
+        while read -r kind scale sum; do
+            equals "$(OMP_NUM_THREADS=$threads graphgen "$kind" "$scale" | sha256sum)" "$sum  -"
+        done <<END
+rmat 10 561520d371d3aa3d1b7b5e8ddb9f3ed7af3078fdbb2c2f77953798f705b18aa1
+rmat 14 47118061f73b9d9ba66a31589e256d8b7b501d3f275c32037ae6cffeb95cfada
+social 14 06a8ff7f390bc6e022bca3a51b793d5796bc64af2ede70c8d79ecd88b0db4e29
+social 15 bdc348f53fb2d115d04e56b493c42b7d88980727b7235ea5431f87b27ec42a0f
+END
+    done
+}
+
+test_generator_usage() {
+    refuses usage graphgen social 31
+    refuses usage graphgen social 14x
+    refuses usage graphgen grid 14
+}
+
+run_tests
