@@ -28,5 +28,5 @@ install_packages() {
 }
 
 install_build_packages() {
-    install_packages build-essential cmake ninja-build libyaml-dev zlib1g-dev libgmp-dev "$@"
+    install_packages build-essential cmake ninja-build libyaml-dev zlib1g-dev libgmp-dev
 }
