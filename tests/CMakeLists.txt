@@ -20,7 +20,9 @@ function(gmine_test name)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+add_subdirectory(engine)
 add_subdirectory(io)
+add_subdirectory(prims)
 
 add_subdirectory(api)
 add_subdirectory(apps)

@@ -26,13 +26,7 @@ gmine_status cuda_start(gmine_context *context, int index)
     return refuse(context);
 }
 
-bool cuda_can_build(const gmine_graph *graph, const edge_list *edges)
-{
-    (void)graph, (void)edges;
-    return false;
-}
-
-gmine_status cuda_build_graph(gmine_graph *graph, edge_list *edges)
+gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges)
 {
     (void)edges;
     return refuse(graph->context);

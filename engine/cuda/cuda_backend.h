@@ -17,11 +17,9 @@ gmine_status cuda_start(gmine_context *context, int index);
 
 /* The rest need a started GPU. */
 
-/* Whether building from these rows fits the device budget. */
-bool cuda_can_build(const gmine_graph *graph, const edge_list *edges);
-
-/* Fills in graph->cuda, graph->host.slots and the counts in graph->facts. */
-gmine_status cuda_build_graph(gmine_graph *graph, edge_list *edges);
+/* Fills in graph->cuda, graph->host.slots and the counts in graph->facts. If building does not fit the
+ * device budget, it does nothing and leaves graph->cuda NULL. */
+gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges);
 
 /* Makes graph->cuda from graph->host. */
 gmine_status cuda_upload_graph(gmine_graph *graph);

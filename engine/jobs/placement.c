@@ -77,8 +77,9 @@ static gmine_status build(gmine_graph *graph, edge_list *edges)
 {
     bool on_gpu = false;
     RETURN_IF_FAILED(start_gpu_if_wanted(graph, (double)graph->facts.rows * core_seconds_per_row, &on_gpu));
-    if (on_gpu && cuda_can_build(graph, edges)) {
-        return cuda_build_graph(graph, edges);
+    RETURN_IF_FAILED(on_gpu ? cuda_build_graph(graph, edges) : GMINE_OK);
+    if (graph->cuda) {
+        return GMINE_OK;
     }
     RETURN_IF_FAILED(cpu_build_graph(graph, edges));
     edge_list_free_rows(edges);

@@ -1,0 +1,85 @@
+// A started GPU, and the boundary at which C++ exceptions become statuses.
+#pragma once
+
+#include <array>
+#include <future>
+#include <memory>
+#include <set>
+
+#include "cuda_backend.h"
+#include "driver.cuh"
+
+namespace gmine
+{
+class staging_ring;
+}
+
+struct cuda_device {
+    cuda_device(gmine_context *owner, int index);
+    cuda_device(const cuda_device &) = delete;
+    cuda_device &operator=(const cuda_device &) = delete;
+    ~cuda_device();
+
+    gmine_context *context;
+    std::unique_ptr<cuda_device> next;
+    int index;
+    std::shared_future<void> started; // Rethrows a failed start. What follows is valid once it is ready.
+
+    device_description description{};
+    gmine::driver_calls driver;
+    cudaStream_t stream = nullptr;
+    cudaStream_t polling_stream = nullptr;
+    std::array<cudaStream_t, 3> side_streams{}; // Let one class of roots fill the gaps that another leaves.
+    std::unique_ptr<gmine::staging_ring> staging;
+    std::set<const void *> prepared_kernels;
+    uint64_t bytes_in_use = 0; // By all graphs of the context.
+};
+
+namespace gmine
+{
+
+// Thrown once the context holds the message.
+struct reported_failure {
+    gmine_status status;
+};
+
+inline void throw_if_failed(gmine_status status)
+{
+    if (status != GMINE_OK) {
+        throw reported_failure{status};
+    }
+}
+
+// After cuda_start() has succeeded.
+cuda_device &started_device(gmine_context *context, int index);
+
+// Makes a GPU current, and gives a caller that uses CUDA itself its own device back.
+class current_device
+{
+public:
+    explicit current_device(const cuda_device &device) noexcept;
+    current_device(const current_device &) = delete;
+    current_device &operator=(const current_device &) = delete;
+    ~current_device();
+
+private:
+    const driver_calls &driver_;
+    CUcontext previous_ = nullptr;
+};
+
+// Only inside a catch block.
+gmine_status status_of_exception(gmine_context *context) noexcept;
+
+template <class Body>
+gmine_status guarded(const cuda_device &device, Body body) noexcept
+{
+    current_device scope(device);
+    try {
+        body();
+        return GMINE_OK;
+    } catch (...) {
+        return status_of_exception(device.context);
+    }
+}
+
+} // namespace gmine

@@ -1,0 +1,177 @@
+#include "device_memory.cuh"
+
+#include <algorithm>
+#include <cinttypes>
+#include <cmath>
+
+#include "host_memory.h"
+#include "integers.h"
+#include "split_mapping.cuh"
+
+namespace gmine
+{
+namespace
+{
+
+constexpr uint64_t block_alignment = 512;
+constexpr uint64_t page_bytes = 2 << 20;
+
+// Some is left for kernels' code and stacks, and for other programs.
+uint64_t usable_free_bytes()
+{
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    check(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for free memory");
+    return free_bytes / 10 * 9;
+}
+
+} // namespace
+
+device_memory::device_memory(cuda_device &device, uint64_t budget_setting)
+    : device_(device), budget_(min_u64(budget_setting ? budget_setting : UINT64_MAX,
+                                       device.bytes_in_use + usable_free_bytes()))
+{
+}
+
+void device_memory::set_mode(memory_mode mode, double device_share, bool share_is_binding)
+{
+    mode_ = mode;
+    device_share_ = device_share;
+    share_is_binding_ = share_is_binding;
+    granularity_ = mode == MEMORY_COMBINED ? split_mapping_granularity(device_) : 0;
+    if (mode == MEMORY_COMBINED && !granularity_) {
+        throw reported_failure{SET_ERROR(device_.context, GMINE_ERROR_DEVICE,
+                                         "this driver cannot map host and device pages into one array, which "
+                                         "memory mode combined needs; use zero-copy")};
+    }
+}
+
+uint64_t device_memory::charge_for(uint64_t bytes)
+{
+    return round_up(max_u64(bytes, 1), bytes > page_bytes / 2 ? page_bytes : block_alignment);
+}
+
+uint64_t device_memory::bytes_left() const
+{
+    return budget_ - min_u64(budget_, device_.bytes_in_use);
+}
+
+uint64_t device_memory::largest_block(double part) const
+{
+    auto bytes = static_cast<uint64_t>(part * static_cast<double>(bytes_left()));
+    return bytes >= page_bytes ? bytes / page_bytes * page_bytes
+                               : min_u64(bytes / block_alignment * block_alignment, page_bytes / 2);
+}
+
+void device_memory::refuse(uint64_t bytes_needed) const
+{
+    bool could_use_host = mode_ == MEMORY_GPU || mode_ == MEMORY_UNIFIED;
+    throw reported_failure{
+        SET_ERROR(device_.context, GMINE_ERROR_MEMORY,
+                  "out of device memory: memory mode %s needs %" PRIu64
+                  " bytes, and memory.device_budget or the card's free memory allows %" PRIu64 "%s",
+                  memory_mode_names[mode_], device_.bytes_in_use + bytes_needed, budget_,
+                  could_use_host ? "; memory mode combined keeps part of the graph on the host" : "")};
+}
+
+device_memory::block device_memory::plan_block(uint64_t bytes, residence where) const
+{
+    bool follows_mode =
+        where == residence::large || (where == residence::prefer_device && bytes > largest_block(0.25));
+    block planned{nullptr, nullptr, follows_mode ? mode_ : MEMORY_GPU, 0, 0};
+    if (planned.kind == MEMORY_ZERO_COPY) {
+        planned.host_bytes = max_u64(bytes, 1);
+    } else if (planned.kind == MEMORY_COMBINED) {
+        uint64_t pages = divide_up(max_u64(bytes, 1), granularity_);
+        auto device_pages = static_cast<uint64_t>(std::llround(device_share_ * static_cast<double>(pages)));
+        if (!share_is_binding_ || where != residence::large) {
+            device_pages = min_u64(device_pages, bytes_left() / 2 / granularity_);
+        }
+        planned.device_bytes = device_pages * granularity_;
+        planned.host_bytes = (pages - device_pages) * granularity_;
+    } else {
+        planned.device_bytes = charge_for(bytes);
+    }
+    return planned;
+}
+
+// Oversubscribing can hang a card, so the pages must be free now, and are moved there at once.
+void *device_memory::take_managed(uint64_t bytes)
+{
+    if (bytes > usable_free_bytes()) {
+        refuse(bytes);
+    }
+    void *start = nullptr;
+    check(cudaMallocManaged(&start, bytes), "allocating managed memory");
+    // Both are hints, which some systems do not take.
+    cudaMemLocation here{cudaMemLocationTypeDevice, device_.index};
+    (void)cudaMemAdvise(start, bytes, cudaMemAdviseSetPreferredLocation, here);
+    (void)cudaMemPrefetchAsync(start, bytes, here, 0, stream());
+    (void)cudaStreamSynchronize(stream());
+    (void)cudaGetLastError();
+    return start;
+}
+
+void *device_memory::take(const block &planned)
+{
+    check(allocation_must_fail(device_.context) ? cudaErrorMemoryAllocation : cudaSuccess,
+          "allocating memory");
+    void *start = nullptr;
+    switch (planned.kind) {
+    case MEMORY_UNIFIED:
+        return take_managed(planned.device_bytes);
+    case MEMORY_COMBINED:
+        return map_split_range(device_, planned.host_bytes, planned.device_bytes);
+    case MEMORY_ZERO_COPY:
+        check(cudaHostAlloc(&start, planned.host_bytes, cudaHostAllocMapped), "pinning host memory");
+        return start;
+    default:
+        check(cudaMalloc(&start, planned.device_bytes), "allocating device memory");
+        return start;
+    }
+}
+
+void *device_memory::allocate(uint64_t bytes, residence where)
+{
+    block planned = plan_block(bytes, where);
+    if (planned.device_bytes > bytes_left()) {
+        refuse(planned.device_bytes);
+    }
+    blocks_.reserve(blocks_.size() + 1);
+    throw_if_failed(host_charge(device_.context, planned.host_bytes));
+    try {
+        planned.address = planned.start = take(planned);
+    } catch (...) {
+        host_refund(device_.context, planned.host_bytes);
+        throw;
+    }
+    if (planned.kind == MEMORY_COMBINED) {
+        // The array ends where the range ends, so that no device page is spent on padding.
+        uint64_t padding =
+            planned.host_bytes + planned.device_bytes - round_up(max_u64(bytes, 1), block_alignment);
+        planned.address = static_cast<char *>(planned.start) + padding;
+    }
+    device_.bytes_in_use += planned.device_bytes;
+    peak_ = max_u64(peak_, device_.bytes_in_use);
+    blocks_.push_back(planned);
+    return planned.address;
+}
+
+void device_memory::release(void *address) noexcept
+{
+    auto found =
+        std::find_if(blocks_.begin(), blocks_.end(), [&](const block &b) { return b.address == address; });
+    (void)cudaStreamSynchronize(stream());
+    if (found->kind == MEMORY_COMBINED) {
+        unmap_split_range(device_, found->start, found->host_bytes, found->device_bytes);
+    } else if (found->kind == MEMORY_ZERO_COPY) {
+        (void)cudaFreeHost(found->start);
+    } else {
+        (void)cudaFree(found->start);
+    }
+    device_.bytes_in_use -= found->device_bytes;
+    host_refund(device_.context, found->host_bytes);
+    blocks_.erase(found);
+}
+
+} // namespace gmine

@@ -1,0 +1,60 @@
+// The one allocator behind all four memory modes. Every byte on the device is charged to the budget.
+#pragma once
+
+#include <vector>
+
+#include "buffer.cuh"
+#include "device.cuh"
+
+namespace gmine
+{
+
+class device_memory final : public device_allocator
+{
+public:
+    // Starts in `gpu` mode. The budget is the setting, or most of what is free if that is less.
+    device_memory(cuda_device &device, uint64_t budget_setting);
+
+    // `device_share` applies to `combined`. Unless it is binding, it yields to the budget.
+    void set_mode(memory_mode mode, double device_share, bool share_is_binding);
+
+    void *allocate(uint64_t bytes, residence where) override;
+    void release(void *address) noexcept override;
+    cudaStream_t stream() const override { return device_.stream; }
+
+    memory_mode mode() const { return mode_; }
+    uint64_t budget() const { return budget_; }
+    uint64_t peak_bytes() const { return peak_; }
+    uint64_t bytes_left() const;
+
+    // The largest block that takes no more than this part of what is left.
+    uint64_t largest_block(double part) const;
+
+    // What a block of this size really takes from the card.
+    static uint64_t charge_for(uint64_t bytes);
+
+    [[noreturn]] void refuse(uint64_t bytes_needed) const;
+
+private:
+    struct block {
+        void *address; // As handed out, which in a split range is not its start.
+        void *start;
+        memory_mode kind;
+        uint64_t device_bytes, host_bytes;
+    };
+
+    block plan_block(uint64_t bytes, residence where) const;
+    void *take(const block &planned);
+    void *take_managed(uint64_t bytes);
+
+    cuda_device &device_;
+    uint64_t budget_;
+    uint64_t peak_ = 0;
+    memory_mode mode_ = MEMORY_GPU;
+    double device_share_ = 1;
+    bool share_is_binding_ = false;
+    uint64_t granularity_ = 0;
+    std::vector<block> blocks_;
+};
+
+} // namespace gmine

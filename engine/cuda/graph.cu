@@ -1,0 +1,131 @@
+#include "graph.cuh"
+
+#include <cinttypes>
+
+#include "arc_marks.h"
+#include "operators.cuh"
+#include "split_mapping.cuh"
+#include "transfer.cuh"
+
+using namespace gmine;
+
+namespace
+{
+
+uint64_t vertex_array_bytes(const graph_facts &facts)
+{
+    uint64_t vertices = facts.vertex_count;
+    return 2 * device_memory::charge_for(8 * (vertices + 1)) +
+           (facts.label_count ? device_memory::charge_for(4 * vertices) : 0);
+}
+
+uint64_t edge_array_bytes(const graph_facts &facts)
+{
+    uint64_t edges = facts.edge_count;
+    return device_memory::charge_for(8 * edges) + device_memory::charge_for(4 * edges) +
+           (facts.directed ? device_memory::charge_for(direction_bytes(edges)) : 0);
+}
+
+// The least beside the graph with which a job still runs: lists of roots, and a share of the edge counters.
+uint64_t working_bytes(const graph_facts &facts)
+{
+    uint64_t vertices = facts.vertex_count;
+    return device_memory::charge_for(4 * vertices) + device_memory::charge_for(vertices) +
+           2 * device_memory::charge_for(facts.edge_count / 2) + (256 << 10);
+}
+
+template <class T>
+void place_array(cuda_graph &graph, buffer<T> &target, const T *source, uint64_t count, residence where,
+                 buffer<T> *built)
+{
+    if (!source) {
+        return;
+    }
+    target = buffer<T>(graph.memory, count, where);
+    if (built) {
+        target.copy_from(source, count);
+        *built = {};
+    } else {
+        upload(graph.device, target.data(), {{source, count * sizeof(T)}});
+    }
+}
+
+} // namespace
+
+cuda_graph::cuda_graph(gmine_graph &owner)
+    : graph(owner), facts(owner.facts), device(started_device(owner.context, owner.settings.device_index)),
+      memory(device, owner.settings.device_budget), bytes_available_(memory.bytes_left())
+{
+}
+
+void cuda_graph::choose_mode()
+{
+    const context_settings &settings = graph.settings;
+    uint64_t needed = vertex_array_bytes(facts) + edge_array_bytes(facts) + working_bytes(facts);
+    bool fits = needed <= bytes_available_;
+    memory_mode mode = settings.mode;
+    if (mode == MEMORY_AUTO) {
+        memory_mode spilling =
+            !fits && split_mapping_granularity(device) ? MEMORY_COMBINED : MEMORY_ZERO_COPY;
+        mode = fits ? MEMORY_GPU : spilling;
+        if (!fits) {
+            context_tell(graph.context, GMINE_NOTE,
+                         "using memory mode %s: mode gpu needs %" PRIu64
+                         " bytes, and the device budget leaves %" PRIu64,
+                         memory_mode_names[mode], needed, bytes_available_);
+        }
+    }
+    // Left to itself, `combined` keeps half of what the vertex arrays leave for the jobs' own counters.
+    uint64_t for_edges = (bytes_available_ - min_u64(vertex_array_bytes(facts), bytes_available_ / 2)) / 2;
+    double share =
+        std::min(1.0, static_cast<double>(for_edges) / static_cast<double>(edge_array_bytes(facts)));
+    memory.set_mode(mode, settings.has_device_share ? settings.device_share : share,
+                    settings.has_device_share);
+    if (!fits && (mode == MEMORY_GPU || mode == MEMORY_UNIFIED)) {
+        memory.refuse(needed - (bytes_available_ - memory.bytes_left()));
+    }
+}
+
+void cuda_graph::place(graph_arrays *built)
+{
+    choose_mode();
+    if (built && memory.mode() == MEMORY_GPU) {
+        arrays = std::move(*built);
+    } else {
+        graph_view source = built ? built->view(facts) : graph.host;
+        uint64_t vertices = facts.vertex_count;
+        uint64_t edges = facts.edge_count;
+        auto move = [&](auto array, const auto *items, uint64_t count, residence where) {
+            place_array(*this, arrays.*array, items, count, where, built ? &(built->*array) : nullptr);
+        };
+        move(&graph_arrays::offsets, source.offsets, vertices + 1, residence::prefer_device);
+        move(&graph_arrays::upper_offsets, source.upper_offsets, vertices + 1, residence::prefer_device);
+        move(&graph_arrays::labels, source.labels, vertices, residence::prefer_device);
+        move(&graph_arrays::upper, source.upper, edges, residence::large);
+        move(&graph_arrays::neighbours, source.neighbours, 2 * edges, residence::large);
+        move(&graph_arrays::directions, source.directions, direction_bytes(edges), residence::large);
+    }
+    view = arrays.view(facts);
+}
+
+gmine_status cuda_upload_graph(gmine_graph *graph)
+{
+    return guarded(started_device(graph->context, graph->settings.device_index), [&] {
+        auto uploaded = std::make_unique<cuda_graph>(*graph);
+        uploaded->place(nullptr);
+        graph->cuda = uploaded.release();
+    });
+}
+
+void cuda_free_graph(cuda_graph *graph)
+{
+    if (graph) {
+        current_device scope(graph->device);
+        delete graph;
+    }
+}
+
+cuda_graph_state cuda_state_of(const cuda_graph *graph)
+{
+    return {&cuda_operators, graph->memory.mode(), graph->memory.peak_bytes()};
+}

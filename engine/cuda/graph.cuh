@@ -1,0 +1,54 @@
+// A ranked graph that a GPU can read.
+#pragma once
+
+#include "device_memory.cuh"
+
+namespace gmine
+{
+
+struct graph_arrays {
+    buffer<uint64_t> offsets, upper_offsets;
+    buffer<uint32_t> neighbours, upper, labels;
+    buffer<uint8_t> directions;
+
+    graph_view view(const graph_facts &facts) const
+    {
+        return {facts.vertex_count, facts.edge_count,     offsets.data(),
+                neighbours.data(),  upper_offsets.data(), upper.data(),
+                directions.data(),  labels.data(),        nullptr};
+    }
+};
+
+} // namespace gmine
+
+struct cuda_graph {
+    explicit cuda_graph(gmine_graph &owner);
+
+    // Settles the memory mode, and copies the arrays to where it wants them. `built` holds them if they were
+    // built on the device; otherwise they come from the host.
+    void place(gmine::graph_arrays *built);
+
+    gmine_graph &graph;
+    const graph_facts &facts;
+    cuda_device &device;
+    gmine::device_memory memory;
+    gmine::graph_arrays arrays;
+    graph_view view{};
+
+private:
+    void choose_mode();
+
+    uint64_t bytes_available_; // Before anything was allocated for this graph.
+};
+
+namespace gmine
+{
+
+// Runs an operator on the graph's device.
+template <class Body>
+gmine_status with_cuda_graph(gmine_graph *graph, Body body) noexcept
+{
+    return guarded(graph->cuda->device, [&] { body(*graph->cuda); });
+}
+
+} // namespace gmine

@@ -1,0 +1,179 @@
+// Finds the edges among a root's higher-ranked neighbours, its members.
+//
+// Idea: every triangle and clique is found once, inside the neighbourhood of its lowest vertex. Ranking by
+// degree keeps these small even beside hubs.
+//
+// Work split: a team has one root. The upper lists of members below the dense core are shared out item by
+// item, and each item is sought among the members. Pairs of members in the core are looked up there, 32 rows
+// by 32 columns to a warp.
+//
+// Limits: CAPACITY, a power of two, bounds the members. With a CAPACITY of 0 they stay in global memory and
+// may be any number.
+#pragma once
+
+#include "binary_search.h"
+#include "dense_core.cuh"
+#include "segment_walk.cuh"
+
+namespace gmine
+{
+
+// Lives in shared memory, one for each team.
+template <unsigned THREADS, unsigned CAPACITY>
+struct neighbourhood_storage {
+    segment_walk<THREADS> walk;
+    uint32_t members[CAPACITY ? CAPACITY : 1];
+};
+
+// What to do with the edges. A sink hides the members that it needs.
+struct edge_sink {
+    static constexpr bool numbers_edges = false;
+
+    // For each edge; `edge` is its number in the graph if the sink numbers edges.
+    __device__ void on_edge(uint32_t /*column*/, uint64_t /*edge*/) {}
+
+    // Each edge is also reported in just one of these two ways. Whole words are reported once.
+    __device__ void on_bit(uint32_t /*row*/, uint32_t /*column*/) {}
+    __device__ void on_word(uint32_t /*row*/, uint32_t /*x*/, uint32_t /*bits*/) {}
+};
+
+template <unsigned THREADS, unsigned CAPACITY>
+class neighbourhood
+{
+    using team_type = team<THREADS>;
+
+public:
+    __device__ neighbourhood(const graph_view &graph, uint32_t root,
+                             neighbourhood_storage<THREADS, CAPACITY> &storage)
+        : first_edge_(graph.upper_offsets[root]), size_(graph.upper_offsets[root + 1] - first_edge_),
+          list_(graph.upper + first_edge_), storage_(storage)
+    {
+    }
+
+    __device__ uint32_t size() const { return size_; }
+    __device__ uint64_t first_edge() const { return first_edge_; }
+
+    // Synchronises the team before the first call of the sink and after the last.
+    template <class Sink>
+    __device__ void find_edges(const graph_view &graph, const core_view &core, Sink &sink)
+    {
+        if constexpr (CAPACITY != 0) {
+            for (uint32_t i = team_type::rank(); i < CAPACITY; i += THREADS) {
+                storage_.members[i] = i < size_ ? list_[i] : UINT32_MAX;
+            }
+        }
+        team_type::sync();
+        uint32_t below_core = member(size_ - 1) < core.first_rank ? size_ : members_below(core.first_rank);
+        if (below_core + 1 < size_) {
+            look_up_in_core(core, below_core, sink);
+        }
+        stream_lists(graph, min_u32(below_core, size_ - 1), sink);
+        team_type::sync();
+    }
+
+private:
+    __device__ uint32_t member(uint32_t index) const
+    {
+        return CAPACITY ? storage_.members[index] : list_[index];
+    }
+
+    // At most the index of the last place, so that the result can be read.
+    __device__ uint32_t members_below(uint32_t vertex) const
+    {
+        if constexpr (CAPACITY == 0) {
+            return lower_bound_u32(list_, size_ - 1, vertex);
+        } else {
+            const uint32_t *place = storage_.members;
+#pragma unroll
+            for (unsigned step = CAPACITY / 2; step; step /= 2) {
+                place += place[step - 1] < vertex ? step : 0;
+            }
+            return place - storage_.members;
+        }
+    }
+
+    template <class Sink>
+    __device__ void stream_lists(const graph_view &graph, uint32_t rows, Sink &sink)
+    {
+        for (uint32_t first = 0; first < rows; first += THREADS) {
+            uint64_t start = 0;
+            uint32_t length = 0;
+            if (first + team_type::rank() < rows) {
+                uint32_t vertex = member(first + team_type::rank());
+                start = graph.upper_offsets[vertex];
+                length = graph.upper_offsets[vertex + 1] - start;
+            }
+            storage_.walk.run(graph.upper + start, length,
+                              [&](uint32_t item, uint32_t owner, const uint32_t *address) {
+                                  uint32_t column = members_below(item);
+                                  if (member(column) == item) {
+                                      sink.on_bit(first + owner, column);
+                                      sink.on_edge(column, address - graph.upper);
+                                  }
+                              });
+        }
+    }
+
+    template <class Sink>
+    __device__ void look_up_in_core(const core_view &core, uint32_t first_row, Sink &sink)
+    {
+        uint32_t first_word = first_row / 32;
+        uint32_t turn = team_type::warp();
+        for (uint32_t x = first_word; 32 * x < size_; x++) {
+            for (; first_word + turn <= x; turn += team_type::warps) {
+                uint32_t top = 32 * (first_word + turn);
+                look_up_block(core, max_u32(top, first_row), min_u32(top + 32, size_ - 1), x, sink);
+            }
+            turn -= x - first_word + 1;
+        }
+    }
+
+    // Rows [first, end) lie in one aligned group of 32. A lane holds one column, and collects one row's word.
+    template <class Sink>
+    __device__ void look_up_block(const core_view &core, uint32_t first, uint32_t end, uint32_t x, Sink &sink)
+    {
+        constexpr unsigned loads_in_flight = 4;
+        uint32_t own_row = first / 32 * 32 + lane_id();
+        bool has_row = own_row >= first && own_row < end;
+        uint32_t own_origin = has_row ? core.row_origin(member(own_row)) : 0;
+        uint32_t column = 32 * x + lane_id();
+        uint32_t own_end = column < size_ ? min_u32(end, column) : 0;
+        uint32_t core_column = own_end > first ? member(column) - core.first_rank : 0;
+        uint32_t bit = 1U << core_column % 32;
+        uint32_t own_word = 0;
+        for (uint32_t row = first; row < end; row += loads_in_flight) {
+            uint32_t places[loads_in_flight];
+            uint32_t words[loads_in_flight];
+            uint32_t edges[loads_in_flight] = {};
+#pragma unroll
+            for (unsigned i = 0; i < loads_in_flight; i++) {
+                places[i] = __shfl_sync(all_lanes, own_origin, static_cast<int>(row + i)) + core_column / 32;
+                words[i] = row + i < own_end ? __ldg(core.bits + places[i]) : 0;
+            }
+#pragma unroll
+            for (unsigned i = 0; i < loads_in_flight; i++) {
+                if (Sink::numbers_edges && words[i] & bit) {
+                    edges[i] = __ldg(core.word_edges + places[i]);
+                }
+            }
+#pragma unroll
+            for (unsigned i = 0; i < loads_in_flight; i++) {
+                unsigned hits = __ballot_sync(all_lanes, words[i] & bit);
+                own_word = own_row == row + i ? hits : own_word;
+                if (words[i] & bit) {
+                    sink.on_edge(column, core.first_edge + (edges[i] + __popc(words[i] & (bit - 1))));
+                }
+            }
+        }
+        if (has_row) {
+            sink.on_word(own_row, x, own_word);
+        }
+    }
+
+    uint64_t first_edge_;
+    uint32_t size_;
+    const uint32_t *list_;
+    neighbourhood_storage<THREADS, CAPACITY> &storage_;
+};
+
+} // namespace gmine

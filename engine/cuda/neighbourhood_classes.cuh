@@ -1,0 +1,130 @@
+// The sizes of neighbourhood that get a kernel of their own, and the launches over them.
+#pragma once
+
+#include "root_classes.cuh"
+#include "tasks.cuh"
+
+namespace gmine
+{
+
+template <unsigned INDEX, unsigned THREADS, unsigned CAPACITY>
+struct size_class {
+    static constexpr unsigned index = INDEX;
+    static constexpr unsigned threads = THREADS;
+    static constexpr unsigned capacity = CAPACITY; // 0 for the class that takes all the rest.
+    static constexpr unsigned block_threads = team<THREADS>::block_threads;
+    static constexpr unsigned resident_blocks = 1536 / block_threads;
+    static constexpr uint32_t largest_claim = CAPACITY == 32 ? 16 : 1;
+};
+
+// Largest first, so that the small ones fill the gaps at the end.
+template <class Visit>
+void for_each_size_class(Visit visit)
+{
+    visit(size_class<7, 768, 0>{});
+    visit(size_class<6, 1024, 2048>{});
+    visit(size_class<5, 768, 1024>{});
+    visit(size_class<4, 384, 512>{});
+    visit(size_class<3, 256, 256>{});
+    visit(size_class<2, 128, 128>{});
+    visit(size_class<1, 32, 64>{});
+    visit(size_class<0, 32, 32>{});
+}
+
+constexpr unsigned unbounded_class = most_root_classes - 1;
+
+// The most members that each class takes. A card with little shared memory lowers these.
+struct size_limits {
+    uint32_t least;
+    uint32_t most[unbounded_class];
+};
+
+root_classes classify_by_size(cuda_graph &graph, const size_limits &limits);
+
+// Where the teams of a launch keep what they need for one root.
+struct team_memory {
+    uint64_t bytes;   // For each team; a multiple of 16.
+    uint32_t *global; // Only for the unbounded class.
+
+    template <class Class>
+    __device__ uint32_t *words() const
+    {
+        return Class::capacity ? team<Class::threads>::shared_words(bytes)
+                               : global + blockIdx.x * (bytes / 4);
+    }
+};
+
+// Runs one kernel over all roots of at least `least_size` members. Kernel::of<Class> is the kernel, which
+// takes (queue, roots, team_memory, arguments...), and Kernel::bytes(size) is what a team needs for a root.
+template <class Kernel>
+class neighbourhood_launch
+{
+public:
+    neighbourhood_launch(cuda_graph &graph, uint32_t least_size)
+        : graph_(graph), limits_(fit_limits(graph, least_size)), classes_(classify_by_size(graph, limits_))
+    {
+        uint64_t bytes = bytes_for(graph.facts.max_upper_degree);
+        if (classes_[unbounded_class].count && bytes) {
+            uint64_t teams =
+                min_u64(classes_[unbounded_class].count, 2 * graph.device.description.multiprocessors);
+            teams = max_u64(1, min_u64(teams, graph.memory.largest_block(0.25) / bytes));
+            spilled_ = buffer<uint32_t>(graph.memory, teams * bytes / 4, residence::prefer_device);
+        }
+    }
+
+    template <class... Arguments>
+    void start(task_group &tasks, const Arguments &...arguments) const
+    {
+        for_each_size_class([&](auto size) {
+            using Class = decltype(size);
+            uint64_t bytes = bytes_for(most_members(Class::index));
+            launch_shape shape =
+                launch_shape::of<Class::threads>(Class::capacity ? bytes : 0, Class::largest_claim);
+            if (!Class::capacity && spilled_.size()) {
+                shape.most_blocks = 4 * spilled_.size() / bytes;
+            }
+            root_list list = classes_[Class::index];
+            tasks.launch(Kernel::template of<Class>(), shape, list.count, list.roots,
+                         team_memory{bytes, spilled_.data()}, arguments...);
+        });
+    }
+
+private:
+    static uint64_t bytes_for(uint32_t size) { return round_up(Kernel::bytes(size), 16); }
+
+    uint32_t most_members(unsigned index) const
+    {
+        return min_u32(graph_.facts.max_upper_degree,
+                       index == unbounded_class ? UINT32_MAX : limits_.most[index]);
+    }
+
+    static size_limits fit_limits(const cuda_graph &graph, uint32_t least_size)
+    {
+        size_limits limits{least_size, {}};
+        for_each_size_class([&](auto size) {
+            using Class = decltype(size);
+            if constexpr (Class::capacity != 0) {
+                uint32_t &most = limits.most[Class::index] = Class::capacity;
+                // Asking about a kernel loads it, which is wasted on a class with no roots.
+                if (Class::index && graph.facts.max_upper_degree <= Class::capacity / 2) {
+                    most = 0;
+                    return;
+                }
+                unsigned room = shared_bytes_per_team(
+                    graph.device, reinterpret_cast<const void *>(Kernel::template of<Class>()),
+                    launch_shape::of<Class::threads>(0), 0);
+                while (most && bytes_for(most) > room) {
+                    most -= 32;
+                }
+            }
+        });
+        return limits;
+    }
+
+    cuda_graph &graph_;
+    size_limits limits_;
+    root_classes classes_;
+    buffer<uint32_t> spilled_;
+};
+
+} // namespace gmine

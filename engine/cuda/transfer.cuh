@@ -1,0 +1,46 @@
+// Fast copies from ordinary host memory.
+//
+// The bus is several times faster from pinned memory, but pinning is slower still than copying. So all cores
+// fill a small pinned ring while the GPU drains it.
+#pragma once
+
+#include <vector>
+
+#include "device.cuh"
+
+namespace gmine
+{
+
+struct host_piece {
+    const void *start;
+    uint64_t bytes;
+};
+
+// Lays the pieces end to end at `target`, and waits until they are there.
+void upload(cuda_device &device, void *target, const std::vector<host_piece> &pieces);
+
+class staging_ring
+{
+public:
+    static constexpr unsigned slot_count = 3;
+    static constexpr uint64_t slot_bytes = 4 << 20;
+
+    explicit staging_ring(gmine_context *context);
+    staging_ring(const staging_ring &) = delete;
+    staging_ring &operator=(const staging_ring &) = delete;
+    ~staging_ring();
+
+    void prepare();
+
+    // Waits until the GPU has drained the next slot.
+    char *acquire();
+    void send(void *target, uint64_t bytes, cudaStream_t stream);
+
+private:
+    gmine_context *context_;
+    char *memory_ = nullptr;
+    std::array<cudaEvent_t, slot_count> drained_{};
+    unsigned slot_ = 0;
+};
+
+} // namespace gmine

@@ -1,0 +1,189 @@
+// Triangles, triangles on each edge, and 4-cliques, from the neighbourhood of each root.
+//
+// Idea: an edge of the neighbourhood is a triangle with the root, and a triangle in it is a 4-clique, which
+// the tensor cores count in its bit matrix.
+//
+// Limits: atomics over the bus are slow, so the edges' counters always live on the device. If they do not all
+// fit, the work is repeated for one window of edges at a time. An edge lies in fewer triangles than there are
+// vertices, so its counter has 32 bits.
+#include "bit_matrix.cuh"
+#include "neighbourhood.cuh"
+#include "neighbourhood_classes.cuh"
+#include "operators.cuh"
+
+namespace gmine
+{
+namespace
+{
+
+struct triangle_counter : edge_sink {
+    partial_count count;
+    __device__ void on_bit(uint32_t /*row*/, uint32_t /*column*/) { count.sum++; }
+    __device__ void on_word(uint32_t /*row*/, uint32_t /*x*/, uint32_t bits) { count.sum += __popc(bits); }
+};
+
+template <class Class>
+__global__ void __launch_bounds__(Class::block_threads, Class::resident_blocks)
+    count_root_triangles(task_queue queue, const uint32_t *roots, team_memory /*unused*/, graph_view graph,
+                         core_view core, count_total *total)
+{
+    using team_type = team<Class::threads>;
+    __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[team_type::per_block];
+    triangle_counter counter;
+    queue.for_each<Class::threads>([&](uint64_t task) {
+        neighbourhood around(graph, roots[task], storage[team_type::index_in_block()]);
+        around.find_edges(graph, core, counter);
+        counter.count.make_room(total);
+    });
+    warp_add_to(total, counter.count.sum);
+}
+
+struct triangle_kernel {
+    template <class Class>
+    static auto of()
+    {
+        return count_root_triangles<Class>;
+    }
+    static uint64_t bytes(uint32_t /*size*/) { return 0; }
+};
+
+struct edge_window {
+    uint64_t first, count;
+    uint32_t *triangles;
+
+    __device__ void add(uint64_t edge, uint32_t amount) const
+    {
+        if (edge - first < count) {
+            atomicAdd(triangles + (edge - first), amount);
+        }
+    }
+};
+
+template <class Index>
+struct side_counter : edge_sink {
+    static constexpr bool numbers_edges = true;
+    bit_matrix<Index> matrix;
+    uint32_t *column_sums;
+    edge_window window;
+
+    __device__ void on_edge(uint32_t column, uint64_t edge)
+    {
+        atomicAdd(column_sums + column, 1);
+        window.add(edge, 1);
+    }
+    __device__ void on_bit(uint32_t row, uint32_t column) { matrix.set(row, column); }
+    __device__ void on_word(uint32_t row, uint32_t x, uint32_t bits) { matrix.word(row, x) = bits; }
+};
+
+template <class Class>
+__global__ void __launch_bounds__(Class::block_threads, Class::resident_blocks)
+    count_sides_and_cliques(task_queue queue, const uint32_t *roots, team_memory memory, graph_view graph,
+                            core_view core, edge_window window, count_total *total)
+{
+    using team_type = team<Class::threads>;
+    using Index = cuda::std::conditional_t<Class::capacity != 0, uint32_t, uint64_t>;
+    __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[team_type::per_block];
+    uint32_t *words = memory.words<Class>();
+    partial_count cliques;
+    queue.for_each<Class::threads>([&](uint64_t task) {
+        neighbourhood around(graph, roots[task], storage[team_type::index_in_block()]);
+        // A root's triangles have no side before its own first edge.
+        if (around.first_edge() >= window.first + window.count) {
+            return;
+        }
+        Index matrix_bytes = bit_matrix<Index>::bytes(around.size());
+        side_counter<Index> sides{{}, {words, around.size()}, words + matrix_bytes / 4, window};
+        team_type::clear(words, matrix_bytes + 4 * around.size());
+        around.find_edges(graph, core, sides);
+        for (uint32_t i = team_type::rank(); i < around.size(); i += team_type::size) {
+            if (uint32_t triangles = sides.column_sums[i] + sides.matrix.ones_in_row(i)) {
+                window.add(around.first_edge() + i, triangles);
+            }
+        }
+        if (around.size() > 2 && around.first_edge() >= window.first) {
+            cliques.sum += sides.matrix.template count_triangles<Class::threads>();
+            cliques.make_room(total);
+        }
+        team_type::sync();
+    });
+    warp_add_to(total, cliques.sum);
+}
+
+struct side_kernel {
+    template <class Class>
+    static auto of()
+    {
+        return count_sides_and_cliques<Class>;
+    }
+    static uint64_t bytes(uint32_t size) { return bit_matrix<uint64_t>::bytes(size) + 4 * uint64_t{size}; }
+};
+
+// A task is 32 vertices.
+__global__ void add_edge_terms(task_queue queue, graph_view graph, edge_window window, count_total *totals)
+{
+    __shared__ segment_walk<warp_size> walks[team<warp_size>::per_block];
+    edge_terms terms{};
+    queue.for_each<warp_size>([&](uint64_t task) {
+        uint64_t vertex = min_u64(task * warp_size + lane_id(), graph.vertex_count);
+        uint64_t start = max_u64(graph.upper_offsets[vertex], window.first);
+        uint64_t end = min_u64(graph.upper_offsets[min_u64(vertex + 1, graph.vertex_count)],
+                               window.first + window.count);
+        walks[warp_id()].run(graph.upper + start, end > start ? end - start : 0,
+                             [&](uint32_t higher, uint32_t owner, const uint32_t *address) {
+                                 edge_terms_add(&terms, degree_of(&graph, task * warp_size + owner),
+                                                degree_of(&graph, higher),
+                                                window.triangles[address - graph.upper - window.first]);
+                             });
+    });
+#pragma unroll
+    for (unsigned term = 0; term < EDGE_TERM_COUNT; term++) {
+        warp_add_to(totals + term, terms.sums[term]);
+    }
+}
+
+} // namespace
+
+gmine_status count_triangles(gmine_graph *graph, count128 *triangles)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        device_scalar<count_total> total(g.memory);
+        neighbourhood_launch<triangle_kernel> launch(g, 2);
+        dense_core core(g, false, 0.75);
+        task_group tasks(g, "counting triangles");
+        launch.start(tasks, g.view, core.view(), total.data());
+        tasks.wait();
+        count_total sum = total.read();
+        *triangles = count_total_value(&sum);
+    });
+}
+
+gmine_status sum_edge_terms(gmine_graph *graph, edge_terms *sums, count128 *four_cliques)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        constexpr unsigned clique_total = EDGE_TERM_COUNT;
+        auto totals = zeroed_buffer<count_total>(g.memory, clique_total + 1);
+        neighbourhood_launch<side_kernel> launch(g, 2);
+        uint64_t edges = g.facts.edge_count;
+        buffer<uint32_t> counters(g.memory, min_u64(edges, max_u64(g.memory.largest_block(0.9) / 4, 1024)));
+        dense_core core(g, true, 0.75);
+        task_group tasks(g, "counting triangles");
+        auto part = [&](uint64_t edge) { return static_cast<double>(edge) / static_cast<double>(edges); };
+        for (uint64_t first = 0; first < edges; first += counters.size()) {
+            edge_window window{first, min_u64(counters.size(), edges - first), counters.data()};
+            counters.fill_bytes(0);
+            launch.start(tasks, g.view, core.view(), window, totals.data() + clique_total);
+            tasks.wait(part(first), part(first + window.count));
+            tasks.launch(add_edge_terms, launch_shape::of<warp_size>(0, 8),
+                         divide_up(g.facts.vertex_count, warp_size), g.view, window, totals.data());
+            tasks.wait(part(first + window.count), part(first + window.count));
+        }
+        std::array<count_total, clique_total + 1> found{};
+        totals.copy_to(found.data(), found.size());
+        for (unsigned term = 0; term < EDGE_TERM_COUNT; term++) {
+            sums->sums[term] = count_total_value(&found[term]);
+        }
+        *four_cliques = count_total_value(&found[clique_total]);
+    });
+}
+
+} // namespace gmine

@@ -1,0 +1,49 @@
+// CUB's device-wide algorithms with 64-bit counts, and scratch space from the caller's allocator. They are
+// instantiated once, because each costs seconds to compile.
+#pragma once
+
+#include "buffer.cuh"
+
+namespace gmine
+{
+
+// Stable sorts of the first `count` items. They use `spare` as a second buffer and may exchange the two.
+void sort_keys(device_allocator &allocator, buffer<uint64_t> &keys, buffer<uint64_t> &spare, uint64_t count,
+               unsigned first_bit, unsigned end_bit);
+void sort_pairs(device_allocator &allocator, buffer<uint32_t> &keys, buffer<uint32_t> &values, uint64_t count,
+                unsigned end_bit);
+
+// Keeps the first of each run of equal keys, and returns how many there are.
+uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t count, uint64_t *kept);
+
+// Writes count + 1 sums, of which the last is the total. Sums are 64-bit, whatever the input.
+void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums);
+
+// Bounds the scratch space that any of these takes for `count` items.
+constexpr uint64_t algorithm_scratch_bytes(uint64_t count)
+{
+    return count / 2 + (64 << 10);
+}
+
+template <class Body>
+__global__ void run_for_each_index(uint64_t count, Body body)
+{
+    uint64_t stride = uint64_t{gridDim.x} * blockDim.x;
+    for (uint64_t index = uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; index < count; index += stride) {
+        body(index);
+    }
+}
+
+template <class Body>
+void for_each_index(cudaStream_t stream, uint64_t count, Body body)
+{
+    constexpr uint64_t threads = 256;
+    constexpr uint64_t most_blocks = 1 << 20;
+    if (count) {
+        uint64_t blocks = count / threads < most_blocks ? count / threads + 1 : most_blocks;
+        run_for_each_index<<<static_cast<unsigned>(blocks), threads, 0, stream>>>(count, body);
+        check_launch();
+    }
+}
+
+} // namespace gmine

@@ -1,0 +1,76 @@
+// The threads that share one task: a warp, of which a block holds several, or a whole block.
+#pragma once
+
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_scan.cuh>
+
+#include "warp.cuh"
+
+namespace gmine
+{
+
+template <unsigned THREADS>
+struct team {
+    static_assert(THREADS % warp_size == 0);
+    static constexpr bool is_warp = THREADS == warp_size;
+    static constexpr unsigned size = THREADS;
+    static constexpr unsigned warps = THREADS / warp_size;
+    static constexpr unsigned per_block = is_warp ? 4 : 1;
+    static constexpr unsigned block_threads = THREADS * per_block;
+
+    __device__ static unsigned rank() { return is_warp ? lane_id() : threadIdx.x; }
+    __device__ static unsigned warp() { return is_warp ? 0 : warp_id(); }
+    __device__ static unsigned index_in_block() { return is_warp ? warp_id() : 0; }
+
+    __device__ static void sync()
+    {
+        if constexpr (is_warp) {
+            __syncwarp();
+        } else {
+            __syncthreads();
+        }
+    }
+
+    // `memory` must be aligned and padded to 16 bytes. Does not synchronise.
+    __device__ static void clear(void *memory, uint64_t bytes)
+    {
+        for (uint64_t i = rank(); 16 * i < bytes; i += size) {
+            static_cast<uint4 *>(memory)[i] = uint4{};
+        }
+    }
+
+    // This team's part of the block's dynamic shared memory.
+    __device__ static uint32_t *shared_words(unsigned bytes_per_team)
+    {
+        extern __shared__ uint4 dynamic_shared[];
+        return reinterpret_cast<uint32_t *>(dynamic_shared + index_in_block() * (bytes_per_team / 16));
+    }
+};
+
+// Lives in shared memory. Synchronise the team between two uses.
+template <unsigned THREADS, class T>
+class team_scan
+{
+    using algorithm = cuda::std::conditional_t<team<THREADS>::is_warp, cub::WarpScan<T>,
+                                               cub::BlockScan<T, THREADS, cub::BLOCK_SCAN_WARP_SCANS>>;
+
+public:
+    __device__ T exclusive_sum(T value, T &total)
+    {
+        T before;
+        algorithm(storage_).ExclusiveSum(value, before, total);
+        return before;
+    }
+
+    __device__ T sum(T value)
+    {
+        T total;
+        exclusive_sum(value, total);
+        return total;
+    }
+
+private:
+    typename algorithm::TempStorage storage_;
+};
+
+} // namespace gmine

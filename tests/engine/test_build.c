@@ -1,0 +1,185 @@
+/* The ranked graph and where it is placed. */
+#include <string.h>
+
+#include "host_memory.h"
+#include "placement.h"
+#include "setups.h"
+#include "test_graph.h"
+
+static uint32_t true_degree(const test_graph *graph, uint32_t vertex)
+{
+    uint32_t degree = 0;
+    for (uint32_t other = 0; other < graph->size; other++) {
+        degree += has_edge(graph, vertex, other);
+    }
+    return degree;
+}
+
+static void expect_lists(const test_graph *graph, const graph_view *view)
+{
+    for (uint32_t u = 0; u < graph->size; u++) {
+        uint64_t place = view->offsets[u];
+        uint64_t upper_place = view->upper_offsets[u];
+        assert_int_equal(view->labels[u], graph->labels[view->slots[u]]);
+        for (uint32_t v = 0; v < graph->size; v++) {
+            unsigned direction = (has_arc(graph, view->slots[u], view->slots[v]) ? ARC_OUT : 0U) |
+                                 (has_arc(graph, view->slots[v], view->slots[u]) ? ARC_IN : 0U);
+            if (direction) {
+                assert_int_equal(view->directions[place], direction);
+                assert_int_equal(view->neighbours[place++], v);
+                assert_true(v < u || view->upper[upper_place++] == v);
+            }
+        }
+        assert_int_equal(place, view->offsets[u + 1]);
+        assert_int_equal(upper_place, view->upper_offsets[u + 1]);
+    }
+}
+
+static void ranks_rise_with_degree_then_slot(void **state)
+{
+    test_graph graph = skewed_graph(700, 400, 1);
+    add_random_labels(&graph, 5, 2);
+    gmine_graph *built = load_test_graph(context_of(state), &graph, true);
+    const uint32_t *slots = built->host.slots;
+    uint64_t ends = 0;
+    uint64_t arcs = 0;
+    uint64_t previous = 0;
+    for (uint32_t rank = 0; rank < graph.size; rank++) {
+        uint32_t degree = true_degree(&graph, slots[rank]);
+        assert_true(!rank || previous < edge_pack(degree, slots[rank]));
+        assert_in_range(rank, first_rank_of_degree(&built->facts, degree),
+                        first_rank_of_degree(&built->facts, degree + 1) - 1);
+        previous = edge_pack(degree, slots[rank]);
+        ends += degree;
+        for (uint32_t v = 0; v < graph.size; v++) {
+            arcs += has_arc(&graph, rank, v);
+        }
+    }
+    assert_int_equal(built->facts.vertex_count, graph.size);
+    assert_int_equal(built->facts.edge_count, ends / 2);
+    assert_int_equal(built->facts.arc_count, arcs);
+    assert_int_equal(built->facts.max_degree, edge_first(previous));
+    if (!on_gpu(state)) {
+        expect_lists(&graph, &built->host);
+    }
+    graph_free(built);
+    test_graph_free(&graph);
+}
+
+static graph_facts facts_of_rows(gmine_context *context, const packed_edge *rows, size_t count,
+                                 edge_list edges, bool directed)
+{
+    expect_ok(context, HOST_ALLOCATE(context, edges.blocks, 2));
+    expect_ok(context, HOST_ALLOCATE(context, edges.blocks[1].rows, count));
+    edges.block_count = 2;
+    edges.blocks[1].count = count;
+    memcpy(edges.blocks[1].rows, rows, count * sizeof *rows);
+    gmine_graph *built = NULL;
+    expect_ok(context, graph_create(context, &edges, directed, &built));
+    graph_facts facts = built->facts;
+    graph_free(built);
+    return facts;
+}
+
+static void loops_repeats_and_unused_slots_are_dropped(void **state)
+{
+    const packed_edge rows[] = {edge_pack(7, 7),  edge_pack(0, 15), edge_pack(15, 0),
+                                edge_pack(0, 15), edge_pack(3, 0),  edge_pack(0, 0)};
+    static const struct {
+        const char *why;
+        size_t rows;
+        bool declared, symmetric, directed;
+        uint64_t vertices, edges, arcs, loops, repeats;
+    } cases[] = {
+        {"no rows", 0, false, false, false, 0, 0, 0, 0, 0},
+        {"only declared vertices", 0, true, false, true, 16, 0, 0, 0, 0},
+        {"only a loop", 1, false, false, false, 1, 0, 0, 1, 0},
+        {"undirected", 6, false, false, false, 4, 2, 0, 2, 2},
+        {"a reversed row is no repeat", 6, false, false, true, 4, 2, 3, 2, 1},
+        {"symmetric rows are two arcs", 6, true, true, true, 16, 2, 4, 2, 2},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        edge_list edges = {
+            .slot_count = 16, .every_slot_is_a_vertex = cases[i].declared, .symmetric = cases[i].symmetric};
+        graph_facts facts = facts_of_rows(context_of(state), rows, cases[i].rows, edges, cases[i].directed);
+        expect_count(cases[i].why, facts.vertex_count, cases[i].vertices);
+        expect_count(cases[i].why, facts.edge_count, cases[i].edges);
+        expect_count(cases[i].why, facts.arc_count, cases[i].arcs);
+        expect_count(cases[i].why, facts.self_loops, cases[i].loops);
+        expect_count(cases[i].why, facts.repeats, cases[i].repeats);
+    }
+}
+
+static void keep_message(void *user, gmine_severity severity, const char *message)
+{
+    (void)severity;
+    (void)snprintf(user, MESSAGE_SIZE, "%s", message);
+}
+
+static void a_small_budget_is_refused_or_spills_to_the_host(void **state)
+{
+    gmine_context *context = context_of(state);
+    if (!on_gpu(state)) {
+        skip();
+    }
+    test_graph graph = random_graph(900, 0.5, 1);
+    context->settings =
+        (context_settings){.device = DEVICE_CUDA, .mode = MEMORY_GPU, .device_budget = 1 << 20};
+    edge_list edges = rows_of(context, &graph);
+    gmine_graph *built = NULL;
+    assert_int_equal(graph_create(context, &edges, false, &built), GMINE_ERROR_MEMORY);
+    assert_non_null(strstr(context->error, "combined"));
+    const char *needs = strstr(context->error, "needs ");
+    assert_non_null(needs);
+
+    context->settings.device_budget = strtoull(needs + strlen("needs "), NULL, 10);
+    graph_free(load_test_graph(context, &graph, false));
+
+    char note[MESSAGE_SIZE] = "";
+    context->on_message = keep_message;
+    context->message_user = note;
+    context->settings.mode = MEMORY_AUTO;
+    context->settings.device_budget--;
+    built = load_test_graph(context, &graph, false);
+    assert_string_not_equal(graph_report(built).memory_mode, "gpu");
+    assert_non_null(strstr(note, graph_report(built).memory_mode));
+    assert_in_range(graph_report(built).peak_device_bytes, 1, context->settings.device_budget);
+    graph_free(built);
+    test_graph_free(&graph);
+}
+
+static void a_missing_gpu_is_an_error_unless_the_device_is_auto(void **state)
+{
+    gmine_context *context = context_create();
+    assert_non_null(context);
+    (void)state;
+    test_graph graph = random_graph(5, 0.5, 1);
+    context->settings = (context_settings){.device = DEVICE_CUDA, .device_index = 999};
+    edge_list edges = rows_of(context, &graph);
+    gmine_graph *built = NULL;
+    assert_int_equal(graph_create(context, &edges, false, &built), GMINE_ERROR_DEVICE);
+    assert_non_null(strstr(context->error, "no GPU"));
+
+    char note[MESSAGE_SIZE] = "";
+    context->on_message = keep_message;
+    context->message_user = note;
+    context->settings = (context_settings){.device_index = 999, .mode = MEMORY_COMBINED};
+    built = load_test_graph(context, &graph, false);
+    assert_string_equal(graph_report(built).device, "cpu");
+    assert_non_null(strstr(note, "running on the CPU"));
+    graph_free(built);
+    test_graph_free(&graph);
+    assert_int_equal(context->host_bytes, 0);
+    context_free(context);
+}
+
+int main(int argument_count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ranks_rise_with_degree_then_slot),
+        cmocka_unit_test(loops_repeats_and_unused_slots_are_dropped),
+        cmocka_unit_test(a_small_budget_is_refused_or_spills_to_the_host),
+        cmocka_unit_test(a_missing_gpu_is_an_error_unless_the_device_is_auto),
+    };
+    return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));
+}

@@ -1,0 +1,5 @@
+gmine_test(host_prims test_host_prims.c)
+if(GMINE_HAS_CUDA)
+    gmine_test(cuda_prims test_cuda_prims.cu)
+    set_tests_properties(cuda_prims PROPERTIES LABELS gpu)
+endif()

@@ -1,0 +1,273 @@
+// The primitives that run on a GPU, at their edges.
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "bit_matrix.cuh"
+#include "device_algorithms.cuh"
+#include "device_memory.cuh"
+#include "segment_walk.cuh"
+#include "shared_counters.cuh"
+
+#include "expect.h"
+#include "seeded_random.h"
+
+using namespace gmine;
+
+namespace
+{
+
+constexpr std::array<uint64_t, 5> counts{0, 1, 32, 33, 100000};
+
+device_memory &memory_of(void **state)
+{
+    return *static_cast<device_memory *>(*state);
+}
+
+template <class T>
+buffer<T> on_device(void **state, const std::vector<T> &items)
+{
+    buffer<T> copy(memory_of(state), items.size());
+    copy.copy_from(items.data(), items.size());
+    return copy;
+}
+
+template <class T>
+std::vector<T> on_host(const buffer<T> &items, uint64_t count = UINT64_MAX)
+{
+    std::vector<T> copy(min_u64(count, items.size()));
+    items.copy_to(copy.data(), copy.size());
+    return copy;
+}
+
+template <class T>
+std::vector<T> random_items(uint64_t count, uint64_t mask, uint64_t seed = 1)
+{
+    std::vector<T> items(count);
+    std::generate(items.begin(), items.end(), [&] { return random_next(&seed) & mask; });
+    return items;
+}
+
+void sorting_and_dropping_repeats_agree_with_the_host(void **state)
+{
+    for (uint64_t count : counts) {
+        auto items = random_items<uint64_t>(count, 0xc0000000800000ffU);
+        auto keys = on_device(state, items);
+        buffer<uint64_t> spare(memory_of(state), count);
+        sort_keys(memory_of(state), keys, spare, count, 0, 64);
+        std::sort(items.begin(), items.end());
+        assert_true(on_host(keys) == items);
+        items.erase(std::unique(items.begin(), items.end()), items.end());
+        assert_true(on_host(spare, unique_keys(memory_of(state), keys.data(), count, spare.data())) == items);
+    }
+}
+
+void sorting_pairs_is_stable(void **state)
+{
+    for (uint64_t count : counts) {
+        auto items = random_items<uint32_t>(count, 0x80000007U);
+        std::vector<uint32_t> order(count);
+        std::generate(order.begin(), order.end(), [next = 0U]() mutable { return next++; });
+        auto keys = on_device(state, items);
+        auto values = on_device(state, order);
+        sort_pairs(memory_of(state), keys, values, count, 32);
+        std::stable_sort(order.begin(), order.end(),
+                         [&](uint32_t a, uint32_t b) { return items[a] < items[b]; });
+        assert_true(on_host(values) == order);
+    }
+}
+
+void sums_of_32_bit_values_do_not_wrap(void **state)
+{
+    for (uint64_t count : counts) {
+        auto items = random_items<uint32_t>(count, UINT32_MAX);
+        std::vector<uint64_t> expected{0};
+        for (uint32_t item : items) {
+            expected.push_back(expected.back() + item);
+        }
+        buffer<uint64_t> sums(memory_of(state), count + 1);
+        exclusive_sums(memory_of(state), on_device(state, items).data(), count, sums.data());
+        assert_true(on_host(sums) == expected);
+    }
+}
+
+__global__ void add_large_counts(count_total *total)
+{
+    partial_count part;
+    for (int i = 0; i < 5; i++) {
+        part.sum += INT64_MAX;
+        part.make_room(total);
+    }
+    warp_add_to(total, count128{part.sum} + UINT64_MAX + lane_id() + __popc(lanes_below()) + warp_id());
+}
+
+void warps_sum_above_2_to_the_64(void **state)
+{
+    device_scalar<count_total> total(memory_of(state));
+    add_large_counts<<<3, 64, 0, memory_of(state).stream()>>>(total.data());
+    count_total sum = total.read();
+    expect_count("sum", count_total_value(&sum), 192 * (count128{5} * INT64_MAX + UINT64_MAX + 31) + 96);
+}
+
+template <unsigned THREADS>
+__global__ void mark_owners(const uint32_t *items, const uint32_t *starts, uint32_t *marks)
+{
+    __shared__ segment_walk<THREADS> walk;
+    walk.run(items + starts[threadIdx.x], starts[threadIdx.x + 1] - starts[threadIdx.x],
+             [&](uint32_t item, uint32_t owner, const uint32_t *address) {
+                 atomicAdd(marks + (address - items), item ^ owner);
+             });
+}
+
+template <unsigned THREADS>
+void walks_visit_each_item_once(void **state)
+{
+    for (uint64_t length_mask : {0x0, 0x1, 0x20, 0x80, 0x3f, 0x303}) {
+        std::vector<uint32_t> starts{0};
+        for (uint32_t length : random_items<uint32_t>(THREADS, length_mask, length_mask)) {
+            starts.push_back(starts.back() + length);
+        }
+        auto items = random_items<uint32_t>(starts.back(), UINT32_MAX);
+        auto marks = zeroed_buffer<uint32_t>(memory_of(state), items.size());
+        mark_owners<THREADS><<<1, THREADS, 0, memory_of(state).stream()>>>(
+            on_device(state, items).data(), on_device(state, starts).data(), marks.data());
+        for (uint32_t owner = 0; owner < THREADS; owner++) {
+            std::for_each(items.begin() + starts[owner], items.begin() + starts[owner + 1],
+                          [&](uint32_t &item) { item ^= owner; });
+        }
+        assert_true(on_host(marks) == items);
+    }
+}
+
+constexpr unsigned table_bytes = 4096;
+
+// With `bits` of 0 the counters are hashed.
+__global__ void count_equal_pairs(const uint32_t *keys, uint32_t count, unsigned bits, count_total *total)
+{
+    uint32_t *memory = team<128>::shared_words(table_bytes);
+    team<128>::clear(memory, table_bytes);
+    team<128>::sync();
+    uint64_t pairs = 0;
+    for (uint32_t i = threadIdx.x; i < count; i += blockDim.x) {
+        pairs += bits ? packed_counters(memory, bits).add(keys[i])
+                      : hashed_counters(memory, table_bytes, count).add(keys[i]);
+    }
+    warp_add_to(total, pairs);
+}
+
+void expect_equal_pairs(void **state, const std::vector<uint32_t> &keys, unsigned bits)
+{
+    std::map<uint32_t, uint64_t> seen;
+    uint64_t expected = 0;
+    for (uint32_t key : keys) {
+        expected += seen[key]++;
+    }
+    device_scalar<count_total> total(memory_of(state));
+    count_equal_pairs<<<1, 128, table_bytes, memory_of(state).stream()>>>(on_device(state, keys).data(),
+                                                                          keys.size(), bits, total.data());
+    count_total sum = total.read();
+    expect_count("equal pairs", count_total_value(&sum), expected);
+}
+
+void shared_counters_work_when_full(void **state)
+{
+    for (uint64_t mask : {0x0U, 0x8000000eU, 0xfffffffeU}) {
+        for (uint32_t count : {0U, 1U, hashed_counters::capacity(table_bytes)}) {
+            expect_equal_pairs(state, random_items<uint32_t>(count, mask), 0);
+        }
+    }
+    for (unsigned bits = 2; bits <= 32; bits *= 2) {
+        std::vector<uint32_t> keys;
+        for (uint32_t key : {0U, 1U, 8 * table_bytes / bits - 1}) {
+            keys.insert(keys.end(), min_u64(70000, (uint64_t{1} << bits) - 1), key);
+        }
+        expect_equal_pairs(state, keys, bits);
+    }
+}
+
+__global__ void count_matrix_triangles(const uint8_t *cells, uint32_t size, uint32_t *words,
+                                       count_total *total)
+{
+    bit_matrix<uint64_t> matrix(words, size);
+    for (uint32_t cell = threadIdx.x; cell < size * size; cell += blockDim.x) {
+        if (cell / size < cell % size && cells[cell]) {
+            matrix.set(cell / size, cell % size);
+        }
+    }
+    __syncthreads();
+    warp_add_to(total, matrix.count_triangles<96>());
+}
+
+void tensor_cores_count_the_triangles_of_a_matrix(void **state)
+{
+    for (uint32_t size : {0, 1, 3, 17, 32, 33, 256, 257, 600}) {
+        auto cells = random_items<uint8_t>(uint64_t{size} * size, 3);
+        uint64_t expected = 0;
+        for (uint64_t i = 0; i < size; i++) {
+            for (uint64_t j = i + 1; j < size; j++) {
+                for (uint64_t k = j + 1; k < size && cells[i * size + j]; k++) {
+                    expected += cells[i * size + k] && cells[j * size + k];
+                }
+            }
+        }
+        device_scalar<count_total> total(memory_of(state));
+        auto words = zeroed_buffer<uint32_t>(memory_of(state), bit_matrix<uint64_t>::bytes(size) / 4);
+        count_matrix_triangles<<<1, 96, 0, memory_of(state).stream()>>>(on_device(state, cells).data(), size,
+                                                                        words.data(), total.data());
+        count_total sum = total.read();
+        expect_count("triangles", count_total_value(&sum), expected);
+    }
+}
+
+void buffers_are_charged_and_refunded(void **state)
+{
+    device_memory &memory = memory_of(state);
+    uint64_t left = memory.bytes_left();
+    {
+        buffer<char> first(memory, 1000);
+        buffer<char> second = std::move(first);
+        assert_int_equal(reinterpret_cast<uintptr_t>(second.data()) % 256, 0);
+        assert_int_equal(memory.bytes_left(), left - 1024);
+    }
+    gmine_status status = GMINE_OK;
+    try {
+        buffer<char> too_large(memory, left + 1);
+    } catch (const reported_failure &failure) {
+        status = failure.status;
+    }
+    assert_int_equal(status, GMINE_ERROR_MEMORY);
+    assert_int_equal(memory.bytes_left(), left);
+}
+
+} // namespace
+
+int main()
+{
+    std::unique_ptr<gmine_context, void (*)(gmine_context *)> context(context_create(), context_free);
+    if (cuda_start(context.get(), 0) != GMINE_OK) {
+        print_message("Skipped: %s\n", context->error);
+        return EXIT_SKIPPED;
+    }
+    cuda_device &device = started_device(context.get(), 0);
+    int failures = 1;
+    gmine_status status = guarded(device, [&] {
+        device_memory memory(device, 256 << 20);
+        const CMUnitTest tests[] = {
+            cmocka_unit_test_prestate(sorting_and_dropping_repeats_agree_with_the_host, &memory),
+            cmocka_unit_test_prestate(sorting_pairs_is_stable, &memory),
+            cmocka_unit_test_prestate(sums_of_32_bit_values_do_not_wrap, &memory),
+            cmocka_unit_test_prestate(warps_sum_above_2_to_the_64, &memory),
+            cmocka_unit_test_prestate(walks_visit_each_item_once<32>, &memory),
+            cmocka_unit_test_prestate(walks_visit_each_item_once<384>, &memory),
+            cmocka_unit_test_prestate(walks_visit_each_item_once<1024>, &memory),
+            cmocka_unit_test_prestate(shared_counters_work_when_full, &memory),
+            cmocka_unit_test_prestate(tensor_cores_count_the_triangles_of_a_matrix, &memory),
+            cmocka_unit_test_prestate(buffers_are_charged_and_refunded, &memory),
+        };
+        failures = cmocka_run_group_tests(tests, nullptr, nullptr);
+    });
+    if (status != GMINE_OK) {
+        print_error("%s\n", context->error);
+    }
+    return failures;
+}

@@ -1,0 +1,29 @@
+#include "device.cuh"
+#include "setups.h"
+
+namespace
+{
+
+cuda_device &device_of(gmine_context *context)
+{
+    expect_ok(context, cuda_start(context, 0));
+    return gmine::started_device(context, 0);
+}
+
+} // namespace
+
+void pretend_shared_bytes(gmine_context *context, unsigned bytes)
+{
+    unsigned &limit = device_of(context).description.shared_bytes_per_multiprocessor;
+    limit = std::min(limit, bytes);
+}
+
+size_t forget_launched_kernels(gmine_context *context)
+{
+    return std::exchange(device_of(context).prepared_kernels, {}).size();
+}
+
+uint64_t device_bytes_in_use(gmine_context *context)
+{
+    return device_of(context).bytes_in_use;
+}

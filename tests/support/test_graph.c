@@ -1,0 +1,140 @@
+#include "test_graph.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "expect.h"
+#include "host_memory.h"
+#include "placement.h"
+
+test_graph empty_graph(uint32_t size)
+{
+    return (test_graph){size, must_allocate((size_t)size * size, 1), must_allocate(size, sizeof(uint32_t)),
+                        must_allocate(size, sizeof(uint32_t)), 0};
+}
+
+void test_graph_free(test_graph *graph)
+{
+    free(graph->arcs);
+    free(graph->leaves);
+    free(graph->labels);
+}
+
+static void maybe_join(test_graph *graph, uint32_t u, uint32_t v, double probability, uint64_t *random)
+{
+    if (random_chance(random, probability)) {
+        uint32_t way = random_below(random, 3);
+        if (way != 0) {
+            add_arc(graph, u, v);
+        }
+        if (way != 1) {
+            add_arc(graph, v, u);
+        }
+    }
+}
+
+test_graph random_graph(uint32_t size, double density, uint64_t seed)
+{
+    test_graph graph = empty_graph(size);
+    for (uint32_t u = 0; u < size; u++) {
+        for (uint32_t v = 0; v < u; v++) {
+            maybe_join(&graph, u, v, density, &seed);
+        }
+    }
+    return graph;
+}
+
+test_graph skewed_graph(uint32_t size, double hub_degree, uint64_t seed)
+{
+    test_graph graph = empty_graph(size);
+    for (uint32_t u = 0; u < size; u++) {
+        for (uint32_t v = 0; v < u; v++) {
+            maybe_join(&graph, u, v, hub_degree / (2 * sqrt((u + 1.0) * (v + 1.0) * size)), &seed);
+        }
+    }
+    return graph;
+}
+
+void add_random_labels(test_graph *graph, uint32_t label_count, uint64_t seed)
+{
+    graph->label_count = label_count;
+    for (uint32_t v = 0; v < graph->size; v++) {
+        graph->labels[v] = random_below(&seed, label_count);
+    }
+}
+
+test_graph renumbered_graph(const test_graph *graph, uint64_t seed)
+{
+    uint32_t *old_numbers = must_allocate(graph->size, sizeof *old_numbers);
+    for (uint32_t v = 0; v < graph->size; v++) {
+        uint32_t other = random_below(&seed, v + 1);
+        old_numbers[v] = old_numbers[other];
+        old_numbers[other] = v;
+    }
+    test_graph result = empty_graph(graph->size);
+    result.label_count = graph->label_count;
+    for (uint32_t u = 0; u < graph->size; u++) {
+        result.leaves[u] = graph->leaves[old_numbers[u]];
+        result.labels[u] = graph->labels[old_numbers[u]];
+        for (uint32_t v = 0; v < graph->size; v++) {
+            if (has_arc(graph, old_numbers[u], old_numbers[v])) {
+                add_arc(&result, u, v);
+            }
+        }
+    }
+    free(old_numbers);
+    return result;
+}
+
+static void add_row(edge_list *edges, uint32_t from, uint32_t to, uint64_t *random)
+{
+    edge_block *block = &edges->blocks[random_below(random, edges->block_count)];
+    uint32_t other = random_below(random, block->count + 1);
+    block->rows[block->count++] = block->rows[other];
+    block->rows[other] = edge_pack(from, to);
+}
+
+edge_list rows_of(gmine_context *context, const test_graph *graph)
+{
+    edge_list edges = {.block_count = 3, .slot_count = graph->size, .every_slot_is_a_vertex = true};
+    uint64_t most_rows = graph->size;
+    for (uint32_t u = 0; u < graph->size; u++) {
+        most_rows += graph->leaves[u];
+        for (uint32_t v = 0; v < graph->size; v++) {
+            most_rows += has_arc(graph, u, v) ? 2 : 0;
+        }
+    }
+    assert_int_equal(HOST_ALLOCATE(context, edges.blocks, edges.block_count), GMINE_OK);
+    for (size_t i = 0; i < edges.block_count; i++) {
+        assert_int_equal(HOST_ALLOCATE(context, edges.blocks[i].rows, most_rows), GMINE_OK);
+    }
+    uint64_t random = graph->size;
+    for (uint32_t u = 0; u < graph->size; u++) {
+        for (uint32_t v = 0; v < graph->size; v++) {
+            if (has_arc(graph, u, v)) {
+                add_row(&edges, u, v, &random);
+            }
+            if ((u == v || has_arc(graph, u, v)) && random_chance(&random, 0.1)) {
+                add_row(&edges, u, v, &random);
+            }
+        }
+        for (uint32_t leaf = 0; leaf < graph->leaves[u]; leaf++) {
+            add_row(&edges, u, edges.slot_count++, &random);
+        }
+    }
+    if (graph->label_count) {
+        assert_int_equal(HOST_ALLOCATE(context, edges.labels, edges.slot_count), GMINE_OK);
+        memcpy(edges.labels, graph->labels, graph->size * sizeof *edges.labels);
+        edges.label_count = graph->label_count;
+    }
+    return edges;
+}
+
+gmine_graph *load_test_graph(gmine_context *context, const test_graph *graph, bool directed)
+{
+    edge_list edges = rows_of(context, graph);
+    gmine_graph *loaded = NULL;
+    expect_ok(context, graph_create(context, &edges, directed, &loaded));
+    return loaded;
+}

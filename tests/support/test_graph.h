@@ -1,0 +1,52 @@
+/* Graphs as plain matrices, which the reference counters read and the engine is fed from. */
+#pragma once
+
+#include "graph.h"
+#include "seeded_random.h"
+
+BEGIN_C_LINKAGE
+
+typedef struct {
+    uint32_t size;
+    uint8_t *arcs;    /* size * size. An undirected graph has each edge one way or both. */
+    uint32_t *leaves; /* Further neighbours of degree 1, which raise a vertex's rank cheaply. */
+    uint32_t *labels;
+    uint32_t label_count; /* 0 if unlabelled. */
+} test_graph;
+
+test_graph empty_graph(uint32_t size);
+void test_graph_free(test_graph *graph);
+
+static inline void add_arc(test_graph *graph, uint32_t from, uint32_t to)
+{
+    graph->arcs[(size_t)from * graph->size + to] = from != to;
+}
+
+static inline bool has_arc(const test_graph *graph, uint32_t from, uint32_t to)
+{
+    return graph->arcs[(size_t)from * graph->size + to];
+}
+
+static inline bool has_edge(const test_graph *graph, uint32_t u, uint32_t v)
+{
+    return has_arc(graph, u, v) || has_arc(graph, v, u);
+}
+
+/* An edge runs one way, the other, or both, with equal chance. */
+test_graph random_graph(uint32_t size, double density, uint64_t seed);
+
+/* Vertex v has about hub_degree / sqrt(v + 1) neighbours. */
+test_graph skewed_graph(uint32_t size, double hub_degree, uint64_t seed);
+
+void add_random_labels(test_graph *graph, uint32_t label_count, uint64_t seed);
+
+/* The same graph with its vertices shuffled. */
+test_graph renumbered_graph(const test_graph *graph, uint64_t seed);
+
+/* Rows in several blocks, shuffled, with some repeats and loops. Vertex v is slot v. */
+edge_list rows_of(gmine_context *context, const test_graph *graph);
+
+/* Fails the test if loading fails. */
+gmine_graph *load_test_graph(gmine_context *context, const test_graph *graph, bool directed);
+
+END_C_LINKAGE
