@@ -14,7 +14,7 @@ const option_row option_table[] = {
     {{"count-patterns", "size", "size", "K|A-B",
       "vertices in a pattern, from 2 to 4", "3-4", NULL}, STORED(sizes, size)},
     {{"count-patterns", "non-induced", "non-induced", NULL,
-      "count subgraphs whose vertices have further edges too", NULL, NULL}, STORED(switch, non_induced)},
+      "also count subgraphs with further edges among their vertices", NULL, NULL}, STORED(switch, non_induced)},
 
     {{"info", "directed", "directed", NULL,
       "keep each edge's direction, and count the arcs", NULL, NULL}, STORED(switch, directed)},

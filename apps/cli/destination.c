@@ -136,6 +136,11 @@ int destination_open(const char *path, const char *input, FILE **stream)
     }
     shown_name = path;
     int descriptor = open_descriptor(path);
+    /* If standard error was closed, the file has taken its number and would receive the notes. */
+    if (descriptor == STDERR_FILENO) {
+        descriptor = dup(STDERR_FILENO);
+        close(STDERR_FILENO);
+    }
     *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     return *stream ? 0 : destination_failed(errno);
 }

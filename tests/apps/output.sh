@@ -18,6 +18,12 @@ test_a_new_file() {
     equals "$(ls -A results) $(stat -c %a results/new)" "new 640"
 }
 
+test_notes_stay_out_of_the_file_when_standard_error_is_closed() {
+    count --output result 2>&-
+    holds result "$triangles"
+    lacks result "78 rows"
+}
+
 test_a_replaced_file_keeps_its_permissions() {
     echo old >result
     chmod 604 result
