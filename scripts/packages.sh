@@ -27,6 +27,8 @@ install_packages() {
     } </dev/null >&2
 }
 
+# Someone who may not install packages may still have these from elsewhere.
 install_build_packages() {
-    install_packages build-essential cmake ninja-build libyaml-dev zlib1g-dev libgmp-dev
+    install_packages build-essential cmake ninja-build libyaml-dev zlib1g-dev libgmp-dev ||
+        echo "They could not be installed; trying without them." >&2
 }
