@@ -41,7 +41,9 @@ gmine_status read_graph(gmine_context *context, const char *path, const input_op
     }
     TRY(source_open(context, path, options->encoding, &source));
     TRY(source_skip_lines(&source, options->skip_lines));
-    if (source.unread.length) {
+    if (!source.unread.length && source.lines_read) {
+        source_tell(&source, GMINE_WARNING, 0, "--skip-lines leaves nothing to read");
+    } else if (source.unread.length) {
         TRY(choose_format(&source, options, &format));
         TRY(check_options(&source, options, format));
         TRY(readers[format](&source, options, edges));

@@ -4,7 +4,7 @@
 #include "list_layout.h"
 #include "numbers.h"
 
-enum { START_BYTES = 512, TAR_MARK_OFFSET = 257 };
+enum { START_BYTES = 512, BZIP2_MARK_OFFSET = 4, TAR_MARK_OFFSET = 257 };
 
 typedef struct {
     const char *start, *name;
@@ -13,7 +13,6 @@ typedef struct {
 static const signature binary_signatures[] = {
     {"PK\3\4", "a zip archive, or a spreadsheet such as xlsx"},
     {"\xD0\xCF\x11\xE0", "an Excel or Word document"},
-    {"BZh91AY&SY", "compressed with bzip2"},
     {"\xFD\x37zXZ", "compressed with xz"},
     {"\x28\xB5\x2F\xFD", "compressed with zstd"},
     {"\x04\x22\x4D\x18", "compressed with lz4"},
@@ -27,7 +26,7 @@ static const signature binary_signatures[] = {
     {"%PDF-", "a PDF document"},
 };
 
-/* Matched without regard to letter case or white space. A 9 stands for any digit. */
+/* Matched without regard to letter case or white space. A 9 stands for any digit, and ~ for any name. */
 static const signature text_signatures[] = {
     {"versionhttps://git-lfs", "a Git LFS pointer, which `git lfs pull` replaces by the data"},
     {"<!doctypehtml", "an HTML web page"},
@@ -41,10 +40,9 @@ static const signature text_signatures[] = {
     {"creator\"", "GML"},
     {"*vertices", "Pajek"},
     {"*network", "Pajek"},
-    {"graph{", "Graphviz DOT"},
-    {"digraph", "Graphviz DOT"},
-    {"strictgraph", "Graphviz DOT"},
-    {"strictdigraph", "Graphviz DOT"},
+    {"graph~{", "Graphviz DOT"},
+    {"digraph~{", "Graphviz DOT"},
+    {"strict~{", "Graphviz DOT"},
     {"{\"", "JSON"},
     {"[{", "JSON"},
     {"[[", "JSON"},
@@ -74,18 +72,22 @@ static const struct {
     {".adjlist", INPUT_AUTO, "an adjacency list"},
 };
 
-static bool starts_with_bytes(span text, const char *bytes)
+static bool holds_at(span text, size_t offset, const char *bytes)
 {
-    return span_equals((span){text.start, min_u64(text.length, strlen(bytes))}, span_of(bytes));
+    return text.length >= offset + strlen(bytes) && memcmp(text.start + offset, bytes, strlen(bytes)) == 0;
 }
 
 static bool starts_loosely(span text, const char *pattern)
 {
     for (size_t i = 0; *pattern && i < text.length && i < START_BYTES; i++) {
-        if (!is_one_of(text.start[i], " \t\r\n")) {
-            if (*pattern++ != (is_digit(text.start[i]) ? '9' : to_lower(text.start[i]))) {
-                return false;
-            }
+        char byte = to_lower(text.start[i]);
+        bool in_name = is_letter(byte) || is_digit(byte) || is_one_of(byte, "_\"");
+        if (is_one_of(byte, " \t\r\n") || (*pattern == '~' && in_name)) {
+            continue;
+        }
+        pattern += *pattern == '~';
+        if (*pattern++ != (is_digit(byte) ? '9' : byte)) {
+            return false;
         }
     }
     return !*pattern;
@@ -116,18 +118,15 @@ gmine_status refuse_unsupported(const text_source *source, bool text_too)
     span start = {source->unread.start, min_u64(source->unread.length, START_BYTES)};
     const char *name = NULL;
     for (size_t i = 0; i < ARRAY_LENGTH(binary_signatures); i++) {
-        name = starts_with_bytes(start, binary_signatures[i].start) ? binary_signatures[i].name : name;
+        name = holds_at(start, 0, binary_signatures[i].start) ? binary_signatures[i].name : name;
     }
-    if (span_holds(start, '\0') &&
-        starts_with_bytes(span_after(start, min_u64(start.length, TAR_MARK_OFFSET)), "ustar")) {
-        name = "a tar archive";
-    }
+    name = holds_at(start, BZIP2_MARK_OFFSET, "1AY&SY") ? "compressed with bzip2" : name;
+    name = holds_at(start, TAR_MARK_OFFSET, "ustar") && span_holds(start, '\0') ? "a tar archive" : name;
     if (name) {
         return INPUT_ERROR(source, 0, "this is %s, which is not supported; unpack it or save it as text",
                            name);
     }
-    if (span_holds(start, '\0') || starts_with_bytes(start, "\xFF\xFE") ||
-        starts_with_bytes(start, "\xFE\xFF")) {
+    if (span_holds(start, '\0') || holds_at(start, 0, "\xFF\xFE") || holds_at(start, 0, "\xFE\xFF")) {
         return INPUT_ERROR(
             source, 0, "this is not UTF-8 text; if it is text, name its encoding, as in --encoding UTF-16");
     }
@@ -143,7 +142,8 @@ gmine_status refuse_unsupported(const text_source *source, bool text_too)
 
 bool is_matrix_market_banner(span line)
 {
-    return starts_loosely(line, "%%matrixmarket") || starts_loosely(line, "%matrixmarket");
+    span word = field_at(line, ' ', 0);
+    return span_matches(word, span_of("%%MatrixMarket")) || span_matches(word, span_of("%MatrixMarket"));
 }
 
 bool has_tag(span line, char tag)
@@ -166,7 +166,7 @@ static input_format format_by_content(span text, const char *comment)
 {
     span rest = text;
     span first = take_row(&rest, "");
-    if (is_matrix_market_banner(first) && !span_matches(field_at(first, ' ', 0), span_of("%"))) {
+    if (is_matrix_market_banner(first)) {
         return INPUT_MTX;
     }
     rest = text;

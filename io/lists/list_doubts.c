@@ -38,8 +38,12 @@ static gmine_status refuse_other_shapes(const text_source *source, const row_sam
     static const char *const arrows[] = {"-", "--", "->", "-->", "<->", "=>", NULL};
     size_t top = layout->first_row;
     uint64_t line = sample->rows[top].line;
-    bool headed = top + 1 < sample->count;
-    if (is_matrix(sample, top, 0) || is_matrix(sample, top, 1) || (headed && is_matrix(sample, top + 1, 1))) {
+    bool matrix = false;
+    for (size_t named = 0; named < 4 && top + named / 2 < sample->count; named++) {
+        /* It may have a row of names on top, a column of them on the left, or both. */
+        matrix |= is_matrix(sample, top + named / 2, named % 2);
+    }
+    if (matrix) {
         return INPUT_ERROR(source, line,
                            "this square table looks like an adjacency matrix, which is not supported; save "
                            "it as an edge list, or pass --columns 1,2 if it is one");

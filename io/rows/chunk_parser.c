@@ -125,7 +125,8 @@ ALWAYS_INLINE void parse_plain_rows(const row_parser *parser, id_mode mode, char
     parser->chunk->unread = span_between(line, end);
 }
 
-static void parse_quickly(const row_parser *parser)
+/* Not inlined, so that the loops have the registers to themselves. */
+static __attribute__((noinline)) void parse_quickly(const row_parser *parser)
 {
     const row_layout *layout = parser->layout;
     if (layout->text_ids) {

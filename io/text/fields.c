@@ -78,7 +78,7 @@ size_t count_fields(span line, char separator)
 bool is_ignored_line(span line, char separator, const char *comment)
 {
     line = span_trim(line);
-    if (line.length && !is_digit(*line.start) && is_one_of(*line.start, comment)) {
+    if (line.length && is_one_of(*line.start, comment)) {
         return true;
     }
     while (line.length && !is_digit(*line.start) &&

@@ -1,0 +1,163 @@
+/* The formats that declare their vertices, those that are refused, and --vertex-labels. */
+#include "reading.h"
+
+#define BANNER(symmetry) "%%MatrixMarket matrix coordinate real " symmetry "\n"
+
+static void matrix_market(void **state)
+{
+    static const text_case cases[] = {
+        {"general", BANNER("general") "% x\n3 3 1\n2 1 0.5\n", .graph = "2>1 3"},
+        {"symmetric", BANNER("Symmetric") "2 2 1\n2 1 0.5\n", .graph = "2=1"},
+        {"rectangular", BANNER("general") "2 3 2\n1 1 1\n2 3 1\n", .graph = "1>1' 2>3' 2'"},
+        {"square sides", BANNER("general") "1 1 1\n1 1 1\n", "1>1'", .options = {.bipartite = true}},
+        {"no banner", "2 2 1\n1 2\n", "1>2", .name = "graph.MTX"},
+        {"a remark that is no banner", "% Matrix Market file\n1 2\n", .graph = "1>2"},
+        {"weights", BANNER("general") "3 3 2\n1 2 0.5\n2 3 1\n", "2>3 1", "^note",
+         .options = {.has_min_weight = true, .min_weight = 1}},
+        {"a row too high", BANNER("general") "2 3 1\n3 1 1\n", NULL, .message = "line 3: \"3\": .*no such"},
+        {"a column too high", BANNER("general") "3 2 1\n1 3 1\n", NULL,
+         .message = "line 3: \"3\": .*no such"},
+        {"index 0", BANNER("general") "2 2 1\n0 1 1\n", NULL, .message = "line 3: .*count from 1"},
+        {"too many entries", BANNER("general") "2 2 1\n1 2 1\n2 1 1\n", NULL,
+         .message = "line 2: 1 entries.* 2$"},
+        {"no sizes", BANNER("general"), NULL, .message = "rows columns entries"},
+        {"dense", "%%MatrixMarket matrix array real general\n1 1\n1\n", NULL, .message = "line 1: .*dense"},
+        {"symmetric sides", BANNER("symmetric") "2 3 0\n", NULL, .message = "line 2: .*symmetric"},
+        {"too many vertices", BANNER("general") "4294967295 4294967295 0\n", NULL,
+         .message = "line 2: .*limit is 4294967294"},
+        {"an option for lists", BANNER("general") "2 2 0\n", NULL, "--input-format edges",
+         .options = {.columns = "1,2"}},
+    };
+    check_cases(*state, cases, ARRAY_LENGTH(cases));
+}
+
+static void labelled_graphs(void **state)
+{
+    static const text_case cases[] = {
+        {"numeric labels", "t # 0\nv 0 10\nv 1 9\nv 2 09\ne 0 1 x\nt # -1\n",
+         .graph = "0>1 2 | 0:10 1:9 2:9"},
+        {"text labels, no t", "v 2 C\nv 1 \"N H\"\ne 2 1\n", .graph = "2>1 | 1:N H 2:C"},
+        {"sparse ids", "t # 0\nv 9000000000 1\nv 5 2\ne 9000000000 5\n",
+         .graph = "9000000000>5 | 5:2 9000000000:1"},
+        {"number and vertices", "t 0 2\nv 0 1\nv 1 1\ne 0 1\n", .graph = "0>1 | 0:1 1:1"},
+        {"no vertices", "t # 0\n", .graph = ""},
+        {"edges cut off", "t 2 5\nv 0 1\nv 1 1\ne 0 1\n", NULL, .message = "line 1: 5 edges.*truncated"},
+        {"vertices cut off", "t 9 5\nv 0 1\n", NULL, .message = "line 1: 9 vertices.*truncated"},
+        {"two graphs", "t # 0\nv 0 1\ne 0 0\nt # 1\nv 0 1\n", NULL, .message = "line 4: .*second graph"},
+        {"an undeclared vertex", "t # 0\nv 0 1\ne 0 1\n", NULL, .message = "line 3: \"1\": .*no such"},
+        {"an id in a gap", "t # 0\nv 0 1\nv 7 1\ne 0 1\n", NULL, .message = "line 4: \"1\": .*no such"},
+        {"a vertex twice", "t # 0\nv 0 1\nv 2 1\nv 0 1\n", NULL, .message = "line 4: vertex 0 .*second time"},
+        {"no label", "t # 0\nv 0 1\nv 1\n", NULL, .message = "line 3: .*no label"},
+        {"a late vertex", "t # 0\nv 0 1\ne 0 0\nv 1 1\n", NULL, .message = "line 4: .*before the first"},
+        {"a list by that name", "1 2\n", NULL, "line 1: .*--input-format edges", .name = "graph.lg"},
+    };
+    check_cases(*state, cases, ARRAY_LENGTH(cases));
+}
+
+static void dimacs(void **state)
+{
+    static const text_case cases[] = {
+        {"edges", "c x\np edge 3 1\nn 1 5\ne 1 2\nc y\n", .graph = "1=2 3"},
+        {"arcs", "p sp 2 1\na 2 1 7\n", .graph = "2>1"},
+        {"PACE", "p tw 2 1\nc x\n1 2\nc y\n", .graph = "1=2"},
+        {"counted both ways", "p col 2 2\ne 1 2\n", "1=2", .message = "^warning: .*line 1: 2 edges"},
+        {"cut off", "p edge 3 3\ne 1 2\n", NULL, .message = "line 1: 3 edges.*truncated"},
+        {"a vertex too high", "p edge 2 1\ne 1 3\n", NULL, .message = "line 2: \"3\""},
+        {"edges and arcs", "p edge 2 2\ne 1 2\na 2 1\n", NULL, .message = "line 3: .*same tag"},
+        {"a formula", "p cnf 2 1\n1 -2 0\n", NULL, .message = "CNF"},
+        {"no problem line", "e 1 2\n", NULL, "line 1: .*p edge", .name = "graph.clq"},
+    };
+    check_cases(*state, cases, ARRAY_LENGTH(cases));
+}
+
+static void metis(void **state)
+{
+    static const text_case cases[] = {
+        {"empty lines are vertices", "4 1\n3\n\n% x\n1\n\n", "1=3 2 4", .name = "a.graph"},
+        {"trimmed last lines", "4 1\n2\n1", "1=2 3 4", .name = "a.metis"},
+        {"sizes and weights", "2 1 111 2\n9 8 7 2 5\n9 8 7 1 5\n", "1=2", .options = {.format = INPUT_METIS}},
+        {"a weight counts once", "3 2 1\n2 3\n1 3 3 4\n2 4\n", "2=3 1", "^note",
+         .options = {.has_min_weight = true, .min_weight = 4}, .name = "a.graph"},
+        {"no weights", "2 1\n2\n1\n", NULL, "edge weights", .options = {.has_min_weight = true},
+         .name = "a.graph"},
+        {"a lost line", "4 1\n3\n1\n", NULL, "disagree", .name = "a.graph"},
+        {"cut off", "3 2\n2\n1 3\n", NULL, "line 1: .*truncated", .name = "a.graph"},
+        {"too many lines", "2 1\n2\n1\n1\n", NULL, "line 4: .*only 2", .name = "a.graph"},
+        {"neighbour 0", "2 1\n0\n1\n", NULL, "line 2: \"0\"", .name = "a.graph"},
+        {"a missing weight", "2 1 1\n2\n1 1\n", NULL, "line 2: .*edge weight", .name = "a.graph"},
+        {"a list by that name", "0 1\n1 2\n", NULL, "--input-format edges", .name = "a.graph"},
+        {"a list, declared", "0 1\n1 2\n", "0>1 1>2", .options = {.format = INPUT_EDGES}, .name = "a.graph"},
+        {"an empty file", "", "", .name = "a.graph"},
+    };
+    check_cases(*state, cases, ARRAY_LENGTH(cases));
+}
+
+static void refusals_by_name(void **state)
+{
+    static const text_case cases[] = {
+        {"GML", "graph\n[\n  node [ id 1 ]\n]\n", NULL, .message = "GML"},
+        {"GML with a creator", "Creator \"x y\"\ngraph [\n", NULL, .message = "GML"},
+        {"GraphML", "\xEF\xBB\xBF<?xml version='1.0'?>\n<graphml a>\n", NULL, .message = "GraphML"},
+        {"Pajek", "% x\n*Vertices 2\n1 \"a\"\n", NULL, .message = "Pajek"},
+        {"SIF by its name", "a binds b c\n", NULL, "SIF", .name = "a.sif"},
+        {"JSON", "{\n \"nodes\": []\n}\n", NULL, .message = "JSON"},
+        {"JSON pairs", "[1, 2]\n[2, 3]\n", NULL, .message = "JSON"},
+        {"tuples", "(1, 2)\n", NULL, .message = "tuples"},
+        {"DOT", "graph G {\na -- b\n}\n", NULL, .message = "DOT"},
+        {"bzip2 at any level", "BZh41AY&SY x y\n", NULL, .message = "bzip2"},
+        {"xz", "\xFD\x37zXZ", NULL, .message = "xz"},
+        {"zstd", "\x28\xB5\x2F\xFD x\n", NULL, .message = "zstd"},
+        {"ids that only start alike", "digraphs trees\n", .graph = "digraphs>trees"},
+        {"the way round a refusal", "<html> <body>\n", "<html>><body>", .options = {.format = INPUT_EDGES}},
+    };
+    check_cases(*state, cases, ARRAY_LENGTH(cases));
+}
+
+static void vertex_labels(void **state)
+{
+    static const text_case cases[] = {
+        {"numbers, with gaps", "1 5\n", "1>5 | 1:7 5:7", .labels = "# x\n5 07\n01 7\n5 07\n"},
+        {"text, with a header", "a b\n", "a>b | a:x, \"y\" b:z", "^note: .*line 1: .*rows: 1",
+         .labels = "id,label\nb,z\r\n\"a\",\"x, \"\"y\"\"\"\n"},
+        {"sparse ids", "9000000000 5\n", "9000000000>5 | 5:b 9000000000:a", .labels = "9e9\ta\n5\tb\n"},
+        {"ids outside the graph", "1 5\n", "1>5 | 1:1 5:2", "line 2: .*rows: 2",
+         .labels = "1 1\n3 x\n5 2\n9 y\n"},
+        {"an index column", "0 1\n", "0>1 | 0:b 1:a", .labels = ",id,label\n0,1,a\n1,0,b\n"},
+        {"R's row names", "1 2\n", "1>2 | 1:b 2:a", .labels = "\"id\" \"label\"\n\"1\" 2 a\n\"2\" 1 b\n"},
+        {"further fields", "1 2\n", "1>2 | 1:red 2:red", "^warning: .*\"red\"",
+         .labels = "1 red fox\n2 red deer\n"},
+        {"replacing a file's own", "t # 0\nv 0 a\nv 1 b\n", "0 1 | 0:5 1:5", .labels = "0 5\n1 5\n"},
+        {"both sides", "a a\nb c\n", "a>a' b>c' | a:1 b:2 a':1 c':3", .options = {.bipartite = true},
+         .labels = "a 1\nb 2\nc 3\n"},
+        {"a vertex left out", "1 5\n5 6\n", NULL, "labels.txt: vertex \"5\" has no label.*: 2",
+         .labels = "1 a\n"},
+        {"an isolated one left out", "p edge 3 1\ne 1 2\n", NULL, "\"3\" has no label",
+         .labels = "1 a\n2 a\n"},
+        {"an empty label", "1 2\n", NULL, "labels.txt, line 2: .*no label", .labels = "1,a\n2,\n"},
+        {"a conflict", "1 2\n", NULL, "line 3: vertex \"1\" .*\"c\" .*\"a\"", .labels = "1 a\n2 b\n1 c\n"},
+        {"Latin-1", "1 2\n", NULL, "labels.txt, line 1: .*--encoding", .labels = "1 \xE9\n2 a\n"},
+        {"no such file", "1 2\n", NULL, "cannot read /absent/labels",
+         .options = {.vertex_labels = "/absent/labels"}},
+    };
+    check_cases(*state, cases, ARRAY_LENGTH(cases));
+}
+
+static void label_codes_rise(void **state)
+{
+    reading *test = *state;
+    assert_int_equal(read_path(test, write_text(test, "a.lg", "v 0 10\nv 1 9\nv 2 100\n"), NULL), GMINE_OK);
+    assert_memory_equal(test->edges.labels, ((uint32_t[]){1, 0, 2}), 3 * sizeof(uint32_t));
+    assert_int_equal(read_path(test, write_text(test, "a.lg", "v 0 10\nv 1 9\nv 2 -\n"), NULL), GMINE_OK);
+    assert_memory_equal(test->edges.labels, ((uint32_t[]){1, 2, 0}), 3 * sizeof(uint32_t));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        READING_TEST(matrix_market),    READING_TEST(labelled_graphs),
+        READING_TEST(dimacs),           READING_TEST(metis),
+        READING_TEST(refusals_by_name), READING_TEST(vertex_labels),
+        READING_TEST(label_codes_rise),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
