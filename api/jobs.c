@@ -5,13 +5,11 @@
 #include "arguments.h"
 #include "words.h"
 
-static const job_definition *const jobs[] = {&count_patterns_job, &info_job};
-
 /* NULL means that the error is set. */
 static const job_definition *find_job(gmine_context *context, const char *name)
 {
-    const char *names[ARRAY_LENGTH(jobs) + 1] = {0};
-    for (size_t i = 0; i < ARRAY_LENGTH(jobs); i++) {
+    const char *names[MAX_JOBS + 1] = {0};
+    for (size_t i = 0; jobs[i]; i++) {
         if (!strcmp(jobs[i]->name, name)) {
             return jobs[i];
         }

@@ -1,4 +1,5 @@
-/* What the public jobs share. Each has a file of its own, rows in option_table.c and an entry in jobs.c. */
+/* What the public jobs share. Each has a file of its own, rows in option_table.c and an entry in job_list.c.
+ */
 #pragma once
 
 #include "options.h"
@@ -11,8 +12,10 @@ typedef struct {
     gmine_status (*run)(gmine_graph *graph, const option_values *values, gmine_table **result);
 } job_definition;
 
-extern const job_definition count_patterns_job;
-extern const job_definition info_job;
+enum { MAX_JOBS = 16 };
+
+/* Ends in NULL. */
+extern const job_definition *const jobs[MAX_JOBS + 1];
 
 /* The whole of a job's public function. `size` is NULL unless that has sizes among its arguments. */
 gmine_status job_call(const job_definition *job, const gmine_graph *graph, const size_range *size,

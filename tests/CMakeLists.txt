@@ -22,6 +22,7 @@ endfunction()
 
 add_subdirectory(engine)
 add_subdirectory(io)
+add_subdirectory(pattern)
 add_subdirectory(prims)
 
 add_subdirectory(api)

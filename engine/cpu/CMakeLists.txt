@@ -1,3 +1,1 @@
-gmine_layer(cpu
-    SOURCES build.c four_cycles.c neighbourhood.c operators.c tasks.c triangles.c
-    USES gmine_backend)
+gmine_layer(cpu ALL_SOURCES USES gmine_backend)

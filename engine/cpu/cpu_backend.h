@@ -1,9 +1,9 @@
 /* The CPU back end, as the jobs see it. */
 #pragma once
 
-#include "backend.h"
+#include "graph.h"
 
-extern const backend cpu_backend;
+extern const struct backend cpu_backend;
 
 /* Fills in graph->host and the counts in graph->facts. Frees the rows as soon as it can. */
 gmine_status cpu_build_graph(gmine_graph *graph, edge_list *edges);

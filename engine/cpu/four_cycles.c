@@ -2,8 +2,8 @@
  * their end w close one. */
 #include <string.h>
 
+#include "cycle_operators.h"
 #include "host_memory.h"
-#include "operators.h"
 #include "tasks.h"
 
 enum { ROOTS_PER_THREAD = 512, PREFETCH_DISTANCE = 4 };
@@ -61,7 +61,7 @@ static gmine_status root_worker(task_claim *claim, void *shared)
     return GMINE_OK;
 }
 
-gmine_status cpu_count_four_cycles(gmine_graph *graph, count128 *cycles)
+static gmine_status count_four_cycles(gmine_graph *graph, count128 *cycles)
 {
     cycle_job job = {.graph = graph};
     RETURN_IF_FAILED(run_tasks(graph->context, "counting 4-cycles", graph->facts.vertex_count,
@@ -69,3 +69,5 @@ gmine_status cpu_count_four_cycles(gmine_graph *graph, count128 *cycles)
     *cycles = count_total_value(&job.cycles);
     return GMINE_OK;
 }
+
+const cycle_operators cpu_cycles = {count_four_cycles};

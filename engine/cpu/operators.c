@@ -1,7 +1,11 @@
-#include "operators.h"
+#include "cpu_backend.h"
+
+#include "backend.h"
+
+extern const struct triangle_operators cpu_triangles;
+extern const struct cycle_operators cpu_cycles;
 
 const backend cpu_backend = {
-    .count_triangles = cpu_count_triangles,
-    .sum_edge_terms = cpu_sum_edge_terms,
-    .count_four_cycles = cpu_count_four_cycles,
+    .triangles = &cpu_triangles,
+    .cycles = &cpu_cycles,
 };

@@ -3,8 +3,8 @@
 #include "host_memory.h"
 #include "integers.h"
 #include "neighbourhood.h"
-#include "operators.h"
 #include "tasks.h"
+#include "triangle_operators.h"
 
 enum { ROOTS_PER_THREAD = 512 };
 
@@ -80,7 +80,7 @@ static gmine_status for_all_roots(triangle_job *job, const char *stage, task_wor
                      job);
 }
 
-gmine_status cpu_count_triangles(gmine_graph *graph, count128 *triangles)
+static gmine_status count_triangles(gmine_graph *graph, count128 *triangles)
 {
     triangle_job job = {.graph = graph};
     RETURN_IF_FAILED(for_all_roots(&job, "counting triangles", root_worker));
@@ -88,7 +88,7 @@ gmine_status cpu_count_triangles(gmine_graph *graph, count128 *triangles)
     return GMINE_OK;
 }
 
-gmine_status cpu_sum_edge_terms(gmine_graph *graph, edge_terms *sums, count128 *four_cliques)
+static gmine_status sum_edge_terms(gmine_graph *graph, edge_terms *sums, count128 *four_cliques)
 {
     triangle_job job = {.graph = graph};
     gmine_status status = GMINE_OK;
@@ -103,3 +103,5 @@ done:
     host_free(job.edge_triangles);
     return status;
 }
+
+const triangle_operators cpu_triangles = {count_triangles, sum_edge_terms};

@@ -1,8 +1,8 @@
 /* The CUDA back end, as the jobs see it. A build without CUDA has the same functions, and finds no GPU. */
 #pragma once
 
-#include "backend.h"
 #include "device_description.h"
+#include "graph.h"
 
 BEGIN_C_LINKAGE
 
@@ -17,6 +17,8 @@ gmine_status cuda_start(gmine_context *context, int index);
 
 /* The rest need a started GPU. */
 
+extern const struct backend cuda_backend;
+
 /* Fills in graph->cuda, graph->host.slots and the counts in graph->facts. If building does not fit the
  * device budget, it does nothing and leaves graph->cuda NULL. */
 gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges);
@@ -27,7 +29,7 @@ gmine_status cuda_upload_graph(gmine_graph *graph);
 void cuda_free_graph(struct cuda_graph *graph);
 
 typedef struct {
-    const backend *operators;
+    const struct backend *operators;
     memory_mode mode; /* Never `auto`. */
     uint64_t peak_bytes;
 } cuda_graph_state;

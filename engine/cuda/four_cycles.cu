@@ -6,7 +6,7 @@
 // Work split: a team has one root, and a hash table that its wedges are known to fit. A root with more wedges
 // takes the ends a range of tiles at a time: hashed while they fit, and one counter to a rank where a single
 // tile has too many. The very largest roots make a task of every tile.
-#include "operators.cuh"
+#include "cycle_operators.h"
 #include "rank_tiles.cuh"
 #include "root_classes.cuh"
 #include "segment_walk.cuh"
@@ -304,8 +304,6 @@ void count_cycles(cuda_graph &graph, count_total *total)
     tasks.wait();
 }
 
-} // namespace
-
 gmine_status count_four_cycles(gmine_graph *graph, count128 *cycles)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
@@ -316,4 +314,7 @@ gmine_status count_four_cycles(gmine_graph *graph, count128 *cycles)
     });
 }
 
+} // namespace
 } // namespace gmine
+
+extern "C" const cycle_operators cuda_cycles{gmine::count_four_cycles};

@@ -3,7 +3,6 @@
 #include <cinttypes>
 
 #include "arc_marks.h"
-#include "operators.cuh"
 #include "split_mapping.cuh"
 #include "transfer.cuh"
 
@@ -127,5 +126,5 @@ void cuda_free_graph(cuda_graph *graph)
 
 cuda_graph_state cuda_state_of(const cuda_graph *graph)
 {
-    return {&cuda_operators, graph->memory.mode(), graph->memory.peak_bytes()};
+    return {&cuda_backend, graph->memory.mode(), graph->memory.peak_bytes()};
 }

@@ -13,8 +13,13 @@ struct size_class {
     static constexpr unsigned threads = THREADS;
     static constexpr unsigned capacity = CAPACITY; // 0 for the class that takes all the rest.
     static constexpr unsigned block_threads = team<THREADS>::block_threads;
-    static constexpr unsigned resident_blocks = 1536 / block_threads;
     static constexpr uint32_t largest_claim = CAPACITY == 32 ? 16 : 1;
+
+    // For __launch_bounds__: fewer threads on a multiprocessor leave more registers for each.
+    static constexpr unsigned blocks_for(unsigned resident_threads)
+    {
+        return resident_threads / block_threads;
+    }
 };
 
 // Largest first, so that the small ones fill the gaps at the end.

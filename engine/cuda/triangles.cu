@@ -9,7 +9,7 @@
 #include "bit_matrix.cuh"
 #include "neighbourhood.cuh"
 #include "neighbourhood_classes.cuh"
-#include "operators.cuh"
+#include "triangle_operators.h"
 
 namespace gmine
 {
@@ -23,7 +23,7 @@ struct triangle_counter : edge_sink {
 };
 
 template <class Class>
-__global__ void __launch_bounds__(Class::block_threads, Class::resident_blocks)
+__global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
     count_root_triangles(task_queue queue, const uint32_t *roots, team_memory /*unused*/, graph_view graph,
                          core_view core, count_total *total)
 {
@@ -76,7 +76,7 @@ struct side_counter : edge_sink {
 };
 
 template <class Class>
-__global__ void __launch_bounds__(Class::block_threads, Class::resident_blocks)
+__global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
     count_sides_and_cliques(task_queue queue, const uint32_t *roots, team_memory memory, graph_view graph,
                             core_view core, edge_window window, count_total *total)
 {
@@ -141,8 +141,6 @@ __global__ void add_edge_terms(task_queue queue, graph_view graph, edge_window w
     }
 }
 
-} // namespace
-
 gmine_status count_triangles(gmine_graph *graph, count128 *triangles)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
@@ -186,4 +184,7 @@ gmine_status sum_edge_terms(gmine_graph *graph, edge_terms *sums, count128 *four
     });
 }
 
+} // namespace
 } // namespace gmine
+
+extern "C" const triangle_operators cuda_triangles{gmine::count_triangles, gmine::sum_edge_terms};

@@ -1,1 +1,1 @@
-gmine_layer(graph SOURCES edge_list.c graph.c name_table.c USES gmine_context)
+gmine_layer(graph ALL_SOURCES USES gmine_context)

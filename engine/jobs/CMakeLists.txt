@@ -1,4 +1,1 @@
-gmine_layer(jobs
-    SOURCES census.c formulas.c placement.c
-    USES gmine_backend
-    USES_PRIVATELY gmine_cpu gmine_cuda)
+gmine_layer(jobs ALL_SOURCES USES gmine_backend USES_PRIVATELY gmine_cpu gmine_cuda)

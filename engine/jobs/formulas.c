@@ -1,5 +1,8 @@
 #include "formulas.h"
 
+#include "cycle_operators.h"
+#include "triangle_operators.h"
+
 /* The number of stars with this many leaves. */
 static count128 stars(const graph_facts *facts, unsigned leaves)
 {
@@ -26,10 +29,10 @@ gmine_status formula_census(const running_job *job, unsigned min_size, unsigned 
     count128 cycles = 0;
     count128 cliques = 0;
     if (max_size == 3) {
-        RETURN_IF_FAILED(job->operators->count_triangles(graph, &triangles));
+        RETURN_IF_FAILED(job->operators->triangles->count(graph, &triangles));
     } else if (max_size == 4) {
-        RETURN_IF_FAILED(job->operators->sum_edge_terms(graph, &terms, &cliques));
-        RETURN_IF_FAILED(job->operators->count_four_cycles(graph, &cycles));
+        RETURN_IF_FAILED(job->operators->triangles->sum_edge_terms(graph, &terms, &cliques));
+        RETURN_IF_FAILED(job->operators->cycles->count_four_cycles(graph, &cycles));
         triangles = count_divide(terms.sums[TERM_TRIANGLE_SIDES], 3);
     }
     const struct {

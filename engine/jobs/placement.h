@@ -3,6 +3,7 @@
 
 #include "backend.h"
 #include "device_description.h"
+#include "graph.h"
 
 /* Call before reading an input of about this size (0 if unknown). If the graph will go to a GPU, CUDA
  * starts now, beside the reader. */

@@ -1,1 +1,1 @@
-gmine_layer(pattern SOURCES canonical.c catalogue.c names.c pattern.c tally.c USES gmine_context)
+gmine_layer(pattern ALL_SOURCES USES gmine_context)

@@ -3,6 +3,7 @@
 
 #include "brute_force.h"
 #include "census.h"
+#include "faults.h"
 #include "host_memory.h"
 #include "setups.h"
 
@@ -155,6 +156,24 @@ static void one_pair_may_share_more_than_16_bits_of_neighbours(void **state)
     graph_free(built);
 }
 
+static gmine_status both_censuses(gmine_graph *graph, count128 *digest)
+{
+    for (unsigned size = 3; size <= 4; size++) {
+        census_result result;
+        RETURN_IF_FAILED(census_run(graph, &(census_request){.min_size = size, .max_size = size}, &result));
+        for (size_t i = 0; i < result.row_count; i++) {
+            *digest = *digest * 31 + result.rows[i].count;
+        }
+        host_free(result.rows);
+    }
+    return GMINE_OK;
+}
+
+static void survives_faults(void **state)
+{
+    expect_to_survive_faults(context_of(state), both_censuses);
+}
+
 int main(int argument_count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +181,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(every_kernel_class_agrees_with_pair_counts),
         cmocka_unit_test(counts_pass_64_bits),
         cmocka_unit_test(one_pair_may_share_more_than_16_bits_of_neighbours),
+        cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));
 }

@@ -1,0 +1,12 @@
+/* Triangles, and the counts that follow from the triangles on each edge. */
+#pragma once
+
+#include "edge_terms.h"
+#include "graph.h"
+
+typedef struct triangle_operators {
+    gmine_status (*count)(gmine_graph *graph, count128 *triangles);
+
+    /* Finds the triangles on every edge, sums the terms built on them, and counts 4-cliques on the way. */
+    gmine_status (*sum_edge_terms)(gmine_graph *graph, edge_terms *sums, count128 *four_cliques);
+} triangle_operators;

@@ -1,0 +1,6 @@
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(program IN LISTS programs)
+    string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name ${program})
+    gmine_test(${name} ${program})
+    target_link_libraries(test_${name} PRIVATE gmine_engine_support)
+endforeach()

@@ -1,0 +1,11 @@
+/* Checks that a job survives failed allocations and a request to stop, and works afterwards. */
+#pragma once
+
+#include "count128.h"
+#include "graph.h"
+
+/* Runs a job, frees its result, and sums that up in one number. The graph is small, directed and has the
+ * label codes 0 and 1. */
+typedef gmine_status (*job_function)(gmine_graph *graph, count128 *digest);
+
+void expect_to_survive_faults(gmine_context *context, job_function job);
