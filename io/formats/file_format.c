@@ -127,8 +127,9 @@ gmine_status refuse_unsupported(const text_source *source, bool text_too)
                            name);
     }
     if (span_holds(start, '\0') || holds_at(start, 0, "\xFF\xFE") || holds_at(start, 0, "\xFE\xFF")) {
-        return INPUT_ERROR(
-            source, 0, "this is not UTF-8 text; if it is text, name its encoding, as in --encoding UTF-16");
+        return INPUT_ERROR(source, 0,
+                           "this holds zero bytes or is otherwise not UTF-8 text; if it is text, name its "
+                           "encoding, as in --encoding UTF-16");
     }
     span rest = source->unread;
     span row = take_row(&rest, "#%");

@@ -18,8 +18,8 @@ static gmine_status judge_text_rows(const text_source *source, const row_totals 
     const text_row_tally *text = &totals->text_rows;
     if (!text->negative && !enough_text(text->count, totals->rows)) {
         return INPUT_ERROR(source, text->first_line,
-                           "%s is not a whole number, unlike most ids; mend the row, or take all ids as they "
-                           "stand with --ids text",
+                           "%s is not a whole number, unlike most ids; mend the row, skip a title with "
+                           "--skip-lines, or take all ids as they stand with --ids text",
                            text->first_id.text);
     }
     if (!source_can_rewind(source)) {

@@ -57,8 +57,8 @@ static gmine_status find_columns(label_reader *reader, const char *comment)
     if (!status && sample->count) {
         reader->separator = sample->separator;
         size_t width = sample_width(sample, 0);
-        bool has_row_names = sample->count > 1 && *sample->rows[0].text.start == '"' && width > 1 &&
-                             sample_width(sample, 1) == width + 1;
+        bool has_row_names = sample->count > 1 && *span_trim(sample->rows[0].text).start == '"' &&
+                             width > 1 && sample_width(sample, 1) == width + 1;
         reader->id_column = has_row_names || (width > 2 && is_index_heading(sample_field(sample, 0, 0)));
         if (reader->id_column) {
             status = source_skip_lines(&reader->source, 1);
@@ -77,7 +77,7 @@ static gmine_status find_vertex(label_reader *reader, const field *id, unsigned 
     if (!names_are_numbers(&edges->ids)) {
         RETURN_IF_FAILED(look_up_field(&reader->side_ids[side], id, false, slot));
         *slot = *slot == UINT32_MAX ? not_a_vertex : start + *slot;
-    } else if (!parse_whole(span_trim(id->text), &number) ||
+    } else if (!parse_whole(id->text, &number) ||
                !find_number(&edges->ids, start, reader->side_starts[side + 1], number, slot) ||
                edges->labels[*slot] == not_a_vertex) {
         *slot = not_a_vertex;

@@ -86,7 +86,7 @@ headings_match find_end_headings(span line, char separator, size_t columns[2])
     size_t count = 0;
     field_reader reader = fields_of(line, separator);
     for (field next; count < MAX_HEADINGS && next_field(&reader, &next); count++) {
-        headings[count] = span_trim(next.text);
+        headings[count] = next.text;
     }
     unsigned best = 0;
     size_t ties = 0;
@@ -162,7 +162,7 @@ bool find_heading(span line, char separator, span heading, size_t *column)
         field_reader reader = fields_of(line, separator);
         field next;
         for (*column = 0; next_field(&reader, &next); ++*column) {
-            if ((pass ? span_matches : span_equals)(span_trim(next.text), heading)) {
+            if ((pass ? span_matches : span_equals)(next.text, heading)) {
                 return true;
             }
         }

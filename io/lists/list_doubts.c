@@ -59,7 +59,21 @@ static gmine_status refuse_other_shapes(const text_source *source, const row_sam
     return GMINE_OK;
 }
 
-/* Words above a column of numbers, or usual words that no later row uses as an id. */
+/* The first few rows, if they stand apart from an unbroken list; otherwise 0. */
+static size_t rows_set_apart(const row_sample *sample)
+{
+    size_t gaps = 0;
+    size_t above = 0;
+    for (size_t row = 1; row < sample->count; row++) {
+        if (sample->rows[row].line != sample->rows[row - 1].line + 1) {
+            gaps++;
+            above = row;
+        }
+    }
+    return gaps == 1 && above <= MAX_TITLE_ROWS && 2 * above < sample->count ? above : 0;
+}
+
+/* Ids that no later row uses, if they are usual words, or stand apart, or stand above numbers. */
 static bool first_row_is_like_header(const row_sample *sample, const row_layout *layout)
 {
     span first = sample_field(sample, 0, layout->columns[0]);
@@ -80,7 +94,7 @@ static bool first_row_is_like_header(const row_sample *sample, const row_layout 
             return true;
         }
     }
-    return first.length && second.length && hints_at_headings(first, second);
+    return rows_set_apart(sample) || (first.length && second.length && hints_at_headings(first, second));
 }
 
 /* Up to an attribute dictionary or a remark. */
@@ -160,7 +174,7 @@ gmine_status check_sample(const text_source *source, const input_options *option
         excerpt text = excerpt_of(sample->rows[0].text);
         source_tell(source, GMINE_WARNING, sample->rows[0].line,
                     "%s looks like a header but was read as an edge; --skip-lines %" PRIu64 " skips it",
-                    text.text, sample->rows[0].line);
+                    text.text, sample->rows[max_u64(rows_set_apart(sample), 1) - 1].line);
     } else if (!options->columns && !options->delimiter && !layout->has_header) {
         warn_of_further_columns(source, sample, layout);
     }

@@ -86,7 +86,7 @@ static char separator_of_header(const layout_search *search, size_t row)
 
 static span heading_at(const layout_search *search, size_t row, size_t column)
 {
-    return span_trim(field_at(search->sample->rows[row].text, separator_of_header(search, row), column));
+    return field_at(search->sample->rows[row].text, separator_of_header(search, row), column);
 }
 
 static bool is_numeric(const layout_search *search, size_t row)
@@ -239,10 +239,12 @@ static size_t count_title_rows(const layout_search *search)
          (like_edges && (some_end_recurs(search, top) || top > below + 1)))) {
         return 0;
     }
-    /* A row that starts as an edge and breaks off is a fault to report, not a title. */
+    /* An edge with one spoilt id is a fault to report, not a title; but "Edges: 11" is a title. */
     span first = sample_field(sample, top - 1, search->columns[0]);
     span second = sample_field(sample, top - 1, search->columns[1]);
-    bool is_broken_edge = looks_numeric(first.length ? first : second) &&
+    bool is_broken_edge = (looks_numeric(first) || looks_numeric(second)) &&
+                          !span_ends_with(first, span_of(":")) &&
+                          sample->rows[top - 1].line + 1 == sample->rows[top].line &&
                           sample_width(sample, top - 1) <= sample_width(sample, top);
     return top - is_broken_edge;
 }
@@ -319,7 +321,7 @@ static bool ids_are_text(const layout_search *search)
     for (size_t row = search->layout->first_row; row < sample->count; row++) {
         bool is_text = false;
         for (unsigned side = 0; side < 2; side++) {
-            span id = span_trim(sample_field(sample, row, search->columns[side]));
+            span id = sample_field(sample, row, search->columns[side]);
             uint64_t number = 0;
             number_kind kind = parse_number(id, &number);
             negative |= kind == NUMBER_NEGATIVE;
@@ -343,16 +345,10 @@ static void report_skipped_rows(const layout_search *search)
     size_t count = search->layout->first_row;
     const sample_row *last = &sample->rows[count - 1];
     excerpt text = excerpt_of(last->text);
-    const char *above = count > 1 ? ", as were the lines above it" : "";
-    if (!search->layout->has_header && could_be_edge(search, count - 1, count) &&
-        looks_numeric(sample_field(sample, count - 1, search->columns[1]))) {
-        source_tell(search->source, GMINE_WARNING, last->line,
-                    "%s was skipped as a title%s; if it is an edge, use --ids text", text.text, above);
-    } else {
-        source_tell(search->source, GMINE_NOTE, last->line,
-                    "%s was skipped as a header%s; the ends are columns %zu and %zu", text.text, above,
-                    search->columns[0] + 1, search->columns[1] + 1);
-    }
+    source_tell(search->source, GMINE_NOTE, last->line,
+                "%s was skipped as a header%s; the ends are columns %zu and %zu", text.text,
+                count > 1 ? ", as were the lines above it" : "", search->columns[0] + 1,
+                search->columns[1] + 1);
 }
 
 static gmine_status settle_columns(const layout_search *search)

@@ -7,8 +7,8 @@ static const char separators[] = "\t;,| ";
 
 bool is_numeric_row(span line, char separator, const size_t columns[2])
 {
-    return looks_numeric(span_trim(field_at(line, separator, columns[0]))) &&
-           looks_numeric(span_trim(field_at(line, separator, columns[1])));
+    return looks_numeric(field_at(line, separator, columns[0])) &&
+           looks_numeric(field_at(line, separator, columns[1]));
 }
 
 /* What stands between two leading numbers, or 0. */

@@ -17,7 +17,7 @@ typedef struct {
     row_writer *writer;
     id_batch *batch; /* NULL while numbers are their own slots. */
     text_chunk *chunk;
-    bool starts_comment[256];
+    bool needs_care[256]; /* By a line's first byte. */
 } row_parser;
 
 typedef enum { OWN_SLOTS, SPARSE_NUMBERS, TEXT_IDS } id_mode;
@@ -94,7 +94,7 @@ ALWAYS_INLINE void parse_plain_rows(const row_parser *parser, id_mode mode, char
     packed_edge *row = first_row;
     uint64_t largest = parser->writer->largest;
 
-    while (line < end && !parser->starts_comment[(unsigned char)*line]) {
+    while (line < end && !parser->needs_care[(unsigned char)*line]) {
         id_key u = {0};
         id_key v = {0};
         const char *at = has_leading_columns ? pass_leading_columns(layout, line) : line;
@@ -129,12 +129,12 @@ ALWAYS_INLINE void parse_plain_rows(const row_parser *parser, id_mode mode, char
 static __attribute__((noinline)) void parse_quickly(const row_parser *parser)
 {
     const row_layout *layout = parser->layout;
-    if (layout->text_ids) {
-        parse_plain_rows(parser, TEXT_IDS, layout->separator);
-    } else if (parser->batch) {
-        parse_plain_rows(parser, SPARSE_NUMBERS, layout->separator);
-    } else {
+    if (!parser->batch) {
         parse_plain_rows(parser, OWN_SLOTS, layout->separator);
+    } else if (layout->text_ids) {
+        parse_plain_rows(parser, TEXT_IDS, layout->separator);
+    } else {
+        parse_plain_rows(parser, SPARSE_NUMBERS, layout->separator);
     }
 }
 
@@ -261,7 +261,7 @@ static bool put_numeric_row(const row_parser *parser, const field ends[2])
         if (ends[side].trailing_text) {
             return refuse(parser, name_problem(&ends[side]), ends[side].text);
         }
-        kinds[side] = parse_number(span_trim(ends[side].text), &numbers[side]);
+        kinds[side] = parse_number(ends[side].text, &numbers[side]);
         if (kinds[side] == NUMBER_ROUNDED) {
             return refuse(parser,
                           "an id above 2^53 in floating-point form has already been rounded; write ids as "
@@ -291,17 +291,19 @@ static bool parse_carefully(const row_parser *parser, span line)
         problem = layout->other_line_problem(line);
         return !problem || refuse(parser, problem, line);
     }
-    field picked[3] = {0};
+    const field absent = {.text = span_of("")};
+    field picked[3] = {absent, absent, absent};
     if (!pick_fields(parser, line, picked)) {
         return false;
     }
     row_writer *writer = parser->writer;
-    if (layout->weighted && !parse_weight(span_trim(picked[WEIGHT_COLUMN].text), layout->separator == ';',
+    if (layout->weighted && !parse_weight(picked[WEIGHT_COLUMN].text, layout->separator == ';',
                                           &writer->weights[writer->count])) {
         return refuse(parser, "--min-weight needs a number in the weight column; --columns can name another",
                       line);
     }
-    if (!(layout->text_ids ? put_text_row(parser, picked) : put_numeric_row(parser, picked))) {
+    if (!(parser->batch && layout->text_ids ? put_text_row(parser, picked)
+                                            : put_numeric_row(parser, picked))) {
         return false;
     }
     parser->chunk->rows++;
@@ -313,11 +315,11 @@ void parse_chunk(const row_layout *layout, row_store *store, unsigned writer, te
     row_parser parser = {layout, store, &store->writers[writer], NULL, chunk, {0}};
     parser.batch = store->batches ? &store->batches[writer] : NULL;
     for (const char *mark = layout->comment; *mark; mark++) {
-        parser.starts_comment[(unsigned char)*mark] = true;
+        parser.needs_care[(unsigned char)*mark] = true;
     }
     /* These may lead to a comment, or start an empty row. */
     for (const char *mark = " ,;"; *mark; mark++) {
-        parser.starts_comment[(unsigned char)*mark] = true;
+        parser.needs_care[(unsigned char)*mark] = true;
     }
     uint64_t most_rows = min_u64(chunk->unread.length, CHUNK_BYTES) / SHORTEST_ROW_BYTES + 1;
     chunk->status = store_reserve(store, parser.writer, most_rows);

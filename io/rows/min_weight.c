@@ -78,7 +78,7 @@ static gmine_status weigh_part(const weighing *job, unsigned part)
     for (size_t block = 0; block < job->store->edges->block_count; block++) {
         count += job->part_counts[block][part];
     }
-    TRY(context_progress(context, "summing weights", (double)part / PARTS));
+    TRY(context_progress(context, "summing weights", (double)part / (double)PARTS));
     TRY(HOST_ALLOCATE(context, items, count));
     gather_part(job, part, items);
     TRY(sort_by_key(context, &items, count));

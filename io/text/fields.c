@@ -18,7 +18,7 @@ static const char *take_quoted(const char *at, const char *end, field *result)
             at++;
         }
     }
-    result->text = span_between(start, at);
+    result->text = span_trim(span_between(start, at));
     result->quoted = true;
     result->unclosed = at == end;
     return at + (at < end);
@@ -75,11 +75,23 @@ size_t count_fields(span line, char separator)
     return count;
 }
 
+/* What a spreadsheet leaves in a cell whose formula failed. The row must not vanish as a comment. */
+static bool starts_with_failed_cell(span line)
+{
+    static const char *const errors[] = {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"};
+    for (size_t i = 0; i < ARRAY_LENGTH(errors); i++) {
+        if (span_starts_with(line, span_of(errors[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool is_ignored_line(span line, char separator, const char *comment)
 {
     line = span_trim(line);
     if (line.length && is_one_of(*line.start, comment)) {
-        return true;
+        return !starts_with_failed_cell(line);
     }
     while (line.length && !is_digit(*line.start) &&
            (*line.start == separator || is_one_of(*line.start, " \t,;\""))) {

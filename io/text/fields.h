@@ -4,7 +4,7 @@
 #include "text.h"
 
 typedef struct {
-    span text; /* Without the quotes and the blanks around it. */
+    span text; /* Without the quotes, and without blanks at either end. */
     bool quoted;
     bool doubled_quotes; /* `text` holds "" for each quote. */
     bool unclosed;

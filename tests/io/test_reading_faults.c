@@ -168,12 +168,12 @@ static void what_is_not_text_is_named(void **state)
     assert_matches("absent", test->context->error, "cannot read /absent/graph: No such file");
     assert_int_equal(read_path(test, test->folder, NULL), GMINE_ERROR_INPUT);
     assert_matches("a folder", test->context->error, "directory");
-    (void)strcpy(bytes + 257, "ustar");
+    memcpy(bytes + 257, "ustar", sizeof "ustar");
     assert_int_equal(read_path(test, write_bytes(test, "a.tar.gz", bytes, sizeof bytes), NULL),
                      GMINE_ERROR_INPUT);
     assert_matches("tar", test->context->error, "tar archive");
     memset(bytes, '\n', sizeof bytes);
-    (void)strcpy(bytes + 1000, "1 2 x");
+    memcpy(bytes + 1000, "1 2 x", sizeof "1 2 x");
     assert_int_equal(read_piped(test, bytes, sizeof bytes, NULL), GMINE_ERROR_INPUT);
     assert_matches("a zero byte", test->context->error, "line 1001: .*zero byte");
 }
