@@ -21,6 +21,7 @@ function(gmine_test name)
 endfunction()
 
 add_subdirectory(engine)
+add_subdirectory(fuzz)
 add_subdirectory(io)
 add_subdirectory(pattern)
 add_subdirectory(prims)
