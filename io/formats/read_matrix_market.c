@@ -8,7 +8,7 @@ static gmine_status read_banner(text_source *source, edge_list *edges)
     static const char *const mirrored[] = {"symmetric", "skew-symmetric", "hermitian", NULL};
     span line = {0};
     RETURN_IF_FAILED(source_next_row(source, "", &line));
-    if (!is_matrix_market_banner(line)) {
+    if (!line.start || !is_matrix_market_banner(line)) {
         source_put_back(source, line);
         return GMINE_OK;
     }

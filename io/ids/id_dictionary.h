@@ -10,8 +10,7 @@
 #include "text.h"
 
 /* A number, or a text of up to 12 bytes, lies in `head` and `tail` and costs one cache miss. A longer text
- * has a hash there, marked by a last byte that UTF-8 never holds, and its offset in the low bits of `head`.
- */
+ * has a hash there, marked by a last byte that UTF-8 never holds, and its offset in the low 40 bits. */
 typedef struct {
     uint64_t head;
     uint32_t tail;

@@ -20,6 +20,7 @@ static void matrix_market(void **state)
         {"index 0", BANNER("general") "2 2 1\n0 1 1\n", NULL, .message = "line 3: .*count from 1"},
         {"too many entries", BANNER("general") "2 2 1\n1 2 1\n2 1 1\n", NULL,
          .message = "line 2: 1 entries.* 2$"},
+        {"only empty lines", " \n\n", NULL, "line 2: .*rows columns entries", .name = "graph.mtx"},
         {"no sizes", BANNER("general"), NULL, .message = "rows columns entries"},
         {"dense", "%%MatrixMarket matrix array real general\n1 1\n1\n", NULL, .message = "line 1: .*dense"},
         {"symmetric sides", BANNER("symmetric") "2 3 0\n", NULL, .message = "line 2: .*symmetric"},
@@ -40,6 +41,7 @@ static void labelled_graphs(void **state)
         {"sparse ids", "t # 0\nv 9000000000 1\nv 5 2\ne 9000000000 5\n",
          .graph = "9000000000>5 | 5:2 9000000000:1"},
         {"number and vertices", "t 0 2\nv 0 1\nv 1 1\ne 0 1\n", .graph = "0>1 | 0:1 1:1"},
+        {"only comments", "# x\n", "", .name = "graph.lg"},
         {"no vertices", "t # 0\n", .graph = ""},
         {"edges cut off", "t 2 5\nv 0 1\nv 1 1\ne 0 1\n", NULL, .message = "line 1: 5 edges.*truncated"},
         {"vertices cut off", "t 9 5\nv 0 1\n", NULL, .message = "line 1: 9 vertices.*truncated"},
@@ -65,6 +67,7 @@ static void dimacs(void **state)
         {"a vertex too high", "p edge 2 1\ne 1 3\n", NULL, .message = "line 2: \"3\""},
         {"edges and arcs", "p edge 2 2\ne 1 2\na 2 1\n", NULL, .message = "line 3: .*same tag"},
         {"a formula", "p cnf 2 1\n1 -2 0\n", NULL, .message = "CNF"},
+        {"only comments", "c x\n", NULL, "line 1: .*p edge", .name = "graph.clq"},
         {"no problem line", "e 1 2\n", NULL, "line 1: .*p edge", .name = "graph.clq"},
     };
     check_cases(*state, cases, ARRAY_LENGTH(cases));
@@ -87,6 +90,7 @@ static void metis(void **state)
         {"a missing weight", "2 1 1\n2\n1 1\n", NULL, "line 2: .*edge weight", .name = "a.graph"},
         {"a list by that name", "0 1\n1 2\n", NULL, "--input-format edges", .name = "a.graph"},
         {"a list, declared", "0 1\n1 2\n", "0>1 1>2", .options = {.format = INPUT_EDGES}, .name = "a.graph"},
+        {"only comments", "% x\n", NULL, "line 1: METIS needs", .name = "a.graph"},
         {"an empty file", "", "", .name = "a.graph"},
     };
     check_cases(*state, cases, ARRAY_LENGTH(cases));
