@@ -108,3 +108,16 @@ void gmine_graph_free(gmine_graph *graph)
 {
     graph_free(graph);
 }
+
+const char *gmine_graph_vertex_id(const gmine_graph *graph, uint32_t rank, char scratch[GMINE_SCRATCH_SIZE])
+{
+    bool exists = graph && scratch && rank < graph->facts.vertex_count;
+    return exists ? name_text(&graph->ids, graph->host.slots[rank], scratch) : NULL;
+}
+
+const char *gmine_graph_vertex_label(const gmine_graph *graph, uint32_t rank,
+                                     char scratch[GMINE_SCRATCH_SIZE])
+{
+    bool exists = graph && scratch && rank < graph->facts.vertex_count && graph->facts.label_count;
+    return exists ? name_text(&graph->label_names, graph->host.labels[rank], scratch) : NULL;
+}

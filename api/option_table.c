@@ -12,7 +12,11 @@ const option_row option_table[] = {
     /* scope, name, flag, value name,
      * help, default, choices; then the type and the field */
     {{"count-patterns", "size", "size", "K|A-B",
-      "vertices in a pattern, from 2 to 4", "3-4", NULL}, STORED(sizes, size)},
+      "vertices in a pattern, from 2 to 7", "3-4", NULL}, STORED(sizes, size)},
+    {{"count-patterns", "labels", "labels", NULL,
+      "tell patterns apart by their vertex labels", NULL, NULL}, STORED(switch, labels)},
+    {{"count-patterns", "directed", "directed", NULL,
+      "keep each edge's direction, and count directed patterns", NULL, NULL}, STORED(switch, directed)},
     {{"count-patterns", "non-induced", "non-induced", NULL,
       "also count subgraphs with further edges among their vertices", NULL, NULL}, STORED(switch, non_induced)},
 

@@ -11,6 +11,7 @@
 /* A field for everything in the table. Each call reads those of its own scope. */
 typedef struct {
     size_range size;
+    bool labels;
     bool non_induced;
     bool directed;
     input_options input;

@@ -28,6 +28,18 @@ HOST_DEVICE uint64_t lower_bound_u64(const uint64_t *items, uint64_t count, uint
     return below;
 }
 
+/* The same for a neighbour list, whose 32-bit length halves the instructions on a GPU. */
+HOST_DEVICE uint32_t lower_bound_in_list(const uint32_t *items, uint32_t count, uint32_t key)
+{
+    uint32_t below = 0;
+    while (count) {
+        uint32_t half = count / 2;
+        below += items[below + half] < key ? count - half : 0;
+        count = half;
+    }
+    return below;
+}
+
 /* The key's position, or NOT_FOUND. */
 HOST_DEVICE uint64_t find_u32(const uint32_t *items, uint64_t count, uint32_t key)
 {

@@ -9,14 +9,14 @@ namespace gmine
 namespace
 {
 
-// CUB's convention: called without scratch space, an algorithm only says how much it needs.
-template <class Algorithm>
-void run(device_allocator &allocator, const char *action, Algorithm algorithm)
+// The initial value sets the type of the sums; InclusiveSum would add in the input's type, and wrap.
+template <class Value>
+void scan_in_64_bits(device_allocator &allocator, const Value *values, uint64_t count, uint64_t *sums)
 {
-    size_t bytes = 0;
-    check(algorithm(nullptr, bytes), action);
-    buffer<char> scratch(allocator, bytes);
-    check(algorithm(scratch.data(), bytes), action);
+    run_with_scratch(allocator, "scanning", [&](void *scratch, size_t &bytes) {
+        return cub::DeviceScan::InclusiveScanInit(scratch, bytes, values, sums, cuda::std::plus<>{},
+                                                  uint64_t{0}, count, allocator.stream());
+    });
 }
 
 } // namespace
@@ -25,7 +25,7 @@ void sort_keys(device_allocator &allocator, buffer<uint64_t> &keys, buffer<uint6
                unsigned first_bit, unsigned end_bit)
 {
     cub::DoubleBuffer<uint64_t> both(keys.data(), spare.data());
-    run(allocator, "sorting", [&](void *scratch, size_t &bytes) {
+    run_with_scratch(allocator, "sorting", [&](void *scratch, size_t &bytes) {
         return cub::DeviceRadixSort::SortKeys(scratch, bytes, both, count, static_cast<int>(first_bit),
                                               static_cast<int>(end_bit), allocator.stream());
     });
@@ -41,7 +41,7 @@ void sort_pairs(device_allocator &allocator, buffer<uint32_t> &keys, buffer<uint
     buffer<uint32_t> spare_values(allocator, values.size());
     cub::DoubleBuffer<uint32_t> both_keys(keys.data(), spare_keys.data());
     cub::DoubleBuffer<uint32_t> both_values(values.data(), spare_values.data());
-    run(allocator, "sorting", [&](void *scratch, size_t &bytes) {
+    run_with_scratch(allocator, "sorting", [&](void *scratch, size_t &bytes) {
         return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_values, count, 0,
                                                static_cast<int>(end_bit), allocator.stream());
     });
@@ -56,7 +56,7 @@ void sort_pairs(device_allocator &allocator, buffer<uint32_t> &keys, buffer<uint
 uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t count, uint64_t *kept)
 {
     device_scalar<uint64_t> kept_count(allocator);
-    run(allocator, "dropping repeats", [&](void *scratch, size_t &bytes) {
+    run_with_scratch(allocator, "dropping repeats", [&](void *scratch, size_t &bytes) {
         return cub::DeviceSelect::Unique(scratch, bytes, keys, kept, kept_count.data(),
                                          static_cast<int64_t>(count), allocator.stream());
     });
@@ -66,11 +66,12 @@ uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t
 void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums)
 {
     check(cudaMemsetAsync(sums, 0, sizeof *sums, allocator.stream()), "scanning");
-    // The initial value sets the type of the sums; InclusiveSum would add in 32 bits and wrap.
-    run(allocator, "scanning", [&](void *scratch, size_t &bytes) {
-        return cub::DeviceScan::InclusiveScanInit(scratch, bytes, values, sums + 1, cuda::std::plus<>{},
-                                                  uint64_t{0}, count, allocator.stream());
-    });
+    scan_in_64_bits(allocator, values, count, sums + 1);
+}
+
+void inclusive_sums(device_allocator &allocator, const uint64_t *values, uint64_t count, uint64_t *sums)
+{
+    scan_in_64_bits(allocator, values, count, sums);
 }
 
 } // namespace gmine

@@ -19,6 +19,19 @@ uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t
 // Writes count + 1 sums, of which the last is the total. Sums are 64-bit, whatever the input.
 void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums);
 
+// The sums may take the place of the values.
+void inclusive_sums(device_allocator &allocator, const uint64_t *values, uint64_t count, uint64_t *sums);
+
+// CUB's convention: called without scratch space, an algorithm only says how much it needs.
+template <class Algorithm>
+void run_with_scratch(device_allocator &allocator, const char *action, Algorithm algorithm)
+{
+    size_t bytes = 0;
+    check(algorithm(nullptr, bytes), action);
+    buffer<char> scratch(allocator, bytes);
+    check(algorithm(scratch.data(), bytes), action);
+}
+
 // Bounds the scratch space that any of these takes for `count` items.
 constexpr uint64_t algorithm_scratch_bytes(uint64_t count)
 {

@@ -62,12 +62,24 @@ public:
         return before;
     }
 
-    __device__ T sum(T value)
+    // Every thread gets the total, so this is the team's reduction too.
+    template <class Combine>
+    __device__ T inclusive(T value, Combine combine, T &total)
+    {
+        T so_far;
+        algorithm(storage_).InclusiveScan(value, so_far, combine, total);
+        return so_far;
+    }
+
+    template <class Combine>
+    __device__ T reduce(T value, Combine combine)
     {
         T total;
-        exclusive_sum(value, total);
+        inclusive(value, combine, total);
         return total;
     }
+
+    __device__ T sum(T value) { return reduce(value, cuda::std::plus<>{}); }
 
 private:
     typename algorithm::TempStorage storage_;

@@ -27,6 +27,11 @@ __device__ inline unsigned warp_id()
     return threadIdx.x / warp_size;
 }
 
+__device__ inline unsigned multiprocessor_id()
+{
+    return cuda::ptx::get_sreg_smid();
+}
+
 // The lowest `count` bits, for any count.
 __device__ inline uint32_t low_bits(unsigned count)
 {

@@ -7,6 +7,7 @@ const command_definition commands[] = {
      "Counts every connected pattern of the given sizes, exactly, each subgraph once.\n"
      "Subgraphs are vertex-induced unless --non-induced is given.\n",
      "  gmine count-patterns graph.el\n"
+     "  gmine count-patterns graph.el --directed --labels --vertex-labels types.tsv\n"
      "  gmine count-patterns graph.csv.gz --size 4 --device cuda --format json\n"},
     {"info", RUNS_JOB, "describe a graph and what loading dropped from it",
      "Prints a graph's vertices, edges and largest degree, the self-loops and repeats\n"

@@ -8,5 +8,14 @@ if(NOT TARGET gmine::gmine)
     find_package(gmine REQUIRED)
 endif()
 
-add_executable(clustering clustering.c)
-target_link_libraries(clustering PRIVATE gmine::gmine)
+foreach(example IN ITEMS cliques clustering)
+    add_executable(${example} ${example}.c)
+    target_link_libraries(${example} PRIVATE gmine::gmine)
+endforeach()
+
+# By itself, this folder builds the CUDA example with -DGMINE_HAS_CUDA=ON.
+if(GMINE_HAS_CUDA)
+    enable_language(CUDA)
+    add_executable(close_ids close_ids.cu)
+    target_link_libraries(close_ids PRIVATE gmine::gmine)
+endif()

@@ -6,5 +6,6 @@
 
 typedef struct backend {
     const struct triangle_operators *triangles;
+    const struct expansion_operators *expansion;
     const struct cycle_operators *cycles;
 } backend;

@@ -55,6 +55,8 @@ void context_tell(gmine_context *context, gmine_severity severity, const char *f
 gmine_status context_progress(gmine_context *context, const char *stage, double fraction)
 {
     if (context->on_progress && !context_cancelled(context) && seconds_now() >= context->next_progress_time) {
+        fraction =
+            context->progress_before + fraction * (1 - context->progress_before - context->progress_after);
         if (context->on_progress(context->progress_user, stage, fraction < 1 ? fraction : 1)) {
             context_cancel(context);
         }
@@ -62,6 +64,12 @@ gmine_status context_progress(gmine_context *context, const char *stage, double 
     }
     return context_cancelled(context) ? SET_ERROR(context, GMINE_CANCELLED, "cancelled while %s", stage)
                                       : GMINE_OK;
+}
+
+void context_narrow_progress(gmine_context *context, double from, double to)
+{
+    context->progress_before = from;
+    context->progress_after = 1 - to;
 }
 
 void context_cancel(gmine_context *context)
@@ -75,6 +83,7 @@ gmine_status context_end_call(gmine_context *context, gmine_status status)
         __atomic_store_n(&context->cancel_requested, 0, __ATOMIC_RELAXED);
     }
     context->next_progress_time = 0;
+    context_narrow_progress(context, 0, 1);
     return status;
 }
 

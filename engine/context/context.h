@@ -17,7 +17,8 @@ struct gmine_context {
     gmine_progress_callback on_progress;
     void *progress_user;
     double next_progress_time;
-    int cancel_requested; /* Atomic: a signal handler or another thread may set it. */
+    double progress_before, progress_after; /* The parts of the whole that lie outside the current step. */
+    int cancel_requested;                   /* Atomic: a signal handler or another thread may set it. */
 
     uint64_t host_bytes; /* Atomic, as are the next two. */
     uint64_t peak_host_bytes;
@@ -65,6 +66,9 @@ void context_tell(gmine_context *context, gmine_severity severity, const char *f
 /* Calls the user's callback if it is due. Returns GMINE_CANCELLED once a stop has been asked for, until
  * context_end_call(). Only from the thread that called the library, which is thread 0 of a team. */
 gmine_status context_progress(gmine_context *context, const char *stage, double fraction);
+
+/* Makes the fractions that are reported from now on fill [from, to] of the whole, for a job of many steps. */
+void context_narrow_progress(gmine_context *context, double from, double to);
 
 /* Safe from any thread and from a signal handler. */
 void context_cancel(gmine_context *context);

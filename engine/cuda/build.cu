@@ -147,6 +147,8 @@ struct builder {
             for_each_index(stream, vertices,
                            [slots, by_slot = weights.data(), labels = arrays.labels.data()] __device__(
                                uint64_t rank) { labels[rank] = by_slot[slots[rank]]; });
+            throw_if_failed(HOST_ALLOCATE(graph.device.context, graph.graph.host.labels, vertices));
+            arrays.labels.copy_to(graph.graph.host.labels, vertices);
         }
         return ranks;
     }

@@ -19,8 +19,8 @@ gmine_status cuda_start(gmine_context *context, int index);
 
 extern const struct backend cuda_backend;
 
-/* Fills in graph->cuda, graph->host.slots and the counts in graph->facts. If building does not fit the
- * device budget, it does nothing and leaves graph->cuda NULL. */
+/* Fills in graph->cuda, the host's slots and labels, and the counts in graph->facts. If building does not fit
+ * the device budget, it does nothing and leaves graph->cuda NULL. */
 gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges);
 
 /* Makes graph->cuda from graph->host. */

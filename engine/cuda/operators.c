@@ -3,9 +3,11 @@
 #include "backend.h"
 
 extern const struct triangle_operators cuda_triangles;
+extern const struct expansion_operators cuda_expansion;
 extern const struct cycle_operators cuda_cycles;
 
 const backend cuda_backend = {
     .triangles = &cuda_triangles,
+    .expansion = &cuda_expansion,
     .cycles = &cuda_cycles,
 };

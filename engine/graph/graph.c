@@ -8,3 +8,12 @@ uint32_t first_rank_of_degree(const graph_facts *facts, uint64_t degree)
     }
     return facts->degree_runs[run].first;
 }
+
+gmine_status require_labels(const gmine_graph *graph)
+{
+    if (graph->facts.label_count || !graph->facts.vertex_count) {
+        return GMINE_OK;
+    }
+    return SET_ERROR(graph->context, GMINE_ERROR_ARGUMENT,
+                     "the graph has no vertex labels; give them with --vertex-labels, or use a t/v/e file");
+}

@@ -68,11 +68,14 @@ struct gmine_graph {
     graph_facts facts;
     name_table ids;
     name_table label_names;
-    /* A graph built on a GPU has only `slots` here. */
+    /* A graph built on a GPU has only `slots` and `labels` here. */
     graph_view host;
     /* The copy on a GPU, or NULL. */
     struct cuda_graph *cuda;
     double load_seconds, build_seconds;
 };
+
+/* An error that says how to give a graph labels, unless it has them or is empty. */
+gmine_status require_labels(const gmine_graph *graph);
 
 END_C_LINKAGE

@@ -31,6 +31,9 @@ static inline uint64_t name_number(const name_table *names, uint32_t index)
 /* A number is written into `digits`; text is returned where it lies. */
 const char *name_text(const name_table *names, uint32_t index, char digits[NAME_NUMBER_SIZE]);
 
+/* Finds a name as a user would type it, among `count` names that rise. */
+bool name_find(const name_table *names, uint32_t count, const char *text, uint32_t *index);
+
 void name_table_free(name_table *names);
 
 END_C_LINKAGE

@@ -4,9 +4,12 @@
 #include "placement.h"
 #include "tally.h"
 
+enum { MAX_CENSUS_SIZE = 7 };
+
 typedef struct {
     unsigned min_size, max_size;
     bool non_induced;
+    bool directed, labelled;
 } census_request;
 
 typedef pattern_count census_row;
@@ -20,4 +23,10 @@ typedef struct {
 /* Checks what can be checked without a graph, so that a wrong request fails before a long load. */
 gmine_status census_check(gmine_context *context, const census_request *request);
 
+/* Unlabelled rows are complete, zeros included, except for directed ones above 4 vertices. The report names
+ * the strategy of the largest size. */
 gmine_status census_run(gmine_graph *graph, const census_request *request, census_result *result);
+
+/* Sorts the counts and takes their rows, unless one has overflowed. The tally must still be freed. */
+gmine_status census_finish(const running_job *job, mining_strategy strategy, pattern_tally *counts,
+                           census_result *result);

@@ -54,7 +54,7 @@ static gmine_status start_gpu_if_wanted(gmine_graph *graph, double core_seconds,
     return GMINE_OK;
 }
 
-/* Keeps the slots, which turn ranks back into the user's ids. */
+/* Keeps the slots and labels, which turn ranks back into the user's words. */
 static void free_host_lists(graph_view *view)
 {
     host_free(view->offsets);
@@ -62,8 +62,7 @@ static void free_host_lists(graph_view *view)
     host_free(view->upper_offsets);
     host_free(view->upper);
     host_free(view->directions);
-    host_free(view->labels);
-    *view = (graph_view){.slots = view->slots};
+    *view = (graph_view){.labels = view->labels, .slots = view->slots};
 }
 
 static gmine_status move_to_gpu(gmine_graph *graph)
@@ -127,6 +126,7 @@ void graph_free(gmine_graph *graph)
     }
     cuda_free_graph(graph->cuda);
     free_host_lists(&graph->host);
+    host_free(graph->host.labels);
     host_free(graph->host.slots);
     host_free(graph->facts.degree_runs);
     name_table_free(&graph->ids);
@@ -154,18 +154,40 @@ run_report graph_report(const gmine_graph *graph)
 
 gmine_status job_begin(gmine_graph *graph, double core_seconds, running_job *job)
 {
-    if (!graph->cuda) {
-        double start = seconds_now();
-        bool on_gpu = false;
-        RETURN_IF_FAILED(start_gpu_if_wanted(graph, core_seconds, &on_gpu));
-        if (on_gpu) {
-            RETURN_IF_FAILED(move_to_gpu(graph));
-            graph->build_seconds += seconds_now() - start;
+    *job = (running_job){graph, &cpu_backend, seconds_now()};
+    return job_reconsider(job, core_seconds);
+}
+
+gmine_status job_reconsider(running_job *job, double core_seconds)
+{
+    gmine_graph *graph = job->graph;
+    double start = seconds_now();
+    bool moves = false;
+    RETURN_IF_FAILED(graph->cuda ? GMINE_OK : start_gpu_if_wanted(graph, core_seconds, &moves));
+    if (moves) {
+        RETURN_IF_FAILED(move_to_gpu(graph));
+        double seconds = seconds_now() - start;
+        graph->build_seconds += seconds;
+        job->start_time += seconds;
+    }
+    job->operators = graph->cuda ? cuda_state_of(graph->cuda).operators : &cpu_backend;
+    return GMINE_OK;
+}
+
+void job_announce(const running_job *job, double seconds, const char *advice)
+{
+    static const struct {
+        double seconds;
+        const char *name;
+    } units[] = {{365.25 * 86400, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}};
+    for (size_t i = 0; i < ARRAY_LENGTH(units); i++) {
+        if (seconds >= 2 * units[i].seconds) {
+            context_tell(job->graph->context, seconds >= 3600 ? GMINE_WARNING : GMINE_NOTE,
+                         "this job will take roughly %.0f %s on the %s%s%s", seconds / units[i].seconds,
+                         units[i].name, job->graph->cuda ? "GPU" : "CPU", *advice ? "; " : "", advice);
+            return;
         }
     }
-    *job = (running_job){graph, graph->cuda ? cuda_state_of(graph->cuda).operators : &cpu_backend,
-                         seconds_now()};
-    return GMINE_OK;
 }
 
 run_report job_report(const running_job *job, mining_strategy strategy)

@@ -36,6 +36,13 @@ typedef struct {
 /* `core_seconds` is a rough estimate for one CPU core. With `device: auto`, a long job on a small graph
  * moves it to the GPU now. */
 gmine_status job_begin(gmine_graph *graph, double core_seconds, running_job *job);
+
+/* For a job that can estimate its work only once it has begun. */
+gmine_status job_reconsider(running_job *job, double core_seconds);
+
+/* Tells the user now if a job is going to take long. `advice` may be empty. */
+void job_announce(const running_job *job, double seconds, const char *advice);
+
 run_report job_report(const running_job *job, mining_strategy strategy);
 
 /* Lists up to `capacity` GPUs and returns how many there are. If none, `why_none` says why. */

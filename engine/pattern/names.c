@@ -38,13 +38,14 @@ static const struct {
     {"5-clique", "01 02 03 04 12 13 14 23 24 34"},
 };
 
-static pattern_id pattern_of(const char *edges)
+static pattern_id pattern_of(const char *pairs, bool directed)
 {
     pattern_id pattern = {0};
-    for (size_t i = 0; i < strlen(edges); i += 3) {
-        unsigned higher = (unsigned)(edges[i + 1] - '0');
-        pattern.arcs |= edge_bits((unsigned)(edges[i] - '0'), higher);
-        pattern.size = max_u32(pattern.size, higher + 1);
+    for (size_t i = 0; i < strlen(pairs); i += 3) {
+        unsigned from = (unsigned)(pairs[i] - '0');
+        unsigned to = (unsigned)(pairs[i + 1] - '0');
+        pattern.arcs |= directed ? arc_bit(from, to) : edge_bits(from, to);
+        pattern.size = max_u32(pattern.size, max_u32(from, to) + 1);
     }
     return pattern;
 }
@@ -52,7 +53,7 @@ static pattern_id pattern_of(const char *edges)
 const char *pattern_name(const pattern_id *pattern)
 {
     for (size_t i = 0; i < ARRAY_LENGTH(named_patterns) && pattern->size <= 5; i++) {
-        if (pattern_of(named_patterns[i].edges).arcs == pattern->arcs) {
+        if (pattern_of(named_patterns[i].edges, false).arcs == pattern->arcs) {
             return named_patterns[i].name;
         }
     }
@@ -63,8 +64,38 @@ pattern_id pattern_named(const char *name)
 {
     for (size_t i = 0; i < ARRAY_LENGTH(named_patterns); i++) {
         if (!strcmp(name, named_patterns[i].name)) {
-            return pattern_of(named_patterns[i].edges);
+            return pattern_of(named_patterns[i].edges, false);
         }
     }
     return (pattern_id){0};
+}
+
+/* Holland and Leinhardt's names: the numbers of mutual, one-way and empty pairs, and a letter for the shape.
+ */
+const char *triad_name(const pattern_id *pattern)
+{
+    static const struct {
+        const char *name, *arcs;
+    } triads[] = {
+        {"021D", "01 02"},
+        {"021U", "10 20"},
+        {"021C", "10 02"},
+        {"111D", "01 10 20"},
+        {"111U", "01 10 02"},
+        {"030T", "01 02 12"},
+        {"030C", "01 12 20"},
+        {"201", "01 10 02 20"},
+        {"120D", "01 02 12 21"},
+        {"120U", "10 20 12 21"},
+        {"120C", "10 02 12 21"},
+        {"210", "01 10 02 20 12"},
+        {"300", "01 10 02 20 12 21"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(triads) && pattern->size == 3; i++) {
+        pattern_id triad = pattern_of(triads[i].arcs, true);
+        if (pattern_canonical(&triad).arcs == pattern->arcs) {
+            return triads[i].name;
+        }
+    }
+    return "";
 }

@@ -33,6 +33,9 @@ void pattern_text(const pattern_id *pattern, bool directed, char text[PATTERN_TE
 /* The usual name of a canonical undirected pattern of up to 5 vertices; otherwise "". */
 const char *pattern_name(const pattern_id *pattern);
 
+/* The usual name of a canonical directed pattern of 3 vertices, such as "030T"; otherwise "". */
+const char *triad_name(const pattern_id *pattern);
+
 /* The canonical pattern with this name; its size is 0 if there is none. */
 pattern_id pattern_named(const char *name);
 

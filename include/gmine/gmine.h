@@ -16,6 +16,8 @@
 
 #define GMINE_API __attribute__((visibility("default")))
 
+#define GMINE_SCRATCH_SIZE 32
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -168,9 +170,11 @@ GMINE_API void gmine_graph_free(gmine_graph *graph);
 
 /**
  * Counts the connected patterns of each size from min_size to max_size vertices, each subgraph once.
- * Subgraphs are vertex-induced unless the option "non-induced" is given. Direction and labels are ignored.
+ * Subgraphs are vertex-induced unless the option "non-induced" is given. Sizes run from 2 to 7.
  *
- * @param[out] counts  Columns `size name pattern count`; a row for every pattern, in a fixed order.
+ * @param options      "non-induced", "labels", and "directed" for a graph that was loaded with it.
+ * @param[out] counts  Columns `size name pattern count`, and `labels` with that option, in a fixed order.
+ *                     Labelled patterns, and directed ones above 4 vertices, have a row only if they occur.
  * @retval GMINE_ERROR_ARGUMENT  The sizes, an option or the setting `strategy` do not apply.
  * @retval GMINE_ERROR_MEMORY    A budget is too small; the message gives the bytes needed.
  * @retval GMINE_ERROR_DEVICE    The GPU failed.
@@ -206,6 +210,122 @@ GMINE_API gmine_status gmine_run(const gmine_graph *graph, const char *job, cons
  */
 GMINE_API gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices);
 
+/* Expansion
+ *
+ * An expansion is a program for the engine that grows embeddings: sequences of up to 8 distinct vertices,
+ * each joined to an earlier one. Add steps and filters, then run it, as often as you like. It runs in
+ * batches, so its memory is bounded however many embeddings there are.
+ *
+ * The engine numbers vertices from 0 by rising degree. Rules compare these ranks, and filters see them. */
+
+typedef struct gmine_expansion gmine_expansion;
+
+/** What a new vertex must satisfy. Bit i of each mask stands for position i of the embedding. */
+typedef struct gmine_rule {
+    unsigned adjacent;     /**< It is joined to all of these. With no such demand, to any position. */
+    unsigned not_adjacent; /**< It is joined to none of these. */
+    unsigned arc_from;     /**< These have an arc to it. Needs the option "directed", as does the next. */
+    unsigned arc_to;       /**< It has an arc to these. */
+    unsigned above;        /**< Its rank is above theirs. */
+    unsigned below;        /**< Its rank is below theirs. */
+    int canonical; /**< If every step sets this, each connected vertex set is reached in one order only. */
+    const char *label; /**< It has this label, unless NULL. */
+} gmine_rule;
+
+#define GMINE_NO_VERTEX UINT32_MAX
+
+/** Some embeddings of one step. The arrays are valid only during the call that they are passed to. */
+typedef struct gmine_batch {
+    uint64_t count;
+    unsigned width;
+    /** `count` rows of `width` ranks. After edge steps, a short row ends in GMINE_NO_VERTEX. */
+    const uint32_t *vertices;
+    /** For each row, bit 8i + j is set if position i has an arc to j. An undirected edge is both arcs. */
+    const uint64_t *arcs;
+    /** The user's id of each rank; NULL if ids are text, which gmine_graph_vertex_id() gives. */
+    const uint64_t *ids;
+    /** All 1 at first. Set a row's flag to 0 to drop it and all that would grow from it. */
+    uint8_t *valid;
+} gmine_batch;
+
+/** Runs on the thread that called the library. Return nonzero to cancel the run. */
+typedef int (*gmine_filter)(void *user, const gmine_batch *batch);
+
+/**
+ * Receives some rows of a streamed result, on the thread that called the library. The table is valid only
+ * during the call. Return nonzero to stop.
+ */
+typedef int (*gmine_rows_callback)(void *user, const gmine_table *rows);
+
+/**
+ * Makes an expansion with no steps.
+ *
+ * @param options         "directed" to see arcs, and "labels" to aggregate by labelled pattern.
+ * @param[out] expansion  Free with gmine_expansion_free(), before its graph.
+ * @retval GMINE_ERROR_ARGUMENT  An option is wrong, or the graph has no direction or labels for it.
+ * @retval GMINE_ERROR_MEMORY    There was no memory for it.
+ */
+GMINE_API gmine_status gmine_expansion_create(const gmine_graph *graph, const char *const *options,
+                                              gmine_expansion **expansion);
+
+/** NULL is allowed. */
+GMINE_API void gmine_expansion_free(gmine_expansion *expansion);
+
+/**
+ * Adds a step that extends each embedding by each vertex that the rule allows, with all of that vertex's
+ * edges into the embedding. As the first step, it starts from every such vertex. A NULL rule demands nothing.
+ *
+ * @retval GMINE_ERROR_ARGUMENT  The rule names a position that does not exist, contradicts itself, or needs
+ * labels or direction that are missing; or there are 8 vertices or two edge steps already.
+ */
+GMINE_API gmine_status gmine_expansion_add_vertex(gmine_expansion *expansion, const gmine_rule *rule);
+
+/**
+ * Adds a step that extends each embedding by one edge, to a new vertex or between two that it has. Each
+ * connected set of edges on up to 8 vertices is reached once. As the first step, it starts from every edge,
+ * lower rank first.
+ *
+ * @retval GMINE_ERROR_ARGUMENT  There are 28 edges already, or a vertex step other than the first.
+ */
+GMINE_API gmine_status gmine_expansion_add_edge(gmine_expansion *expansion);
+
+/**
+ * Lets `filter` drop embeddings of the steps so far, in host memory. gmine/device.h has the same for the GPU.
+ *
+ * @retval GMINE_ERROR_ARGUMENT  There is no step yet, or there are 63 filters already.
+ */
+GMINE_API gmine_status gmine_expansion_add_filter(gmine_expansion *expansion, gmine_filter filter,
+                                                  void *user);
+
+/**
+ * Runs the expansion and counts its last step's embeddings by pattern. Fails as gmine_count_patterns() does.
+ *
+ * @param[out] counts  The columns of gmine_count_patterns(), with a row for each pattern that occurs.
+ */
+GMINE_API gmine_status gmine_expansion_aggregate(gmine_expansion *expansion, gmine_table **counts);
+
+/** The same, summed over all patterns. GMINE_ERROR_OVERFLOW means that the sum is above 2^64 - 1. */
+GMINE_API gmine_status gmine_expansion_count(gmine_expansion *expansion, uint64_t *count);
+
+/**
+ * Runs the expansion and streams its last step's embeddings in the user's ids, as columns `v0 v1 ...`. After
+ * edge steps a short row ends in empty cells, and a last column, `pattern`, has the edges between positions.
+ *
+ * @retval GMINE_CANCELLED  A callback returned nonzero, or a stop was asked for.
+ */
+GMINE_API gmine_status gmine_expansion_list(gmine_expansion *expansion, gmine_rows_callback callback,
+                                            void *user);
+
+/**
+ * The user's id, or label, of the vertex with this rank. Both may be called from a filter.
+ *
+ * @return Text that lies in the graph or in `scratch`; NULL if there is no such vertex, or no label.
+ */
+GMINE_API const char *gmine_graph_vertex_id(const gmine_graph *graph, uint32_t rank,
+                                            char scratch[GMINE_SCRATCH_SIZE]);
+GMINE_API const char *gmine_graph_vertex_label(const gmine_graph *graph, uint32_t rank,
+                                               char scratch[GMINE_SCRATCH_SIZE]);
+
 /* Tables
  *
  * A table needs neither its graph nor its context, never changes, and may be read from many threads.
@@ -225,8 +345,6 @@ GMINE_API const char *gmine_table_column_name(const gmine_table *table, size_t c
  * @retval GMINE_ERROR_OVERFLOW  The number is above 2^64 - 1; gmine_table_text() has all its digits.
  */
 GMINE_API gmine_status gmine_table_u64(const gmine_table *table, size_t row, size_t column, uint64_t *value);
-
-#define GMINE_SCRATCH_SIZE 32
 
 /**
  * Reads any cell as text, with no escaping, and numbers of any magnitude in decimal.
@@ -263,8 +381,8 @@ GMINE_API void gmine_table_free(gmine_table *table);
 
 /** Only the library makes these, so later versions may add members at the end. */
 typedef struct gmine_option {
-    /** Who takes it: a job, by name; "load"; "settings", for gmine_context_set(); or "command", for the
-     * flags that the program acts on itself. */
+    /** Who takes it: a job, by name; "load"; "settings", for gmine_context_set(); or "command",
+     * for the flags that the program acts on itself. */
     const char *scope;
     const char *name;
     const char *flag;           /**< Its name on the command line, without dashes; NULL if it has none. */

@@ -111,7 +111,8 @@ test_bad_usage() {
     refuses "did you mean 'memory-mode'?" gmine info karate.el --mem gpu
     refuses "did you mean 'threads'?" gmine info karate.el --thread
     refuses "info does not take --size" gmine info karate.el --size 3
-    refuses "does not take --directed" gmine count-patterns karate.el --directed
+    refuses "does not take --directed" gmine devices --directed
+    refuses "--vertex-labels" gmine count-patterns karate.el --labels
     refuses "--set strategy=" gmine info karate.el --strategy plan
     refuses "KEY=VALUE" gmine config --set threads
     refuses "did you mean 'json'?" gmine info karate.el --format jsn
@@ -133,6 +134,19 @@ test_a_wrong_request_fails_before_the_load() {
     refuses strategy timeout 20 gmine count-patterns endless --set strategy=plan
     refuses skip-lines timeout 20 gmine count-patterns endless --skip-lines x
     refuses absent/file timeout 20 gmine count-patterns endless --output absent/file
+}
+
+test_labelled_and_directed_censuses() {
+    printf 'a b\nb c\na c\nc d\n' >loop.el
+    printf 'a\tx, y\nb\t=1\nc\t=1\nd\tq"r\n' >labels.tsv
+    exits 0 gmine count-patterns loop.el --size 3 --directed
+    holds out $'3\t030T\t0>1,0>2,1>2\t1'
+    holds out $'3\t021C\t0>2,1>0\t2'
+    equals "$(wc -l <out)" 14
+    exits 0 gmine count-patterns loop.el --size 3 --labels --vertex-labels labels.tsv
+    holds out $'3\ttriangle\t0-1,0-2,1-2\t1\t=1,=1,"x, y"'
+    holds out $'3\twedge\t0-1,0-2\t1\t=1,"q""r","x, y"'
+    equals "$(wc -l <out)" 4
 }
 
 run_tests

@@ -37,6 +37,7 @@ static void searches_agree_with_a_scan(void **state)
                 below++;
             }
             assert_int_equal(lower_bound_u32(items, count, keys[k]), below);
+            assert_int_equal(lower_bound_in_list(items, (uint32_t)count, keys[k]), below);
             assert_int_equal(find_u32(items, count, keys[k]),
                              below < count && items[below] == keys[k] ? below : NOT_FOUND);
         }

@@ -1,0 +1,13 @@
+/* Counts by pattern, as a result table. */
+#pragma once
+
+#include "census.h"
+
+typedef struct {
+    bool directed, labelled;
+    const char *counted;
+} pattern_columns;
+
+/* Frees the census's rows, whatever the outcome. */
+gmine_status pattern_table(const gmine_graph *graph, census_result *census, pattern_columns kind,
+                           gmine_table **result);

@@ -1,0 +1,21 @@
+/* The embedding table in host memory. expansion_operators.h says what its levels mean. */
+#pragma once
+
+#include "expansion_operators.h"
+
+typedef struct {
+    uint64_t row_count, capacity;
+    uint64_t *starts; /* The number of each row's first candidate, and then the total. */
+} table_level;
+
+typedef struct {
+    gmine_graph *graph;
+    table_view view;
+    table_level levels[MAX_LEVELS];
+    uint8_t *valid;
+    uint64_t valid_capacity;
+    flat_rows flat;
+} cpu_table;
+
+gmine_status cpu_aggregate(void *table, unsigned level, const expansion_step *step,
+                           const pattern_coding *coding, signed_tally *tally);

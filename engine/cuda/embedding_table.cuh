@@ -1,0 +1,45 @@
+// The embedding table on a GPU, in the graph's memory mode. expansion_operators.h says what its levels mean.
+#pragma once
+
+#include <optional>
+
+#include "expansion_operators.h"
+#include "pattern_counters.cuh"
+#include "tasks.cuh"
+
+namespace gmine
+{
+
+struct table_level {
+    buffer<embedding_row> rows;
+    buffer<uint64_t> starts; // The number of each row's first candidate, and then the total.
+    uint64_t row_count = 0;
+    uint64_t candidates = 0;
+};
+
+// A level as flat rows, on the device and, for a visitor there, on the host.
+struct flattened_level {
+    using host_block = std::unique_ptr<char, void (*)(const void *)>;
+
+    buffer<uint32_t> vertices;
+    buffer<uint64_t> arcs;
+    std::optional<host_block> on_host;
+};
+
+struct cuda_table {
+    explicit cuda_table(cuda_graph &owner) : graph(owner) {}
+
+    void aggregate(unsigned level, const expansion_step &step, const pattern_coding &coding,
+                   signed_tally *tally);
+
+    cuda_graph &graph;
+    std::array<table_level, MAX_LEVELS> levels;
+    table_view view{};
+    buffer<uint8_t> valid;
+    flattened_level flattened;
+    buffer<uint64_t> ids;
+    std::optional<pattern_counters> counters;
+    std::optional<task_group> tasks;
+};
+
+} // namespace gmine

@@ -1,0 +1,204 @@
+#include "expansion.h"
+
+#include "cpu_backend.h"
+
+enum { SAMPLE_SIZE = 4096 };
+
+/* Keeps the candidates of a batch, and so every signed count, below 2^63. */
+static const uint64_t largest_batch = (uint64_t)1 << 27;
+
+typedef struct {
+    gmine_context *context;
+    const expansion_operators *operators;
+    const expansion_program *program;
+    expansion_step steps[MAX_LEVELS + 1];
+    unsigned step_count;
+    bool aggregated; /* Then the last step is never written. */
+    uint32_t vertex_count;
+    void *table;
+    uint64_t batch;
+    pattern_coding coding;
+    signed_tally tally;
+    double expected, done; /* Candidates of the program's last step. */
+} expander;
+
+expansion_program census_program(unsigned size, bool directed, bool by_labels)
+{
+    expansion_program program = {.step_count = size, .by_labels = by_labels};
+    for (unsigned level = 1; level < size; level++) {
+        program.steps[level] = (expansion_step){.kind = STEP_VERTEX, .canonical = true, .directed = directed};
+    }
+    return program;
+}
+
+static bool is_visited(const expansion_program *program, unsigned level)
+{
+    for (unsigned i = 0; i < program->visitor_count; i++) {
+        if (program->visitors[i].level == level) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void plan_last_step(expander *e)
+{
+    const expansion_program *program = e->program;
+    unsigned last = program->step_count - 1;
+    expansion_step *step = &e->steps[last];
+    if (!last || is_visited(program, last)) {
+        e->steps[e->step_count++] = (expansion_step){.kind = STEP_KEEP, .directed = step->directed};
+        return;
+    }
+    bool conditional = step->labelled || step->adjacent || step->not_adjacent || step->above || step->below;
+    step->skips_longest_list = step->kind == STEP_VERTEX && step->canonical && !conditional &&
+                               !step->directed && !program->by_labels;
+}
+
+static gmine_status expander_start(const running_job *job, const expansion_program *program, bool aggregated,
+                                   expander *e)
+{
+    gmine_graph *graph = job->graph;
+    unsigned width = level_width(program->step_count - 1);
+    *e = (expander){
+        .context = graph->context,
+        .operators = job->operators->expansion,
+        .program = program,
+        .step_count = program->step_count,
+        .aggregated = aggregated,
+        .vertex_count = graph->facts.vertex_count,
+        .coding = pattern_coding_for(width, program->by_labels ? graph->facts.label_count : 0),
+    };
+    for (unsigned level = 0; level < program->step_count; level++) {
+        e->steps[level] = program->steps[level];
+    }
+    if (aggregated) {
+        plan_last_step(e);
+    }
+    uint64_t bytes_per_row = (e->step_count - aggregated) * (sizeof(embedding_row) + sizeof(uint64_t)) + 1;
+    bytes_per_row += program->visitor_count ? width * sizeof(uint32_t) + sizeof(uint64_t) : 0;
+    return e->operators->create_table(graph, bytes_per_row, &e->table, &e->batch);
+}
+
+static void expander_free(expander *e)
+{
+    if (e->table) {
+        e->operators->free_table(e->table);
+    }
+    signed_tally_free(&e->tally);
+}
+
+static gmine_status count_candidates(expander *e, unsigned level, uint64_t *total)
+{
+    *total = e->vertex_count;
+    return level ? e->operators->count_candidates(e->table, level - 1, &e->steps[level], total) : GMINE_OK;
+}
+
+static gmine_status visit_level(expander *e, unsigned level, uint64_t *rows)
+{
+    const expansion_program *program = e->program;
+    for (unsigned i = 0; i < program->visitor_count && *rows; i++) {
+        const batch_visitor *visitor = &program->visitors[i];
+        if (visitor->level == level) {
+            flat_rows flat = {.width = level_width(level)};
+            device_handles handles = {0};
+            RETURN_IF_FAILED(e->operators->flatten_level(e->table, level, &flat, program->ids,
+                                                         visitor->on_device ? &handles : NULL));
+            RETURN_IF_FAILED(visitor->call(visitor->user, &flat, &handles));
+            RETURN_IF_FAILED(e->operators->keep_valid(e->table, level, &flat, rows));
+        }
+    }
+    return GMINE_OK;
+}
+
+/* Operators report their own fractions, which are placed within the whole here. */
+static void expect_work(expander *e, unsigned level, uint64_t candidates)
+{
+    double from = e->done;
+    e->done += level + 1 == e->program->step_count ? (double)candidates : 0;
+    e->expected = e->expected > e->done ? e->expected : e->done + 1;
+    context_narrow_progress(e->context, from / e->expected, e->done / e->expected);
+}
+
+static gmine_status descend(expander *e, unsigned level)
+{
+    const expansion_step *step = &e->steps[level];
+    uint64_t total = 0;
+    expect_work(e, level, 0);
+    RETURN_IF_FAILED(count_candidates(e, level, &total));
+    if (e->aggregated && level + 1 == e->step_count) {
+        expect_work(e, level, total);
+        return e->operators->aggregate(e->table, level - 1, step, &e->coding, &e->tally);
+    }
+    for (uint64_t first = 0; first < total; first += e->batch) {
+        candidate_range range = {first, min_u64(e->batch, total - first), 1};
+        uint64_t rows = 0;
+        expect_work(e, level, range.count);
+        RETURN_IF_FAILED(context_progress(e->context, "expanding", 0));
+        RETURN_IF_FAILED(e->operators->write_level(e->table, level, step, range, &rows));
+        RETURN_IF_FAILED(visit_level(e, level, &rows));
+        RETURN_IF_FAILED(rows && level + 1 < e->step_count ? descend(e, level + 1) : GMINE_OK);
+    }
+    return GMINE_OK;
+}
+
+gmine_status expansion_run(const running_job *job, const expansion_program *program,
+                           const expansion_estimate *estimate, pattern_tally *counts)
+{
+    expander e;
+    gmine_status status = GMINE_OK;
+    TRY(expander_start(job, program, counts, &e));
+    uint64_t batch_setting = job->graph->settings.batch;
+    e.batch = batch_setting ? min_u64(batch_setting, largest_batch) : e.batch;
+    e.expected = estimate->candidates;
+    TRY(descend(&e, 0));
+    if (counts) {
+        TRY(e.operators->finish_aggregating(e.table, &e.tally));
+        TRY(signed_tally_settle(e.context, &e.tally, counts));
+    }
+done:
+    context_narrow_progress(e.context, 0, 1);
+    expander_free(&e);
+    return status;
+}
+
+gmine_status expansion_estimate_work(const running_job *job, const expansion_program *program,
+                                     bool aggregated, expansion_estimate *estimate)
+{
+    expander e;
+    gmine_status status = GMINE_OK;
+    *estimate = (expansion_estimate){0};
+    TRY(expander_start(job, program, aggregated, &e));
+    context_narrow_progress(e.context, 0, 0);
+    double weight = 1; /* The embeddings that one sampled row stands for. */
+    uint64_t rows = 1;
+    for (unsigned level = 0; level < program->step_count && rows; level++) {
+        uint64_t total = 0;
+        TRY(count_candidates(&e, level, &total));
+        estimate->candidates = weight * (double)total;
+        estimate->tests += estimate->candidates * level_width(level);
+        if (!total || level + 1 == program->step_count) {
+            break;
+        }
+        /* A few first vertices can carry most of the work, so as many as fit are kept. */
+        uint64_t stride = divide_up(total, level ? min_u64(e.batch, SAMPLE_SIZE) : e.batch);
+        candidate_range sample = {stride / 2, divide_up(total - stride / 2, stride), stride};
+        TRY(e.operators->write_level(e.table, level, &e.steps[level], sample, &rows));
+        weight *= (double)total / (double)sample.count;
+    }
+done:
+    context_narrow_progress(e.context, 0, 1);
+    expander_free(&e);
+    return status;
+}
+
+double expansion_core_seconds(double tests)
+{
+    return tests * cpu_backend.expansion->seconds_per_test;
+}
+
+double expansion_seconds(const running_job *job, double tests)
+{
+    double seconds = tests * job->operators->expansion->seconds_per_test;
+    return job->graph->cuda ? seconds : seconds / context_threads(job->graph->context);
+}

@@ -1,0 +1,23 @@
+// Keeps the items whose flag is set, in order and in place.
+#pragma once
+
+#include <cub/device/device_select.cuh>
+
+#include "device_algorithms.cuh"
+
+namespace gmine
+{
+
+// Returns how many are left.
+template <class Item>
+uint64_t compact(device_allocator &allocator, Item *items, const uint8_t *valid, uint64_t count)
+{
+    device_scalar<uint64_t> kept(allocator);
+    run_with_scratch(allocator, "compacting", [&](void *scratch, size_t &bytes) {
+        return cub::DeviceSelect::Flagged(scratch, bytes, items, valid, kept.data(),
+                                          static_cast<int64_t>(count), allocator.stream());
+    });
+    return kept.read();
+}
+
+} // namespace gmine
