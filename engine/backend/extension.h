@@ -147,8 +147,8 @@ HOST_DEVICE extension extend_by_edge(const embedding *e, const graph_view *graph
 
 HOST_DEVICE bool link_is_allowed(const expansion_step *step, unsigned position, unsigned link)
 {
-    unsigned arcs = (has_position(step->arc_from, position) ? ARC_OUT : 0U) |
-                    (has_position(step->arc_to, position) ? ARC_IN : 0U);
+    unsigned arcs = (has_position(step->arc_from, position) ? (unsigned)ARC_OUT : 0U) |
+                    (has_position(step->arc_to, position) ? (unsigned)ARC_IN : 0U);
     return link ? !has_position(step->not_adjacent, position) && !(arcs & ~link)
                 : !has_position(step->adjacent, position);
 }

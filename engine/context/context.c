@@ -62,8 +62,10 @@ gmine_status context_progress(gmine_context *context, const char *stage, double 
         }
         context->next_progress_time = seconds_now() + progress_interval;
     }
-    return context_cancelled(context) ? SET_ERROR(context, GMINE_CANCELLED, "cancelled while %s", stage)
-                                      : GMINE_OK;
+    bool late = context->deadline > 0 && seconds_now() > context->deadline;
+    return late || context_cancelled(context)
+               ? SET_ERROR(context, GMINE_CANCELLED, "cancelled while %s", stage)
+               : GMINE_OK;
 }
 
 void context_narrow_progress(gmine_context *context, double from, double to)

@@ -18,7 +18,9 @@ struct gmine_context {
     void *progress_user;
     double next_progress_time;
     double progress_before, progress_after; /* The parts of the whole that lie outside the current step. */
-    int cancel_requested;                   /* Atomic: a signal handler or another thread may set it. */
+    double deadline; /* A job that tries out a method sets this; past it, work stops as if cancelled. 0 for
+                        none. */
+    int cancel_requested; /* Atomic: a signal handler or another thread may set it. */
 
     uint64_t host_bytes; /* Atomic, as are the next two. */
     uint64_t peak_host_bytes;

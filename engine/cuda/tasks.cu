@@ -106,9 +106,10 @@ void task_group::wait(double from, double to)
     throw_if_failed(context_progress(device_.context, stage_, from));
     double start = seconds_now();
     while (!finished()) {
-        if (seconds_now() - start > spinning_seconds) {
-            throw_if_failed(
-                context_progress(device_.context, stage_, from + (to - from) * fraction_claimed()));
+        bool is_long = seconds_now() - start > spinning_seconds;
+        throw_if_failed(context_progress(device_.context, stage_,
+                                         from + (is_long ? (to - from) * fraction_claimed() : 0)));
+        if (is_long) {
             std::this_thread::sleep_for(nap);
         }
     }

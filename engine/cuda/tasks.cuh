@@ -24,6 +24,12 @@ struct task_queue {
     // For the inner loops of tasks that may be long.
     __device__ bool stopped() const { return *static_cast<volatile uint32_t *>(&counter->stop); }
 
+    // Whether every task has a team, so that others are or soon will be idle.
+    __device__ bool exhausted() const
+    {
+        return *static_cast<volatile uint64_t *>(&counter->claimed) >= count;
+    }
+
     // Calls body(task) with the whole team, from the highest number down.
     template <unsigned THREADS, class Body>
     __device__ void for_each(Body body) const

@@ -159,11 +159,10 @@ static void one_scan_may_pass_2_to_the_32(void **state)
                                                   (candidate_range){0, total, 1}, &rows));
         expect_ok(context, operators->count_candidates(table, level, &program.steps[level + 1], &total));
     }
-    assert_int_equal(total,
-                     LEAVES + (uint64_t)LEAVES * (LEAVES - 1) / 2); /* Each row also meets the hub again. */
+    assert_int_equal(total, (uint64_t)LEAVES * (LEAVES - 1) / 2);
 
     expect_ok(context,
-              operators->write_level(table, 2, &program.steps[2], (candidate_range){total - 2, 2, 1}, &rows));
+              operators->write_level(table, 2, &program.steps[2], (candidate_range){total - 1, 1, 1}, &rows));
     flat_rows flat = {.width = 3};
     expect_ok(context, operators->flatten_level(table, 2, &flat, NULL, NULL));
     const uint32_t last_wedge[] = {LEAVES - 2, LEAVES, LEAVES - 1};
