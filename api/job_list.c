@@ -1,9 +1,11 @@
 #include "jobs.h"
 
+extern const job_definition count_cliques_job;
 extern const job_definition count_patterns_job;
 extern const job_definition info_job;
 
 const job_definition *const jobs[MAX_JOBS + 1] = {
+    &count_cliques_job,
     &count_patterns_job,
     &info_job,
 };

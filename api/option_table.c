@@ -1,4 +1,5 @@
 /* Every option and setting. Flags, help, option lists and the YAML file are all read against this. */
+#include "clique_sizes.h"
 #include "options.h"
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
@@ -11,6 +12,9 @@ static const char *const only_auto[] = {"auto", NULL};
 const option_row option_table[] = {
     /* scope, name, flag, value name,
      * help, default, choices; then the type and the field */
+    {{"count-cliques", "size", "size", "K|A-B|all",
+      "vertices in a clique; all is every size from 3 up", "4", NULL}, STORED(clique_sizes, size)},
+
     {{"count-patterns", "size", "size", "K|A-B",
       "vertices in a pattern, from 2 to 7", "3-4", NULL}, STORED(sizes, size)},
     {{"count-patterns", "labels", "labels", NULL,

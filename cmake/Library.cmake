@@ -7,7 +7,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 # What the library needs at run time, as the linker names it.
-set(system_libraries ${OpenMP_C_LIB_NAMES} z m)
+set(system_libraries ${OpenMP_C_LIB_NAMES} gmp z m)
 set(archives)
 if(YAML_LIBRARY MATCHES "\\.a$")
     list(APPEND archives ${YAML_LIBRARY})
@@ -37,7 +37,7 @@ add_custom_target(gmine_whole DEPENDS ${whole})
 
 # Compilers find their own OpenMP runtime, but not always in a folder that the linker searches.
 set(system_folders)
-foreach(library IN LISTS OpenMP_C_LIBRARIES ZLIB_LIBRARIES YAML_LIBRARY)
+foreach(library IN LISTS OpenMP_C_LIBRARIES GMP_LIBRARY ZLIB_LIBRARIES YAML_LIBRARY)
     cmake_path(GET library PARENT_PATH folder)
     list(APPEND system_folders $<BUILD_INTERFACE:${folder}>)
 endforeach()

@@ -3,6 +3,11 @@
 #include <string.h>
 
 const command_definition commands[] = {
+    {"count-cliques", RUNS_JOB, "count the cliques of one size, or of all",
+     "Counts the cliques of the given sizes, each vertex set once. Counts are exact\n"
+     "at any magnitude.\n",
+     "  gmine count-cliques graph.el --size 5\n"
+     "  gmine count-cliques graph.el --size all\n"},
     {"count-patterns", RUNS_JOB, "count every connected pattern of a size",
      "Counts every connected pattern of the given sizes, exactly, each subgraph once.\n"
      "Subgraphs are vertex-induced unless --non-induced is given.\n",

@@ -6,6 +6,7 @@
 
 typedef struct backend {
     const struct triangle_operators *triangles;
+    const struct clique_operators *cliques;
     const struct expansion_operators *expansion;
     const struct cycle_operators *cycles;
 } backend;

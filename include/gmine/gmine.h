@@ -168,6 +168,18 @@ GMINE_API void gmine_graph_free(gmine_graph *graph);
  * Each gives a table, to be freed with gmine_table_free(). A graph stays usable after any failure but
  * that of its GPU. */
 
+#define GMINE_ALL_SIZES 0xffffffffU
+
+/**
+ * Counts the cliques of each size from min_size to max_size, each vertex set once. Counts are exact at any
+ * magnitude; read those above 2^64 - 1 as text. Fails as gmine_count_patterns() does.
+ *
+ * @param max_size     GMINE_ALL_SIZES to end at the largest clique.
+ * @param[out] counts  Columns `size count`; one row a size, zeros included.
+ */
+GMINE_API gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
+                                           const char *const *options, gmine_table **counts);
+
 /**
  * Counts the connected patterns of each size from min_size to max_size vertices, each subgraph once.
  * Subgraphs are vertex-induced unless the option "non-induced" is given. Sizes run from 2 to 7.

@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "bit_matrix.cuh"
-#include "device_algorithms.cuh"
+#include "bit_packing.cuh"
+#include "compaction.cuh"
 #include "device_memory.cuh"
+#include "device_reduce.cuh"
 #include "segment_walk.cuh"
 #include "shared_counters.cuh"
 
@@ -89,6 +91,80 @@ void sums_of_32_bit_values_do_not_wrap(void **state)
         exclusive_sums(memory_of(state), on_device(state, items).data(), count, sums.data());
         assert_true(on_host(sums) == expected);
     }
+}
+
+void reductions_and_compaction_agree_with_the_host(void **state)
+{
+    for (uint64_t count : counts) {
+        auto items = random_items<uint32_t>(count, UINT32_MAX);
+        auto flags = random_items<uint8_t>(count, 0x81, 2);
+        std::vector<uint32_t> kept;
+        uint64_t sum = 0;
+        uint32_t lowest = UINT32_MAX;
+        uint32_t highest = 0;
+        for (uint64_t i = 0; i < count; i++) {
+            kept.insert(kept.end(), flags[i] != 0, items[i]);
+            sum += items[i];
+            lowest = min_u32(lowest, items[i]);
+            highest = max_u32(highest, items[i]);
+        }
+        device_memory &memory = memory_of(state);
+        auto values = on_device(state, items);
+        assert_int_equal(reduce(memory, values.data(), count, cuda::std::plus<>{}, uint64_t{0}), sum);
+        assert_int_equal(reduce(memory, values.data(), count, cuda::minimum<>{}, UINT32_MAX), lowest);
+        assert_int_equal(reduce(memory, values.data(), count, cuda::maximum<>{}, 0U), highest);
+        assert_true(on_host(values, compact(memory, values.data(), on_device(state, flags).data(), count)) ==
+                    kept);
+    }
+}
+
+// Thread i has (i + 1) * 2^32, and each result is divided by that unit again.
+template <unsigned THREADS>
+__global__ void scan_in_team(uint64_t *results)
+{
+    __shared__ team_scan<THREADS, uint64_t> scans[4];
+    uint64_t value = uint64_t{threadIdx.x + 1} << 32;
+    uint64_t total = 0;
+    uint64_t *own = results + 6 * uint64_t{threadIdx.x};
+    own[0] = scans[0].exclusive_sum(value, total) >> 32;
+    own[1] = scans[1].inclusive(value, cuda::std::plus<>{}, total) >> 32;
+    own[2] = total >> 32;
+    own[3] = scans[2].reduce(value, cuda::minimum<>{}) >> 32;
+    own[4] = scans[3].reduce(value, cuda::maximum<>{}) >> 32;
+    own[5] = multiprocessor_id() < cuda::ptx::get_sreg_nsmid();
+}
+
+template <unsigned THREADS>
+void teams_scan_and_reduce(void **state)
+{
+    buffer<uint64_t> results(memory_of(state), 6 * THREADS);
+    scan_in_team<THREADS><<<1, THREADS, 0, memory_of(state).stream()>>>(results.data());
+    std::vector<uint64_t> expected;
+    for (uint64_t i = 0; i < THREADS; i++) {
+        expected.insert(expected.end(),
+                        {i * (i + 1) / 2, (i + 1) * (i + 2) / 2, THREADS * (THREADS + 1) / 2, 1, THREADS, 1});
+    }
+    assert_true(on_host(results) == expected);
+}
+
+void packing_keeps_the_selected_bits_in_order(void **state)
+{
+    auto masks = random_items<uint32_t>(1000, UINT32_MAX);
+    masks.insert(masks.end(), {0, 1, 0x80000000U, UINT32_MAX});
+    auto words = random_items<uint32_t>(masks.size(), UINT32_MAX, 2);
+    auto selected = on_device(state, masks);
+    auto packed = on_device(state, words);
+    for_each_index(memory_of(state).stream(), masks.size(),
+                   [mask = selected.data(), word = packed.data()] __device__(uint64_t i) {
+                       word[i] = bit_packer::of(mask[i]).pack(word[i]);
+                   });
+    for (size_t i = 0; i < masks.size(); i++) {
+        uint32_t word = std::exchange(words[i], 0);
+        for (unsigned bit = 32; bit--;) {
+            words[i] = masks[i] >> bit & 1U ? words[i] << 1 | (word >> bit & 1U) : words[i];
+        }
+    }
+    assert_true(on_host(packed) == words);
 }
 
 __global__ void add_large_counts(count_total *total)
@@ -256,6 +332,10 @@ int main()
             cmocka_unit_test_prestate(sorting_and_dropping_repeats_agree_with_the_host, &memory),
             cmocka_unit_test_prestate(sorting_pairs_is_stable, &memory),
             cmocka_unit_test_prestate(sums_of_32_bit_values_do_not_wrap, &memory),
+            cmocka_unit_test_prestate(reductions_and_compaction_agree_with_the_host, &memory),
+            cmocka_unit_test_prestate(teams_scan_and_reduce<32>, &memory),
+            cmocka_unit_test_prestate(teams_scan_and_reduce<384>, &memory),
+            cmocka_unit_test_prestate(packing_keeps_the_selected_bits_in_order, &memory),
             cmocka_unit_test_prestate(warps_sum_above_2_to_the_64, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<32>, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<384>, &memory),

@@ -2,6 +2,7 @@
 #include <sys/mman.h>
 
 #include "binary_search.h"
+#include "bit_set.h"
 #include "expect.h"
 #include "host_sort.h"
 #include "packed_edge.h"
@@ -155,6 +156,23 @@ static void rounding_and_bits_hold_at_the_extremes(void **state)
     }
 }
 
+static void bit_sets_hold_at_word_boundaries(void **state)
+{
+    (void)state;
+    for (uint64_t count = 0; count <= 129; count++) {
+        uint64_t all[3] = {0};
+        uint64_t some[3] = {0};
+        bit_set_fill(all, count);
+        assert_int_equal(bit_set_shared(all, all, 3), count);
+        bit_set_add(some, 63);
+        bit_set_add(some, 64);
+        bit_set_add(some, 128);
+        bit_set_remove(some, 64);
+        assert_int_equal(bit_set_intersect(some, some, all, 3), (count > 63) + (count > 128));
+        assert_int_equal(some[2], count > 128);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +184,7 @@ int main(void)
         cmocka_unit_test(totals_carry_between_threads),
         cmocka_unit_test(sorting_agrees_with_qsort),
         cmocka_unit_test(rounding_and_bits_hold_at_the_extremes),
+        cmocka_unit_test(bit_sets_hold_at_word_boundaries),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

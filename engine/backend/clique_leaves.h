@@ -1,0 +1,95 @@
+/* Counting cliques of all sizes by pivoting: what both back ends do at a node of the search.
+ *
+ * A node has vertices that all its cliques hold, and a set of candidates. A candidate joined to all others is
+ * a pivot: each clique may take it or not, which multiplies the counts by size, as a polynomial, by 1 + x.
+ * Two candidates that miss only each other are a pair, worth 1 + 2x. Both kinds are removed, and the node
+ * then branches on holding or dropping the candidate with the fewest neighbours. On dense graphs this visits
+ * about a twentieth of the nodes of the usual rule (Jain and Seshadhri, WSDM 2020), which branches on the
+ * most. */
+#pragma once
+
+#include "count128.h"
+#include "integers.h"
+
+typedef struct {
+    uint32_t held, pivots, pairs;
+} clique_node;
+
+/* Fewer pairs than this are multiplied out at each leaf. */
+enum { PAIRS_PER_GROUP = 32 };
+
+/* Cell (g, h, p) of a histogram is the coefficient of (1 + 2x)^(g * PAIRS_PER_GROUP) * x^h * (1 + x)^p. A
+ * search that would hold more than `depth` vertices, or outgrow the groups, says so and is run again with
+ * more room. */
+typedef struct {
+    uint32_t min_size, max_size;
+    uint32_t depth;
+    uint32_t pivot_limit; /* Above every number of pivots. */
+} leaf_layout;
+
+HOST_DEVICE uint32_t group_limit(const leaf_layout *layout)
+{
+    return layout->depth / 16;
+}
+
+HOST_DEVICE uint32_t held_limit(const leaf_layout *layout)
+{
+    return layout->depth + PAIRS_PER_GROUP + 2;
+}
+
+HOST_DEVICE uint64_t leaf_cell(const leaf_layout *layout, uint32_t group, uint32_t held, uint32_t pivots)
+{
+    return ((uint64_t)group * layout->pivot_limit + pivots) * held_limit(layout) + held;
+}
+
+HOST_DEVICE uint64_t leaf_cell_count(const leaf_layout *layout)
+{
+    return leaf_cell(layout, group_limit(layout), 0, 0);
+}
+
+/* The candidates of a node, once its pivots and pairs are gone. */
+typedef struct {
+    uint32_t count;
+    uint64_t edges;
+} remainder_size;
+
+/* `degrees` is the sum over all `count` candidates, before `pivots` and `pairs` are removed. */
+HOST_DEVICE remainder_size remove_free_vertices(clique_node *node, uint32_t count, uint64_t degrees,
+                                                uint32_t pivots, uint32_t pairs)
+{
+    uint64_t missing = ((uint64_t)count * (count - 1) - degrees) / 2 - pairs;
+    remainder_size left = {count - pivots - 2 * pairs, 0};
+    left.edges = (uint64_t)left.count * (left.count - 1) / 2 - missing;
+    node->pivots += pivots;
+    node->pairs += pairs;
+    return left;
+}
+
+typedef enum { NODE_TOO_SMALL, NODE_TOO_DEEP, NODE_IS_LEAF, NODE_BRANCHES } node_fate;
+
+/* At a leaf, no triangle of candidates exists or matters. */
+HOST_DEVICE node_fate fate_of(const leaf_layout *layout, const clique_node *node, remainder_size left)
+{
+    if ((uint64_t)node->held + node->pivots + node->pairs + left.count < layout->min_size) {
+        return NODE_TOO_SMALL;
+    }
+    bool is_leaf = left.edges < 3 || node->held + 2 >= layout->max_size;
+    if (node->pairs / PAIRS_PER_GROUP >= group_limit(layout) || (!is_leaf && node->held >= layout->depth)) {
+        return NODE_TOO_DEEP;
+    }
+    return is_leaf ? NODE_IS_LEAF : NODE_BRANCHES;
+}
+
+/* A leaf is 1 + count * x + edges * x^2 times its node, and (1 + 2x)^m is the sum over j of C(m, j) * x^j *
+ * (1 + x)^(m - j). Adds term j, whose binomial is `ways`. */
+HOST_DEVICE void record_leaf_term(const leaf_layout *layout, count_total *cells, const clique_node *node,
+                                  remainder_size left, uint32_t j, uint32_t ways)
+{
+    count_total *cell = cells + leaf_cell(layout, node->pairs / PAIRS_PER_GROUP, node->held + j,
+                                          node->pivots + node->pairs % PAIRS_PER_GROUP - j);
+    count_atomic_add(cell, ways);
+    if (left.count) {
+        count_atomic_add(cell + 1, (count128)ways * left.count);
+        count_atomic_add(cell + 2, (count128)ways * left.edges);
+    }
+}

@@ -1,0 +1,347 @@
+// Cliques of one size, by descending in each root's bit matrix.
+//
+// Idea: a clique's last four vertices are a set and a triangle in it, which the tensor cores count for many
+// sets at once. Above that, each chosen vertex's neighbours are renumbered into a smaller matrix of their
+// own. Once a matrix is at most 64 wide, sets are single words, and those of all deeper levels are gathered
+// into batches.
+//
+// Work split: a warp has one part of one root: some of its first vertices, or for 5-cliques some of its
+// blocks.
+//
+// Limits: none on degree, since matrices too large for shared memory go to a scratch array.
+#include "bit_packing.cuh"
+#include "cliques.cuh"
+#include "masked_triangles.cuh"
+#include "neighbourhood_classes.cuh"
+
+namespace gmine
+{
+namespace
+{
+
+constexpr unsigned warps_per_block = 4;
+constexpr unsigned resident_blocks = 5;
+constexpr uint32_t narrow_size = 64;
+constexpr uint32_t batch_size = 256;
+constexpr uint32_t shared_matrix_words = 160 * 5;
+constexpr unsigned most_levels = MAX_DESCENT_SIZE - 4;
+
+struct warp_storage {
+    uint32_t matrix[shared_matrix_words];
+    uint32_t batch[2 * (batch_size + narrow_size)];
+    uint32_t members[warp_size];
+    uint64_t sets[most_levels];
+    struct {
+        bit_rows matrix;
+        uint32_t next;
+    } levels[most_levels];
+};
+
+// Each lane renumbers the row of one member, for a group of up to 32 members.
+__device__ void pack_rows(bit_rows source, const uint32_t *set, const bit_packer &first_packers,
+                          uint32_t first_word, uint32_t bits_before, uint32_t member, uint32_t *row,
+                          uint32_t row_words)
+{
+    uint32_t written = 0;
+    for (; row && written < bits_before / 32; written++) {
+        row[written] = 0;
+    }
+    uint64_t pending = 0;
+    uint32_t pending_bits = bits_before % 32;
+    bit_packer packers = first_packers;
+    for (uint32_t x = first_word; x < source.row_words(); x++) {
+        if (x >= warp_size && (x == first_word || x % warp_size == 0)) {
+            uint32_t own = x / warp_size * warp_size + lane_id();
+            packers = bit_packer::of(own < source.row_words() ? set[own] : 0);
+        }
+        bit_packer packer = packers.from_lane(x % warp_size);
+        pending |= uint64_t{packer.pack(source.row(member)[x])} << pending_bits;
+        pending_bits += __popc(packer.mask);
+        if (pending_bits >= 32) {
+            if (row) {
+                row[written++] = static_cast<uint32_t>(pending);
+            }
+            pending >>= 32;
+            pending_bits -= 32;
+        }
+    }
+    if (row && written < row_words) {
+        row[written] = static_cast<uint32_t>(pending);
+    }
+}
+
+// Fills `target` with the rows and columns of the set's members.
+__device__ void extract(bit_rows source, const uint32_t *set, bit_rows target, uint32_t *members)
+{
+    bit_packer packers = bit_packer::of(lane_id() < source.row_words() ? set[lane_id()] : 0);
+    uint32_t first_word = 0;
+    uint32_t bits_before = 0;
+    for (uint32_t first = 0; first < target.size; first += warp_size) {
+        while (bits_before + __popc(set[first_word]) <= first) {
+            bits_before += __popc(set[first_word++]);
+        }
+        for (uint32_t x = first_word, number = bits_before;
+             x < source.row_words() && number < first + warp_size; x++) {
+            uint32_t own = number + __popc(set[x] & lanes_below()) - first;
+            if (set[x] >> lane_id() & 1U && own < warp_size) {
+                members[own] = 32 * x + lane_id();
+            }
+            number += __popc(set[x]);
+        }
+        __syncwarp();
+        bool has_row = first + lane_id() < target.size;
+        pack_rows(source, set, packers, first_word, bits_before, members[has_row ? lane_id() : 0],
+                  has_row ? target.row(first + lane_id()) : nullptr, target.row_words());
+        __syncwarp();
+    }
+}
+
+class descent
+{
+public:
+    __device__ descent(const task_queue &queue, warp_storage &storage, uint32_t *scratch,
+                       uint64_t level_words, count_total *total)
+        : queue_(queue), storage_(storage), scratch_(scratch), level_words_(level_words), total_(total)
+    {
+    }
+
+    __device__ void count(bit_rows root, unsigned wanted, uint32_t part, uint32_t parts)
+    {
+        if (is_last(root.size, wanted)) {
+            count_in_last(root, wanted, part, parts);
+            return;
+        }
+        bit_rows matrix = root;
+        uint32_t next = part;
+        for (unsigned level = 0; level || next < matrix.size;) {
+            if (next >= matrix.size || stopped()) {
+                if (!level--) {
+                    return;
+                }
+                matrix = storage_.levels[level].matrix;
+                next = storage_.levels[level].next;
+                __syncwarp();
+                continue;
+            }
+            const uint32_t *set = matrix.row(next);
+            next += level ? 1 : parts;
+            unsigned left = wanted - level - 1;
+            bit_rows inner{scratch_ + level * level_words_, size_of(set, matrix.row_words())};
+            if (inner.size < left) {
+                continue;
+            }
+            bool last = is_last(inner.size, left);
+            inner.words = last && bit_rows::words_for(inner.size) <= shared_matrix_words ? storage_.matrix
+                                                                                         : inner.words;
+            if (lane_id() == 0) {
+                storage_.levels[level] = {matrix, next};
+            }
+            extract(matrix, set, inner, storage_.members);
+            if (last) {
+                count_in_last(inner, left, 0, 1);
+            } else {
+                matrix = inner;
+                next = 0;
+                level++;
+            }
+        }
+    }
+
+    __device__ void finish() const { warp_add_to(total_, cliques_.sum); }
+
+private:
+    __device__ static bool is_last(uint32_t size, unsigned wanted)
+    {
+        return wanted == 4 || size <= narrow_size;
+    }
+
+    __device__ static uint32_t size_of(const uint32_t *set, uint32_t words)
+    {
+        uint32_t ones = 0;
+        for (uint32_t x = lane_id(); x < words; x += warp_size) {
+            ones += __popc(set[x]);
+        }
+        return __reduce_add_sync(all_lanes, ones);
+    }
+
+    // Looks now and then, and keeps saying yes once it has.
+    __device__ bool stopped()
+    {
+        constexpr unsigned interval = 256;
+        if (++polls_ >= interval) {
+            polls_ = __any_sync(all_lanes, queue_.stopped()) ? interval : 0;
+        }
+        return polls_ == interval;
+    }
+
+    __device__ void add(bit_rows matrix, const uint32_t *sets, uint32_t set_count, uint32_t part,
+                        uint32_t parts)
+    {
+        __syncwarp();
+        cliques_.sum += triangles_in_sets(matrix, sets, set_count, part, parts);
+        cliques_.make_room(total_);
+        __syncwarp();
+    }
+
+    __device__ void count_in_last(bit_rows matrix, unsigned wanted, uint32_t part, uint32_t parts)
+    {
+        if (wanted == 4) {
+            add(matrix, nullptr, 0, part, parts);
+        } else if (part == 0) {
+            count_in_narrow(matrix, wanted);
+        }
+    }
+
+    // Lanes hold the rows. The warp walks the levels together, and at the last each lane adds its rows' sets.
+    __device__ void count_in_narrow(bit_rows matrix, unsigned wanted)
+    {
+        bool wide = matrix.size > 32;
+        uint32_t low_row = lane_id() < matrix.size ? matrix.row(lane_id())[0] : 0;
+        uint32_t low_row_high = wide ? matrix.row(lane_id())[1] : 0;
+        uint32_t high_row = lane_id() + 32 < matrix.size ? matrix.row(lane_id() + 32)[1] : 0;
+        uint32_t batched = 0;
+        auto gather = [&](uint32_t members, uint32_t low, uint32_t high) {
+            bool useful = members >> lane_id() & 1U && __popc(low) + __popc(high) >= 3;
+            unsigned useful_lanes = __ballot_sync(all_lanes, useful);
+            uint32_t place = batched + __popc(useful_lanes & lanes_below());
+            if (useful && wide) {
+                storage_.batch[2 * place] = low;
+                storage_.batch[2 * place + 1] = high;
+            } else if (useful) {
+                storage_.batch[place] = low;
+            }
+            batched += __popc(useful_lanes);
+        };
+        uint64_t set = UINT64_MAX >> (64 - matrix.size);
+        for (unsigned left = wanted; !stopped();) {
+            if (__popcll(set) < static_cast<int>(left)) {
+                if (left++ == wanted) {
+                    break;
+                }
+                set = storage_.sets[left - 5];
+                continue;
+            }
+            int vertex = __ffsll(static_cast<long long>(set)) - 1;
+            set &= set - 1;
+            uint32_t low = static_cast<uint32_t>(set) & __shfl_sync(all_lanes, low_row, vertex);
+            uint32_t high = set >> 32 & __shfl_sync(all_lanes, vertex < 32 ? low_row_high : high_row, vertex);
+            if (left > 5) {
+                __syncwarp();
+                if (lane_id() == 0) {
+                    storage_.sets[left - 5] = set;
+                }
+                __syncwarp();
+                set = uint64_t{high} << 32 | low;
+                left--;
+                continue;
+            }
+            gather(low, low & low_row, high & low_row_high);
+            if (high) {
+                gather(high, 0, high & high_row);
+            }
+            if (batched >= batch_size) {
+                add(matrix, storage_.batch, batched, 0, 1);
+                batched = 0;
+            }
+        }
+        if (batched) {
+            add(matrix, storage_.batch, batched, 0, 1);
+        }
+        __syncwarp();
+    }
+
+    const task_queue &queue_;
+    warp_storage &storage_;
+    uint32_t *scratch_;
+    uint64_t level_words_;
+    count_total *total_;
+    partial_count cliques_;
+    unsigned polls_ = 0;
+};
+
+struct scratch_view {
+    uint32_t *words;
+    uint64_t level_words;
+    unsigned levels;
+};
+
+__global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
+    descend(task_queue queue, const uint32_t *roots, uint32_t parts, matrices_view matrices, unsigned size,
+            scratch_view scratch, count_total *total)
+{
+    __shared__ warp_storage storage[warps_per_block];
+    uint64_t warp = uint64_t{blockIdx.x} * warps_per_block + warp_id();
+    descent search(queue, storage[warp_id()], scratch.words + warp * scratch.levels * scratch.level_words,
+                   scratch.level_words, total);
+    queue.for_each<warp_size>([&](uint64_t task) {
+        // The parts of a root are a power of two.
+        bit_rows matrix = matrices.of(roots[task >> (bit_width(parts) - 1)]);
+        if (matrix.size) {
+            search.count(matrix, size - 1, task & (parts - 1), parts);
+        }
+    });
+    search.finish();
+}
+
+// One class of roots, with scratch space for as many warps as memory allows.
+struct planned_class {
+    root_list list{};
+    uint32_t parts = 1;
+    launch_shape shape{warps_per_block * warp_size, warps_per_block, 0};
+    buffer<uint32_t> scratch;
+    scratch_view view{};
+
+    void plan(cuda_graph &graph, root_list roots, uint32_t most_members, unsigned size)
+    {
+        constexpr uint64_t most_scratch_bytes = uint64_t{1} << 30;
+        list = roots;
+        if (most_members <= narrow_size) {
+            shape.largest_claim = 8;
+            return;
+        }
+        // A 5-clique's parts are blocks, of which a small matrix has few.
+        parts = 1U << bit_width(size == 5 ? most_members / 128 : most_members / 4);
+        view = {nullptr, bit_rows::words_for(most_members), size - 5};
+        uint64_t block_bytes = 4 * view.level_words * view.levels * warps_per_block;
+        if (list.count && block_bytes) {
+            uint64_t blocks = min_u64(most_scratch_bytes, graph.memory.largest_block(0.25)) / block_bytes;
+            shape.most_blocks = max_u64(
+                1, min_u64(blocks, resident_blocks * uint64_t{graph.device.description.multiprocessors}));
+            scratch =
+                buffer<uint32_t>(graph.memory, shape.most_blocks * block_bytes / 4, residence::prefer_device);
+            view.words = scratch.data();
+        }
+    }
+};
+
+count128 count_by_descent(cuda_graph &graph, unsigned size)
+{
+    const size_limits limits{size - 1, {32, narrow_size, 128, 256, 512, 1024, 2048}};
+    root_classes classes = classify_by_size(graph, limits);
+    std::array<planned_class, most_root_classes> planned;
+    for (unsigned index = 0; index < most_root_classes; index++) {
+        uint32_t most =
+            min_u32(graph.facts.max_upper_degree, index == unbounded_class ? UINT32_MAX : limits.most[index]);
+        planned[index].plan(graph, classes[index], most, size);
+    }
+    device_scalar<count_total> total(graph.memory);
+    for_each_matrix_range(graph, size - 1, false, [&](const matrices_view &matrices, double from, double to) {
+        task_group tasks(graph, "counting cliques");
+        for (auto one = planned.rbegin(); one != planned.rend(); ++one) {
+            tasks.launch(descend, one->shape, uint64_t{one->list.count} * one->parts, one->list.roots,
+                         one->parts, matrices, size, one->view, total.data());
+        }
+        tasks.wait(from, to);
+    });
+    count_total sum = total.read();
+    return count_total_value(&sum);
+}
+
+} // namespace
+
+gmine_status descend_to_cliques(gmine_graph *graph, unsigned size, count128 *cliques)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { *cliques = count_by_descent(g, size); });
+}
+
+} // namespace gmine

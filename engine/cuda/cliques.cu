@@ -1,0 +1,86 @@
+// Triangles and 4-cliques: the edges and the triangles of each root's bit matrix, in shared memory.
+#include "cliques.cuh"
+
+#include "bit_matrix.cuh"
+#include "neighbourhood.cuh"
+#include "neighbourhood_classes.cuh"
+
+namespace gmine
+{
+namespace
+{
+
+template <class Index>
+struct matrix_writer : edge_sink {
+    bit_matrix<Index> matrix;
+    uint64_t edges;
+
+    __device__ void on_bit(uint32_t row, uint32_t column)
+    {
+        matrix.set(row, column);
+        edges++;
+    }
+
+    __device__ void on_word(uint32_t row, uint32_t x, uint32_t bits)
+    {
+        matrix.word(row, x) = bits;
+        edges += __popc(bits);
+    }
+};
+
+template <class Class>
+__global__ void __launch_bounds__(Class::block_threads,
+                                  Class::blocks_for(Class::threads <= 256 ? 1280 : 1536))
+    count_small_cliques(task_queue queue, const uint32_t *roots, team_memory memory, graph_view graph,
+                        core_view core, count_total *totals)
+{
+    using team_type = team<Class::threads>;
+    using Index = cuda::std::conditional_t<Class::capacity != 0, uint32_t, uint64_t>;
+    __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[team_type::per_block];
+    uint32_t *words = memory.words<Class>();
+    uint64_t triangles = 0; // A thread would need centuries to find 2^64.
+    partial_count cliques;
+    queue.for_each<Class::threads>([&](uint64_t task) {
+        neighbourhood around(graph, roots[task], storage[team_type::index_in_block()]);
+        matrix_writer<Index> writer{{}, {words, around.size()}, triangles};
+        team_type::clear(words, bit_matrix<Index>::bytes(around.size()));
+        around.find_edges(graph, core, writer);
+        triangles = writer.edges;
+        cliques.sum += around.size() > 2 ? writer.matrix.template count_triangles<Class::threads>() : 0;
+        cliques.make_room(totals + 1);
+        team_type::sync();
+    });
+    warp_add_to(totals, triangles);
+    warp_add_to(totals + 1, cliques.sum);
+}
+
+struct small_clique_kernel {
+    template <class Class>
+    static auto of()
+    {
+        return count_small_cliques<Class>;
+    }
+    static uint64_t bytes(uint32_t size) { return bit_matrix<uint64_t>::bytes(size); }
+};
+
+gmine_status count_small(gmine_graph *graph, count128 *triangles, count128 *four_cliques)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        auto totals = zeroed_buffer<count_total>(g.memory, 2);
+        neighbourhood_launch<small_clique_kernel> launch(g, 2);
+        dense_core core(g, false, 0.75);
+        task_group tasks(g, "counting cliques");
+        launch.start(tasks, g.view, core.view(), totals.data());
+        tasks.wait();
+        std::array<count_total, 2> found{};
+        totals.copy_to(found.data(), found.size());
+        *triangles = count_total_value(found.data());
+        *four_cliques = count_total_value(&found[1]);
+    });
+}
+
+} // namespace
+} // namespace gmine
+
+extern "C" const clique_operators cuda_cliques{1e-12, gmine::count_small, gmine::descend_to_cliques,
+                                               gmine::pivot_to_cliques};

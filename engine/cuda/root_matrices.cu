@@ -1,0 +1,116 @@
+#include "root_matrices.cuh"
+
+#include "device_algorithms.cuh"
+#include "neighbourhood.cuh"
+#include "neighbourhood_classes.cuh"
+
+namespace gmine
+{
+namespace
+{
+
+struct row_writer : edge_sink {
+    bit_rows matrix;
+    bool symmetric;
+
+    __device__ void set(uint32_t row, uint32_t column) const
+    {
+        atomicOr(matrix.row(row) + column / 32, 1U << column % 32);
+    }
+
+    __device__ void on_bit(uint32_t row, uint32_t column) const
+    {
+        set(row, column);
+        if (symmetric) {
+            set(column, row);
+        }
+    }
+
+    __device__ void on_word(uint32_t row, uint32_t x, uint32_t bits) const
+    {
+        if (bits) {
+            atomicOr(matrix.row(row) + x, bits);
+        }
+        for (; symmetric && bits; bits &= bits - 1) {
+            set(32 * x + __ffs(static_cast<int>(bits)) - 1, row);
+        }
+    }
+};
+
+template <class Class>
+__global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
+    write_matrices(task_queue queue, const uint32_t *roots, team_memory /*unused*/, graph_view graph,
+                   core_view core, matrices_view matrices, bool symmetric)
+{
+    using team_type = team<Class::threads>;
+    __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[team_type::per_block];
+    queue.for_each<Class::threads>([&](uint64_t task) {
+        row_writer writer{{}, matrices.of(roots[task]), symmetric};
+        if (writer.matrix.size) {
+            neighbourhood(graph, roots[task], storage[team_type::index_in_block()])
+                .find_edges(graph, core, writer);
+        }
+    });
+}
+
+struct writing_kernel {
+    template <class Class>
+    static auto of()
+    {
+        return write_matrices<Class>;
+    }
+    static uint64_t bytes(uint32_t /*size*/) { return 0; }
+};
+
+buffer<uint64_t> matrix_starts(cuda_graph &graph, uint32_t least_size)
+{
+    buffer<uint64_t> starts(graph.memory, uint64_t{graph.facts.vertex_count} + 1, residence::prefer_device);
+    for_each_index(graph.device.stream, starts.size(),
+                   [view = graph.view, least_size, words = starts.data()] __device__(uint64_t i) {
+                       uint32_t size = i ? upper_degree_of(&view, i - 1) : 0;
+                       words[i] = size < least_size ? 0 : bit_rows::words_for(size);
+                   });
+    inclusive_sums(graph.memory, starts.data(), starts.size(), starts.data());
+    return starts;
+}
+
+// The last root whose start is at most `word`.
+uint32_t root_at(cuda_graph &graph, const buffer<uint64_t> &starts, uint64_t word)
+{
+    device_scalar<uint32_t> root(graph.memory);
+    for_each_index(graph.device.stream, 1,
+                   [found = root.data(), items = starts.data(), count = starts.size(),
+                    word] __device__(uint64_t) { *found = segment_of(items, count, word); });
+    return root.read();
+}
+
+} // namespace
+
+void for_each_matrix_range(cuda_graph &graph, uint32_t least_size, bool symmetric,
+                           const std::function<void(const matrices_view &, double, double)> &visit)
+{
+    constexpr uint64_t most_bytes = uint64_t{1} << 30;
+    uint32_t vertices = graph.facts.vertex_count;
+    buffer<uint64_t> starts = matrix_starts(graph, least_size);
+    uint64_t total = starts.read(vertices);
+    neighbourhood_launch<writing_kernel> launch(graph, least_size);
+    uint64_t fitting = min_u64(most_bytes, graph.memory.largest_block(0.25)) / 4;
+    buffer<uint32_t> words(
+        graph.memory, min_u64(total, max_u64(fitting, bit_rows::words_for(graph.facts.max_upper_degree))),
+        residence::prefer_device);
+    dense_core core(graph, false, 0.25);
+    task_group tasks(graph, "counting cliques");
+    matrices_view matrices{0, 0, least_size, graph.view.upper_offsets, starts.data(), words.data()};
+    for (uint64_t done = 0; done < total; matrices.first_root = matrices.end_root) {
+        double from = static_cast<double>(done) / static_cast<double>(total);
+        matrices.end_root =
+            total - done <= words.size() ? vertices : root_at(graph, starts, done + words.size());
+        done = starts.read(matrices.end_root);
+        words.fill_bytes(0);
+        launch.start(tasks, graph.view, core.view(), matrices, symmetric);
+        tasks.wait(from, from);
+        visit(matrices, from, static_cast<double>(done) / static_cast<double>(total));
+    }
+}
+
+} // namespace gmine

@@ -1,0 +1,48 @@
+// The bit matrices of the roots' neighbourhoods, in device memory, where any warp can work on any part of
+// one. If they do not all fit, they are made for one range of roots at a time.
+#pragma once
+
+#include <functional>
+
+#include "graph.cuh"
+
+namespace gmine
+{
+
+// Row by row, with no padding.
+struct bit_rows {
+    uint32_t *words;
+    uint32_t size;
+
+    __host__ __device__ static uint64_t words_for(uint32_t size)
+    {
+        return uint64_t{size} * ((size + 31) / 32);
+    }
+    __device__ uint32_t row_words() const { return (size + 31) / 32; }
+    __device__ uint32_t *row(uint32_t index) const { return words + uint64_t{index} * row_words(); }
+};
+
+struct matrices_view {
+    uint32_t first_root, end_root;
+    uint32_t least_size; // Smaller neighbourhoods have no matrix.
+    const uint64_t *upper_offsets;
+    const uint64_t *starts; // By root, in words, as if all were stored.
+    uint32_t *words;
+
+    // Of size 0 for a root that has none in this range.
+    __device__ bit_rows of(uint32_t root) const
+    {
+        uint32_t size = upper_offsets[root + 1] - upper_offsets[root];
+        if (root < first_root || root >= end_root || size < least_size) {
+            return {nullptr, 0};
+        }
+        return {words + (starts[root] - starts[first_root]), size};
+    }
+};
+
+// Calls visit(matrices, from, to), where the fractions are the range's part of the whole. Unless `symmetric`,
+// a row has only the bits above its own number.
+void for_each_matrix_range(cuda_graph &graph, uint32_t least_size, bool symmetric,
+                           const std::function<void(const matrices_view &, double, double)> &visit);
+
+} // namespace gmine

@@ -1,0 +1,202 @@
+/* Descent visits every clique of a few vertices less, very fast. Pivoting visits none, but its cost is hard
+ * to foresee: it is nothing on one large clique, and vast on a dense random graph. So the job estimates the
+ * descent from the graph's triangles and 4-cliques, and where that is long, gives pivoting a fraction of the
+ * time first. */
+#include "cliques.h"
+
+#include <math.h>
+
+#include "clique_operators.h"
+#include "cpu_backend.h"
+#include "expansion.h"
+#include "host_memory.h"
+#include "timer.h"
+#include "triangle_operators.h"
+
+enum { FIRST_DEPTH = 32 };
+
+static const double short_descent_seconds = 0.2;
+static const double seconds_before_a_gpu = 0.1;
+
+typedef struct {
+    running_job *job;
+    gmine_context *context;
+    unsigned min_size, max_size; /* What is still to count. */
+    big_counts *counts;
+} clique_job;
+
+gmine_status cliques_check(gmine_context *context, unsigned min_size, unsigned max_size,
+                           clique_method *method)
+{
+    mining_strategy strategy = context->settings.strategy;
+    *method = strategy == STRATEGY_EXPAND ? CLIQUES_BY_EXPANSION : CLIQUES_BY_BEST;
+    if (!min_size || min_size > max_size) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "clique sizes start at 1, the smaller first");
+    }
+    if (strategy == STRATEGY_PLAN) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "strategy plan does not apply to count-cliques; `match` has it");
+    }
+    if (strategy == STRATEGY_EXPAND && max_size > MAX_PATTERN_SIZE) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "strategy expand does not apply to cliques above %d vertices", MAX_PATTERN_SIZE);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status expand_one_size(const clique_job *c, unsigned size)
+{
+    expansion_program program = {.step_count = size};
+    for (unsigned level = 1; level < size; level++) {
+        uint8_t all = (uint8_t)((1U << level) - 1);
+        program.steps[level] = (expansion_step){.kind = STEP_VERTEX, .adjacent = all, .above = all};
+    }
+    expansion_estimate estimate;
+    pattern_tally found = {0};
+    gmine_status status = GMINE_OK;
+    TRY(expansion_estimate_work(c->job, &program, true, &estimate));
+    TRY(job_reconsider(c->job, expansion_core_seconds(estimate.tests)));
+    job_announce(c->job, expansion_seconds(c->job, estimate.tests), "strategy auto is far faster");
+    TRY(expansion_run(c->job, &program, &estimate, &found));
+    TRY(big_counts_add(c->context, c->counts, size, found.row_count ? found.rows->count : 0));
+done:
+    tally_free(&found);
+    return status;
+}
+
+static gmine_status expand(const clique_job *c)
+{
+    for (unsigned size = c->min_size; size <= c->max_size; size++) {
+        RETURN_IF_FAILED(expand_one_size(c, size));
+    }
+    return GMINE_OK;
+}
+
+/* Keeps each size that it finishes, in case the deadline passes. */
+static gmine_status descend(clique_job *c)
+{
+    for (; c->min_size <= c->max_size; c->min_size++) {
+        count128 cliques = 0;
+        RETURN_IF_FAILED(c->job->operators->cliques->descend(c->job->graph, c->min_size, &cliques));
+        RETURN_IF_FAILED(big_counts_add(c->context, c->counts, c->min_size, cliques));
+    }
+    return GMINE_OK;
+}
+
+static gmine_status pivot(clique_job *c)
+{
+    gmine_graph *graph = c->job->graph;
+    leaf_layout layout = {c->min_size, c->max_size, FIRST_DEPTH / 2, graph->facts.max_upper_degree + 1};
+    count_total *cells = NULL;
+    gmine_status status = GMINE_OK;
+    for (bool too_deep = true; too_deep;) {
+        layout.depth *= 2;
+        host_free(cells);
+        TRY(HOST_ALLOCATE(c->context, cells, leaf_cell_count(&layout)));
+        TRY(c->job->operators->cliques->pivot(graph, &layout, cells, &too_deep));
+    }
+    c->context->deadline = 0;
+    TRY(big_counts_add_leaves(c->context, c->counts, &layout, cells));
+    c->min_size = c->max_size + 1;
+done:
+    host_free(cells);
+    return status;
+}
+
+static bool is_done(const clique_job *c)
+{
+    return c->min_size > c->max_size;
+}
+
+/* Running out of time is no failure. */
+static gmine_status try_for(clique_job *c, gmine_status (*method)(clique_job *), double seconds)
+{
+    c->context->deadline = seconds_now() + seconds;
+    gmine_status status = is_done(c) ? GMINE_OK : method(c);
+    c->context->deadline = 0;
+    return status == GMINE_CANCELLED && !context_cancelled(c->context) ? GMINE_OK : status;
+}
+
+static gmine_status take_size(clique_job *c, unsigned size, count128 cliques)
+{
+    if (size != c->min_size || is_done(c)) {
+        return GMINE_OK;
+    }
+    c->min_size++;
+    return big_counts_add(c->context, c->counts, size, cliques);
+}
+
+/* Also estimates the cliques one vertex short of the largest size, as if they grew like those of one clique.
+ */
+static gmine_status count_small_sizes(clique_job *c, double *subcliques)
+{
+    gmine_graph *graph = c->job->graph;
+    count128 triangles = 0;
+    count128 four_cliques = 0;
+    if (c->max_size == 3) {
+        RETURN_IF_FAILED(c->job->operators->triangles->count(graph, &triangles));
+    } else {
+        RETURN_IF_FAILED(c->job->operators->cliques->count_small(graph, &triangles, &four_cliques));
+    }
+    double like_clique = triangles ? 4 * (double)four_cliques / (double)triangles + 3 : 0;
+    *subcliques = (double)four_cliques;
+    for (unsigned size = 5; size < c->max_size; size++) {
+        *subcliques *= fmax(1, (like_clique - size + 1) / size);
+    }
+    RETURN_IF_FAILED(take_size(c, 3, triangles));
+    return take_size(c, 4, four_cliques);
+}
+
+static double descent_seconds(const clique_job *c, double subcliques)
+{
+    double seconds = subcliques * c->job->operators->cliques->seconds_per_subclique;
+    return c->job->graph->cuda ? seconds : seconds / context_threads(c->context);
+}
+
+/* The limits grow until one method finishes, so a wrong estimate costs a small factor at worst. */
+static gmine_status race(clique_job *c, double subcliques, clique_method *winner)
+{
+    *winner = CLIQUES_BY_PIVOTING;
+    if (!c->job->graph->cuda && descent_seconds(c, subcliques) > short_descent_seconds) {
+        RETURN_IF_FAILED(try_for(c, pivot, seconds_before_a_gpu));
+        RETURN_IF_FAILED(
+            is_done(c) ? GMINE_OK
+                       : job_reconsider(c->job, subcliques * cpu_backend.cliques->seconds_per_subclique));
+    }
+    double seconds = fmax(descent_seconds(c, subcliques), short_descent_seconds);
+    while (!is_done(c)) {
+        RETURN_IF_FAILED(seconds > short_descent_seconds ? try_for(c, pivot, seconds / 8) : GMINE_OK);
+        *winner = is_done(c) ? CLIQUES_BY_PIVOTING : CLIQUES_BY_DESCENT;
+        RETURN_IF_FAILED(try_for(c, descend, 4 * seconds));
+        seconds *= 8;
+    }
+    return GMINE_OK;
+}
+
+gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_size, clique_method *method,
+                           big_counts *counts)
+{
+    const graph_facts *facts = &job->graph->facts;
+    clique_job c = {job, job->graph->context, min_size, min_u32(max_size, facts->max_upper_degree + 1),
+                    counts};
+    /* Each of under 2^32 roots has at most 2^max_upper_degree cliques. */
+    RETURN_IF_FAILED(
+        big_counts_create(c.context, c.max_size + 1, (uint64_t)facts->max_upper_degree + 32, counts));
+    if (*method == CLIQUES_BY_EXPANSION) {
+        return expand(&c);
+    }
+    RETURN_IF_FAILED(take_size(&c, 1, facts->vertex_count));
+    RETURN_IF_FAILED(take_size(&c, 2, facts->edge_count));
+    if (!is_done(&c) && *method == CLIQUES_BY_PIVOTING) {
+        return pivot(&c);
+    }
+    double subcliques = INFINITY;
+    if (!is_done(&c) && c.max_size <= MAX_DESCENT_SIZE) {
+        RETURN_IF_FAILED(count_small_sizes(&c, &subcliques));
+    }
+    if (is_done(&c) || (*method == CLIQUES_BY_DESCENT && c.max_size <= MAX_DESCENT_SIZE)) {
+        *method = CLIQUES_BY_DESCENT;
+        return descend(&c);
+    }
+    return race(&c, subcliques, method);
+}
