@@ -46,6 +46,11 @@ void device_memory::set_mode(memory_mode mode, double device_share, bool share_i
     }
 }
 
+memory_mode device_memory::spilling_mode() const
+{
+    return split_mapping_granularity(device_) ? MEMORY_COMBINED : MEMORY_ZERO_COPY;
+}
+
 uint64_t device_memory::charge_for(uint64_t bytes)
 {
     return round_up(max_u64(bytes, 1), bytes > page_bytes / 2 ? page_bytes : block_alignment);
@@ -133,6 +138,12 @@ void *device_memory::take(const block &planned)
 
 void *device_memory::allocate(uint64_t bytes, residence where)
 {
+    if (may_spill_ && mode_ == MEMORY_GPU && where != residence::device && bytes > largest_block(0.75)) {
+        set_mode(spilling_mode(), 1, false);
+        context_tell(device_.context, GMINE_NOTE,
+                     "using memory mode %s: this job's arrays exceed the device budget",
+                     memory_mode_names[mode_]);
+    }
     block planned = plan_block(bytes, where);
     if (planned.device_bytes > bytes_left()) {
         refuse(planned.device_bytes);

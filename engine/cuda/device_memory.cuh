@@ -18,6 +18,10 @@ public:
     // `device_share` applies to `combined`. Unless it is binding, it yields to the budget.
     void set_mode(memory_mode mode, double device_share, bool share_is_binding);
 
+    // Lets `gpu` mode give way to the spilling mode when a job's array does not fit.
+    void allow_spilling() { may_spill_ = true; }
+    memory_mode spilling_mode() const;
+
     void *allocate(uint64_t bytes, residence where) override;
     void release(void *address) noexcept override;
     cudaStream_t stream() const override { return device_.stream; }
@@ -53,6 +57,7 @@ private:
     memory_mode mode_ = MEMORY_GPU;
     double device_share_ = 1;
     bool share_is_binding_ = false;
+    bool may_spill_ = false;
     uint64_t granularity_ = 0;
     std::vector<block> blocks_;
 };

@@ -3,7 +3,6 @@
 #include <cinttypes>
 
 #include "arc_marks.h"
-#include "split_mapping.cuh"
 #include "transfer.cuh"
 
 using namespace gmine;
@@ -64,9 +63,7 @@ void cuda_graph::choose_mode()
     bool fits = needed <= bytes_available_;
     memory_mode mode = settings.mode;
     if (mode == MEMORY_AUTO) {
-        memory_mode spilling =
-            !fits && split_mapping_granularity(device) ? MEMORY_COMBINED : MEMORY_ZERO_COPY;
-        mode = fits ? MEMORY_GPU : spilling;
+        mode = fits ? MEMORY_GPU : memory.spilling_mode();
         if (!fits) {
             context_tell(graph.context, GMINE_NOTE,
                          "using memory mode %s: mode gpu needs %" PRIu64
@@ -105,6 +102,9 @@ void cuda_graph::place(graph_arrays *built)
         move(&graph_arrays::directions, source.directions, direction_bytes(edges), residence::large);
     }
     view = arrays.view(facts);
+    if (graph.settings.mode == MEMORY_AUTO) {
+        memory.allow_spilling();
+    }
 }
 
 gmine_status cuda_upload_graph(gmine_graph *graph)
