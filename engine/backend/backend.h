@@ -9,4 +9,5 @@ typedef struct backend {
     const struct clique_operators *cliques;
     const struct expansion_operators *expansion;
     const struct cycle_operators *cycles;
+    const struct graphlet_operators *graphlets;
 } backend;

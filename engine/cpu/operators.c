@@ -6,10 +6,12 @@ extern const struct triangle_operators cpu_triangles;
 extern const struct clique_operators cpu_cliques;
 extern const struct expansion_operators cpu_expansion;
 extern const struct cycle_operators cpu_cycles;
+extern const struct graphlet_operators cpu_graphlets;
 
 const backend cpu_backend = {
     .triangles = &cpu_triangles,
     .cliques = &cpu_cliques,
     .expansion = &cpu_expansion,
     .cycles = &cpu_cycles,
+    .graphlets = &cpu_graphlets,
 };

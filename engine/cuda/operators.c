@@ -6,10 +6,12 @@ extern const struct triangle_operators cuda_triangles;
 extern const struct clique_operators cuda_cliques;
 extern const struct expansion_operators cuda_expansion;
 extern const struct cycle_operators cuda_cycles;
+extern const struct graphlet_operators cuda_graphlets;
 
 const backend cuda_backend = {
     .triangles = &cuda_triangles,
     .cliques = &cuda_cliques,
     .expansion = &cuda_expansion,
     .cycles = &cuda_cycles,
+    .graphlets = &cuda_graphlets,
 };

@@ -1,6 +1,9 @@
 #include "formulas.h"
 
+#include "catalogue.h"
 #include "cycle_operators.h"
+#include "host_memory.h"
+#include "term_run.h"
 #include "triangle_operators.h"
 
 /* The number of stars with this many leaves. */
@@ -17,23 +20,36 @@ static count128 stars(const graph_facts *facts, unsigned leaves)
 double formula_core_seconds(const graph_facts *facts, unsigned max_size)
 {
     double probes = (double)facts->edge_count * facts->max_upper_degree / 4;
+    if (max_size == MAX_FORMULA_SIZE) {
+        return (probes + (double)stars(facts, 2)) * 5e-8;
+    }
     return max_size < 3 ? 0 : probes * (max_size == 3 ? 1e-9 : 5e-9);
 }
 
-gmine_status formula_census(const running_job *job, unsigned min_size, unsigned max_size,
-                            pattern_tally *counts)
+static bool has_row(const pattern_tally *tally, const char *name)
+{
+    pattern_id pattern = pattern_named(name);
+    return tally_find(tally, &pattern) != NULL;
+}
+
+/* Up to 4 vertices the terms are summed as they are found, with no columns: that is faster, and needs so
+ * little memory that it suits any graph that can be loaded. */
+static gmine_status count_by_edge_sums(const running_job *job, pattern_tally *wanted)
 {
     gmine_graph *graph = job->graph;
     edge_terms terms = {0};
     count128 triangles = 0;
     count128 cycles = 0;
     count128 cliques = 0;
-    if (max_size == 3) {
-        RETURN_IF_FAILED(job->operators->triangles->count(graph, &triangles));
-    } else if (max_size == 4) {
+    if (has_row(wanted, "4-path") || has_row(wanted, "tailed-triangle") || has_row(wanted, "diamond") ||
+        has_row(wanted, "4-clique")) {
         RETURN_IF_FAILED(job->operators->triangles->sum_edge_terms(graph, &terms, &cliques));
-        RETURN_IF_FAILED(job->operators->cycles->count_four_cycles(graph, &cycles));
         triangles = count_divide(terms.sums[TERM_TRIANGLE_SIDES], 3);
+    } else if (has_row(wanted, "triangle")) {
+        RETURN_IF_FAILED(job->operators->triangles->count(graph, &triangles));
+    }
+    if (has_row(wanted, "4-cycle")) {
+        RETURN_IF_FAILED(job->operators->cycles->count_four_cycles(graph, &cycles));
     }
     const struct {
         const char *name;
@@ -51,9 +67,90 @@ gmine_status formula_census(const running_job *job, unsigned min_size, unsigned 
     };
     for (size_t i = 0; i < ARRAY_LENGTH(formulas); i++) {
         pattern_id pattern = pattern_named(formulas[i].name);
-        if (pattern.size >= min_size && pattern.size <= max_size) {
-            RETURN_IF_FAILED(tally_add(graph->context, counts, &pattern, formulas[i].count));
+        pattern_count *row = tally_find(wanted, &pattern);
+        if (row) {
+            row->count = formulas[i].count;
         }
     }
     return GMINE_OK;
+}
+
+static gmine_status count_by_terms(const running_job *job, pattern_tally *wanted)
+{
+    term_plan *plan = NULL;
+    RETURN_IF_FAILED(plan_create(job->graph->context, ROOT_NONE, MAX_GRAPHLET_SIZE, false, &plan));
+    for (size_t i = 0; i < wanted->row_count; i++) {
+        plan_add_equation(plan, plan->list.numbers[pair_set(wanted->rows[i].pattern.arcs)]);
+    }
+    count128 counts[MAX_ORBITS] = {0};
+    gmine_status status = terms_count_graph(job, plan, counts);
+    for (size_t i = 0; i < wanted->row_count; i++) {
+        wanted->rows[i].count = counts[i];
+    }
+    host_free(plan);
+    return status;
+}
+
+/* Gives each row its non-induced count. */
+static gmine_status count_rows(const running_job *job, unsigned max_size, pattern_tally *wanted)
+{
+    return max_size == MAX_FORMULA_SIZE ? count_by_terms(job, wanted) : count_by_edge_sums(job, wanted);
+}
+
+gmine_status formula_census(const running_job *job, unsigned min_size, unsigned max_size,
+                            pattern_tally *counts)
+{
+    gmine_context *context = job->graph->context;
+    pattern_tally wanted = {0};
+    gmine_status status = GMINE_OK;
+    for (unsigned size = min_size; size <= max_size; size++) {
+        TRY(catalogue_add(context, size, false, &wanted));
+    }
+    TRY(count_rows(job, max_size, &wanted));
+    TRY(tally_add_all(context, counts, &wanted));
+done:
+    tally_free(&wanted);
+    return status;
+}
+
+bool formula_applies(const pattern_id *pattern)
+{
+    pattern_id plain = {.arcs = arcs_undirected(pattern->arcs), .size = pattern->size};
+    return pattern->size >= 2 && pattern->size <= MAX_FORMULA_SIZE && pattern_equal(pattern, &plain) &&
+           pattern_is_connected(pattern->arcs, all_vertices(pattern));
+}
+
+/* An induced count follows from the non-induced ones of the pattern and of those with further edges. */
+static gmine_status add_denser_patterns(gmine_context *context, pattern_tally *wanted)
+{
+    for (size_t i = 0; i < wanted->row_count; i++) {
+        for (unsigned v = 1; v < wanted->rows[i].pattern.size; v++) {
+            for (unsigned u = 0; u < v; u++) {
+                pattern_id denser = wanted->rows[i].pattern;
+                denser.arcs |= edge_bits(u, v);
+                denser = pattern_canonical(&denser);
+                RETURN_IF_FAILED(tally_add(context, wanted, &denser, 0));
+            }
+        }
+    }
+    return GMINE_OK;
+}
+
+gmine_status formula_count(const running_job *job, const pattern_id *canonical, bool induced, count128 *count)
+{
+    gmine_context *context = job->graph->context;
+    pattern_tally wanted = {0};
+    gmine_status status = GMINE_OK;
+    TRY(tally_add(context, &wanted, canonical, 0));
+    TRY(induced ? add_denser_patterns(context, &wanted) : GMINE_OK);
+    TRY(count_rows(job, canonical->size, &wanted));
+    /* This spoils the sparser patterns, which were not counted, but no denser one depends on them. */
+    TRY(induced ? census_to_induced(context, false, &wanted) : GMINE_OK);
+    *count = tally_find(&wanted, canonical)->count;
+    if (count_overflowed(*count)) {
+        status = SET_ERROR(context, GMINE_ERROR_OVERFLOW, "the count of this pattern passes 128 bits");
+    }
+done:
+    tally_free(&wanted);
+    return status;
 }

@@ -4,6 +4,7 @@
 #include "brute_force.h"
 #include "census.h"
 #include "faults.h"
+#include "formulas.h"
 #include "host_memory.h"
 #include "setups.h"
 
@@ -156,9 +157,135 @@ static void one_pair_may_share_more_than_16_bits_of_neighbours(void **state)
     graph_free(built);
 }
 
-static gmine_status both_censuses(gmine_graph *graph, count128 *digest)
+static void expect_single_count(gmine_graph *built, const pattern_id *pattern, bool induced,
+                                count128 expected)
 {
-    for (unsigned size = 3; size <= 4; size++) {
+    running_job job;
+    count128 count = 0;
+    assert_true(formula_applies(pattern));
+    expect_ok(built->context, job_begin(built, 0, &job));
+    expect_ok(built->context, formula_count(&job, pattern, induced, &count));
+    expect_count(pattern_name(pattern), count, expected);
+}
+
+/* A single pattern is planned alone, and so may be taken apart in another way than in the census. */
+static void five_vertices_agree_with_brute_force(void **state)
+{
+    static const struct {
+        const char *why;
+        double density;
+        uint32_t vertices;
+        bool singly;
+    } cases[] = {
+        {"no vertices", 0, 0, false},
+        {"no edges", 0, 9, false},
+        {"fewer vertices than the pattern", 1, 4, false},
+        {"scattered edges", 0.1, 30, false},
+        {"every pattern occurs", 0.6, 16, true},
+        {"nearly a clique", 0.95, 11, false},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        test_graph graph = random_graph(cases[i].vertices, cases[i].density, i);
+        gmine_graph *built = load_test_graph(context_of(state), &graph, false);
+        for (unsigned induced = 0; induced < 2; induced++) {
+            census_result result = census_of(built, 2, 5, !induced);
+            assert_int_equal(result.row_count, 30);
+            for (const census_row *row = result.rows; row < result.rows + result.row_count; row++) {
+                uint64_t expected =
+                    brute_force_count(&graph, &row->pattern, (match_rules){.induced = induced});
+                expect_count(cases[i].why, row->count, expected);
+                if (cases[i].singly) {
+                    assert_true(expected > 0);
+                    expect_single_count(built, &row->pattern, induced, expected);
+                }
+            }
+            host_free(result.rows);
+        }
+        graph_free(built);
+        test_graph_free(&graph);
+    }
+}
+
+static void expect_expansion_to_agree(gmine_context *context, test_graph graph)
+{
+    gmine_graph *built = load_test_graph(context, &graph, false);
+    context->settings.strategy = STRATEGY_FORMULA;
+    census_result formulas = census_of(built, 5, 5, false);
+    context->settings.strategy = STRATEGY_EXPAND;
+    census_result listed = census_of(built, 5, 5, false);
+    assert_int_equal(listed.row_count, 21);
+    for (const census_row *row = listed.rows; row < listed.rows + listed.row_count; row++) {
+        expect_row(&formulas, pattern_name(&row->pattern), row->count);
+    }
+    host_free(formulas.rows);
+    host_free(listed.rows);
+    graph_free(built);
+    test_graph_free(&graph);
+}
+
+/* Sparse graphs hash their tables, and a hub hashes those of its link. */
+static void five_vertices_agree_with_expansion(void **state)
+{
+    test_graph hub = random_graph(100, 0.015, 1);
+    for (uint32_t v = 0; v < hub.size; v++) {
+        add_arc(&hub, 0, v);
+    }
+    expect_expansion_to_agree(context_of(state), hub);
+    expect_expansion_to_agree(context_of(state), skewed_graph(1200, 45, 2));
+}
+
+/* A clique's counts are known, and its roots have members for one, two and three words of a matrix row. */
+static void a_large_clique_has_every_copy(void **state)
+{
+    enum { SIZE = 131 };
+    test_graph clique = random_graph(SIZE, 1, 1);
+    test_graph five = random_graph(5, 1, 1);
+    gmine_graph *built = load_test_graph(context_of(state), &clique, false);
+    census_result result = census_of(built, 5, 5, true);
+    for (const census_row *row = result.rows; row < result.rows + result.row_count; row++) {
+        expect_count(pattern_name(&row->pattern), row->count,
+                     count_choose(SIZE, 5) * brute_force_count(&five, &row->pattern, (match_rules){0}));
+    }
+    host_free(result.rows);
+    graph_free(built);
+    test_graph_free(&clique);
+    test_graph_free(&five);
+}
+
+static void five_vertex_counts_pass_64_bits(void **state)
+{
+    enum { LEAVES = 200000 };
+    test_graph star = empty_graph(1);
+    star.leaves[0] = LEAVES;
+    gmine_graph *built = load_test_graph(context_of(state), &star, false);
+    census_result result = census_of(built, 5, 5, false);
+    assert_true(count_choose(LEAVES, 4) >> 64);
+    for (const census_row *row = result.rows; row < result.rows + result.row_count; row++) {
+        bool is_star = !strcmp(pattern_name(&row->pattern), "5-star");
+        expect_count(pattern_name(&row->pattern), row->count, is_star ? count_choose(LEAVES, 4) : 0);
+    }
+    host_free(result.rows);
+    graph_free(built);
+    test_graph_free(&star);
+}
+
+static void formulas_take_only_plain_small_patterns(void **state)
+{
+    (void)state;
+    pattern_id house = pattern_named("house");
+    assert_true(formula_applies(&house));
+    pattern_id labelled = house;
+    labelled.labels[2] = 1;
+    assert_false(formula_applies(&labelled));
+    assert_false(formula_applies(&(pattern_id){.arcs = house.arcs & ~arc_bit(0, 1), .size = 5}));
+    assert_false(formula_applies(&(pattern_id){.arcs = house.arcs | edge_bits(0, 5), .size = 6}));
+    assert_false(formula_applies(&(pattern_id){.arcs = edge_bits(0, 1) | edge_bits(2, 3), .size = 4}));
+    assert_false(formula_applies(&(pattern_id){.size = 1}));
+}
+
+static gmine_status each_census(gmine_graph *graph, count128 *digest)
+{
+    for (unsigned size = 3; size <= 5; size++) {
         census_result result;
         RETURN_IF_FAILED(census_run(graph, &(census_request){.min_size = size, .max_size = size}, &result));
         for (size_t i = 0; i < result.row_count; i++) {
@@ -171,7 +298,7 @@ static gmine_status both_censuses(gmine_graph *graph, count128 *digest)
 
 static void survives_faults(void **state)
 {
-    expect_to_survive_faults(context_of(state), both_censuses);
+    expect_to_survive_faults(context_of(state), each_census);
 }
 
 int main(int argument_count, char **arguments)
@@ -181,6 +308,11 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(every_kernel_class_agrees_with_pair_counts),
         cmocka_unit_test(counts_pass_64_bits),
         cmocka_unit_test(one_pair_may_share_more_than_16_bits_of_neighbours),
+        cmocka_unit_test(five_vertices_agree_with_brute_force),
+        cmocka_unit_test(five_vertices_agree_with_expansion),
+        cmocka_unit_test(a_large_clique_has_every_copy),
+        cmocka_unit_test(five_vertex_counts_pass_64_bits),
+        cmocka_unit_test(formulas_take_only_plain_small_patterns),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

@@ -1,0 +1,161 @@
+/* The passes behind the closed forms of up to 5 vertices and the orbits.
+ *
+ * An arc is a position in `neighbours`: an edge seen from its tail. A column holds, for every arc or vertex,
+ * the number of ways to map one small shape onto it. Passes fill the columns, and a term is a product of
+ * columns. Each pass is written once, in passes/, and a back end supplies only memory and threads. */
+#pragma once
+
+#include "count128.h"
+#include "graph.h"
+
+enum { MAX_FACTORS = 3, MAX_SUMS = 80 };
+
+typedef enum { AT_TAIL, AT_HEAD, AT_ARC, AT_TWIN } factor_place;
+
+/* A vertex column read at one end of an arc, or an arc column read in one direction. */
+typedef struct {
+    uint8_t column, place;
+} factor;
+
+typedef struct {
+    uint8_t count;
+    factor factors[MAX_FACTORS];
+} product;
+
+/* For a vertex, the sum of `first` over its arcs. For an arc, the sum over the apexes of its triangles of
+ * `first` on the arc from its tail to the apex, times `second` on the arc from its head. */
+typedef struct {
+    uint8_t column;
+    product first, second;
+} column_sum;
+
+/* The arc columns that are no such sums. term_plan.c has their shapes. */
+typedef enum {
+    SHAPE_TRIANGLE,
+    SHAPE_4_CYCLE,
+    SHAPE_4_CLIQUE,
+    SHAPE_5_CLIQUE,
+    SHAPE_5_CYCLE,
+    SHAPE_BANNER,
+    SHAPE_HOUSE_WALL,
+    SHAPE_HOUSE_FLOOR,
+    SHAPE_K23,
+    SHAPE_K23_PLUS_EDGE_PATH,
+    SHAPE_K23_PLUS_EDGE_SIDE,
+    SHAPE_K23_PLUS_EDGE_CHORD,
+    SHAPE_TAILED_4_CLIQUE,
+    SHAPE_HATTED_4_CLIQUE_SIDE,
+    SHAPE_HATTED_4_CLIQUE_BASE,
+    SHAPE_WHEEL_SPOKE,
+    SHAPE_WHEEL_RIM,
+    SHAPE_5_CLIQUE_LESS_EDGE_INNER,
+    SHAPE_5_CLIQUE_LESS_EDGE_OUTER,
+    SHAPE_COUNT
+} arc_shape;
+
+/* Mappings into the whole graph, for patterns whose total costs much less than their columns. */
+typedef enum {
+    TOTAL_5_WALKS,
+    TOTAL_5_WALKS_OFF_CYCLES,
+    TOTAL_K23,
+    TOTAL_K23_PLUS_EDGE,
+    TOTAL_COUNT
+} graph_total;
+
+/* An orbit's count is a weighted sum of terms, divided by its symmetries. */
+typedef struct {
+    int32_t weight;
+    uint32_t term;
+} weighted_term;
+
+typedef struct {
+    uint32_t first, end; /* Among the weighted terms. */
+    uint32_t symmetries;
+} orbit_equation;
+
+/* The vertices or edges whose terms are being found. */
+typedef struct {
+    uint64_t first, count;
+    uint64_t first_arc, end_arc;
+    count_total *terms; /* Row by row, one for each of the sums. */
+    orbit_equation *equations;
+    weighted_term *weighted_terms;
+    uint32_t equation_count;
+    uint64_t *low_words, *high_words; /* Of the counts, row by row. */
+    uint32_t *has_wide_count;         /* Set by a count of 2^63 or more. */
+} row_batch;
+
+/* All that a pass reads and writes. The pointers are a back end's own, and NULL for what is not wanted. */
+typedef struct {
+    graph_view graph;
+    uint32_t *twins; /* By arc: the tail's position among the head's neighbours. */
+    uint64_t *arc_columns, *vertex_columns;
+    uint64_t *shapes[SHAPE_COUNT];
+    count_total *totals;
+
+    /* Each arc lists the apexes of its triangles, as positions among its tail's neighbours. Twins list them
+     * in the same order. */
+    uint64_t *apex_starts;
+    uint32_t *apexes;
+    uint32_t *apexes_to_list;
+
+    /* Each triangle is counted once at each corner, on the arc to the highest other corner. */
+    uint64_t *triangle_tops;
+    uint32_t first_paired_rank; /* Vertices of lower degree are in none of the pair passes' shapes. */
+    uint64_t *mirrored;
+
+    uint32_t sum_count;
+    column_sum sums[MAX_SUMS];
+    row_batch rows;
+} graphlet_work;
+
+/* Passes in which a crew of threads takes one vertex, or for PASS_LINKS one arc. */
+typedef enum {
+    PASS_TRIANGLES,
+    PASS_TRIANGLE_SUMS,
+    PASS_APEXES,
+    PASS_CLIQUES,
+    PASS_4_CYCLES,
+    PASS_5_CYCLES,
+    PASS_5_CYCLE_TOTAL,
+    PASS_PAIRS,
+    PASS_PAIR_TOTALS,
+    PASS_LINKS,
+    PASS_COUNT
+} graphlet_pass;
+
+/* Steps in which one thread takes one item. */
+typedef enum {
+    STEP_TWINS,        /* By edge. */
+    STEP_MIRROR,       /* By arc. */
+    STEP_COUNT_APEXES, /* By arc. */
+    STEP_VERTEX_SUMS,  /* By run of arcs. */
+    STEP_GRAPH_TERMS,  /* By run of arcs. The batch's rows take turns, to spread the additions. */
+    STEP_VERTEX_TERMS, /* By run of the batch's arcs. */
+    STEP_EDGE_TERMS,   /* By row. */
+    STEP_SOLVE,        /* By count. */
+} graphlet_step;
+
+enum { ARCS_PER_RUN = 8 };
+
+typedef struct graphlet_operators {
+    graph_view (*view)(const gmine_graph *graph);
+
+    /* What the budget still allows where the back end works fastest. */
+    uint64_t (*bytes_left)(const gmine_graph *graph);
+    gmine_status (*allocate_zeroed)(gmine_graph *graph, uint64_t bytes, void **block);
+    void (*release)(gmine_graph *graph, void *block);
+    gmine_status (*clear)(gmine_graph *graph, void *block, uint64_t bytes);
+
+    /* Either may be the host's memory. */
+    gmine_status (*copy)(gmine_graph *graph, void *target, const void *source, uint64_t bytes);
+
+    /* Writes count + 1 sums, of which the last is the total. */
+    gmine_status (*exclusive_sums)(gmine_graph *graph, const uint32_t *values, uint64_t count,
+                                   uint64_t *sums);
+
+    gmine_status (*run_pass)(gmine_graph *graph, const char *stage, graphlet_pass pass,
+                             const graphlet_work *work);
+    gmine_status (*run_step)(gmine_graph *graph, const char *stage, graphlet_step step, uint64_t item_count,
+                             const graphlet_work *work);
+} graphlet_operators;

@@ -1,0 +1,48 @@
+/* What a pass asks of a crew: the threads that share one task and its scratch memory. On the CPU that is one
+ * thread, and on a GPU a block. Each back end defines these, and is included before the passes:
+ *
+ *   CREW_FUNCTION                      marks code that runs in a crew
+ *   crew                               has `memory` and `bytes` of scratch, and the thread's `totals`
+ *   crew_rank(), crew_size()           number the threads
+ *   crew_sync()                        waits for all of them
+ *   crew_stopped(crew)                 whether to give up; threads may disagree
+ *   crew_clear(memory, bytes)          zeroes scratch, without waiting
+ *   crew_add_to(counter, amount)       adds all threads' amounts to a counter that other crews share
+ *   scratch_add, _add_wide, _set_bit   atomic within the crew; amounts are below 2^32
+ *   scratch_claim(word, value)         stores the value if the word is 0, and returns the word from before
+ *   crew_walk(crew, task, count, open, visit)
+ *   crew_walk_and_sum(crew, task, count, open, visit, sum_count, close)
+ *
+ * A walk opens `count` lists and visits their items in any order, and does not wait for the other threads.
+ * Visits add to the list's sums, which `close` receives unless the list is empty. The callbacks are known
+ * when compiling, so all of it is inlined. */
+#pragma once
+
+#include "portable.h"
+
+enum { MAX_LIST_SUMS = 5, CREW_TOTALS = 2 };
+
+typedef struct pass_task pass_task;
+
+typedef struct {
+    const uint32_t *items;
+    uint32_t length;
+    uint64_t tag; /* Handed to each visit. */
+} item_list;
+
+typedef struct {
+    uint32_t value;
+    const uint32_t *address;
+    uint64_t tag;
+    uint64_t *sums;
+} list_item;
+
+typedef item_list (*list_opener)(const pass_task *task, uint64_t index);
+typedef void (*item_visitor)(pass_task *task, list_item item);
+typedef void (*list_closer)(const pass_task *task, uint64_t index, const uint64_t *sums);
+
+HOST_DEVICE item_list list_of(const uint32_t *items, uint64_t length, uint64_t tag)
+{
+    item_list list = {items, (uint32_t)length, tag};
+    return list;
+}

@@ -1,0 +1,158 @@
+/* 4-cycles and 5-cycles, each found once from its highest vertex.
+ *
+ * The table counts the wedges root-middle-end that stay below the root, by their end. Two wedges with one end
+ * make a 4-cycle. Two whose ends are neighbours make a closed walk of five steps, which is a cycle unless it
+ * meets itself. Counts go on either arc of an edge; STEP_MIRROR completes the columns. */
+#pragma once
+
+#include "pass_task.h"
+
+/* The weight of an end is the number of ways to walk on from it to the root in three steps. */
+enum { FIVE_CYCLE_WEIGHTS = 1, STEPS_PER_END = 8 };
+
+HOST_DEVICE task_size measure_cycles(const graphlet_work *work, uint32_t root, unsigned weights,
+                                     unsigned steps_per_wedge)
+{
+    uint32_t middles = lower_degree_of(&work->graph, root);
+    uint64_t wedges = wedges_below(work, root, middles);
+    return size_task(0, root, wedges + middles, weights, wedges * steps_per_wedge);
+}
+
+CREW_FUNCTION void close_4_cycles(pass_task *task, list_item end)
+{
+    uint32_t others = table_count(&task->table, end.value) - 1;
+    add_to_column(task->work->shapes[SHAPE_4_CYCLE], arc_at(task, end.address), others);
+    end.sums[0] += others;
+}
+
+CREW_FUNCTION void add_4_cycles(const pass_task *task, uint64_t middle, const uint64_t *sums)
+{
+    add_to_column(task->work->shapes[SHAPE_4_CYCLE], task->first_arc + middle, sums[0]);
+}
+
+CREW_FUNCTION void count_4_cycles_at(pass_task *task, uint32_t root)
+{
+    uint32_t middles = lower_degree_of(task->graph, root);
+    start_at_root(task, root, 0);
+    crew_walk(task->team, task, middles, open_lower_ends, count_end);
+    crew_sync();
+    crew_walk_and_sum(task->team, task, middles, open_lower_ends, close_4_cycles, 1, add_4_cycles);
+}
+
+CREW_FUNCTION void count_end_beside_marks(pass_task *task, list_item end)
+{
+    table_add(&task->table, end.value, MARKED_UNIT);
+}
+
+/* Counts the ends and marks the middles, and returns the number of middles. */
+CREW_FUNCTION uint32_t count_ends_and_mark_middles(pass_task *task, uint32_t root, unsigned weights)
+{
+    uint32_t middles = lower_degree_of(task->graph, root);
+    start_at_root(task, root, weights);
+    for (uint64_t i = crew_rank(); i < middles; i += crew_size()) {
+        table_add(&task->table, task->graph->neighbours[task->first_arc + i], MARK);
+    }
+    crew_walk(task->team, task, middles, open_lower_ends, count_end_beside_marks);
+    crew_sync();
+    return middles;
+}
+
+/* The higher neighbours of the end in a slot, tagged with that slot. */
+CREW_FUNCTION item_list open_far_edges(const pass_task *task, uint64_t slot)
+{
+    if (task->table.counts[slot] < MARKED_UNIT) {
+        return list_of(NULL, 0, 0);
+    }
+    uint32_t end = table_key(&task->table, (uint32_t)slot);
+    return list_of(task->graph->upper + task->graph->upper_offsets[end], upper_degree_of(task->graph, end),
+                   slot);
+}
+
+/* The edge opposite the root, and the wedges that reach each of its ends without passing the other. */
+typedef struct {
+    uint32_t high_slot;
+    uint64_t to_low, to_high;
+} far_edge;
+
+CREW_FUNCTION bool find_far_edge(const pass_task *task, list_item high, far_edge *edge)
+{
+    if (high.value >= task->root) {
+        return false;
+    }
+    edge->high_slot = table_find(&task->table, high.value);
+    uint32_t low_count = task->table.counts[high.tag];
+    uint32_t high_count = task->table.counts[edge->high_slot];
+    edge->to_low = low_count / MARKED_UNIT - (high_count & MARK);
+    edge->to_high = high_count / MARKED_UNIT - (low_count & MARK);
+    return high_count >= MARKED_UNIT;
+}
+
+/* A 5-cycle has ten mappings. */
+CREW_FUNCTION void total_far_edge(pass_task *task, list_item high)
+{
+    far_edge edge;
+    if (find_far_edge(task, high, &edge)) {
+        task->team->totals[0] += (count128)(edge.to_low * edge.to_high) * 10;
+    }
+}
+
+/* What remains to be taken off are the walks whose two wedges share their middle: a triangle with a tail that
+ * leads above all of it. The triangles whose top is this root are the wedges that end in a middle, twice. */
+CREW_FUNCTION void total_5_cycles_at(pass_task *task, uint32_t root)
+{
+    const graph_view *graph = task->graph;
+    uint32_t middles = count_ends_and_mark_middles(task, root, 0);
+    crew_walk(task->team, task, task->table.slots, open_far_edges, total_far_edge);
+    for (uint64_t arc = task->first_arc + crew_rank(); arc < task->first_arc + middles; arc += crew_size()) {
+        uint32_t middle = graph->neighbours[arc];
+        uint64_t triangles = table_count(&task->table, middle) / MARKED_UNIT;
+        uint64_t tails =
+            2 * arcs_above(graph, middle, twin_of(task->work, arc)) + upper_degree_of(graph, root);
+        task->team->totals[1] += (count128)(triangles * tails) * 5;
+    }
+}
+
+CREW_FUNCTION void count_far_edge(pass_task *task, list_item high)
+{
+    far_edge edge;
+    if (find_far_edge(task, high, &edge)) {
+        uint32_t low = table_key(&task->table, (uint32_t)high.tag);
+        const uint32_t *list_end = task->graph->upper + task->graph->upper_offsets[low + 1];
+        add_to_column(task->work->shapes[SHAPE_5_CYCLE],
+                      task->graph->offsets[low + 1] - (uint64_t)(list_end - high.address),
+                      edge.to_low * edge.to_high);
+        scratch_add_wide(table_weight(&task->table, 0, (uint32_t)high.tag), edge.to_high);
+        scratch_add_wide(table_weight(&task->table, 0, edge.high_slot), edge.to_low);
+    }
+}
+
+/* Tagged with the wedges that end in this middle. */
+CREW_FUNCTION item_list open_near_edges(const pass_task *task, uint64_t index)
+{
+    item_list list = open_lower_ends(task, index);
+    list.tag = table_count(&task->table, task->graph->neighbours[list.tag]) / MARKED_UNIT;
+    return list;
+}
+
+CREW_FUNCTION void count_near_edge(pass_task *task, list_item end)
+{
+    uint32_t slot = table_find(&task->table, end.value);
+    uint64_t back_through_middle = end.tag - (task->table.counts[slot] & MARK);
+    uint64_t walks = *table_weight(&task->table, 0, slot) - back_through_middle;
+    uint64_t arc = arc_at(task, end.address);
+    add_to_column(task->work->shapes[SHAPE_5_CYCLE], arc, walks);
+    end.sums[0] += walks - 2 * task->work->triangle_tops[arc];
+}
+
+CREW_FUNCTION void add_5_cycles(const pass_task *task, uint64_t middle, const uint64_t *sums)
+{
+    add_to_column(task->work->shapes[SHAPE_5_CYCLE], task->first_arc + middle, sums[0]);
+}
+
+CREW_FUNCTION void count_5_cycles_at(pass_task *task, uint32_t root)
+{
+    uint32_t middles = count_ends_and_mark_middles(task, root, FIVE_CYCLE_WEIGHTS);
+    crew_walk(task->team, task, task->table.slots, open_far_edges, count_far_edge);
+    crew_sync();
+    crew_walk_and_sum(task->team, task, middles, open_near_edges, count_near_edge, 1, add_5_cycles);
+}

@@ -1,0 +1,84 @@
+/* A count and some weights for each key, in a crew's scratch: indexed directly where the keys are dense, and
+ * hashed otherwise. Either way, clearing it costs no more than a few steps a key. */
+#pragma once
+
+#include "table_size.h"
+
+typedef struct {
+    uint64_t *weights; /* One array after another. */
+    uint32_t *counts;
+    uint32_t *keys; /* Each plus 1, so that 0 is an empty slot. */
+    uint32_t slots;
+    uint32_t first_key;
+    bool hashed;
+} key_table;
+
+/* `bytes` is a multiple of 16, and at least what size_task() gave. Synchronises the crew before and after. */
+CREW_FUNCTION key_table table_open(uint64_t *memory, uint64_t bytes, table_size size, unsigned weights)
+{
+    bool sparse = size.key_range / 16 > size.most_keys;
+    bool hashed =
+        dense_table_bytes(size, weights) > bytes || (sparse && hashed_table_bytes(size, weights) <= bytes);
+    uint64_t slots = hashed ? min_u64(bytes / slot_bytes(weights, true), 4 * (uint64_t)size.most_keys + 1)
+                            : size.key_range;
+    uint32_t *counts = (uint32_t *)(memory + slots * weights);
+    key_table table = {memory, counts, counts + slots, (uint32_t)slots, size.first_key, hashed};
+    crew_sync();
+    crew_clear(memory, slots * slot_bytes(weights, hashed));
+    crew_sync();
+    return table;
+}
+
+CREW_FUNCTION uint32_t home_slot(const key_table *table, uint32_t key)
+{
+    return (uint32_t)((uint64_t)(uint32_t)(key * 0x9e3779b1U) * table->slots >> 32);
+}
+
+CREW_FUNCTION uint32_t table_insert(const key_table *table, uint32_t key)
+{
+    if (!table->hashed) {
+        return key - table->first_key;
+    }
+    uint32_t slot = home_slot(table, key);
+    for (uint32_t found; (found = scratch_claim(table->keys + slot, key + 1)) && found != key + 1;) {
+        slot = slot + 1 == table->slots ? 0 : slot + 1;
+    }
+    return slot;
+}
+
+/* A key that was never inserted gets a slot of zeros. */
+CREW_FUNCTION uint32_t table_find(const key_table *table, uint32_t key)
+{
+    if (!table->hashed) {
+        return key - table->first_key;
+    }
+    uint32_t slot = home_slot(table, key);
+    for (uint32_t found; (found = table->keys[slot]) && found != key + 1;) {
+        slot = slot + 1 == table->slots ? 0 : slot + 1;
+    }
+    return slot;
+}
+
+/* Returns the count from before. */
+CREW_FUNCTION uint32_t table_add(const key_table *table, uint32_t key, uint32_t amount)
+{
+    return scratch_add(table->counts + table_insert(table, key), amount);
+}
+
+CREW_FUNCTION uint32_t table_count(const key_table *table, uint32_t key)
+{
+    return table->counts[table_find(table, key)];
+}
+
+CREW_FUNCTION uint64_t *table_weight(const key_table *table, unsigned which, uint32_t slot)
+{
+    return table->weights + (uint64_t)which * table->slots + slot;
+}
+
+CREW_FUNCTION uint32_t table_key(const key_table *table, uint32_t slot)
+{
+    return table->hashed ? table->keys[slot] - 1 : table->first_key + slot;
+}
+
+/* Some passes count in twos, and mark a key with the lowest bit. */
+enum { MARK = 1, MARKED_UNIT = 2 };

@@ -1,0 +1,46 @@
+/* One thread's view of the task that its crew is working on. */
+#pragma once
+
+#include "arcs.h"
+#include "key_table.h"
+
+struct pass_task {
+    const graphlet_work *work;
+    const graph_view *graph;
+    crew *team;
+    table_size size;
+    key_table table;
+    uint32_t root;
+    uint64_t first_arc; /* Of the root's arcs that the pass goes through. */
+
+    uint64_t *matrix; /* For cliques. */
+    uint32_t row_words;
+
+    uint64_t arc; /* For links. */
+    uint64_t sum;
+};
+
+CREW_FUNCTION void start_at_root(pass_task *task, uint32_t root, unsigned weights)
+{
+    task->root = root;
+    task->first_arc = task->graph->offsets[root];
+    task->table = table_open(task->team->memory, task->team->bytes, task->size, weights);
+}
+
+CREW_FUNCTION uint64_t arc_at(const pass_task *task, const uint32_t *neighbour)
+{
+    return (uint64_t)(neighbour - task->graph->neighbours);
+}
+
+/* A middle's neighbours below the root, tagged with the arc to that middle. */
+CREW_FUNCTION item_list open_lower_ends(const pass_task *task, uint64_t index)
+{
+    const graph_view *graph = task->graph;
+    uint64_t arc = task->first_arc + index;
+    return list_of(graph->neighbours + graph->offsets[graph->neighbours[arc]], task->work->twins[arc], arc);
+}
+
+CREW_FUNCTION void count_end(pass_task *task, list_item end)
+{
+    table_add(&task->table, end.value, 1);
+}

@@ -1,0 +1,103 @@
+/* A crew of one thread, as passes/crew_walk.h describes it. */
+#pragma once
+
+#include <string.h>
+
+#include "best_popcount.h"
+#include "count128.h"
+#include "passes/crew_walk.h"
+#include "tasks.h"
+
+#define CREW_FUNCTION ALWAYS_INLINE
+
+typedef struct {
+    count128 totals[CREW_TOTALS];
+    uint64_t *memory;
+    uint64_t bytes;
+    task_claim *claim;
+    uint64_t steps; /* Since the last look at the queue. */
+    bool stopped;
+} crew;
+
+CREW_FUNCTION uint32_t crew_rank(void)
+{
+    return 0;
+}
+
+CREW_FUNCTION uint32_t crew_size(void)
+{
+    return 1;
+}
+
+CREW_FUNCTION void crew_sync(void) {}
+
+CREW_FUNCTION bool crew_stopped(crew *team)
+{
+    enum { STEPS_PER_QUESTION = 64, STEPS_PER_POLL = 1 << 16 };
+    team->steps += STEPS_PER_QUESTION;
+    if (team->steps > STEPS_PER_POLL) {
+        team->steps = 0;
+        team->stopped = poll_tasks(team->claim);
+    }
+    return team->stopped;
+}
+
+CREW_FUNCTION void crew_clear(void *memory, uint64_t bytes)
+{
+    memset(memory, 0, bytes);
+}
+
+CREW_FUNCTION void crew_add_to(uint64_t *counter, uint64_t amount)
+{
+    atomic_add_u64(counter, amount);
+}
+
+CREW_FUNCTION uint32_t scratch_add(uint32_t *count, uint32_t amount)
+{
+    return (*count += amount) - amount;
+}
+
+CREW_FUNCTION void scratch_add_wide(uint64_t *sum, uint64_t amount)
+{
+    *sum += amount;
+}
+
+CREW_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)
+{
+    words[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+CREW_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
+{
+    uint32_t before = *word;
+    *word = before ? before : value;
+    return before;
+}
+
+CREW_FUNCTION void crew_walk_and_sum(crew *team, pass_task *task, uint64_t count, list_opener open,
+                                     item_visitor visit, unsigned sum_count, list_closer close)
+{
+    for (uint64_t index = 0; index < count; index++) {
+        item_list list = open(task, index);
+        if (!list.length) {
+            continue;
+        }
+        team->steps += list.length;
+        if (crew_stopped(team)) {
+            return;
+        }
+        uint64_t sums[MAX_LIST_SUMS] = {0};
+        for (const uint32_t *item = list.items; item < list.items + list.length; item++) {
+            visit(task, (list_item){*item, item, list.tag, sums});
+        }
+        if (sum_count) {
+            close(task, index, sums);
+        }
+    }
+}
+
+CREW_FUNCTION void crew_walk(crew *team, pass_task *task, uint64_t count, list_opener open,
+                             item_visitor visit)
+{
+    crew_walk_and_sum(team, task, count, open, visit, 0, NULL);
+}

@@ -1,0 +1,131 @@
+/* Runs the graphlet passes with one thread to a task, and scratch that grows as its tasks need. */
+#include "crew.h"
+
+#include "host_memory.h"
+#include "passes/passes.h"
+#include "passes/steps.h"
+
+enum { TASKS_PER_THREAD = 64, ITEMS_PER_TASK = 256, TASKS_OF_ITEMS_PER_THREAD = 4 };
+
+typedef struct {
+    gmine_context *context;
+    const graphlet_work *work;
+    graphlet_pass pass;
+    graphlet_step step;
+    uint64_t item_count;
+} graphlet_job;
+
+/* A table is faster with room to spare. */
+static gmine_status make_room(gmine_context *context, crew *team, uint64_t bytes)
+{
+    if (team->memory && 2 * bytes <= team->bytes) {
+        return GMINE_OK;
+    }
+    host_free(team->memory);
+    team->bytes = 3 * bytes;
+    return HOST_ALLOCATE(context, team->memory, team->bytes / sizeof *team->memory);
+}
+
+ALWAYS_INLINE gmine_status run_crew_body(task_claim *claim, const graphlet_job *job)
+{
+    const graphlet_work *work = job->work;
+    crew team = {.claim = claim};
+    gmine_status status = GMINE_OK;
+    for (uint64_t task = 0; !team.stopped && next_task(claim, &task);) {
+        task_size size = measure_task(job->pass, work, task);
+        if (size.steps) {
+            TRY(make_room(job->context, &team, size.bytes));
+            run_task(job->pass, work, &team, task, size.table);
+        }
+    }
+    for (unsigned i = 0; i < CREW_TOTALS; i++) {
+        count_atomic_add(pass_totals(job->pass, work) + i, team.totals[i]);
+    }
+done:
+    host_free(team.memory);
+    return status;
+}
+
+WITH_BEST_POPCOUNT(gmine_status, run_crew, (task_claim * claim, const graphlet_job *job), (claim, job))
+
+static gmine_status pass_worker(task_claim *claim, void *job)
+{
+    return run_crew(claim, job);
+}
+
+static gmine_status run_pass(gmine_graph *graph, const char *stage, graphlet_pass pass,
+                             const graphlet_work *work)
+{
+    graphlet_job job = {.context = graph->context, .work = work, .pass = pass};
+    return run_tasks(graph->context, stage, pass_task_count(pass, &work->graph), TASKS_PER_THREAD,
+                     pass_worker, &job);
+}
+
+static gmine_status step_worker(task_claim *claim, void *shared)
+{
+    const graphlet_job *job = shared;
+    for (uint64_t task = 0; next_task(claim, &task) && !poll_tasks(claim);) {
+        uint64_t end = min_u64((task + 1) * ITEMS_PER_TASK, job->item_count);
+        for (uint64_t item = task * ITEMS_PER_TASK; item < end; item++) {
+            take_step(job->step, job->work, item);
+        }
+    }
+    return GMINE_OK;
+}
+
+static gmine_status run_step(gmine_graph *graph, const char *stage, graphlet_step step, uint64_t item_count,
+                             const graphlet_work *work)
+{
+    graphlet_job job = {.work = work, .step = step, .item_count = item_count};
+    return run_tasks(graph->context, stage, divide_up(item_count, ITEMS_PER_TASK), TASKS_OF_ITEMS_PER_THREAD,
+                     step_worker, &job);
+}
+
+static graph_view view(const gmine_graph *graph)
+{
+    return graph->host;
+}
+
+static uint64_t bytes_left(const gmine_graph *graph)
+{
+    return host_bytes_left(graph->context);
+}
+
+static gmine_status allocate_zeroed(gmine_graph *graph, uint64_t bytes, void **block)
+{
+    *block = host_allocate(graph->context, bytes, 1);
+    return *block ? GMINE_OK : GMINE_ERROR_MEMORY;
+}
+
+static void release(gmine_graph *graph, void *block)
+{
+    (void)graph;
+    host_free(block);
+}
+
+static gmine_status clear(gmine_graph *graph, void *block, uint64_t bytes)
+{
+    (void)graph;
+    memset(block, 0, bytes);
+    return GMINE_OK;
+}
+
+static gmine_status copy(gmine_graph *graph, void *target, const void *source, uint64_t bytes)
+{
+    (void)graph;
+    memcpy(target, source, bytes);
+    return GMINE_OK;
+}
+
+static gmine_status exclusive_sums(gmine_graph *graph, const uint32_t *values, uint64_t count, uint64_t *sums)
+{
+    (void)graph;
+    sums[0] = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        sums[i + 1] = sums[i] + values[i];
+    }
+    return GMINE_OK;
+}
+
+const graphlet_operators cpu_graphlets = {view, bytes_left,     allocate_zeroed, release, clear,
+                                          copy, exclusive_sums, run_pass,        run_step};

@@ -1,0 +1,348 @@
+#include "term_plan.h"
+
+#include "host_memory.h"
+
+/* The columns that have code of their own. The arc runs from 0 to 1. */
+static const struct {
+    const char *edges, *apart;
+    graphlet_pass pass;
+    bool mirrored;
+} arc_shapes[SHAPE_COUNT] = {
+    [SHAPE_TRIANGLE] = {"01 02 12", "", PASS_TRIANGLES, true},
+    [SHAPE_4_CYCLE] = {"01 12 23 03", "02 13", PASS_4_CYCLES, true},
+    [SHAPE_4_CLIQUE] = {"01 02 03 12 13 23", "", PASS_CLIQUES, true},
+    [SHAPE_5_CLIQUE] = {"01 02 03 04 12 13 14 23 24 34", "", PASS_CLIQUES, true},
+    [SHAPE_5_CYCLE] = {"01 12 23 34 04", "02 03 13 14 24", PASS_5_CYCLES, true},
+    [SHAPE_BANNER] = {"01 12 23 03 24", "02 13", PASS_PAIRS, false},
+    [SHAPE_HOUSE_WALL] = {"01 12 23 03 14 24", "02 13", PASS_PAIRS, false},
+    [SHAPE_HOUSE_FLOOR] = {"01 12 23 03 24 34", "02 13", PASS_PAIRS, false},
+    [SHAPE_K23] = {"01 12 23 03 04 24", "02 13 14 34", PASS_PAIRS, false},
+    [SHAPE_K23_PLUS_EDGE_PATH] = {"01 12 23 03 04 24 34", "02", PASS_PAIRS, false},
+    [SHAPE_K23_PLUS_EDGE_SIDE] = {"01 12 23 03 04 24 13", "02", PASS_PAIRS, false},
+    [SHAPE_K23_PLUS_EDGE_CHORD] = {"01 02 12 03 13 24 34", "23", PASS_PAIRS, true},
+    [SHAPE_TAILED_4_CLIQUE] = {"01 02 03 12 13 23 24", "", PASS_LINKS, false},
+    [SHAPE_HATTED_4_CLIQUE_SIDE] = {"01 02 03 12 13 23 04 24", "", PASS_LINKS, false},
+    [SHAPE_HATTED_4_CLIQUE_BASE] = {"01 02 03 12 13 23 24 34", "", PASS_LINKS, false},
+    [SHAPE_WHEEL_SPOKE] = {"01 02 03 04 12 13 24 34", "23", PASS_LINKS, false},
+    [SHAPE_WHEEL_RIM] = {"01 02 12 23 24 03 34 14", "13", PASS_LINKS, false},
+    [SHAPE_5_CLIQUE_LESS_EDGE_INNER] = {"01 02 12 03 13 23 04 14 24", "", PASS_LINKS, false},
+    [SHAPE_5_CLIQUE_LESS_EDGE_OUTER] = {"01 02 03 12 13 23 04 24 34", "", PASS_LINKS, false},
+};
+
+/* These totals count only mappings that keep all vertices apart. */
+static const struct {
+    const char *name;
+    graph_total total;
+} graph_totals[] = {{"5-cycle", TOTAL_5_WALKS}, {"k23", TOTAL_K23}, {"k23-plus-edge", TOTAL_K23_PLUS_EDGE}};
+
+bool shape_needs_mirror(arc_shape name)
+{
+    return arc_shapes[name].mirrored;
+}
+
+static bool uses_apexes(graphlet_pass pass)
+{
+    return pass == PASS_5_CYCLES || pass == PASS_PAIRS || pass == PASS_LINKS;
+}
+
+/* Only the order matters: it picks the edge at which a graphlet is taken apart. */
+static unsigned column_cost(const planned_column *column)
+{
+    if (column->roots == 1) {
+        return 1;
+    }
+    bool walks_twice = column->name == SHAPE_WHEEL_RIM || column->name == SHAPE_HATTED_4_CLIQUE_BASE ||
+                       column->name == SHAPE_5_CLIQUE_LESS_EDGE_OUTER;
+    return 10U + 100U * uses_apexes(column->pass) + 1000U * walks_twice;
+}
+
+unsigned plan_column_count(const term_plan *plan, unsigned roots)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < plan->column_count; i++) {
+        count += plan->columns[i].roots == roots;
+    }
+    return count;
+}
+
+/* Columns */
+
+static unsigned neighbours_of(const shape *whole, unsigned vertices)
+{
+    unsigned found = 0;
+    for (; vertices; vertices &= vertices - 1) {
+        found |= arcs_from(whole->edges, lowest_one(vertices));
+    }
+    return found;
+}
+
+/* The connected part of `vertices` that holds the lowest of them. */
+static unsigned first_part(const shape *whole, unsigned vertices)
+{
+    unsigned part = vertices & -vertices;
+    for (unsigned round = 1; round < whole->size; round++) {
+        part |= neighbours_of(whole, part) & vertices;
+    }
+    return part;
+}
+
+static bool touches(const shape *whole, unsigned part, unsigned vertex)
+{
+    return arcs_from(whole->edges, vertex) & part;
+}
+
+/* Adds to `whole` the pairs that one of its parts keeps apart. The part's vertex i is order[i]. */
+static void keep_apart(shape *whole, uint64_t apart, const uint8_t *order)
+{
+    for (; apart; apart &= apart - 1) {
+        whole->apart |= arc_bit(order[lowest_one(apart) / 8], order[lowest_one(apart) % 8]);
+    }
+}
+
+/* Whether `part` is this shape under another numbering of its roots and of its other vertices. If so, it
+ * keeps the same pairs apart from now on, and `place` tells whether the roots are exchanged. */
+static bool match_shape(shape *part, unsigned roots, const shape *known, uint8_t *place)
+{
+    if (part->size != known->size || count_ones(part->edges) != count_ones(known->edges)) {
+        return false;
+    }
+    uint8_t order[MAX_GRAPHLET_SIZE] = {0, 1, 2, 3, 4};
+    do {
+        do {
+            if (arcs_renumbered(part->edges, order, part->size) == known->edges) {
+                keep_apart(part, known->apart, order);
+                *place = order[0] ? AT_TWIN : AT_ARC;
+                return true;
+            }
+        } while (next_permutation(order + roots, part->size - roots));
+    } while (next_permutation(order, roots));
+    return false;
+}
+
+static bool find_column(const term_plan *plan, shape *part, unsigned roots, factor *found)
+{
+    for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
+         column++) {
+        if (column->roots == roots && match_shape(part, roots, &column->counted, &found->place)) {
+            found->column = column->sum.column;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_column(term_plan *plan, planned_column column)
+{
+    column.sum.column = (uint8_t)plan_column_count(plan, column.roots);
+    plan->columns[plan->column_count++] = column;
+}
+
+static product factorise(term_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest);
+
+/* The cheapest of the terms whose arc starts at one of `tails`. */
+static product cheapest_term(term_plan *plan, shape *whole, unsigned tails)
+{
+    unsigned everything = (1U << whole->size) - 1;
+    unsigned best_arc = 0;
+    unsigned best_cost = UINT32_MAX;
+    unsigned known = plan->column_count;
+    for (uint64_t left = whole->edges; left; left &= left - 1) {
+        unsigned arc = lowest_one(left);
+        if (tails >> arc / 8 & 1U) {
+            shape trial = *whole;
+            factorise(plan, &trial, arc / 8, arc % 8, everything & ~(1U << arc / 8 | 1U << arc % 8));
+            unsigned cost = 0;
+            while (plan->column_count > known) {
+                cost += column_cost(&plan->columns[--plan->column_count]);
+            }
+            best_arc = cost < best_cost ? arc : best_arc;
+            best_cost = min_u32(cost, best_cost);
+        }
+    }
+    return factorise(plan, whole, best_arc / 8, best_arc % 8,
+                     everything & ~(1U << best_arc / 8 | 1U << best_arc % 8));
+}
+
+/* Every shape without code of its own has an apex that leaves no part touching both ends of the arc. */
+static void add_triangle_sum(term_plan *plan, shape counted)
+{
+    unsigned further = (1U << counted.size) - 4;
+    unsigned apexes = arcs_from(counted.edges, 0) & arcs_from(counted.edges, 1);
+    for (; apexes; apexes &= apexes - 1) {
+        unsigned apex = lowest_one(apexes);
+        unsigned rest = further & ~(1U << apex);
+        unsigned far_side = 0;
+        for (unsigned left = rest, part = 0; left; left &= ~part) {
+            part = first_part(&counted, left);
+            far_side |= touches(&counted, part, 1) ? part : 0;
+        }
+        if (!touches(&counted, far_side, 0)) {
+            column_sum sum = {.first = factorise(plan, &counted, 0, apex, rest & ~far_side)};
+            sum.second = factorise(plan, &counted, 1, apex, far_side);
+            add_column(plan, (planned_column){counted, 2, PASS_TRIANGLE_SUMS, SHAPE_COUNT, sum});
+            return;
+        }
+    }
+}
+
+static bool add_named_column(term_plan *plan, shape part)
+{
+    for (arc_shape name = 0; name < SHAPE_COUNT; name++) {
+        shape named = {edges_from_digits(arc_shapes[name].edges), edges_from_digits(arc_shapes[name].apart),
+                       0};
+        named.size = (bit_width(named.edges) + 7) / 8;
+        uint8_t place = 0;
+        if (match_shape(&part, 2, &named, &place)) {
+            add_column(plan, (planned_column){named, 2, arc_shapes[name].pass, name, {0}});
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_vertex_sum(term_plan *plan, shape counted)
+{
+    column_sum sum = {.first = cheapest_term(plan, &counted, 1U)};
+    add_column(plan, (planned_column){.counted = counted, .roots = 1, .name = SHAPE_COUNT, .sum = sum});
+}
+
+/* `order` holds the roots that the vertices hang from. */
+static factor column_for(term_plan *plan, shape *whole, uint8_t *order, unsigned roots, unsigned vertices)
+{
+    unsigned size = roots;
+    for (; vertices; vertices &= vertices - 1) {
+        order[size++] = (uint8_t)lowest_one(vertices);
+    }
+    shape part = {arcs_renumbered(whole->edges, order, size), 0, size};
+    factor found = {0};
+    if (!find_column(plan, &part, roots, &found)) {
+        if (roots == 1) {
+            add_vertex_sum(plan, part);
+        } else if (!add_named_column(plan, part)) {
+            add_triangle_sum(plan, part);
+        }
+        find_column(plan, &part, roots, &found);
+    }
+    keep_apart(whole, part.apart, order);
+    return found;
+}
+
+/* The mappings of the vertices in `rest`, given those of an arc. */
+static product factorise(term_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest)
+{
+    product term = {0};
+    for (unsigned part = 0; rest; rest &= ~part) {
+        part = first_part(whole, rest);
+        bool at_tail = touches(whole, part, tail);
+        bool at_both = at_tail && touches(whole, part, head);
+        uint8_t order[MAX_GRAPHLET_SIZE] = {(uint8_t)(at_tail ? tail : head), (uint8_t)head};
+        factor found = column_for(plan, whole, order, at_both ? 2 : 1, part);
+        if (!at_both) {
+            found.place = at_tail ? AT_TAIL : AT_HEAD;
+        }
+        term.factors[term.count++] = found;
+    }
+    return term;
+}
+
+/* Terms and equations */
+
+/* Notes in `counted` what the term keeps apart. */
+static planned_term term_for(term_plan *plan, shape *counted)
+{
+    planned_term term = {.total = NO_TOTAL};
+    for (size_t i = 0; i < ARRAY_LENGTH(graph_totals) && plan->list.root == ROOT_NONE; i++) {
+        if (pattern_named(graph_totals[i].name).arcs == counted->edges) {
+            counted->apart = UINT64_MAX;
+            term.total = graph_totals[i].total;
+            plan->needs_apexes |= term.total == TOTAL_K23_PLUS_EDGE;
+            return term;
+        }
+    }
+    term.factors = plan->list.root == ROOT_EDGE
+                       ? factorise(plan, counted, 0, 1, (1U << counted->size) - 4)
+                       : cheapest_term(plan, counted, plan->list.root == ROOT_VERTEX ? 1U : UINT32_MAX);
+    return term;
+}
+
+/* Sends each vertex from `placed` on to a new image or an earlier one. Every way to do so counts the mappings
+ * of the image, and of each graphlet that it is part of if counts are induced. */
+static void count_images(const term_plan *plan, const shape *counted, uint8_t *images, unsigned placed,
+                         unsigned image_count, int32_t *occurrences)
+{
+    if (placed < min_u32(counted->size, MAX_GRAPHLET_SIZE)) {
+        unsigned allowed = (2U << image_count) - 1;
+        for (unsigned v = 0; v < placed; v++) {
+            allowed &= (counted->edges | counted->apart) & arc_bit(v, placed) ? ~(1U << images[v]) : allowed;
+        }
+        for (; allowed; allowed &= allowed - 1) {
+            images[placed] = (uint8_t)lowest_one(allowed);
+            count_images(plan, counted, images, placed + 1, max_u32(image_count, images[placed] + 1U),
+                         occurrences);
+        }
+        return;
+    }
+    uint64_t image = 0;
+    for (uint64_t left = counted->edges; left; left &= left - 1) {
+        image |= arc_bit(images[lowest_one(left) / 8], images[lowest_one(left) % 8]);
+    }
+    unsigned present = pair_set(image);
+    unsigned absent = plan->induced ? ((1U << image_count * (image_count - 1) / 2) - 1) & ~present : 0;
+    unsigned added = 0;
+    do {
+        occurrences[plan->list.numbers[present | added]]++;
+        added = (added - absent) & absent;
+    } while (added);
+}
+
+/* An orbit occurs once in its own term, beside smaller and denser ones only, so the recursion ends. */
+static void solve(term_plan *plan, unsigned number)
+{
+    if (plan->solved[number]) {
+        return;
+    }
+    plan->solved[number] = true;
+    shape counted = {plan->list.orbits[number].arcs, 0, plan->list.orbits[number].size};
+    plan->weights[number][plan->term_count] = 1;
+    plan->terms[plan->term_count++] = term_for(plan, &counted);
+    int32_t occurrences[MAX_ORBITS] = {0};
+    uint8_t images[MAX_GRAPHLET_SIZE] = {0};
+    count_images(plan, &counted, images, 0, 0, occurrences);
+    for (unsigned other = 0; other < plan->list.count; other++) {
+        if (occurrences[other] && other != number) {
+            solve(plan, other);
+            for (unsigned term = 0; term < plan->term_count; term++) {
+                plan->weights[number][term] -= occurrences[other] * plan->weights[other][term];
+            }
+        }
+    }
+}
+
+void plan_add_equation(term_plan *plan, unsigned orbit_number)
+{
+    solve(plan, orbit_number);
+    uint32_t first = plan->equation_count ? plan->equations[plan->equation_count - 1].end : 0;
+    orbit_equation equation = {first, first, plan->list.orbits[orbit_number].symmetries};
+    for (uint32_t term = 0; term < plan->term_count; term++) {
+        if (plan->weights[orbit_number][term]) {
+            plan->weighted_terms[equation.end++] = (weighted_term){plan->weights[orbit_number][term], term};
+        }
+    }
+    plan->equations[plan->equation_count++] = equation;
+
+    for (unsigned i = 0; i < plan->column_count; i++) {
+        plan->needs_apexes |= plan->columns[i].roots == 2 && uses_apexes(plan->columns[i].pass);
+    }
+    if (plan->needs_apexes) {
+        factorise(plan, &(shape){edges_from_digits(arc_shapes[SHAPE_TRIANGLE].edges), 0, 3}, 0, 1, 1U << 2);
+    }
+}
+
+gmine_status plan_create(gmine_context *context, orbit_root root, unsigned max_size, bool induced,
+                         term_plan **plan)
+{
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, *plan, 1));
+    list_orbits(root, max_size, &(*plan)->list);
+    (*plan)->induced = induced;
+    return GMINE_OK;
+}

@@ -1,0 +1,64 @@
+/* Derives the closed form of any graphlet's count: for the whole graph, for a vertex, or for an edge.
+ *
+ * Taking an edge's ends out of a graphlet leaves parts that can be mapped independently, so the mappings onto
+ * an arc are a product of columns: a term. It also counts mappings in which vertices coincide, which are
+ * those of smaller graphlets, and so an equation takes them off. Nothing here depends on the graph. */
+#pragma once
+
+#include "graphlet_operators.h"
+#include "graphlets.h"
+
+enum { MAX_PLANNED_COLUMNS = 64, NO_TOTAL = TOTAL_COUNT };
+
+/* What is counted: mappings that keep the edges, and give each pair in `apart` two different vertices. */
+typedef struct {
+    uint64_t edges, apart;
+    uint32_t size;
+} shape;
+
+/* Of vertices if `roots` is 1, and then a sum over arcs. Of arcs if it is 2. */
+typedef struct {
+    shape counted;
+    unsigned roots;
+    graphlet_pass pass; /* Of an arc column. */
+    arc_shape name;     /* SHAPE_COUNT for a sum. */
+    column_sum sum;     /* Its `column` is set in any case. */
+} planned_column;
+
+typedef struct {
+    product factors;
+    unsigned total; /* The graph_total that stands in for the product, or NO_TOTAL. */
+} planned_term;
+
+typedef struct {
+    orbit_list list;
+    bool induced;
+
+    planned_column columns[MAX_PLANNED_COLUMNS];
+    unsigned column_count;
+    bool needs_apexes;
+
+    planned_term terms[MAX_ORBITS];
+    unsigned term_count;
+
+    orbit_equation equations[MAX_ORBITS];
+    unsigned equation_count;
+    weighted_term weighted_terms[MAX_ORBITS * (MAX_ORBITS + 1) / 2];
+
+    /* By orbit: its mappings in terms. */
+    bool solved[MAX_ORBITS];
+    int32_t weights[MAX_ORBITS][MAX_ORBITS];
+} term_plan;
+
+/* Free it with host_free(). */
+gmine_status plan_create(gmine_context *context, orbit_root root, unsigned max_size, bool induced,
+                         term_plan **plan);
+
+/* Adds an orbit's equation, once at most, and the terms and columns that it needs. */
+void plan_add_equation(term_plan *plan, unsigned orbit_number);
+
+/* The columns of vertices, or of arcs. */
+unsigned plan_column_count(const term_plan *plan, unsigned roots);
+
+/* Whether its pass counts on either arc of an edge, which leaves the two to be added. */
+bool shape_needs_mirror(arc_shape name);
