@@ -44,6 +44,9 @@ struct gmine_table {
     size_t string_bytes;
     report_item report[MAX_REPORT_ITEMS];
     size_t report_count;
+    size_t array_columns; /* The last columns, if they are counts that make sense as an array; or 0. */
+    bool has_digits;      /* Whether any cell may have CELL_IS_DIGITS. */
+    unsigned threads;     /* That may write it. */
 };
 
 /* A number is spelled at the end of `scratch`. */

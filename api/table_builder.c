@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "host_memory.h"
 #include "integers.h"
@@ -50,6 +51,7 @@ table_builder table_start(gmine_context *context, const table_column *columns, s
     builder.table = table;
     memcpy(table->columns, columns, column_count * sizeof *columns);
     table->column_count = column_count;
+    table->threads = context_threads(context);
     table->cells =
         reserve(&builder, NULL, &builder.cell_capacity, expected_rows * column_count * sizeof(table_cell));
     return builder;
@@ -85,25 +87,79 @@ static size_t add_string(table_builder *builder, const char *text)
     return offset;
 }
 
+table_cell table_text_cell(table_builder *builder, const char *text)
+{
+    return CELL_IS_STRING | add_string(builder, text);
+}
+
+static table_cell digits_cell(table_builder *builder, const char *digits)
+{
+    if (builder->status == GMINE_OK) {
+        builder->table->has_digits = true;
+    }
+    return CELL_IS_DIGITS | table_text_cell(builder, digits);
+}
+
+table_cell table_count_cell(table_builder *builder, count128 count)
+{
+    if (count < CELL_IS_STRING) {
+        return (table_cell)count;
+    }
+    if (count_overflowed(count) && builder->status == GMINE_OK) {
+        builder->status = SET_ERROR(builder->context, GMINE_ERROR_OVERFLOW, "a count does not fit 128 bits");
+    }
+    char digits[COUNT_TEXT_SIZE];
+    return digits_cell(builder, count_text(count, digits));
+}
+
 void table_add_text(table_builder *builder, const char *text)
 {
-    add_cell(builder, CELL_IS_STRING | add_string(builder, text));
+    add_cell(builder, table_text_cell(builder, text));
 }
 
 void table_add_digits(table_builder *builder, const char *digits)
 {
-    add_cell(builder, CELL_IS_STRING | CELL_IS_DIGITS | add_string(builder, digits));
+    add_cell(builder, digits_cell(builder, digits));
 }
 
 void table_add_count(table_builder *builder, count128 count)
 {
-    char digits[COUNT_TEXT_SIZE];
-    if (count < CELL_IS_STRING) {
-        add_cell(builder, (table_cell)count);
-    } else if (!count_overflowed(count)) {
-        table_add_digits(builder, count_text(count, digits));
-    } else if (builder->status == GMINE_OK) {
-        builder->status = SET_ERROR(builder->context, GMINE_ERROR_OVERFLOW, "a count does not fit 128 bits");
+    add_cell(builder, table_count_cell(builder, count));
+}
+
+/* Faulting small pages in can take longer than computing what goes into them. */
+static void ask_for_huge_pages(void *block, size_t bytes)
+{
+    enum { HUGE_PAGE_BYTES = 2 << 20 };
+    size_t skipped = -(uintptr_t)block % HUGE_PAGE_BYTES;
+    if (bytes > skipped + HUGE_PAGE_BYTES) {
+        (void)madvise((char *)block + skipped, (bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
+                      MADV_HUGEPAGE);
+    }
+}
+
+table_cell *table_add_rows(table_builder *builder, size_t row_count)
+{
+    if (builder->status != GMINE_OK) {
+        return NULL;
+    }
+    gmine_table *table = builder->table;
+    size_t added = row_count * table->column_count;
+    table->cells = reserve(builder, table->cells, &builder->cell_capacity,
+                           max_u64(table->cell_count + added, 1) * sizeof(table_cell));
+    if (builder->status != GMINE_OK) {
+        return NULL;
+    }
+    table_cell *cells = table->cells + table->cell_count;
+    table->cell_count += added;
+    ask_for_huge_pages(cells, added * sizeof *cells);
+    return cells;
+}
+
+void table_end_in_array(table_builder *builder, size_t column_count)
+{
+    if (builder->status == GMINE_OK) {
+        builder->table->array_columns = column_count;
     }
 }
 

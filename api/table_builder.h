@@ -29,6 +29,15 @@ void table_add_count(table_builder *builder, count128 count);
 /* A count of any magnitude, in decimal. */
 void table_add_digits(table_builder *builder, const char *digits);
 
+/* For a job that fills many rows itself, in any order. Returns their cells, which stay in place until more
+ * are added, or NULL after a failure. */
+table_cell *table_add_rows(table_builder *builder, size_t row_count);
+table_cell table_text_cell(table_builder *builder, const char *text);
+table_cell table_count_cell(table_builder *builder, count128 count);
+
+/* Lets the last columns be written as npy. */
+void table_end_in_array(table_builder *builder, size_t column_count);
+
 /* The report is written in the order of these calls. `counted` is for the caption, and may be NULL. */
 void table_report_graph(table_builder *builder, const gmine_graph *graph, const char *counted);
 void table_report_run(table_builder *builder, const run_report *run);

@@ -1,8 +1,11 @@
 #include "table_writer.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "integers.h"
+#include "table_npy.h"
 
 /* TSV and CSV */
 
@@ -18,19 +21,19 @@ static void put_separated_heading(table_writer *writer, const gmine_table *table
 static void put_separated_row(table_writer *writer, const gmine_table *table, const table_cell *cells)
 {
     bool csv = writer->format == GMINE_FORMAT_CSV;
-    const char *separator = csv ? "," : "\t";
     for (size_t column = 0; column < table->column_count; column++) {
-        char scratch[GMINE_SCRATCH_SIZE];
-        const char *text = cell_text(table, cells[column], scratch);
-        if (!(cells[column] & CELL_IS_STRING)) {
-            put_text(&writer->output, text);
-        } else if (csv) {
-            put_csv_field(&writer->output, text);
-        } else {
-            put_tsv_field(&writer->output, text);
+        if (column) {
+            put_char(&writer->output, csv ? ',' : '\t');
         }
-        put_text(&writer->output, column + 1 < table->column_count ? separator : "\n");
+        if (!(cells[column] & CELL_IS_STRING)) {
+            put_number(&writer->output, cells[column]);
+        } else if (csv) {
+            put_csv_field(&writer->output, table->strings + CELL_OFFSET(cells[column]));
+        } else {
+            put_tsv_field(&writer->output, table->strings + CELL_OFFSET(cells[column]));
+        }
     }
+    put_char(&writer->output, '\n');
 }
 
 /* Aligned text */
@@ -188,6 +191,70 @@ void table_writer_start(table_writer *writer, gmine_format format, FILE *stream)
     *writer = (table_writer){.output.stream = stream, .format = format};
 }
 
+static void put_row_range(table_writer *writer, const gmine_table *table, size_t first, size_t end)
+{
+    for (size_t row = first; row < end && !writer->output.error; row++) {
+        formats[writer->format].put_row(writer, table, table->cells + row * table->column_count);
+        writer->has_rows = true;
+    }
+}
+
+enum { CELLS_PER_SHARE = 1 << 16, MOST_SHARES = 32 };
+
+/* One thread's rows, spelled out in memory. */
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t length;
+    int error;
+} row_share;
+
+static void spell_share(const table_writer *model, const gmine_table *table, size_t first, size_t end,
+                        row_share *share)
+{
+    table_writer writer = *model;
+    writer.output.stream = share->stream;
+    writer.output.length = 0;
+    writer.has_rows |= first != 0;
+    writer.output.error = fseek(share->stream, 0, SEEK_SET) ? errno : 0;
+    put_row_range(&writer, table, first, end);
+    (void)output_flush(&writer.output);
+    share->error = writer.output.error;
+}
+
+/* Spelling numbers costs more than writing them. Only the calling thread touches the user's stream. Returns
+ * the rows that it wrote, which are none if the table is small or memory is short. */
+static size_t put_rows_in_shares(table_writer *writer, const gmine_table *table)
+{
+    size_t row_count = gmine_table_row_count(table);
+    size_t share_rows = CELLS_PER_SHARE / table->column_count;
+    size_t wanted = min_u64(min_u64(table->threads, MOST_SHARES), row_count / share_rows);
+    row_share shares[MOST_SHARES] = {0};
+    size_t count = 0;
+    while (wanted > 1 && count < wanted &&
+           (shares[count].stream = open_memstream(&shares[count].text, &shares[count].length))) {
+        count++;
+    }
+    size_t written = 0;
+    for (bool spelled = count > 1; spelled && written < row_count && !writer->output.error;) {
+#pragma omp parallel for num_threads((int)count)
+        for (size_t i = 0; i < count; i++) {
+            size_t first = written + i * share_rows;
+            spell_share(writer, table, first, min_u64(first + share_rows, row_count), &shares[i]);
+        }
+        for (size_t i = 0; i < count && (spelled = !shares[i].error); i++) {
+            put_bytes(&writer->output, shares[i].text, shares[i].length);
+            written = min_u64(written + share_rows, row_count);
+            writer->has_rows = true;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        (void)fclose(shares[i].stream);
+        free(shares[i].text);
+    }
+    return written;
+}
+
 static void put_rows(table_writer *writer, const gmine_table *table)
 {
     if (writer->format == GMINE_FORMAT_TABLE) {
@@ -197,11 +264,7 @@ static void put_rows(table_writer *writer, const gmine_table *table)
         formats[writer->format].put_heading(writer, table);
         writer->has_heading = true;
     }
-    size_t row_count = gmine_table_row_count(table);
-    for (size_t row = 0; row < row_count && !writer->output.error; row++) {
-        formats[writer->format].put_row(writer, table, table->cells + row * table->column_count);
-        writer->has_rows = true;
-    }
+    put_row_range(writer, table, put_rows_in_shares(writer, table), gmine_table_row_count(table));
 }
 
 gmine_status table_writer_rows(table_writer *writer, const gmine_table *table)
@@ -222,6 +285,9 @@ gmine_status table_writer_finish(table_writer *writer, const gmine_table *table)
 
 gmine_status gmine_table_write(const gmine_table *table, gmine_format format, FILE *stream)
 {
+    if (table && stream && format == GMINE_FORMAT_NPY) {
+        return table_write_npy(table, stream);
+    }
     if (!table || !stream || (size_t)format >= ARRAY_LENGTH(formats)) {
         return GMINE_ERROR_ARGUMENT;
     }

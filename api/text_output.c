@@ -3,12 +3,17 @@
 #include <errno.h>
 #include <string.h>
 
-void output_drain(text_output *output)
+static void pass_on(text_output *output, const void *bytes, size_t count)
 {
     errno = 0;
-    if (!output->error && fwrite(output->buffer, 1, output->length, output->stream) != output->length) {
+    if (!output->error && fwrite(bytes, 1, count, output->stream) != count) {
         output->error = errno ? errno : EIO;
     }
+}
+
+void output_drain(text_output *output)
+{
+    pass_on(output, output->buffer, output->length);
     output->length = 0;
 }
 
@@ -20,6 +25,36 @@ gmine_status output_flush(text_output *output)
     }
     errno = output->error;
     return output->error ? GMINE_ERROR_OUTPUT : GMINE_OK;
+}
+
+void put_bytes(text_output *output, const void *bytes, size_t count)
+{
+    if (count > sizeof output->buffer - output->length) {
+        output_drain(output);
+    }
+    if (count > sizeof output->buffer) {
+        pass_on(output, bytes, count);
+        return;
+    }
+    memcpy(output->buffer + output->length, bytes, count);
+    output->length += count;
+}
+
+/* Copying a fixed length is much faster than copying just the digits. */
+void put_number(text_output *output, uint64_t number)
+{
+    enum { MOST_DIGITS = 20 };
+    char digits[2 * MOST_DIGITS] = {0};
+    size_t first = MOST_DIGITS;
+    do {
+        digits[--first] = (char)('0' + number % 10);
+        number /= 10;
+    } while (number);
+    if (sizeof output->buffer - output->length < MOST_DIGITS) {
+        output_drain(output);
+    }
+    memcpy(output->buffer + output->length, digits + first, MOST_DIGITS);
+    output->length += MOST_DIGITS - first;
 }
 
 /* What follows the backslash for a byte that has a short escape; otherwise 0. */

@@ -32,6 +32,11 @@ static inline void put_text(text_output *output, const char *text)
     }
 }
 
+void put_bytes(text_output *output, const void *bytes, size_t count);
+
+/* In decimal. */
+void put_number(text_output *output, uint64_t number);
+
 /* Tab, line ends and backslash become \t, \n, \r and \\. */
 void put_tsv_field(text_output *output, const char *text);
 
