@@ -3,7 +3,7 @@
 #include "options.h"
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
-static const char *const format_names[] = {"table", "tsv", "csv", "json", NULL};
+static const char *const format_names[] = {"table", "tsv", "csv", "json", "npy", NULL};
 static const char *const only_auto[] = {"auto", NULL};
 
 #define STORED(type, member) &type##_type, offsetof(option_values, member)
@@ -26,6 +26,11 @@ const option_row option_table[] = {
 
     {{"info", "directed", "directed", NULL,
       "keep each edge's direction, and count the arcs", NULL, NULL}, STORED(switch, directed)},
+
+    {{"orbits", "size", "size", "4|5",
+      "vertices in the largest graphlet", "4", NULL}, STORED(sizes, size)},
+    {{"orbits", "edges", "edges", NULL,
+      "count the orbits of edges instead of vertices", NULL, NULL}, STORED(switch, edges)},
 
     /* This is a flag only of the jobs that use direction, so that no other can seem to. */
     {{SCOPE_LOAD, "directed", NULL, NULL,

@@ -15,6 +15,7 @@ typedef struct {
     bool non_induced;
     bool directed;
     input_options input;
+    bool edges;
     context_settings settings;
     /* The program acts on its own flags, so their values are checked and then dropped here. */
     union {

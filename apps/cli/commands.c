@@ -19,6 +19,11 @@ const command_definition commands[] = {
      "that were dropped, the rows read, and the number of distinct labels.\n",
      "  gmine info graph.el\n"
      "  gmine info synapses.csv --columns pre,post --directed\n"},
+    {"orbits", RUNS_JOB, "count the graphlet orbits of every vertex or edge",
+     "Counts, for every vertex or edge, the induced graphlets that hold it in each position.\n"
+     "Columns are numbered as in ORCA.\n",
+     "  gmine orbits graph.el\n"
+     "  gmine orbits graph.el --size 5 --edges --format npy --output orbits.npy\n"},
     {"devices", LISTS_DEVICES, "list the GPUs", "Lists the GPUs, and whether this build can use each.\n",
      "  gmine devices\n"},
     {"config", PRINTS_SETTINGS, "print the settings in force",

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "console.h"
 
@@ -226,6 +227,18 @@ static int check_job(gmine_context *context, const command_request *request)
     return exit_status_of(context, gmine_check_options(context, name, options_of(&request->job_options)));
 }
 
+static int check_npy(const command_request *request)
+{
+    if (strcmp(request->command->name, "orbits")) {
+        return FAIL(EXIT_USAGE, "only orbits writes the format npy; %s writes table, tsv, csv or json",
+                    request->command->name);
+    }
+    if (!request->output && isatty(STDOUT_FILENO)) {
+        return FAIL(EXIT_USAGE, "the format npy is binary; name a file with --output");
+    }
+    return 0;
+}
+
 /* Someone who asks for help gets it, whatever else is wrong. */
 static bool asks_for_help(char **arguments)
 {
@@ -249,6 +262,9 @@ int request_read(gmine_context *context, int argument_count, char **arguments, c
                                 : out_of_memory();
     if (!status) {
         status = take_flags(context, given, request);
+    }
+    if (!status && request->has_format && request->format == GMINE_FORMAT_NPY) {
+        status = check_npy(request);
     }
     if (!status && request->command->kind == RUNS_JOB) {
         status = check_job(context, request);

@@ -52,7 +52,8 @@ typedef enum gmine_format {
     GMINE_FORMAT_TABLE = 0, /**< Aligned columns under a caption, for people. */
     GMINE_FORMAT_TSV = 1,
     GMINE_FORMAT_CSV = 2,
-    GMINE_FORMAT_JSON = 3 /**< The rows and the report. Counts are decimal strings. */
+    GMINE_FORMAT_JSON = 3, /**< The rows and the report. Counts are decimal strings. */
+    GMINE_FORMAT_NPY = 4   /**< The counts of an orbit table as a NumPy array of uint64, without the ids. */
 } gmine_format;
 
 /** The library's version, such as "1.2.3". */
@@ -206,6 +207,17 @@ GMINE_API gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned m
  */
 GMINE_API gmine_status gmine_graph_info(const gmine_graph *graph, const char *const *options,
                                         gmine_table **info);
+
+/**
+ * Counts, for each vertex or with the option "edges" for each edge, the induced connected subgraphs of up to
+ * `size` vertices that hold it in each position. Orbits are numbered as in ORCA.
+ *
+ * @param size         4 or 5, which give 15 or 73 orbits of a vertex, and 12 or 68 of an edge.
+ * @param[out] orbits  Columns `vertex o0 o1 ...` or `source target o0 ...`. Fails as gmine_count_patterns()
+ *                     does.
+ */
+GMINE_API gmine_status gmine_count_orbits(const gmine_graph *graph, unsigned size, const char *const *options,
+                                          gmine_table **orbits);
 
 /**
  * Runs a job by the name of its command, such as "count-patterns", with all of its arguments given as
@@ -381,7 +393,8 @@ GMINE_API const char *gmine_table_report_key(const gmine_table *table, size_t in
 /**
  * Writes the table as the command prints it, and flushes the stream.
  *
- * @retval GMINE_ERROR_ARGUMENT  There is no such format.
+ * @retval GMINE_ERROR_ARGUMENT  There is no such format, or it does not suit this table.
+ * @retval GMINE_ERROR_OVERFLOW  The format is npy, and a count is above 2^64 - 1. Nothing was written.
  * @retval GMINE_ERROR_OUTPUT    A write failed; errno says why.
  */
 GMINE_API gmine_status gmine_table_write(const gmine_table *table, gmine_format format, FILE *stream);

@@ -55,7 +55,7 @@ static void wrong_options_are_explained(void **state)
         {"load", "min-weight=1,5", "is not a number"},
         {"load", "min-weight=0x10", "is not a number"},
         {"load", "ids=numbers", "did you mean 'number'?"},
-        {"command", "format=jsno", "is not table, tsv, csv or json; did you mean 'json'?"},
+        {"command", "format=jsno", "is not table, tsv, csv, json or npy; did you mean 'json'?"},
         {"count-paterns", NULL, "unknown job 'count-paterns'; did you mean 'count-patterns'?"},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {

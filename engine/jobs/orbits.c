@@ -1,0 +1,230 @@
+#include "orbits.h"
+
+#include <string.h>
+
+#include "binary_search.h"
+#include "formulas.h"
+#include "host_memory.h"
+#include "host_sort.h"
+#include "tasks.h"
+#include "term_run.h"
+
+enum { SMALLEST_ORBIT_SIZE = 4, ITEMS_PER_TASK = 256, TASKS_PER_THREAD = 16 };
+
+/* Counts come by rank or by edge number, and are moved to the rows of the table. */
+typedef struct {
+    const running_job *job;
+    const orbit_table *table;
+    unsigned id_count, orbit_count;
+    uint32_t *places; /* By rank: the vertex's position in the order of slots. */
+    const counted_rows *batch;
+
+    /* For edges. */
+    uint64_t *upper_offsets;
+    uint32_t *upper;
+    uint64_t *first_rows; /* By place. */
+    uint32_t *targets;    /* By row: the place of the edge's second end. */
+} row_order;
+
+gmine_status orbits_check(gmine_context *context, const orbit_request *request)
+{
+    if (request->size < SMALLEST_ORBIT_SIZE || request->size > MAX_GRAPHLET_SIZE) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "orbits have one size, %d or %d", SMALLEST_ORBIT_SIZE,
+                         MAX_GRAPHLET_SIZE);
+    }
+    mining_strategy strategy = context->settings.strategy;
+    if (strategy != STRATEGY_AUTO && strategy != STRATEGY_FORMULA) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "strategy %s does not apply to orbits",
+                         strategy_names[strategy]);
+    }
+    return GMINE_OK;
+}
+
+static orbit_root root_of(const orbit_request *request)
+{
+    return request->edges ? ROOT_EDGE : ROOT_VERTEX;
+}
+
+/* The lone edge has a term, but no column in the result. */
+static unsigned first_orbit(const orbit_request *request)
+{
+    return request->edges;
+}
+
+unsigned orbit_count(const orbit_request *request)
+{
+    orbit_list list;
+    list_orbits(root_of(request), request->size, &list);
+    return list.count - first_orbit(request);
+}
+
+/* Slots may have gaps, so a place is the number of used slots below. */
+static gmine_status place_vertices(row_order *order)
+{
+    const gmine_graph *graph = order->job->graph;
+    const uint32_t *slots = graph->host.slots;
+    uint32_t vertices = graph->facts.vertex_count;
+    uint32_t slot_count = 0;
+    for (uint32_t rank = 0; rank < vertices; rank++) {
+        slot_count = max_u32(slot_count, slots[rank] + 1);
+    }
+    struct {
+        uint64_t used, used_before;
+    } *words = NULL;
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->places, vertices));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, words, slot_count / 64 + 1));
+    for (uint32_t rank = 0; rank < vertices; rank++) {
+        words[slots[rank] / 64].used |= (uint64_t)1 << slots[rank] % 64;
+    }
+    for (uint32_t i = 0; i < slot_count / 64; i++) {
+        words[i + 1].used_before = words[i].used_before + count_ones(words[i].used);
+    }
+    for (uint32_t rank = 0; rank < vertices; rank++) {
+        uint64_t below = words[slots[rank] / 64].used & (((uint64_t)1 << slots[rank] % 64) - 1);
+        order->places[rank] = (uint32_t)words[slots[rank] / 64].used_before + count_ones(below);
+    }
+    host_free(words);
+    return GMINE_OK;
+}
+
+/* The rows of the edges: by the lower place of their ends, and then by the higher. */
+
+static gmine_status for_each_vertex(row_order *order, task_worker worker)
+{
+    const gmine_graph *graph = order->job->graph;
+    return run_tasks(graph->context, "ordering edges", graph->facts.vertex_count,
+                     (uint64_t)ITEMS_PER_TASK * TASKS_PER_THREAD, worker, order);
+}
+
+/* Counts each first end's rows; or, once there are targets, lists them from the end of those rows down. */
+static gmine_status gather_edges(task_claim *claim, void *shared)
+{
+    row_order *order = shared;
+    for (uint64_t rank = 0; next_task(claim, &rank);) {
+        for (uint64_t edge = order->upper_offsets[rank]; edge < order->upper_offsets[rank + 1]; edge++) {
+            uint32_t own = order->places[rank];
+            uint32_t other = order->places[order->upper[edge]];
+            uint64_t end =
+                atomic_add_u64(&order->first_rows[min_u32(own, other)], order->targets ? UINT64_MAX : 1);
+            if (order->targets) {
+                order->targets[end - 1] = max_u32(own, other);
+            }
+        }
+    }
+    return GMINE_OK;
+}
+
+static gmine_status sort_targets(task_claim *claim, void *shared)
+{
+    const row_order *order = shared;
+    for (uint64_t place = 0; next_task(claim, &place);) {
+        sort_u32(order->targets + order->first_rows[place],
+                 order->first_rows[place + 1] - order->first_rows[place]);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status order_edges(row_order *order)
+{
+    gmine_graph *graph = order->job->graph;
+    const graphlet_operators *operators = order->job->operators->graphlets;
+    graph_view view = operators->view(graph);
+    uint64_t offset_count = (uint64_t)view.vertex_count + 1;
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->upper_offsets, offset_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->upper, view.edge_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->first_rows, offset_count));
+    RETURN_IF_FAILED(
+        operators->copy(graph, order->upper_offsets, view.upper_offsets, offset_count * sizeof(uint64_t)));
+    RETURN_IF_FAILED(operators->copy(graph, order->upper, view.upper, view.edge_count * sizeof(uint32_t)));
+    RETURN_IF_FAILED(for_each_vertex(order, gather_edges));
+    for (uint32_t place = 0; place < view.vertex_count; place++) {
+        order->first_rows[place + 1] += order->first_rows[place];
+    }
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->targets, view.edge_count));
+    RETURN_IF_FAILED(for_each_vertex(order, gather_edges));
+    return for_each_vertex(order, sort_targets);
+}
+
+/* Writes the ids of a vertex or edge into its row, and returns where its counts go. */
+static uint64_t *start_row(const row_order *order, uint64_t number)
+{
+    const orbit_table *table = order->table;
+    uint64_t width = order->id_count + order->orbit_count;
+    if (order->id_count == 1) {
+        uint64_t *cells = table->cells + order->places[number] * width;
+        cells[0] = table->ids[number];
+        return cells + 1;
+    }
+    uint64_t lower = segment_of(order->upper_offsets, order->job->graph->facts.vertex_count, number);
+    uint64_t higher = order->upper[number];
+    uint64_t source = order->places[lower] < order->places[higher] ? lower : higher;
+    uint64_t target = lower + higher - source;
+    const uint64_t *rows = order->first_rows + order->places[source];
+    uint64_t row =
+        rows[0] + lower_bound_u32(order->targets + rows[0], rows[1] - rows[0], order->places[target]);
+    uint64_t *cells = table->cells + row * width;
+    cells[0] = table->ids[source];
+    cells[1] = table->ids[target];
+    return cells + 2;
+}
+
+static gmine_status move_rows(task_claim *claim, void *shared)
+{
+    const row_order *order = shared;
+    const counted_rows *batch = order->batch;
+    for (uint64_t task = 0; next_task(claim, &task);) {
+        for (uint64_t i = task * ITEMS_PER_TASK; i < min_u64((task + 1) * ITEMS_PER_TASK, batch->count);
+             i++) {
+            memcpy(start_row(order, batch->first + i), batch->low_words + i * order->orbit_count,
+                   order->orbit_count * sizeof *batch->low_words);
+        }
+    }
+    return GMINE_OK;
+}
+
+static gmine_status take_batch(void *user, const counted_rows *batch)
+{
+    row_order *order = user;
+    order->batch = batch;
+    RETURN_IF_FAILED(run_tasks(order->job->graph->context, "summing over edges",
+                               divide_up(batch->count, ITEMS_PER_TASK), TASKS_PER_THREAD, move_rows, order));
+    for (uint64_t i = 0; batch->high_words && i < batch->count * order->orbit_count; i++) {
+        count128 count = (count128)batch->high_words[i] << 64 | batch->low_words[i];
+        if (count >> 63) {
+            uint64_t *counts = start_row(order, batch->first + i / order->orbit_count);
+            RETURN_IF_FAILED(order->table->widen(order->table->user, count, counts + i % order->orbit_count));
+        }
+    }
+    return GMINE_OK;
+}
+
+gmine_status orbits_begin(gmine_graph *graph, const orbit_request *request, running_job *job)
+{
+    RETURN_IF_FAILED(orbits_check(graph->context, request));
+    /* Columns cost several times what the census's totals do. */
+    double multiple = request->size == MAX_GRAPHLET_SIZE ? 4 : 10;
+    return job_begin(graph, multiple * formula_core_seconds(&graph->facts, request->size), job);
+}
+
+gmine_status orbits_fill(const running_job *job, const orbit_request *request, const orbit_table *table)
+{
+    row_order order = {.job = job, .table = table, .id_count = root_of(request)};
+    term_plan *plan = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(plan_create(job->graph->context, root_of(request), request->size, true, &plan));
+    for (unsigned number = first_orbit(request); number < plan->list.count; number++) {
+        plan_add_equation(plan, number);
+    }
+    order.orbit_count = plan->equation_count;
+    TRY(place_vertices(&order));
+    TRY(request->edges ? order_edges(&order) : GMINE_OK);
+    TRY(terms_count_rows(job, plan, take_batch, &order));
+done:
+    host_free(plan);
+    host_free(order.places);
+    host_free(order.upper_offsets);
+    host_free(order.upper);
+    host_free(order.first_rows);
+    host_free(order.targets);
+    return status;
+}
