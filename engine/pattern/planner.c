@@ -1,0 +1,272 @@
+/* For each core, root and direction of the bounds, the best order is built up over subsets of the core. */
+#include "planner.h"
+
+#include <math.h>
+
+#include "symmetry.h"
+
+/* Costs, in candidates tested. */
+static const double descent_cost = 4;
+static const double lookup_cost = 1.5;
+static const double table_cost_per_wedge = 4;
+static const double planning_step_cost = 300;
+
+/* What is left of a list when the shorter of two is taken, and when a stored set has met one more list. */
+static const double shorter_list_share = 0.6;
+static const double stored_set_share = 0.25;
+
+/* The first levels of a plan. */
+typedef struct {
+    pattern_part part; /* Also holds the tail vertices through which anchors reach. */
+    unsigned placed;
+    uint8_t anchors[MAX_PATTERN_SIZE];
+    double alive[MAX_PATTERN_SIZE]; /* By level, the partial matches that go on. */
+    double survival;                /* Their share of the mappings of `part`. */
+    double cost;
+} prefix;
+
+typedef struct {
+    const pattern_id *pattern;
+    const graph_model *model;
+    match_kind kind;
+    uint64_t edges;
+    double mean_list;
+    table_reach tables;
+    unsigned core, distinct_tails;
+    pattern_symmetry symmetry;
+    double effort;
+    double best_cost;
+    plan_outline best;
+} search;
+
+double pair_tables_cost(const graph_model *model)
+{
+    return table_cost_per_wedge * model_wedges(model);
+}
+
+static double least(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+/* Of listing the candidates for `vertex` under every partial match of `levels` levels. */
+static double scan_cost(const search *s, const prefix *p, unsigned levels, unsigned vertex)
+{
+    double shortest = INFINITY;
+    double share = 1;
+    double storing = 0;
+    unsigned parents = 0;
+    pattern_part part = p->part;
+    part.vertices &= ~(1U << vertex);
+    /* Without a tail vertex that an anchor reaches through, the part would fall apart. */
+    bool is_link = part.vertices != p->part.vertices;
+    for (unsigned level = 0; level < levels; level++) {
+        unsigned parent = p->part.order[level];
+        if (!(s->edges & arc_bit(parent, vertex))) {
+            continue;
+        }
+        shortest =
+            least(shortest, is_link ? p->alive[levels - 1] * s->mean_list
+                                    : p->survival * expected_extensions(s->model, &part, parent, vertex));
+        share *= ++parents == 2 ? shorter_list_share : 1;
+        if (parents > 1 && level + 1 < levels) {
+            storing += share * p->alive[level] * s->mean_list;
+            share *= stored_set_share;
+        }
+    }
+    return storing + shortest * share * (parents > 1 || s->kind.induced ? 2 : 1);
+}
+
+/* Finds a level that shares a tail neighbour with the vertex, which joins the part. */
+static bool find_anchor(const search *s, prefix *p, unsigned level, unsigned vertex)
+{
+    unsigned anchor_count = s->tables == TABLES_ALL ? level : s->tables == TABLES_ROOT;
+    for (unsigned anchor = 0; anchor < anchor_count; anchor++) {
+        unsigned links = arcs_from(s->edges, vertex) & arcs_from(s->edges, p->part.order[anchor]) & ~s->core;
+        if (links) {
+            p->anchors[level] = (uint8_t)anchor;
+            p->part.vertices |= 1U << lowest_one(links);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Counts the tails that the last level completes. A match that leaves one of them empty goes no further. */
+static void add_tails(const search *s, prefix *p, unsigned level, double mappings)
+{
+    pattern_part closed = p->part;
+    bool descends = p->placed != s->core;
+    for (unsigned left = all_vertices(s->pattern) & ~s->core; left; left &= left - 1) {
+        unsigned tail = lowest_one(left);
+        unsigned parents = arcs_from(s->edges, tail);
+        if (parents & ~p->placed) {
+            continue;
+        }
+        closed.vertices |= count_ones(parents) > 1 || s->kind.labelled ? 1U << tail : 0;
+        if (parents >> p->part.order[level] & s->distinct_tails >> tail & 1U) {
+            set_kind kind =
+                tail_kind(s->kind, s->tables, count_ones(parents), parents >> p->part.order[0] & 1U);
+            p->cost += kind == SET_SCANNED ? scan_cost(s, p, level + 1, tail) : lookup_cost * p->alive[level];
+            descends |= kind == SET_SCANNED;
+        }
+    }
+    p->cost += descends ? descent_cost * p->alive[level] : 0;
+    if (p->placed != s->core && closed.vertices != p->part.vertices && mappings > 0) {
+        p->alive[level] = least(p->alive[level], expected_mappings(s->model, &closed));
+        p->survival = p->alive[level] / mappings;
+    }
+}
+
+/* False if the vertex cannot come next. */
+static bool place(search *s, prefix *p, unsigned vertex)
+{
+    pattern_part *part = &p->part;
+    unsigned level = part->order_count++;
+    bool is_joined = arcs_from(s->edges, vertex) & p->placed;
+    if (level && !is_joined && !find_anchor(s, p, level, vertex)) {
+        return false;
+    }
+    s->effort += planning_step_cost;
+    part->order[level] = part->bounds[vertex] = (uint8_t)vertex;
+    for (unsigned earlier = 0, held = 0; earlier < level; held |= 1U << part->order[earlier++]) {
+        if (orbit_of(&s->symmetry, held, part->order[earlier]) >> vertex & 1U) {
+            part->bounds[vertex] = part->order[earlier];
+        }
+    }
+    p->cost += is_joined ? scan_cost(s, p, level, vertex) : 0;
+    p->placed |= 1U << vertex;
+    part->vertices |= 1U << vertex;
+    double mappings = expected_mappings(s->model, part);
+    p->alive[level] = p->survival * mappings;
+    if (level && !is_joined) {
+        /* Half of a table's slots are empty, and it has at most one for each vertex. */
+        double slots = p->alive[level - 1] * least(s->model->vertices, 2 * s->mean_list * s->mean_list);
+        p->cost += slots;
+        p->alive[level] = least(p->alive[level], slots / 2);
+        p->survival = mappings > 0 ? p->alive[level] / mappings : 1;
+    }
+    add_tails(s, p, level, mappings);
+    return true;
+}
+
+/* Fewer partial matches are worth some cost, since every later level multiplies them. */
+static double promise_of(const search *s, const prefix *p)
+{
+    return p->cost + (p->placed == s->core ? 0 : s->mean_list * p->alive[p->part.order_count - 1]);
+}
+
+static void keep_if_best(search *s, const prefix *p, double fixed_cost)
+{
+    if (p->cost + fixed_cost < s->best_cost) {
+        s->best_cost = p->cost + fixed_cost;
+        s->best = (plan_outline){
+            .step_count = (uint8_t)p->part.order_count, .rising = p->part.rising, .tables = s->tables};
+        for (unsigned level = 0; level < p->part.order_count; level++) {
+            s->best.order[level] = p->part.order[level];
+            s->best.anchors[level] = p->anchors[level];
+        }
+    }
+}
+
+static void try_orders(search *s, unsigned root, bool rising, double fixed_cost)
+{
+    prefix best[1U << MAX_PATTERN_SIZE];
+    bool reached[1U << MAX_PATTERN_SIZE] = {0};
+    best[1U << root] =
+        (prefix){.part = {.edges = s->edges, .rising = rising, .labelled = s->kind.labelled}, .survival = 1};
+    reached[1U << root] = place(s, &best[1U << root], root);
+    for (unsigned placed = 1U << root; placed < s->core; placed++) {
+        if (!reached[placed] || best[placed].cost + fixed_cost >= s->best_cost) {
+            continue;
+        }
+        for (unsigned left = s->core & ~placed; left; left &= left - 1) {
+            prefix next = best[placed];
+            if (place(s, &next, lowest_one(left)) &&
+                (!reached[next.placed] || promise_of(s, &next) < promise_of(s, &best[next.placed]))) {
+                best[next.placed] = next;
+                reached[next.placed] = true;
+            }
+        }
+    }
+    if (reached[s->core]) {
+        keep_if_best(s, &best[s->core], fixed_cost);
+    }
+}
+
+static void try_core(search *s, unsigned core, double fixed_cost)
+{
+    s->core = core;
+    s->distinct_tails = 0;
+    for (unsigned left = all_vertices(s->pattern) & ~core; left; left &= left - 1) {
+        bool is_new = true;
+        for (unsigned seen = s->distinct_tails; seen; seen &= seen - 1) {
+            is_new &= !are_alike(s->pattern, lowest_one(seen), lowest_one(left));
+        }
+        s->distinct_tails |= is_new ? 1U << lowest_one(left) : 0;
+    }
+    symmetry_find(s->pattern, core, &s->symmetry);
+    /* On a small graph, planning must not take longer than the plan would. */
+    for (unsigned left = core; left && s->effort <= s->best_cost;) {
+        unsigned root = lowest_one(left);
+        left &= ~orbit_of(&s->symmetry, 0, root);
+        try_orders(s, root, false, fixed_cost);
+        if (s->symmetry.count > 1) {
+            try_orders(s, root, true, fixed_cost);
+        }
+    }
+}
+
+static bool is_usable_core(const search *s, unsigned core)
+{
+    for (unsigned left = all_vertices(s->pattern) & ~core; left; left &= left - 1) {
+        if (arcs_from(s->edges, lowest_one(left)) & ~core) {
+            return false;
+        }
+    }
+    return s->tables != TABLES_NONE || pattern_is_connected(s->edges, core);
+}
+
+/* A larger core pays only where it can be listed in a better order, so two sizes are enough. */
+static void try_small_cores(search *s, table_reach tables, double fixed_cost)
+{
+    s->tables = tables;
+    unsigned sizes_tried = 0;
+    for (unsigned size = 1; size < s->pattern->size && sizes_tried < 2; size++) {
+        bool found = false;
+        for (unsigned core = 1; core < all_vertices(s->pattern) && s->effort <= s->best_cost; core++) {
+            if (count_ones(core) == size && is_usable_core(s, core)) {
+                try_core(s, core, fixed_cost);
+                found = true;
+            }
+        }
+        sizes_tried += found;
+    }
+}
+
+void plan_choose(const pattern_id *pattern, const graph_model *model, const planner_options *options,
+                 match_plan *plan)
+{
+    match_kind kind = options->kind;
+    search s = {.pattern = pattern,
+                .model = model,
+                .kind = kind,
+                .edges = arcs_undirected(pattern->arcs),
+                .mean_list = sqrt(model_wedges(model) / (model->vertices + 1)),
+                .best_cost = INFINITY};
+    bool has_tail = !options->lists_all && !kind.induced;
+    bool has_tables = has_tail && !kind.directed && !kind.labelled && options->tables != TABLES_NONE;
+    if (has_tail && !(has_tables && options->tables_are_due)) {
+        try_small_cores(&s, TABLES_NONE, 0);
+    }
+    if (has_tables) {
+        try_small_cores(&s, options->tables, options->tables_are_due ? 0 : pair_tables_cost(model));
+    }
+    /* Listing everything wins only by breaking more symmetry. */
+    if (isinf(s.best_cost) || automorphism_count(pattern) > 1) {
+        s.tables = TABLES_NONE;
+        try_core(&s, all_vertices(pattern), 0);
+    }
+    plan_build(pattern, kind, &s.best, model->first_ranks, plan);
+    plan->cost = s.best_cost;
+}

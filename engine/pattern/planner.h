@@ -1,0 +1,19 @@
+/* Chooses a plan's core, order and bounds by their estimated cost on one graph. */
+#pragma once
+
+#include "graph_model.h"
+#include "plan.h"
+
+typedef struct {
+    match_kind kind;
+    bool lists_all;      /* The plan must have no tail. Induced plans never have one. */
+    table_reach tables;  /* The most that there is room for. */
+    bool tables_are_due; /* Another plan needs them anyway. */
+} planner_options;
+
+/* The pattern must be connected. */
+void plan_choose(const pattern_id *pattern, const graph_model *model, const planner_options *options,
+                 match_plan *plan);
+
+/* In the unit of a plan's cost. */
+double pair_tables_cost(const graph_model *model);
