@@ -5,6 +5,7 @@
 #pragma once
 
 typedef struct backend {
+    const struct plan_operators *plans;
     const struct triangle_operators *triangles;
     const struct clique_operators *cliques;
     const struct expansion_operators *expansion;

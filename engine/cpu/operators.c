@@ -2,6 +2,7 @@
 
 #include "backend.h"
 
+extern const struct plan_operators cpu_plans;
 extern const struct triangle_operators cpu_triangles;
 extern const struct clique_operators cpu_cliques;
 extern const struct expansion_operators cpu_expansion;
@@ -9,6 +10,7 @@ extern const struct cycle_operators cpu_cycles;
 extern const struct graphlet_operators cpu_graphlets;
 
 const backend cpu_backend = {
+    .plans = &cpu_plans,
     .triangles = &cpu_triangles,
     .cliques = &cpu_cliques,
     .expansion = &cpu_expansion,

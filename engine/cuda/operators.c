@@ -2,6 +2,7 @@
 
 #include "backend.h"
 
+extern const struct plan_operators cuda_plans;
 extern const struct triangle_operators cuda_triangles;
 extern const struct clique_operators cuda_cliques;
 extern const struct expansion_operators cuda_expansion;
@@ -9,6 +10,7 @@ extern const struct cycle_operators cuda_cycles;
 extern const struct graphlet_operators cuda_graphlets;
 
 const backend cuda_backend = {
+    .plans = &cuda_plans,
     .triangles = &cuda_triangles,
     .cliques = &cuda_cliques,
     .expansion = &cuda_expansion,

@@ -1,0 +1,237 @@
+/* What a plan means for one partial match. Each back end only decides who takes which match. */
+#pragma once
+
+#include "hub_matrix.h"
+#include "pair_tables.h"
+#include "plan_operators.h"
+
+/* A warp holds 32 partial matches at each level, and a CPU thread one. */
+#ifdef __CUDACC__
+enum { MATCH_LANES = 32 };
+#else
+enum { MATCH_LANES = 1 };
+#endif
+
+enum {
+    LANE_BITS = 5,
+    MATCH_CELLS = (MAX_PATTERN_SIZE + MAX_STORED_SETS) * MATCH_LANES,
+    MAX_SET_CAPACITY = 65534
+};
+
+/* A stored set's cell holds its start and its length, 16 bits each, or this if it did not fit. */
+#define NOT_STORED UINT32_MAX
+
+typedef struct {
+    graph_view graph;
+    hub_matrix hubs;
+    pair_tables tables;
+    uint32_t set_capacity;
+} plan_inputs;
+
+typedef struct {
+    const match_plan *plan;
+    uint32_t *cells;  /* A row for each level's vertices, then one for each stored set. */
+    uint32_t *stored; /* set_capacity vertices for each stored set. */
+    uint64_t lanes;   /* For each level, the column in which this match has its cells. */
+} partial_match;
+
+HOST_DEVICE uint32_t *cell_of(const partial_match *match, unsigned row, unsigned level)
+{
+    return match->cells + (row * MATCH_LANES + (unsigned)(match->lanes >> LANE_BITS * level) % MATCH_LANES);
+}
+
+HOST_DEVICE uint32_t *vertex_at(const partial_match *match, unsigned level)
+{
+    return cell_of(match, level, level);
+}
+
+HOST_DEVICE uint32_t *set_cell(const partial_match *match, unsigned set)
+{
+    return cell_of(match, MAX_PATTERN_SIZE + set, match->plan->sets[set].level);
+}
+
+HOST_DEVICE uint32_t *set_items(const plan_inputs *in, const partial_match *match, unsigned set)
+{
+    return match->stored + (size_t)set * in->set_capacity;
+}
+
+HOST_DEVICE void record_set(const plan_inputs *in, const partial_match *match, unsigned set, uint64_t start,
+                            uint32_t length)
+{
+    *set_cell(match, set) = start + length <= in->set_capacity ? (uint32_t)start << 16 | length : NOT_STORED;
+}
+
+/* Holds every candidate, as every stride_of(rule)th word. */
+typedef struct {
+    const uint32_t *items;
+    uint32_t length;
+    unsigned tests; /* Those that the items have yet to pass. */
+} candidate_list;
+
+HOST_DEVICE unsigned stride_of(const candidate_rule *rule)
+{
+    return rule->anchor == NO_LEVEL ? 1 : sizeof(pair_slot) / sizeof(uint32_t);
+}
+
+/* From `low` up to, but not including, `high`. */
+typedef struct {
+    uint32_t low, high;
+} rank_range;
+
+HOST_DEVICE rank_range ranks_allowed(const plan_inputs *in, const partial_match *match,
+                                     const candidate_rule *rule)
+{
+    rank_range ranks = {rule->lowest_rank, in->graph.vertex_count};
+    if (rule->bound != NO_LEVEL && match->plan->rising) {
+        ranks.low = max_u32(ranks.low, *vertex_at(match, rule->bound) + 1);
+    } else if (rule->bound != NO_LEVEL) {
+        ranks.high = *vertex_at(match, rule->bound);
+    }
+    return ranks;
+}
+
+HOST_DEVICE candidate_list table_candidates(const plan_inputs *in, const partial_match *match,
+                                            const candidate_rule *rule, rank_range ranks)
+{
+    pair_table table = pair_table_of(&in->tables, *vertex_at(match, rule->anchor));
+    candidate_list list = {(const uint32_t *)table.slots, table.size, rule->tests};
+    if (table.size == in->graph.vertex_count) {
+        list.items = (const uint32_t *)(table.slots + ranks.low);
+        list.length = ranks.high - min_u32(ranks.low, ranks.high);
+    }
+    return list;
+}
+
+/* The stored set, or the list of the lowest-ranked neighbour if that is shorter. */
+HOST_DEVICE candidate_list shortest_list(const plan_inputs *in, const partial_match *match,
+                                         const candidate_rule *rule)
+{
+    candidate_list list = {in->graph.neighbours, UINT32_MAX, rule->tests};
+    uint32_t cell = rule->superset == NO_SET ? NOT_STORED : *set_cell(match, rule->superset);
+    if (cell != NOT_STORED) {
+        list.items = set_items(in, match, rule->superset) + (cell >> 16);
+        list.length = cell & 0xffffU;
+        list.tests &= ~(unsigned)match->plan->sets[rule->superset].rule.tests;
+    }
+    uint32_t owner = NO_VERTEX;
+    unsigned owner_level = 0;
+    for (unsigned left = (rule->sources | rule->targets) & list.tests; left; left &= left - 1) {
+        uint32_t vertex = *vertex_at(match, lowest_one(left));
+        owner_level = vertex < owner ? lowest_one(left) : owner_level;
+        owner = min_u32(owner, vertex);
+    }
+    if (owner == NO_VERTEX || degree_of(&in->graph, owner) >= list.length) {
+        return list;
+    }
+    list.items = in->graph.neighbours + in->graph.offsets[owner];
+    list.length = degree_of(&in->graph, owner);
+    list.tests = in->hubs.directed ? rule->tests : rule->tests & ~(1U << owner_level);
+    if (owner_level == rule->bound) {
+        uint32_t lower = lower_degree_of(&in->graph, owner);
+        list.items += match->plan->rising ? lower : 0;
+        list.length = match->plan->rising ? list.length - lower : lower;
+    }
+    return list;
+}
+
+HOST_DEVICE candidate_list list_candidates(const plan_inputs *in, const partial_match *match,
+                                           const candidate_rule *rule)
+{
+    rank_range ranks = ranks_allowed(in, match, rule);
+    if (rule->anchor != NO_LEVEL) {
+        return table_candidates(in, match, rule, ranks);
+    }
+    candidate_list list = shortest_list(in, match, rule);
+    if (ranks.high < in->graph.vertex_count && list.length && list.items[list.length - 1] >= ranks.high) {
+        list.length = (uint32_t)lower_bound_u32(list.items, list.length, ranks.high);
+    }
+    if (ranks.low && list.length && list.items[0] < ranks.low) {
+        uint32_t skipped = (uint32_t)lower_bound_u32(list.items, list.length, ranks.low);
+        list.items += skipped;
+        list.length -= skipped;
+    }
+    return list;
+}
+
+HOST_DEVICE bool passes_tests(const plan_inputs *in, const partial_match *match, const candidate_rule *rule,
+                              unsigned tests, uint32_t candidate)
+{
+    if (tests & LABEL_TEST && in->graph.labels[candidate] != rule->label) {
+        return false;
+    }
+    for (unsigned left = tests & ~(unsigned)LABEL_TEST; left; left &= left - 1) {
+        unsigned level = lowest_one(left);
+        unsigned wanted = (rule->sources >> level & 1U) * ARC_OUT | (rule->targets >> level & 1U) * ARC_IN;
+        unsigned arcs = arcs_between(&in->graph, &in->hubs, *vertex_at(match, level), candidate);
+        if ((match->plan->kind.induced ? arcs : arcs & wanted) != wanted) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* For an item of a step's list. */
+HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, const candidate_rule *rule,
+                           unsigned tests, uint32_t candidate)
+{
+    if (rule->anchor != NO_LEVEL) {
+        rank_range ranks = ranks_allowed(in, match, rule);
+        if (candidate < ranks.low || candidate >= ranks.high) {
+            return false;
+        }
+    }
+    for (unsigned left = rule->distinct; left; left &= left - 1) {
+        if (*vertex_at(match, lowest_one(left)) == candidate) {
+            return false;
+        }
+    }
+    return passes_tests(in, match, rule, tests, candidate);
+}
+
+HOST_DEVICE bool may_be_root(const plan_inputs *in, const match_plan *plan, uint32_t root)
+{
+    return root >= plan->steps[0].lowest_rank &&
+           (!plan->kind.labelled || in->graph.labels[root] == plan->steps[0].label);
+}
+
+/* Multiplies by the ways to choose a set's twins. No way at all outweighs an overflow. */
+HOST_DEVICE count128 times_choices(count128 weight, const plan_set *set, uint32_t size)
+{
+    unsigned twins = set->twins;
+    if (size < set->taken + twins) {
+        return 0;
+    }
+    uint64_t left = size - set->taken;
+    uint64_t ways = left;
+    if (twins > 1) {
+        if (bit_width(left) * twins > 64) {
+            return count_multiply(weight, count_choose(left, twins));
+        }
+        unsigned orders = 1;
+        for (unsigned i = 1; i < twins; i++) {
+            ways *= left - i;
+            orders *= i + 1;
+        }
+        ways /= orders;
+    }
+    return count_multiply(weight, ways);
+}
+
+/* Multiplies by the choices from those sets of a level that need no pass over a list. */
+HOST_DEVICE count128 times_lookups(const plan_inputs *in, const partial_match *match, unsigned level,
+                                   count128 weight)
+{
+    uint32_t vertex = *vertex_at(match, level);
+    for (unsigned left = match->plan->lookups_at[level]; left && weight; left &= left - 1) {
+        const plan_set *set = &match->plan->sets[lowest_one(left)];
+        uint32_t size = 0;
+        if (set->kind == SET_DEGREE) {
+            size = degree_of(&in->graph, vertex);
+        } else {
+            uint32_t earlier = *vertex_at(match, lowest_one(set->rule.sources));
+            size = pair_table_find(pair_table_of(&in->tables, earlier), in->graph.vertex_count, vertex);
+        }
+        weight = times_choices(weight, set, size);
+    }
+    return weight;
+}

@@ -1,0 +1,124 @@
+#include "plan_walk.h"
+
+#include "host_memory.h"
+
+enum { WORK_BETWEEN_POLLS = 1 << 14, HUBS_PER_THREAD = 1024 };
+
+static gmine_status hub_worker(task_claim *claim, void *shared)
+{
+    const plan_inputs *in = shared;
+    for (uint64_t hub = 0; next_task(claim, &hub);) {
+        hub_matrix_fill(&in->graph, &in->hubs, in->hubs.first_rank + (uint32_t)hub, 0, 1);
+    }
+    return GMINE_OK;
+}
+
+gmine_status plan_inputs_prepare(gmine_graph *graph, const plan_batch *batch, plan_inputs *in)
+{
+    uint32_t vertices = graph->facts.vertex_count;
+    *in = (plan_inputs){.graph = graph->host,
+                        .hubs = hub_matrix_of(vertices, batch->room.hub_count, batch->plans->kind.directed),
+                        .set_capacity = batch->room.set_capacity};
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, in->hubs.bits, hub_matrix_words(&in->hubs, vertices)));
+    return run_tasks(graph->context, "matching", batch->room.hub_count, HUBS_PER_THREAD, hub_worker, in);
+}
+
+gmine_status plan_walk_start(gmine_context *context, const plan_inputs *in, task_claim *claim,
+                             plan_walk *walk)
+{
+    *walk = (plan_walk){.in = *in, .match.cells = walk->cells, .claim = claim};
+    return HOST_ALLOCATE(context, walk->match.stored, (uint64_t)MAX_STORED_SETS * in->set_capacity);
+}
+
+static void note_work(plan_walk *walk, uint32_t candidates)
+{
+    walk->work_since_poll += 1 + min_u32(candidates, WORK_BETWEEN_POLLS);
+    if (walk->work_since_poll >= WORK_BETWEEN_POLLS) {
+        walk->work_since_poll = 0;
+        walk->stopped |= poll_tasks(walk->claim);
+        if (walk->on_poll) {
+            walk->on_poll(walk);
+        }
+    }
+}
+
+/* Returns the set's size. */
+static uint32_t scan_set(plan_walk *walk, unsigned index)
+{
+    const plan_inputs *in = &walk->in;
+    const partial_match *match = &walk->match;
+    const plan_set *set = &match->plan->sets[index];
+    candidate_rule rule = set->rule;
+    candidate_list list = list_candidates(in, match, &rule);
+    uint32_t size = 0;
+    if (set->kind == SET_STORED) {
+        uint32_t *items = set_items(in, match, index);
+        for (uint32_t i = 0; i < list.length; i++) {
+            if (size < in->set_capacity) {
+                items[size] = list.items[i];
+            }
+            size += passes_tests(in, match, &rule, list.tests, list.items[i]);
+        }
+        record_set(in, match, index, 0, size);
+    } else if (!list.tests) {
+        return list.length;
+    } else {
+        for (uint32_t i = 0; i < list.length; i++) {
+            size += passes_tests(in, match, &rule, list.tests, list.items[i]);
+        }
+    }
+    note_work(walk, list.length);
+    return size;
+}
+
+static void extend(plan_walk *walk, unsigned level, count128 weight);
+
+/* The level's vertex has just been placed. */
+static inline void enter(plan_walk *walk, unsigned level, count128 weight)
+{
+    const match_plan *plan = walk->match.plan;
+    weight = times_lookups(&walk->in, &walk->match, level, weight);
+    for (unsigned left = plan->scans_at[level]; left && weight; left &= left - 1) {
+        const plan_set *set = &plan->sets[lowest_one(left)];
+        uint32_t size = scan_set(walk, lowest_one(left));
+        if (set->kind != SET_STORED) {
+            weight = times_choices(weight, set, size);
+        } else if (!size) {
+            return;
+        }
+    }
+    if (level + 1 == plan->step_count) {
+        walk->sum = count_add(walk->sum, weight);
+        if (walk->on_match) {
+            walk->on_match(walk);
+        }
+    } else if (weight) {
+        extend(walk, level + 1, weight);
+    }
+}
+
+static void extend(plan_walk *walk, unsigned level, count128 weight)
+{
+    candidate_rule rule = walk->match.plan->steps[level];
+    candidate_list list = list_candidates(&walk->in, &walk->match, &rule);
+    size_t stride = stride_of(&rule);
+    note_work(walk, list.length);
+    for (uint32_t i = 0; i < list.length && !walk->stopped; i++) {
+        uint32_t candidate = list.items[i * stride];
+        if (may_place(&walk->in, &walk->match, &rule, list.tests, candidate)) {
+            *vertex_at(&walk->match, level) = candidate;
+            enter(walk, level, weight);
+        }
+    }
+}
+
+count128 walk_from_root(plan_walk *walk, const match_plan *plan, uint32_t root)
+{
+    walk->sum = 0;
+    if (!walk->stopped && may_be_root(&walk->in, plan, root)) {
+        walk->match.plan = plan;
+        *vertex_at(&walk->match, 0) = root;
+        enter(walk, 0, 1);
+    }
+    return walk->sum;
+}

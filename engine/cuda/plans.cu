@@ -1,0 +1,315 @@
+// Counting and listing by plans. plan_walk.cuh has the walk; here are its sinks, and the cutting into tasks.
+//
+// All plans of a batch run in one launch. A listing runs in short launches: when the row buffer is full or
+// some time has passed, each warp saves where it stands, and the next launch goes on from there.
+#include <algorithm>
+#include <cmath>
+
+#include "device_algorithms.cuh"
+#include "host_memory.h"
+#include "pair_tables.cuh"
+#include "plan_walk.cuh"
+
+namespace gmine
+{
+namespace
+{
+
+using warp_team = team<warp_size>;
+
+constexpr unsigned blocks_per_multiprocessor = 6;
+constexpr uint64_t most_hubs = 1 << 16;
+constexpr uint64_t most_table_slots = 1 << 29;
+constexpr uint64_t table_slots_per_round = 1 << 27;
+constexpr uint64_t usual_set_capacity = 8192;
+
+struct count_sink {
+    count_total *totals;
+    uint32_t plan = 0;
+    count128 sum = 0;
+
+    __device__ void flush()
+    {
+        warp_add_to(totals + plan, sum);
+        sum = 0;
+    }
+
+    __device__ void begin(uint32_t next_plan)
+    {
+        if (next_plan != plan) {
+            flush();
+            plan = next_plan;
+        }
+    }
+
+    __device__ void take(const partial_match & /*match*/, count128 weight) { sum = count_add(sum, weight); }
+    __device__ static bool wants_pause(uint32_t /*rounds*/) { return false; }
+};
+
+__global__ void __launch_bounds__(warp_team::block_threads, blocks_per_multiprocessor)
+    count_matches(task_queue queue, const __grid_constant__ plan_work work, count_total *totals)
+{
+    __shared__ walk_shared shared[warp_team::per_block];
+    walk_frame frames[MAX_PATTERN_SIZE - 1];
+    walk_place place{};
+    count_sink sink{totals};
+    warp_walk<count_sink>(work, queue, frames, shared[warp_id()], sink).run(place);
+    sink.flush();
+}
+
+struct listing_counters {
+    uint32_t rows;
+    uint32_t paused_warps;
+};
+
+// The buffer has room for 32 more rows from each warp, which learns only afterwards that it is full.
+struct emit_sink {
+    static constexpr uint32_t rounds_per_launch = 1 << 14;
+
+    listing_counters *counters;
+    uint32_t *rows;
+    uint32_t capacity;
+    bool is_full;
+
+    __device__ static void begin(uint32_t /*plan*/) {}
+
+    __device__ void take(const partial_match &match, count128 weight)
+    {
+        unsigned found = __ballot_sync(all_lanes, weight != 0);
+        if (!found) {
+            return;
+        }
+        uint32_t first = __shfl_sync(all_lanes, lane_id() ? 0 : atomicAdd(&counters->rows, __popc(found)), 0);
+        is_full = first + __popc(found) >= capacity;
+        unsigned width = match.plan->step_count;
+        for (unsigned level = 0; weight && level < width; level++) {
+            rows[(first + __popc(found & lanes_below())) * width + level] = *vertex_at(&match, level);
+        }
+    }
+
+    __device__ bool wants_pause(uint32_t rounds) const { return is_full || rounds >= rounds_per_launch; }
+};
+
+struct paused_lane {
+    walk_frame frames[MAX_PATTERN_SIZE - 1];
+    walk_place place;
+    uint32_t cells[MATCH_CELLS / warp_size];
+};
+
+// The launch's own queue starts afresh each time, so tasks come from `lasting`.
+__global__ void __launch_bounds__(warp_team::block_threads)
+    list_matches(task_queue /*launch*/, task_queue lasting, const __grid_constant__ plan_work work,
+                 paused_lane *paused, emit_sink sink)
+{
+    __shared__ walk_shared shared[warp_team::per_block];
+    uint32_t *cells = shared[warp_id()].cells + lane_id();
+    paused_lane &saved = paused[blockIdx.x * blockDim.x + threadIdx.x];
+    paused_lane mine = saved;
+    for (size_t row = 0; row < ARRAY_LENGTH(mine.cells); row++) {
+        cells[row * warp_size] = mine.cells[row];
+    }
+    __syncwarp();
+    bool finished = warp_walk<emit_sink>(work, lasting, mine.frames, shared[warp_id()], sink).run(mine.place);
+    __syncwarp();
+    for (size_t row = 0; row < ARRAY_LENGTH(mine.cells); row++) {
+        mine.cells[row] = cells[row * warp_size];
+    }
+    saved = mine;
+    if (!finished && lane_id() == 0) {
+        atomicAdd(&sink.counters->paused_warps, 1);
+    }
+}
+
+// Tasks are large enough to repay finding their roots, and otherwise as many as keeps every warp busy.
+task_shape shape_for(const match_plan &plan, uint64_t all_positions, uint64_t first, uint64_t end)
+{
+    constexpr double least_task_cost = 4096;
+    constexpr double enough_tasks = 1 << 21;
+    constexpr double most_width = 1 << 14;
+    constexpr double most_slices = 32;
+    double tasks = std::clamp(plan.cost / least_task_cost, 1024.0, enough_tasks);
+    double width = static_cast<double>(max_u64(all_positions, 1)) / tasks;
+    double slices = plan.step_count > 3 ? std::clamp(1 / width, 1.0, most_slices) : 1;
+    return {first, end, static_cast<uint32_t>(std::clamp(width, 1.0, most_width)),
+            static_cast<uint32_t>(slices)};
+}
+
+void fill_hubs(cudaStream_t stream, graph_view graph, hub_matrix hubs)
+{
+    for_each_index(stream, uint64_t{graph.vertex_count - hubs.first_rank} * warp_size,
+                   [=] __device__(uint64_t thread) {
+                       hub_matrix_fill(&graph, &hubs, hubs.first_rank + thread / warp_size,
+                                       thread % warp_size, warp_size);
+                   });
+}
+
+// A batch on the device, with the scratch memory of its walks.
+class device_batch
+{
+public:
+    device_batch(cuda_graph &graph, const plan_batch &batch, uint64_t most_blocks)
+        : graph_(graph), batch_(batch), plans_(graph.memory, batch.plan_count, residence::prefer_device),
+          shapes_(graph.memory, batch.plan_count), first_tasks_(graph.memory, batch.plan_count)
+    {
+        uint32_t vertices = graph.facts.vertex_count;
+        hub_matrix hubs = hub_matrix_of(vertices, batch.room.hub_count, batch.plans->kind.directed);
+        hub_bits_ = zeroed_buffer<uint32_t>(graph.memory, hub_matrix_words(&hubs, vertices));
+        hubs.bits = hub_bits_.data();
+        fill_hubs(graph.device.stream, graph.view, hubs);
+        plans_.copy_from(batch.plans, batch.plan_count);
+
+        uint32_t stored_per_warp = 0;
+        for (size_t i = 0; i < batch.plan_count; i++) {
+            stored_per_warp = max_u32(stored_per_warp, batch.plans[i].stored_count * batch.room.set_capacity);
+        }
+        launch.most_blocks = min_u64(most_blocks, resident_blocks(graph));
+        stored_ = buffer<uint32_t>(graph.memory, uint64_t{stored_per_warp} * warps());
+        work = {{graph.view, hubs, {}, batch.room.set_capacity},
+                plans_.data(),
+                shapes_.data(),
+                first_tasks_.data(),
+                static_cast<uint32_t>(batch.plan_count),
+                stored_.data(),
+                stored_per_warp};
+    }
+
+    static uint64_t resident_blocks(const cuda_graph &graph)
+    {
+        return uint64_t{blocks_per_multiprocessor} * graph.device.description.multiprocessors;
+    }
+
+    uint64_t warps() const { return uint64_t{launch.most_blocks} * warp_team::per_block; }
+
+    // Cuts the work on these roots into tasks, and returns their number.
+    uint64_t cut(uint32_t first_root, uint32_t end_root, const device_pair_tables *tables)
+    {
+        uint64_t first_edge = graph_.arrays.offsets.read(first_root);
+        uint64_t end_edge = graph_.arrays.offsets.read(end_root);
+        std::vector<task_shape> shapes;
+        std::vector<uint64_t> first_tasks;
+        uint64_t tasks = 0;
+        for (const match_plan *plan = batch_.plans; plan < batch_.plans + batch_.plan_count; plan++) {
+            task_shape shape = shape_for(*plan, 2 * graph_.facts.edge_count, first_edge, end_edge);
+            if (plan->step_count == 1) {
+                shape = shape_for(*plan, graph_.facts.vertex_count, first_root, end_root);
+            } else if (tables && plan->steps[1].anchor != NO_LEVEL) {
+                shape =
+                    shape_for(*plan, tables->total_slots(), tables->view().first_slot, tables->end_slot());
+            }
+            shapes.push_back(shape);
+            first_tasks.push_back(tasks);
+            tasks += divide_up(shape.end_position - shape.first_position, shape.width) * shape.slices;
+        }
+        shapes_.copy_from(shapes.data(), shapes.size());
+        first_tasks_.copy_from(first_tasks.data(), first_tasks.size());
+        work.in.tables = tables ? tables->view() : pair_tables{};
+        return tasks;
+    }
+
+    plan_work work{};
+    launch_shape launch = launch_shape::of<warp_size>(0);
+
+private:
+    cuda_graph &graph_;
+    const plan_batch &batch_;
+    buffer<match_plan> plans_;
+    buffer<task_shape> shapes_;
+    buffer<uint64_t> first_tasks_;
+    buffer<uint32_t> hub_bits_, stored_;
+};
+
+plan_room room(const gmine_graph *owner)
+{
+    const cuda_graph &graph = *owner->cuda;
+    uint64_t part = graph.memory.largest_block(0.125);
+    uint64_t sets = device_batch::resident_blocks(graph) * warp_team::per_block * MAX_STORED_SETS;
+    uint64_t useful_capacity = min_u64(usual_set_capacity, uint64_t{warp_size} * graph.facts.max_degree);
+    auto hubs = static_cast<uint64_t>(std::sqrt(8 * static_cast<double>(part)));
+    return {static_cast<uint32_t>(min_u64(most_hubs, hubs / 32 * 32)),
+            static_cast<uint32_t>(min_u64(useful_capacity, part / sizeof(uint32_t) / sets)),
+            min_u64(most_table_slots, part / sizeof(pair_slot))};
+}
+
+void count_on_device(cuda_graph &graph, const plan_batch &batch, count128 *sums)
+{
+    device_batch placed(graph, batch, UINT32_MAX);
+    auto totals = zeroed_buffer<count_total>(graph.memory, batch.plan_count);
+    std::unique_ptr<device_pair_tables> tables;
+    if (batch.tables != TABLES_NONE) {
+        uint64_t most_slots = batch.tables == TABLES_ALL ? most_table_slots : table_slots_per_round;
+        tables = std::make_unique<device_pair_tables>(graph, min_u64(most_slots, batch.room.table_slots));
+    }
+    auto done_above = [&](uint64_t slot) {
+        return 1 - static_cast<double>(slot) / static_cast<double>(max_u64(tables->total_slots(), 1));
+    };
+    task_group group(graph, "matching");
+    for (uint32_t end = graph.facts.vertex_count; end;) {
+        uint32_t first = tables ? tables->fill_below(end) : 0;
+        uint64_t tasks = placed.cut(first, end, tables.get());
+        group.launch(count_matches, placed.launch, tasks, placed.work, totals.data());
+        group.wait(tables ? done_above(tables->end_slot()) : 0,
+                   tables ? done_above(tables->view().first_slot) : 1);
+        end = first;
+    }
+    std::vector<count_total> found(batch.plan_count);
+    totals.copy_to(found.data(), found.size());
+    std::transform(found.begin(), found.end(), sums,
+                   [](const count_total &total) { return count_total_value(&total); });
+}
+
+struct host_deleter {
+    void operator()(uint32_t *block) const { host_free(block); }
+};
+
+void list_on_device(cuda_graph &graph, const plan_batch &batch, const row_sink &sink)
+{
+    constexpr uint64_t most_rows = 1 << 20;
+    constexpr uint64_t rows_per_delivery = 1 << 14;
+    constexpr uint64_t threads = warp_team::block_threads;
+    uint64_t width = batch.plans->step_count;
+    uint64_t part = graph.memory.largest_block(0.2);
+    device_batch placed(graph, batch, max_u64(1, part / (threads * sizeof(paused_lane))));
+    uint64_t spare_rows = placed.warps() * warp_size;
+    uint64_t capacity = std::clamp<uint64_t>(part / 2 / (width * sizeof(uint32_t)), 1, most_rows);
+    capacity = min_u64(capacity, sink.rows_wanted);
+
+    auto paused = zeroed_buffer<paused_lane>(graph.memory, placed.warps() * warp_size);
+    buffer<uint32_t> rows(graph.memory, (capacity + spare_rows) * width);
+    buffer<listing_counters> counters(graph.memory, 1);
+    device_scalar<task_counter> claims(graph.memory);
+    std::unique_ptr<uint32_t, host_deleter> delivery(static_cast<uint32_t *>(
+        host_allocate(graph.device.context, rows_per_delivery * width, sizeof(uint32_t))));
+    throw_if_failed(delivery ? GMINE_OK : GMINE_ERROR_MEMORY);
+
+    task_queue lasting{claims.data(), placed.cut(0, graph.facts.vertex_count, nullptr), 1};
+    task_group group(graph, "listing");
+    for (listing_counters after{0, 1}; after.paused_warps;) {
+        double done = static_cast<double>(claims.read().claimed) / static_cast<double>(lasting.count + 1);
+        counters.fill_bytes(0);
+        group.launch(list_matches, placed.launch, lasting.count, lasting, placed.work, paused.data(),
+                     emit_sink{counters.data(), rows.data(), static_cast<uint32_t>(capacity), false});
+        group.wait(done, done);
+        after = counters.read(0);
+        for (uint64_t first = 0; first < after.rows; first += rows_per_delivery) {
+            uint64_t count = min_u64(rows_per_delivery, after.rows - first);
+            rows.copy_to(delivery.get(), count * width, first * width);
+            throw_if_failed(sink.take(sink.state, delivery.get(), count));
+            throw_if_failed(context_progress(graph.device.context, "listing", done));
+        }
+    }
+}
+
+gmine_status count(gmine_graph *graph, const plan_batch *batch, count128 *sums)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &placed) { count_on_device(placed, *batch, sums); });
+}
+
+gmine_status list(gmine_graph *graph, const plan_batch *batch, const row_sink *sink)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &placed) { list_on_device(placed, *batch, *sink); });
+}
+
+} // namespace
+} // namespace gmine
+
+extern "C" const plan_operators cuda_plans = {gmine::room, gmine::count, gmine::list};

@@ -1,0 +1,161 @@
+#include "match.h"
+
+#include "catalogue.h"
+#include "formulas.h"
+#include "host_memory.h"
+#include "plan_census.h"
+#include "plan_counts.h"
+#include "symmetry.h"
+
+enum { ROWS_AT_ONCE = 2048 };
+
+static bool is_plain(const match_request *request)
+{
+    return !request->kind.directed && !request->kind.labelled;
+}
+
+static bool has_closed_form(const match_request *request)
+{
+    return is_plain(request) && !request->lists && request->pattern.size <= MAX_FORMULA_SIZE;
+}
+
+gmine_status match_check(gmine_context *context, const match_request *request)
+{
+    mining_strategy strategy = context->settings.strategy;
+    if (strategy == STRATEGY_EXPAND) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "strategy expand does not apply to match; use plan");
+    }
+    if (strategy == STRATEGY_FORMULA && !has_closed_form(request)) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "strategy formula only counts unlabelled, undirected patterns of up to %d vertices; "
+                         "use plan",
+                         MAX_FORMULA_SIZE);
+    }
+    if (request->limit && !request->lists) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "limit applies only with --list");
+    }
+    return GMINE_OK;
+}
+
+static gmine_status count_by_formula(gmine_graph *graph, const pattern_id *pattern, bool induced,
+                                     match_result *result)
+{
+    pattern_tally census = {0};
+    running_job job;
+    gmine_status status = GMINE_OK;
+    TRY(job_begin(graph, formula_core_seconds(&graph->facts, pattern->size), &job));
+    TRY(formula_census(&job, pattern->size, pattern->size, &census));
+    TRY(induced ? census_to_induced(graph->context, false, &census) : GMINE_OK);
+    result->count = tally_find(&census, pattern)->count;
+    result->run = job_report(&job, STRATEGY_FORMULA);
+done:
+    tally_free(&census);
+    return status;
+}
+
+/* An induced plan visits every copy. Where that costs more, the count is taken from the whole census. */
+static gmine_status count_by_plan(gmine_graph *graph, const pattern_id *pattern, const match_request *request,
+                                  match_result *result)
+{
+    pattern_tally counts = {0};
+    running_job job;
+    gmine_status status = GMINE_OK;
+    graph_model model = model_of(&graph->facts);
+    double seconds = plan_core_seconds(&model, pattern, request->kind);
+    bool has_census = request->kind.induced && is_plain(request) && pattern->size <= MAX_PLAN_CENSUS_SIZE;
+    double census_seconds = has_census ? plan_census_core_seconds(graph, pattern->size) : seconds;
+    if (census_seconds < seconds) {
+        TRY(job_begin(graph, census_seconds, &job));
+        TRY(plan_census(&job, pattern->size, &counts));
+        TRY(census_to_induced(graph->context, false, &counts));
+        (void)snprintf(result->plan, sizeof result->plan, "from the census of %u vertices", pattern->size);
+        result->plan_count = counts.row_count;
+    } else {
+        plan_summary summary;
+        TRY(job_begin(graph, seconds, &job));
+        TRY(tally_add(graph->context, &counts, pattern, 0));
+        TRY(count_by_plans(&job, request->kind, &counts, &summary));
+        plan_text(&summary.first_plan, result->plan);
+        result->plan_count = summary.plan_count;
+    }
+    result->count = tally_find(&counts, pattern)->count;
+    result->run = job_report(&job, STRATEGY_PLAN);
+done:
+    tally_free(&counts);
+    return status;
+}
+
+gmine_status match_count(gmine_graph *graph, const match_request *request, match_result *result)
+{
+    gmine_context *context = graph->context;
+    *result = (match_result){.automorphisms = automorphism_count(&request->pattern)};
+    RETURN_IF_FAILED(match_check(context, request));
+    pattern_id pattern = pattern_canonical(&request->pattern);
+    RETURN_IF_FAILED(has_closed_form(request) && context->settings.strategy != STRATEGY_PLAN
+                         ? count_by_formula(graph, &pattern, request->kind.induced, result)
+                         : count_by_plan(graph, &pattern, request, result));
+    if (count_overflowed(result->count)) {
+        return SET_ERROR(context, GMINE_ERROR_OVERFLOW, "the count, or a sum that gives it, passes 128 bits");
+    }
+    return GMINE_OK;
+}
+
+typedef struct {
+    const match_plan *plan;
+    const uint32_t *slots_by_rank;
+    uint32_t *slots;
+    uint64_t rows_left;
+    match_consumer consume;
+    void *state;
+    count128 row_count;
+    bool reached_limit;
+} listing;
+
+static gmine_status take_rows(void *state, const uint32_t *ranks, uint64_t row_count)
+{
+    listing *list = state;
+    size_t width = list->plan->step_count;
+    while (row_count && list->rows_left) {
+        uint64_t rows = min_u64(min_u64(row_count, list->rows_left), ROWS_AT_ONCE);
+        for (uint32_t *row = list->slots; row < list->slots + rows * width; row += width) {
+            for (size_t level = 0; level < width; level++) {
+                row[list->plan->order[level]] = list->slots_by_rank[*ranks++];
+            }
+        }
+        RETURN_IF_FAILED(list->consume(list->state, list->slots, rows));
+        list->row_count += rows;
+        list->rows_left -= rows;
+        row_count -= rows;
+    }
+    list->reached_limit = !list->rows_left;
+    return list->reached_limit ? GMINE_CANCELLED : GMINE_OK;
+}
+
+gmine_status match_list(gmine_graph *graph, const match_request *request, match_consumer consume, void *state,
+                        match_result *result)
+{
+    gmine_context *context = graph->context;
+    *result = (match_result){.automorphisms = automorphism_count(&request->pattern), .plan_count = 1};
+    RETURN_IF_FAILED(match_check(context, request));
+    graph_model model = model_of(&graph->facts);
+    match_plan plan;
+    plan_choose(&request->pattern, &model, &(planner_options){.kind = request->kind, .lists_all = true},
+                &plan);
+    plan_text(&plan, result->plan);
+
+    running_job job;
+    RETURN_IF_FAILED(job_begin(graph, cost_in_core_seconds(plan.cost), &job));
+    listing list = {.plan = &plan,
+                    .slots_by_rank = graph->host.slots,
+                    .rows_left = request->limit ? request->limit : UINT64_MAX,
+                    .consume = consume,
+                    .state = state};
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, list.slots, (uint64_t)ROWS_AT_ONCE * plan.step_count));
+    plan_batch batch = batch_for(&job, &plan, 1, TABLES_NONE);
+    gmine_status status =
+        job.operators->plans->list(graph, &batch, &(row_sink){take_rows, &list, list.rows_left});
+    host_free(list.slots);
+    result->count = list.row_count;
+    result->run = job_report(&job, STRATEGY_PLAN);
+    return list.reached_limit && !context_cancelled(context) ? GMINE_OK : status;
+}

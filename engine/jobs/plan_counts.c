@@ -1,0 +1,154 @@
+#include "plan_counts.h"
+
+#include <math.h>
+
+#include "host_memory.h"
+#include "overlaps.h"
+#include "symmetry.h"
+
+/* Rows, plans and automorphisms run in step. */
+typedef struct {
+    gmine_context *context;
+    pattern_tally patterns;
+    match_plan *plans;
+    uint32_t *automorphisms;
+    size_t capacity;
+    table_reach tables;
+} plan_system;
+
+graph_model model_of(const graph_facts *facts)
+{
+    graph_model model = {.vertices = facts->vertex_count,
+                         .edge_ends = 2 * (double)facts->edge_count,
+                         .max_degree = facts->max_degree,
+                         .label_count = facts->label_count};
+    for (unsigned degree = 0; degree < MAX_PATTERN_SIZE; degree++) {
+        model.first_ranks[degree] = first_rank_of_degree(facts, degree);
+    }
+    for (uint32_t i = 0; i < facts->degree_run_count; i++) {
+        const degree_run *run = &facts->degree_runs[i];
+        model_add_degree(&model, run->degree, run[1].first - run->first);
+    }
+    return model;
+}
+
+double plan_core_seconds(const graph_model *model, const pattern_id *pattern, match_kind kind)
+{
+    match_plan plan;
+    plan_choose(pattern, model, &(planner_options){.kind = kind, .tables = TABLES_ROOT}, &plan);
+    return cost_in_core_seconds(plan.cost);
+}
+
+plan_batch batch_for(const running_job *job, const match_plan *plans, size_t plan_count, table_reach tables)
+{
+    plan_batch batch = {plans, plan_count, tables, job->operators->plans->room(job->graph)};
+    double worthwhile_hubs = fmin(sqrt(8 * plan_batch_cost(&batch)), job->graph->facts.vertex_count);
+    batch.room.hub_count = min_u32(batch.room.hub_count, (uint32_t)worthwhile_hubs);
+    return batch;
+}
+
+/* Bounds the slots of all pair tables together. */
+static count128 most_table_slots(const graph_facts *facts)
+{
+    count128 wedges = 0;
+    for (uint32_t i = 0; i < facts->degree_run_count; i++) {
+        const degree_run *run = &facts->degree_runs[i];
+        wedges += (count128)(run[1].first - run->first) * run->degree * run->degree;
+    }
+    count128 pairs = (count128)facts->vertex_count * facts->vertex_count;
+    return 2 * wedges < pairs ? 2 * wedges : pairs;
+}
+
+static gmine_status make_room(plan_system *system, size_t count)
+{
+    if (count <= system->capacity) {
+        return GMINE_OK;
+    }
+    size_t capacity = system->patterns.capacity;
+    match_plan *plans = host_resize(system->context, system->plans, capacity, sizeof *plans);
+    system->plans = plans ? plans : system->plans;
+    uint32_t *automorphisms =
+        plans ? host_resize(system->context, system->automorphisms, capacity, sizeof *automorphisms) : NULL;
+    if (!automorphisms) {
+        return GMINE_ERROR_MEMORY;
+    }
+    system->automorphisms = automorphisms;
+    system->capacity = capacity;
+    return GMINE_OK;
+}
+
+/* Each plan may add rows, which are planned in their turn. */
+static gmine_status plan_all(const running_job *job, match_kind kind, plan_system *system)
+{
+    const graph_facts *facts = &job->graph->facts;
+    graph_model model = model_of(facts);
+    bool all_fit = most_table_slots(facts) <= job->operators->plans->room(job->graph).table_slots;
+    planner_options options = {.kind = kind, .tables = all_fit ? TABLES_ALL : TABLES_ROOT};
+    pattern_tally *patterns = &system->patterns;
+    for (size_t i = 0; i < patterns->row_count; i++) {
+        pattern_id pattern = patterns->rows[i].pattern;
+        RETURN_IF_FAILED(
+            context_progress(system->context, "planning", (double)i / (double)patterns->row_count));
+        RETURN_IF_FAILED(make_room(system, i + 1));
+        plan_choose(&pattern, &model, &options, &system->plans[i]);
+        options.tables_are_due |= system->plans[i].uses_tables;
+        system->automorphisms[i] = automorphism_count(&pattern);
+        RETURN_IF_FAILED(overlaps_add(system->context, &pattern, &system->plans[i], patterns));
+    }
+    system->tables = options.tables_are_due ? options.tables : TABLES_NONE;
+    return GMINE_OK;
+}
+
+/* Turns a plan's sum into its pattern's count. The smaller patterns must have theirs. */
+static gmine_status correct_sum(plan_system *system, size_t index, count128 sum)
+{
+    pattern_count *row = &system->patterns.rows[index];
+    const match_plan *plan = &system->plans[index];
+    pattern_tally overlaps = {0};
+    gmine_status status = GMINE_OK;
+    TRY(overlaps_add(system->context, &row->pattern, plan, &overlaps));
+    for (size_t i = 0; i < overlaps.row_count; i++) {
+        const pattern_count *smaller = tally_find(&system->patterns, &overlaps.rows[i].pattern);
+        count128 times = overlaps.rows[i].count * system->automorphisms[smaller - system->patterns.rows] /
+                         plan->symmetries;
+        sum = count_subtract(sum, count_multiply(times, smaller->count));
+    }
+    row->count = count_divide(sum, system->automorphisms[index] / plan->symmetries);
+done:
+    tally_free(&overlaps);
+    return status;
+}
+
+gmine_status count_by_plans(const running_job *job, match_kind kind, pattern_tally *counts,
+                            plan_summary *summary)
+{
+    plan_system system = {.context = job->graph->context};
+    count128 *sums = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(tally_add_all(system.context, &system.patterns, counts));
+    TRY(plan_all(job, kind, &system));
+    size_t plan_count = system.patterns.row_count;
+    if (!system.plans) {
+        goto done;
+    }
+    TRY(HOST_ALLOCATE(system.context, sums, plan_count));
+    plan_batch batch = batch_for(job, system.plans, plan_count, system.tables);
+    TRY(job->graph->facts.edge_count ? job->operators->plans->count(job->graph, &batch, sums) : GMINE_OK);
+    for (unsigned size = 1; size <= MAX_PATTERN_SIZE; size++) {
+        for (size_t i = 0; i < plan_count; i++) {
+            TRY(system.patterns.rows[i].pattern.size == size ? correct_sum(&system, i, sums[i]) : GMINE_OK);
+        }
+    }
+    for (size_t i = 0; i < counts->row_count; i++) {
+        counts->rows[i].count = system.patterns.rows[i].count;
+    }
+    if (summary) {
+        *summary = (plan_summary){system.plans[0], plan_count};
+    }
+done:
+    host_free(sums);
+    host_free(system.plans);
+    host_free(system.automorphisms);
+    tally_free(&system.patterns);
+    return status;
+}

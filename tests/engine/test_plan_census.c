@@ -1,0 +1,112 @@
+/* The census by plans. */
+#include "brute_force.h"
+#include "catalogue.h"
+#include "census.h"
+#include "faults.h"
+#include "host_memory.h"
+#include "plan_census.h"
+#include "plan_rooms.h"
+#include "setups.h"
+
+static pattern_tally census_by_plans(gmine_graph *graph, unsigned size, unsigned room)
+{
+    roomed_job roomed;
+    pattern_tally counts = {0};
+    begin_with_room(graph, room, &roomed);
+    expect_ok(graph->context, plan_census(&roomed.job, size, &counts));
+    return counts;
+}
+
+static void small_graphs_agree_with_brute_force(void **state)
+{
+    static const size_t pattern_counts[] = {0, 0, 1, 2, 6, 21, 112, 853};
+    for (unsigned size = 2; size <= MAX_PLAN_CENSUS_SIZE; size++) {
+        test_graph graph = random_graph(size < 7 ? 12 : 9, 0.7, size);
+        gmine_graph *built = load_test_graph(context_of(state), &graph, false);
+        pattern_tally counts = census_by_plans(built, size, ROOM_AMPLE);
+        assert_int_equal(counts.row_count, pattern_counts[size]);
+        for (const pattern_count *row = counts.rows; row < counts.rows + counts.row_count; row++) {
+            expect_count("a pattern", row->count, brute_force_count(&graph, &row->pattern, (match_rules){0}));
+        }
+        tally_free(&counts);
+        graph_free(built);
+        test_graph_free(&graph);
+    }
+}
+
+static void expect_expansion(gmine_context *context, test_graph graph, unsigned size)
+{
+    gmine_graph *built = load_test_graph(context, &graph, false);
+    census_result expected;
+    context->settings.strategy = STRATEGY_EXPAND;
+    expect_ok(context, census_run(built, &(census_request){.min_size = size, .max_size = size}, &expected));
+    for (unsigned room = 0; room < ROOM_KINDS; room++) {
+        pattern_tally counts = census_by_plans(built, size, room);
+        expect_ok(context, census_to_induced(context, false, &counts));
+        assert_int_equal(counts.row_count, expected.row_count);
+        for (const census_row *row = expected.rows; row < expected.rows + expected.row_count; row++) {
+            expect_count("a pattern", tally_find(&counts, &row->pattern)->count, row->count);
+        }
+        tally_free(&counts);
+    }
+    host_free(expected.rows);
+    graph_free(built);
+    test_graph_free(&graph);
+}
+
+static void any_room_agrees_with_expansion(void **state)
+{
+    expect_expansion(context_of(state), skewed_graph(400, 50, 1), 5);
+    expect_expansion(context_of(state), skewed_graph(60, 22, 2), 6);
+    expect_expansion(context_of(state), random_graph(16, 0.5, 3), 7);
+}
+
+/* Two joined hubs have billions of subgraphs, too many to visit. */
+static void hubs_do_not_cost_their_stars(void **state)
+{
+    enum { LEAVES = 100, SIZE = 7 };
+    test_graph graph = empty_graph(2);
+    add_arc(&graph, 0, 1);
+    graph.leaves[0] = graph.leaves[1] = LEAVES;
+    gmine_graph *built = load_test_graph(context_of(state), &graph, false);
+    pattern_tally counts = census_by_plans(built, SIZE, ROOM_AMPLE);
+    count128 sum = 0;
+    for (size_t i = 0; i < counts.row_count; i++) {
+        sum += counts.rows[i].count;
+    }
+    /* A subtree has one hub or both, and any leaves of theirs. */
+    expect_count("subtrees", sum,
+                 2 * count_choose(LEAVES, SIZE - 1) + count_choose(2 * (uint64_t)LEAVES, SIZE - 2));
+    tally_free(&counts);
+    graph_free(built);
+    test_graph_free(&graph);
+}
+
+static gmine_status census_of_four(gmine_graph *graph, count128 *digest)
+{
+    running_job job;
+    pattern_tally counts = {0};
+    RETURN_IF_FAILED(job_begin(graph, plan_census_core_seconds(graph, 4), &job));
+    gmine_status status = plan_census(&job, 4, &counts);
+    for (size_t i = 0; i < counts.row_count; i++) {
+        *digest = *digest * 31 + counts.rows[i].count;
+    }
+    tally_free(&counts);
+    return status;
+}
+
+static void survives_faults(void **state)
+{
+    expect_to_survive_faults(context_of(state), census_of_four);
+}
+
+int main(int argument_count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(small_graphs_agree_with_brute_force),
+        cmocka_unit_test(any_room_agrees_with_expansion),
+        cmocka_unit_test(hubs_do_not_cost_their_stars),
+        cmocka_unit_test(survives_faults),
+    };
+    return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));
+}
