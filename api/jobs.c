@@ -1,8 +1,10 @@
 #include "jobs.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "arguments.h"
+#include "table_writer.h"
 #include "words.h"
 
 /* NULL means that the error is set. */
@@ -19,18 +21,44 @@ static const job_definition *find_job(gmine_context *context, const char *name)
     return NULL;
 }
 
-static gmine_status read_request(gmine_context *context, const job_definition *job, const size_range *size,
+/* What a public function takes as arguments instead of options. Either may be NULL. */
+typedef struct {
+    const size_range *size;
+    const char *pattern;
+} job_arguments;
+
+static gmine_status read_request(gmine_context *context, const job_definition *job, job_arguments arguments,
                                  const char *const *options, option_values *values)
 {
     RETURN_IF_FAILED(options_read(context, job->name, options, values));
-    if (size && option_is_listed(options, "size")) {
+    if (arguments.size && option_is_listed(options, "size")) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "this function takes sizes as arguments, not as an option");
     }
-    if (size) {
-        values->size = *size;
+    if (arguments.pattern && values->pattern) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "this function takes the pattern as an argument, not as an option");
     }
+    values->size = arguments.size ? *arguments.size : values->size;
+    values->pattern = arguments.pattern ? arguments.pattern : values->pattern;
     return job->check ? job->check(context, values) : GMINE_OK;
+}
+
+static gmine_status prepare_call(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
+                                 const char *const *options, option_values *values)
+{
+    gmine_context *context = graph->context;
+    RETURN_IF_FAILED(read_request(context, job, arguments, options, values));
+    if (values->directed && !graph->facts.directed) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "directed: the graph was loaded without this option");
+    }
+    return refuse_if_cancelled(context);
+}
+
+gmine_status job_read_options(const job_definition *job, const gmine_graph *graph, const char *pattern,
+                              const char *const *options, option_values *values)
+{
+    return prepare_call(job, graph, (job_arguments){.pattern = pattern}, options, values);
 }
 
 gmine_status job_call(const job_definition *job, const gmine_graph *graph, const size_range *size,
@@ -41,11 +69,7 @@ gmine_status job_call(const job_definition *job, const gmine_graph *graph, const
     REQUIRE(context, result);
     option_values values;
     gmine_status status = GMINE_OK;
-    TRY(read_request(context, job, size, options, &values));
-    if (values.directed && !graph->facts.directed) {
-        TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT, "directed: the graph was loaded without this option"));
-    }
-    TRY(refuse_if_cancelled(context));
+    TRY(prepare_call(job, graph, (job_arguments){.size = size}, options, &values));
     /* A job may move the graph's arrays to another device, which changes nothing that the user can see. */
     TRY(job->run((gmine_graph *)graph, &values, result));
 done:
@@ -63,6 +87,63 @@ gmine_status gmine_run(const gmine_graph *graph, const char *job, const char *co
                       : context_end_call(context, GMINE_ERROR_ARGUMENT);
 }
 
+typedef struct {
+    gmine_context *context;
+    table_writer writer;
+    int cause; /* The errno of a failed write, which cleaning up might overwrite. */
+} written_stream;
+
+static gmine_status check_written(written_stream *out, gmine_status status)
+{
+    char text[128];
+    out->cause = errno;
+    if (status == GMINE_ERROR_OUTPUT) {
+        context_set_message(out->context, "cannot write the result: %s",
+                            strerror_r(out->cause, text, sizeof text));
+    } else if (status != GMINE_OK) {
+        context_set_message(out->context, "this result cannot be written in this format");
+    }
+    return status;
+}
+
+static gmine_status write_rows(void *state, const gmine_table *rows)
+{
+    written_stream *out = state;
+    return check_written(out, table_writer_rows(&out->writer, rows));
+}
+
+gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job, const char *const *options,
+                                 gmine_format format, FILE *stream, gmine_table **result)
+{
+    CLEAR_OUT(result);
+    gmine_context *context = graph ? graph->context : NULL;
+    REQUIRE(context, job);
+    REQUIRE(context, stream);
+    REQUIRE(context, result);
+    written_stream out = {.context = context};
+    option_values values;
+    const job_definition *definition = find_job(context, job);
+    gmine_status status = GMINE_OK;
+    TRY(definition ? job_read_options(definition, graph, NULL, options, &values) : GMINE_ERROR_ARGUMENT);
+    if (!values.list) {
+        TRY(definition->run((gmine_graph *)graph, &values, result));
+        TRY(check_written(&out, gmine_table_write(*result, format, stream)));
+    } else if ((unsigned)format > GMINE_FORMAT_JSON) {
+        TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT, "a listing is written as table, tsv, csv or json"));
+    } else {
+        table_writer_start(&out.writer, format, stream);
+        TRY(stream_matches((gmine_graph *)graph, &values, &(row_stream){write_rows, &out}, result));
+        TRY(check_written(&out, table_writer_finish(&out.writer, *result)));
+    }
+done:
+    if (status != GMINE_OK) {
+        gmine_table_free(*result);
+        *result = NULL;
+        errno = out.cause;
+    }
+    return context_end_call(context, status);
+}
+
 gmine_status gmine_check_options(gmine_context *context, const char *scope, const char *const *options)
 {
     REQUIRE(context, scope);
@@ -71,6 +152,6 @@ gmine_status gmine_check_options(gmine_context *context, const char *scope, cons
         return context_end_call(context, options_read(context, scope, options, &values));
     }
     const job_definition *job = find_job(context, scope);
-    return context_end_call(context,
-                            job ? read_request(context, job, NULL, options, &values) : GMINE_ERROR_ARGUMENT);
+    return context_end_call(context, job ? read_request(context, job, (job_arguments){0}, options, &values)
+                                         : GMINE_ERROR_ARGUMENT);
 }

@@ -20,3 +20,18 @@ extern const job_definition *const jobs[MAX_JOBS + 1];
 /* The whole of a job's public function. `size` is NULL unless that has sizes among its arguments. */
 gmine_status job_call(const job_definition *job, const gmine_graph *graph, const size_range *size,
                       const char *const *options, gmine_table **result);
+
+/* For a public function that does more than job_call(): reads and checks the options. `pattern` is NULL
+ * unless it is among the function's arguments. Return through context_end_call() afterwards. */
+gmine_status job_read_options(const job_definition *job, const gmine_graph *graph, const char *pattern,
+                              const char *const *options, option_values *values);
+
+/* Where a streamed result goes. Any status but GMINE_OK ends the job, and must come with a message. */
+typedef struct {
+    gmine_status (*take)(void *state, const gmine_table *rows);
+    void *state;
+} row_stream;
+
+/* Runs `match` with the option `list`. */
+gmine_status stream_matches(gmine_graph *graph, const option_values *values, const row_stream *stream,
+                            gmine_table **summary);

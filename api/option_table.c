@@ -24,6 +24,19 @@ const option_row option_table[] = {
     {{"count-patterns", "non-induced", "non-induced", NULL,
       "also count subgraphs with further edges among their vertices", NULL, NULL}, STORED(switch, non_induced)},
 
+    {{"match", "pattern", "pattern", "PATTERN",
+      "a name such as house, edges such as 0-1,1-2, or a file of edges", NULL, NULL}, STORED(text, pattern)},
+    {{"match", "pattern-labels", "pattern-labels", "A,B,...",
+      "the labels of the pattern's vertices, in order, as one CSV row", NULL, NULL}, STORED(text, pattern_labels)},
+    {{"match", "induced", "induced", NULL,
+      "leave out subgraphs with further edges among their vertices", NULL, NULL}, STORED(switch, induced)},
+    {{"match", "directed", "directed", NULL,
+      "keep each edge's direction, and match arcs such as 0>1,1>2", NULL, NULL}, STORED(switch, directed)},
+    {{"match", "list", "list", NULL,
+      "print each subgraph instead of their number", NULL, NULL}, STORED(switch, list)},
+    {{"match", "limit", "limit", "N",
+      "stop listing after N subgraphs", NULL, NULL}, STORED(positive, limit)},
+
     {{"info", "directed", "directed", NULL,
       "keep each edge's direction, and count the arcs", NULL, NULL}, STORED(switch, directed)},
 

@@ -14,6 +14,10 @@ typedef struct {
     bool labels;
     bool non_induced;
     bool directed;
+    const char *pattern, *pattern_labels;
+    bool induced;
+    bool list;
+    uint64_t limit; /* 0 for none. */
     input_options input;
     bool edges;
     context_settings settings;

@@ -105,6 +105,14 @@ static bool parse_whole(const char *text, const char *const *choices, void *fiel
 
 const value_type whole_type = {.expected = "a whole number", .parse = parse_whole};
 
+static bool parse_positive(const char *text, const char *const *choices, void *field)
+{
+    uint64_t value = 0;
+    return is_whole(text, UINT64_MAX, &value) && value && parse_whole(text, choices, field);
+}
+
+const value_type positive_type = {.expected = "a whole number from 1 up", .parse = parse_positive};
+
 static bool parse_sizes(const char *text, const char *const *choices, void *field)
 {
     (void)choices;

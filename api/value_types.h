@@ -25,6 +25,7 @@ extern const value_type switch_type;       /* bool */
 extern const value_type text_type;         /* const char *, which points into the option list */
 extern const value_type choice_type;       /* an enum in the order of the choices */
 extern const value_type whole_type;        /* uint64_t */
+extern const value_type positive_type;     /* uint64_t */
 extern const value_type sizes_type;        /* size_range */
 extern const value_type min_weight_type;   /* input_options */
 extern const value_type threads_type;      /* unsigned */

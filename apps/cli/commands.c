@@ -14,6 +14,11 @@ const command_definition commands[] = {
      "  gmine count-patterns graph.el\n"
      "  gmine count-patterns graph.el --directed --labels --vertex-labels types.tsv\n"
      "  gmine count-patterns graph.csv.gz --size 4 --device cuda --format json\n"},
+    {"match", RUNS_JOB, "count or list the copies of one pattern",
+     "Counts or lists the copies of one connected pattern of up to 8 vertices, each\n"
+     "subgraph once. Subgraphs are non-induced unless --induced is given.\n",
+     "  gmine match graph.el --pattern house\n"
+     "  gmine match graph.el --pattern 0-1,1-2,2-3,3-0 --induced --list --limit 10\n"},
     {"info", RUNS_JOB, "describe a graph and what loading dropped from it",
      "Prints a graph's vertices, edges and largest degree, the self-loops and repeats\n"
      "that were dropped, the rows read, and the number of distinct labels.\n",

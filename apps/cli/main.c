@@ -17,13 +17,19 @@ typedef struct {
     gmine_table *result;
 } program_state;
 
+static gmine_status load_graph(program_state *state)
+{
+    const command_request *request = &state->request;
+    return gmine_graph_load(state->context, request->graph, options_of(&request->load_options),
+                            &state->graph);
+}
+
 static gmine_status compute(program_state *state)
 {
     const command_request *request = &state->request;
     switch (request->command->kind) {
     case RUNS_JOB: {
-        gmine_status status = gmine_graph_load(state->context, request->graph,
-                                               options_of(&request->load_options), &state->graph);
+        gmine_status status = load_graph(state);
         return status ? status
                       : gmine_run(state->graph, request->command->name, options_of(&request->job_options),
                                   &state->result);
@@ -35,14 +41,54 @@ static gmine_status compute(program_state *state)
     }
 }
 
+static gmine_format format_for(const command_request *request, FILE *stream)
+{
+    gmine_format usual = isatty(fileno(stream)) ? GMINE_FORMAT_TABLE : GMINE_FORMAT_TSV;
+    return request->has_format ? request->format : usual;
+}
+
 static gmine_status write_result(const program_state *state, FILE *stream)
 {
     const command_request *request = &state->request;
     if (request->command->kind == PRINTS_SETTINGS) {
         return gmine_context_write_config(state->context, stream);
     }
-    gmine_format usual = isatty(fileno(stream)) ? GMINE_FORMAT_TABLE : GMINE_FORMAT_TSV;
-    return gmine_table_write(state->result, request->has_format ? request->format : usual, stream);
+    return gmine_table_write(state->result, format_for(request, stream), stream);
+}
+
+static int compute_then_write(program_state *state, FILE *stream)
+{
+    int status = exit_status_of(state->context, compute(state));
+    erase_progress();
+    return !status && write_result(state, stream) ? destination_failed(errno) : status;
+}
+
+static bool is_streamed(const command_request *request)
+{
+    for (size_t i = 0; i < request->job_options.count; i++) {
+        if (!strcmp(request->job_options.items[i], "list")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int write_while_computing(program_state *state, FILE *stream)
+{
+    const command_request *request = &state->request;
+    gmine_status status = load_graph(state);
+    /* A bar would be drawn among the rows. */
+    if (isatty(fileno(stream))) {
+        gmine_context_on_progress(state->context, NULL, NULL);
+        erase_progress();
+    }
+    if (!status) {
+        status = gmine_run_and_write(state->graph, request->command->name, options_of(&request->job_options),
+                                     format_for(request, stream), stream, &state->result);
+    }
+    int cause = errno;
+    erase_progress();
+    return status == GMINE_ERROR_OUTPUT ? destination_failed(cause) : exit_status_of(state->context, status);
 }
 
 /* The destination is opened first, so that a wrong path does not cost a long job. */
@@ -53,11 +99,11 @@ static int run_request(program_state *state)
     FILE *stream = NULL;
     int status = destination_open(request->output, request->graph, &stream);
     if (!status) {
-        status = exit_status_of(state->context, compute(state));
+        status =
+            is_streamed(request) ? write_while_computing(state, stream) : compute_then_write(state, stream);
     }
     if (!status) {
-        erase_progress();
-        status = write_result(state, stream) ? destination_failed(errno) : destination_commit(stream);
+        status = destination_commit(stream);
     }
     if (!status && request->stats) {
         print_stats(state->result);

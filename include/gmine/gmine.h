@@ -198,6 +198,38 @@ GMINE_API gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned m
                                             const char *const *options, gmine_table **counts);
 
 /**
+ * Counts the copies of one connected pattern of up to 8 vertices, each subgraph once. Subgraphs are
+ * non-induced unless the option "induced" is given.
+ *
+ * @param pattern      A name such as "house", edges such as "0-1,1-2", arcs such as "0>1,1>2", or a file.
+ * @param options      "induced", "directed" and "pattern-labels".
+ * @param[out] counts  One row: `pattern count`.
+ * @retval GMINE_ERROR_ARGUMENT  The pattern is malformed, disconnected or too large, or an option or the
+ *                               setting `strategy` does not apply. Otherwise it fails as
+ *                               gmine_count_patterns() does.
+ */
+GMINE_API gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const char *const *options,
+                                   gmine_table **counts);
+
+/**
+ * Receives some rows of a streamed result, on the thread that called the library. The table is valid only
+ * during the call. Return nonzero to stop.
+ */
+typedef int (*gmine_rows_callback)(void *user, const gmine_table *rows);
+
+/**
+ * Streams each copy of a pattern once, in no fixed order and in bounded memory. Column `v0` holds the id of
+ * the vertex that plays the pattern's first vertex, and so on. Fails as gmine_match() does.
+ *
+ * @param options       Those of gmine_match(), and "limit".
+ * @param[out] summary  No rows, and the report of the run.
+ * @retval GMINE_CANCELLED  The callback returned nonzero, or a stop was asked for.
+ */
+GMINE_API gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern,
+                                          const char *const *options, gmine_rows_callback callback,
+                                          void *user, gmine_table **summary);
+
+/**
  * Describes a graph and what loading dropped from it.
  *
  * @param[out] info  One row: `vertices edges max_degree self_loops repeats rows labels`, and `arcs` with
@@ -225,6 +257,14 @@ GMINE_API gmine_status gmine_count_orbits(const gmine_graph *graph, unsigned siz
  */
 GMINE_API gmine_status gmine_run(const gmine_graph *graph, const char *job, const char *const *options,
                                  gmine_table **result);
+
+/**
+ * Runs a job as gmine_run() does, and writes its result as gmine_table_write() does. A result that is
+ * streamed is written as it is found, and `result` then has only the report.
+ */
+GMINE_API gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job,
+                                           const char *const *options, gmine_format format, FILE *stream,
+                                           gmine_table **result);
 
 /**
  * Lists the GPUs. Having none is not a failure: the table has no rows, and a note says why.

@@ -1,0 +1,172 @@
+#include "arguments.h"
+#include "jobs.h"
+#include "pattern_input.h"
+
+static gmine_status read_request(gmine_context *context, const option_values *values,
+                                 const gmine_graph *graph, match_request *request)
+{
+    *request = (match_request){.lists = values->list, .limit = values->limit};
+    RETURN_IF_FAILED(pattern_read(context, values, graph, request));
+    return match_check(context, request);
+}
+
+static gmine_status check(gmine_context *context, const option_values *values)
+{
+    if (!values->pattern) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "match needs --pattern: a name such as house, edges such as 0-1,1-2, or a file");
+    }
+    if (!pattern_can_be_read_twice(values->pattern)) {
+        return GMINE_OK;
+    }
+    /* The job reads the pattern again, and passes on the reader's notes then. */
+    gmine_message_callback on_message = context->on_message;
+    match_request request;
+    context->on_message = NULL;
+    gmine_status status = read_request(context, values, NULL, &request);
+    context->on_message = on_message;
+    return status;
+}
+
+static const char *counted(const match_request *request)
+{
+    return request->kind.induced ? "induced subgraphs" : "non-induced subgraphs";
+}
+
+static void report_match(table_builder *table, const match_result *found)
+{
+    table_report_run(table, &found->run);
+    table_report_number(table, RUN_PREFIX "automorphisms", found->automorphisms);
+    if (found->plan_count) {
+        table_report_text(table, RUN_PREFIX "plan", found->plan);
+        table_report_number(table, RUN_PREFIX "plans_run", found->plan_count);
+    }
+}
+
+static gmine_status count_matches(gmine_graph *graph, const option_values *values, gmine_table **result)
+{
+    static const table_column columns[] = {{"pattern", COLUMN_TEXT}, {"count", COLUMN_COUNT}};
+    match_request request;
+    match_result found;
+    RETURN_IF_FAILED(read_request(graph->context, values, graph, &request));
+    RETURN_IF_FAILED(match_count(graph, &request, &found));
+
+    char edges[PATTERN_TEXT_SIZE];
+    pattern_id canonical = pattern_canonical(&request.pattern);
+    pattern_text(&canonical, request.kind.directed, edges);
+    table_builder table = table_start(graph->context, columns, ARRAY_LENGTH(columns), 1);
+    table_add_text(&table, edges);
+    table_add_count(&table, found.count);
+    table_report_graph(&table, graph, counted(&request));
+    report_match(&table, &found);
+    return table_finish(&table, result);
+}
+
+typedef struct {
+    const name_table *ids;
+    unsigned width;
+    table_builder table;
+    const row_stream *stream; /* NULL to keep the rows. */
+} listed_rows;
+
+static gmine_status add_rows(void *state, const uint32_t *slots, uint64_t row_count)
+{
+    listed_rows *rows = state;
+    for (const uint32_t *slot = slots; slot < slots + row_count * rows->width; slot++) {
+        if (names_are_numbers(rows->ids)) {
+            table_add_number(&rows->table, name_number(rows->ids, *slot));
+        } else {
+            table_add_text(&rows->table, rows->ids->text + rows->ids->values[*slot]);
+        }
+    }
+    RETURN_IF_FAILED(rows->table.status);
+    if (rows->stream) {
+        RETURN_IF_FAILED(rows->stream->take(rows->stream->state, rows->table.table));
+        table_drop_rows(&rows->table);
+    }
+    return GMINE_OK;
+}
+
+gmine_status stream_matches(gmine_graph *graph, const option_values *values, const row_stream *stream,
+                            gmine_table **summary)
+{
+    static const table_column columns[MAX_PATTERN_SIZE] = {
+        {"v0", COLUMN_TEXT}, {"v1", COLUMN_TEXT}, {"v2", COLUMN_TEXT}, {"v3", COLUMN_TEXT},
+        {"v4", COLUMN_TEXT}, {"v5", COLUMN_TEXT}, {"v6", COLUMN_TEXT}, {"v7", COLUMN_TEXT}};
+    match_request request;
+    match_result found;
+    RETURN_IF_FAILED(read_request(graph->context, values, graph, &request));
+    unsigned width = request.pattern.size;
+    listed_rows rows = {&graph->ids, width, table_start(graph->context, columns, width, 0), stream};
+    /* A caption would call the rows counts. */
+    table_report_graph(&rows.table, graph, NULL);
+    table_report_text(&rows.table, "listed", counted(&request));
+    if (rows.table.status == GMINE_OK) {
+        rows.table.status = match_list(graph, &request, add_rows, &rows, &found);
+    }
+    if (rows.table.status == GMINE_OK) {
+        report_match(&rows.table, &found);
+        table_report_number(&rows.table, RUN_PREFIX "rows", (uint64_t)found.count);
+    }
+    return table_finish(&rows.table, summary);
+}
+
+static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+{
+    return values->list ? stream_matches(graph, values, NULL, result) : count_matches(graph, values, result);
+}
+
+const job_definition match_job = {"match", check, run};
+
+gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const char *const *options,
+                         gmine_table **counts)
+{
+    CLEAR_OUT(counts);
+    gmine_context *context = graph ? graph->context : NULL;
+    REQUIRE(context, pattern);
+    REQUIRE(context, counts);
+    option_values values;
+    gmine_status status = job_read_options(&match_job, graph, pattern, options, &values);
+    return context_end_call(context, status ? status : run((gmine_graph *)graph, &values, counts));
+}
+
+typedef struct {
+    gmine_context *context;
+    gmine_rows_callback callback;
+    void *user;
+} user_stream;
+
+static gmine_status call_user(void *state, const gmine_table *rows)
+{
+    const user_stream *stream = state;
+    return stream->callback(stream->user, rows)
+               ? SET_ERROR(stream->context, GMINE_CANCELLED, "the callback stopped the listing")
+               : GMINE_OK;
+}
+
+/* Checks the options as those of a listing, whether or not they say so. */
+static gmine_status check_listing(gmine_context *context, const option_values *values)
+{
+    option_values listing = *values;
+    listing.list = true;
+    return check(context, &listing);
+}
+
+gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern, const char *const *options,
+                                gmine_rows_callback callback, void *user, gmine_table **summary)
+{
+    static const job_definition listing_job = {"match", check_listing, NULL};
+    CLEAR_OUT(summary);
+    gmine_context *context = graph ? graph->context : NULL;
+    REQUIRE(context, pattern);
+    REQUIRE(context, callback);
+    REQUIRE(context, summary);
+    option_values values;
+    user_stream stream = {context, callback, user};
+    gmine_status status = GMINE_OK;
+    TRY(job_read_options(&listing_job, graph, pattern, options, &values));
+    values.list = true;
+    TRY(stream_matches((gmine_graph *)graph, &values, &(row_stream){call_user, &stream}, summary));
+done:
+    return context_end_call(context, status);
+}
