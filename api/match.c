@@ -5,6 +5,10 @@
 static gmine_status read_request(gmine_context *context, const option_values *values,
                                  const gmine_graph *graph, match_request *request)
 {
+    if (!values->pattern) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "match needs --pattern: a name such as house, edges such as 0-1,1-2, or a file");
+    }
     *request = (match_request){.lists = values->list, .limit = values->limit};
     RETURN_IF_FAILED(pattern_read(context, values, graph, request));
     return match_check(context, request);
@@ -12,11 +16,7 @@ static gmine_status read_request(gmine_context *context, const option_values *va
 
 static gmine_status check(gmine_context *context, const option_values *values)
 {
-    if (!values->pattern) {
-        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "match needs --pattern: a name such as house, edges such as 0-1,1-2, or a file");
-    }
-    if (!pattern_can_be_read_twice(values->pattern)) {
+    if (!values->pattern || !pattern_can_be_read_twice(values->pattern)) {
         return GMINE_OK;
     }
     /* The job reads the pattern again, and passes on the reader's notes then. */
@@ -116,7 +116,7 @@ static gmine_status run(gmine_graph *graph, const option_values *values, gmine_t
     return values->list ? stream_matches(graph, values, NULL, result) : count_matches(graph, values, result);
 }
 
-const job_definition match_job = {"match", check, run};
+const job_definition match_job = {.name = "match", .check = check, .run = run};
 
 gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const char *const *options,
                          gmine_table **counts)
@@ -155,7 +155,7 @@ static gmine_status check_listing(gmine_context *context, const option_values *v
 gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern, const char *const *options,
                                 gmine_rows_callback callback, void *user, gmine_table **summary)
 {
-    static const job_definition listing_job = {"match", check_listing, NULL};
+    static const job_definition listing_job = {.name = "match", .check = check_listing};
     CLEAR_OUT(summary);
     gmine_context *context = graph ? graph->context : NULL;
     REQUIRE(context, pattern);

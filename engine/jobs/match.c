@@ -1,6 +1,7 @@
 #include "match.h"
 
 #include "catalogue.h"
+#include "cliques.h"
 #include "formulas.h"
 #include "host_memory.h"
 #include "plan_census.h"
@@ -14,9 +15,15 @@ static bool is_plain(const match_request *request)
     return !request->kind.directed && !request->kind.labelled;
 }
 
+static bool is_clique(const pattern_id *pattern)
+{
+    return count_ones(pattern->arcs) == pattern->size * (pattern->size - 1);
+}
+
 static bool has_closed_form(const match_request *request)
 {
-    return is_plain(request) && !request->lists && request->pattern.size <= MAX_FORMULA_SIZE;
+    return is_plain(request) && !request->lists &&
+           (request->pattern.size <= MAX_FORMULA_SIZE || is_clique(&request->pattern));
 }
 
 gmine_status match_check(gmine_context *context, const match_request *request)
@@ -27,14 +34,29 @@ gmine_status match_check(gmine_context *context, const match_request *request)
     }
     if (strategy == STRATEGY_FORMULA && !has_closed_form(request)) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "strategy formula only counts unlabelled, undirected patterns of up to %d vertices; "
-                         "use plan",
+                         "strategy formula only counts unlabelled, undirected patterns of up to %d vertices, "
+                         "and cliques; use plan",
                          MAX_FORMULA_SIZE);
     }
     if (request->limit && !request->lists) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "limit applies only with --list");
     }
     return GMINE_OK;
+}
+
+static gmine_status count_as_clique(gmine_graph *graph, unsigned size, match_result *result)
+{
+    clique_method method = CLIQUES_BY_BEST;
+    big_counts counts = {0};
+    running_job job;
+    gmine_status status = GMINE_OK;
+    TRY(job_begin(graph, formula_core_seconds(&graph->facts, min_u32(size, 3)), &job));
+    TRY(count_cliques(&job, size, size, &method, &counts));
+    result->count = big_count_value(&counts, size);
+    result->run = job_report(&job, STRATEGY_FORMULA);
+done:
+    big_counts_free(&counts);
+    return status;
 }
 
 static gmine_status count_by_formula(gmine_graph *graph, const pattern_id *pattern, bool induced,
@@ -60,8 +82,7 @@ static gmine_status count_by_plan(gmine_graph *graph, const pattern_id *pattern,
     pattern_tally counts = {0};
     running_job job;
     gmine_status status = GMINE_OK;
-    graph_model model = model_of(&graph->facts);
-    double seconds = plan_core_seconds(&model, pattern, request->kind);
+    double seconds = plan_core_seconds(&graph->facts, pattern, request->kind);
     bool has_census = request->kind.induced && is_plain(request) && pattern->size <= MAX_PLAN_CENSUS_SIZE;
     double census_seconds = has_census ? plan_census_core_seconds(graph, pattern->size) : seconds;
     if (census_seconds < seconds) {
@@ -91,9 +112,13 @@ gmine_status match_count(gmine_graph *graph, const match_request *request, match
     *result = (match_result){.automorphisms = automorphism_count(&request->pattern)};
     RETURN_IF_FAILED(match_check(context, request));
     pattern_id pattern = pattern_canonical(&request->pattern);
-    RETURN_IF_FAILED(has_closed_form(request) && context->settings.strategy != STRATEGY_PLAN
-                         ? count_by_formula(graph, &pattern, request->kind.induced, result)
-                         : count_by_plan(graph, &pattern, request, result));
+    if (!has_closed_form(request) || context->settings.strategy == STRATEGY_PLAN) {
+        RETURN_IF_FAILED(count_by_plan(graph, &pattern, request, result));
+    } else if (is_clique(&pattern)) {
+        RETURN_IF_FAILED(count_as_clique(graph, pattern.size, result));
+    } else {
+        RETURN_IF_FAILED(count_by_formula(graph, &pattern, request->kind.induced, result));
+    }
     if (count_overflowed(result->count)) {
         return SET_ERROR(context, GMINE_ERROR_OVERFLOW, "the count, or a sum that gives it, passes 128 bits");
     }

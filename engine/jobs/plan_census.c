@@ -4,8 +4,8 @@
 #include "plan_counts.h"
 
 /* By size: the cost of all plans over that of the cycle's, and the time that choosing them takes. */
-static const double cycles_worth[MAX_PLAN_CENSUS_SIZE + 1] = {0, 0, 0, 1, 2, 5, 25, 150};
-static const double planning_seconds[MAX_PLAN_CENSUS_SIZE + 1] = {0, 0, 0, 0, 0, 0.001, 0.01, 0.2};
+static const double cycles_worth[MAX_PLAN_CENSUS_SIZE + 1] = {0, 0, 0, 1, 2, 3, 4, 6};
+static const double planning_seconds[MAX_PLAN_CENSUS_SIZE + 1] = {0, 0, 0, 0, 0, 0.002, 0.03, 0.3};
 
 double plan_census_core_seconds(const gmine_graph *graph, unsigned size)
 {
@@ -16,8 +16,8 @@ double plan_census_core_seconds(const gmine_graph *graph, unsigned size)
     for (unsigned v = 0; v < size; v++) {
         cycle.arcs |= edge_bits(v, (v + 1) % size);
     }
-    graph_model model = model_of(&graph->facts);
-    return planning_seconds[size] + cycles_worth[size] * plan_core_seconds(&model, &cycle, (match_kind){0});
+    return planning_seconds[size] +
+           cycles_worth[size] * plan_core_seconds(&graph->facts, &cycle, (match_kind){0});
 }
 
 gmine_status plan_census(const running_job *job, unsigned size, pattern_tally *non_induced_counts)

@@ -32,13 +32,6 @@ graph_model model_of(const graph_facts *facts)
     return model;
 }
 
-double plan_core_seconds(const graph_model *model, const pattern_id *pattern, match_kind kind)
-{
-    match_plan plan;
-    plan_choose(pattern, model, &(planner_options){.kind = kind, .tables = TABLES_ROOT}, &plan);
-    return cost_in_core_seconds(plan.cost);
-}
-
 plan_batch batch_for(const running_job *job, const match_plan *plans, size_t plan_count, table_reach tables)
 {
     plan_batch batch = {plans, plan_count, tables, job->operators->plans->room(job->graph)};
@@ -57,6 +50,18 @@ static count128 most_table_slots(const graph_facts *facts)
     }
     count128 pairs = (count128)facts->vertex_count * facts->vertex_count;
     return 2 * wedges < pairs ? 2 * wedges : pairs;
+}
+
+double plan_core_seconds(const graph_facts *facts, const pattern_id *pattern, match_kind kind)
+{
+    /* No back end has been chosen yet. */
+    const count128 usual_table_slots = 1 << 27;
+    graph_model model = model_of(facts);
+    planner_options options = {
+        .kind = kind, .tables = most_table_slots(facts) <= usual_table_slots ? TABLES_ALL : TABLES_ROOT};
+    match_plan plan;
+    plan_choose(pattern, &model, &options, &plan);
+    return cost_in_core_seconds(plan.cost);
 }
 
 static gmine_status make_room(plan_system *system, size_t count)

@@ -12,10 +12,10 @@ graph_model model_of(const graph_facts *facts);
 /* Rough times for one CPU core. */
 static inline double cost_in_core_seconds(double cost)
 {
-    return 3e-9 * cost;
+    return 1.5e-8 * cost;
 }
 
-double plan_core_seconds(const graph_model *model, const pattern_id *pattern, match_kind kind);
+double plan_core_seconds(const graph_facts *facts, const pattern_id *pattern, match_kind kind);
 
 /* Gives a batch the back end's room, or as much of it as the plans' cost repays. */
 plan_batch batch_for(const running_job *job, const match_plan *plans, size_t plan_count, table_reach tables);

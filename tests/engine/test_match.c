@@ -106,7 +106,7 @@ static void every_pattern_of_up_to_6_vertices(void **state)
         uint64_t induced = expect_brute_force(built, &graph, &row->pattern, (match_kind){.induced = true});
         expect_count("the census row", induced, row->count);
         context->settings.strategy = STRATEGY_AUTO;
-        if (row->pattern.size < 6) {
+        if (row->pattern.size < 6 || row + 1 == census.rows + census.row_count) {
             expect_count("auto", count_of(built, &row->pattern, (match_kind){.induced = true}), induced);
         }
     }
