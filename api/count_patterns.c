@@ -1,6 +1,7 @@
 #include "census.h"
 #include "jobs.h"
 #include "pattern_table.h"
+#include "plot_file.h"
 
 static census_request request_from(const option_values *values)
 {
@@ -14,7 +15,8 @@ static census_request request_from(const option_values *values)
 static gmine_status check(gmine_context *context, const option_values *values)
 {
     census_request request = request_from(values);
-    return census_check(context, &request);
+    RETURN_IF_FAILED(census_check(context, &request));
+    return check_plot_path(context, values->plot);
 }
 
 static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
@@ -24,10 +26,11 @@ static gmine_status run(gmine_graph *graph, const option_values *values, gmine_t
     RETURN_IF_FAILED(census_run(graph, &request, &census));
     pattern_columns columns = {request.directed, request.labelled,
                                request.non_induced ? "non-induced subgraphs" : "induced subgraphs"};
-    return pattern_table(graph, &census, columns, result);
+    RETURN_IF_FAILED(pattern_table(graph, &census, columns, result));
+    return plot_to_file(graph->context, values->plot, result);
 }
 
-const job_definition count_patterns_job = {"count-patterns", check, run};
+const job_definition count_patterns_job = {.name = "count-patterns", .check = check, .run = run};
 
 gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                   const char *const *options, gmine_table **counts)

@@ -14,7 +14,7 @@ gmine_status gmine_expansion_create(const gmine_graph *graph, const char *const 
     REQUIRE(context, expansion);
     option_values values;
     RETURN_IF_FAILED(options_read(context, "count-patterns", options, &values));
-    if (values.non_induced || option_is_listed(options, "size")) {
+    if (values.non_induced || values.plot || option_is_listed(options, "size")) {
         return REFUSE(context,
                       "of the options of count-patterns, an expansion takes only directed and labels");
     }

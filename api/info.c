@@ -22,7 +22,7 @@ static gmine_status run(gmine_graph *graph, const option_values *values, gmine_t
     return table_finish(&table, result);
 }
 
-const job_definition info_job = {"info", NULL, run};
+const job_definition info_job = {.name = "info", .run = run};
 
 gmine_status gmine_graph_info(const gmine_graph *graph, const char *const *options, gmine_table **info)
 {

@@ -125,14 +125,14 @@ gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job, cons
     const job_definition *definition = find_job(context, job);
     gmine_status status = GMINE_OK;
     TRY(definition ? job_read_options(definition, graph, NULL, options, &values) : GMINE_ERROR_ARGUMENT);
-    if (!values.list) {
+    if (!definition->stream || (definition->streams_only_lists && !values.list)) {
         TRY(definition->run((gmine_graph *)graph, &values, result));
         TRY(check_written(&out, gmine_table_write(*result, format, stream)));
     } else if ((unsigned)format > GMINE_FORMAT_JSON) {
-        TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT, "a listing is written as table, tsv, csv or json"));
+        TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT, "this result is written as table, tsv, csv or json"));
     } else {
         table_writer_start(&out.writer, format, stream);
-        TRY(stream_matches((gmine_graph *)graph, &values, &(row_stream){write_rows, &out}, result));
+        TRY(definition->stream((gmine_graph *)graph, &values, &(row_stream){write_rows, &out}, result));
         TRY(check_written(&out, table_writer_finish(&out.writer, *result)));
     }
 done:

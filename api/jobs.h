@@ -5,11 +5,22 @@
 #include "options.h"
 #include "table_builder.h"
 
+/* Where a streamed result goes. Any status but GMINE_OK ends the job, and must come with a message. */
+typedef struct {
+    gmine_status (*take)(void *state, const gmine_table *rows);
+    void *state;
+} row_stream;
+
 typedef struct {
     const char *name; /* That of its command, and the scope of its options. */
     /* Refuses what is wrong whatever the graph. May be NULL. */
     gmine_status (*check)(gmine_context *context, const option_values *values);
     gmine_status (*run)(gmine_graph *graph, const option_values *values, gmine_table **result);
+    /* If not NULL, runs the job so that its rows go to the stream as they are found. The table is then the
+     * report. */
+    gmine_status (*stream)(gmine_graph *graph, const option_values *values, const row_stream *stream,
+                           gmine_table **summary);
+    bool streams_only_lists; /* With the option `list`. */
 } job_definition;
 
 enum { MAX_JOBS = 16 };
@@ -25,13 +36,3 @@ gmine_status job_call(const job_definition *job, const gmine_graph *graph, const
  * unless it is among the function's arguments. Return through context_end_call() afterwards. */
 gmine_status job_read_options(const job_definition *job, const gmine_graph *graph, const char *pattern,
                               const char *const *options, option_values *values);
-
-/* Where a streamed result goes. Any status but GMINE_OK ends the job, and must come with a message. */
-typedef struct {
-    gmine_status (*take)(void *state, const gmine_table *rows);
-    void *state;
-} row_stream;
-
-/* Runs `match` with the option `list`. */
-gmine_status stream_matches(gmine_graph *graph, const option_values *values, const row_stream *stream,
-                            gmine_table **summary);

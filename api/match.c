@@ -87,8 +87,8 @@ static gmine_status add_rows(void *state, const uint32_t *slots, uint64_t row_co
     return GMINE_OK;
 }
 
-gmine_status stream_matches(gmine_graph *graph, const option_values *values, const row_stream *stream,
-                            gmine_table **summary)
+static gmine_status stream_matches(gmine_graph *graph, const option_values *values, const row_stream *stream,
+                                   gmine_table **summary)
 {
     static const table_column columns[MAX_PATTERN_SIZE] = {
         {"v0", COLUMN_TEXT}, {"v1", COLUMN_TEXT}, {"v2", COLUMN_TEXT}, {"v3", COLUMN_TEXT},
@@ -116,7 +116,8 @@ static gmine_status run(gmine_graph *graph, const option_values *values, gmine_t
     return values->list ? stream_matches(graph, values, NULL, result) : count_matches(graph, values, result);
 }
 
-const job_definition match_job = {.name = "match", .check = check, .run = run};
+const job_definition match_job = {
+    .name = "match", .check = check, .run = run, .stream = stream_matches, .streams_only_lists = true};
 
 gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const char *const *options,
                          gmine_table **counts)

@@ -17,6 +17,8 @@ const option_row option_table[] = {
 
     {{"count-patterns", "size", "size", "K|A-B",
       "vertices in a pattern, from 2 to 7", "3-4", NULL}, STORED(sizes, size)},
+    {{"count-patterns", "plot", "plot", "FILE.svg",
+      "also draw each pattern beside a bar for its count", NULL, NULL}, STORED(text, plot)},
     {{"count-patterns", "labels", "labels", NULL,
       "tell patterns apart by their vertex labels", NULL, NULL}, STORED(switch, labels)},
     {{"count-patterns", "directed", "directed", NULL,
@@ -36,6 +38,22 @@ const option_row option_table[] = {
       "print each subgraph instead of their number", NULL, NULL}, STORED(switch, list)},
     {{"match", "limit", "limit", "N",
       "stop listing after N subgraphs", NULL, NULL}, STORED(positive, limit)},
+
+    {{"frequent", "min-support", "min-support", "N",
+      "the fewest distinct vertices that must play each vertex of a pattern", NULL, NULL}, STORED(positive, min_support)},
+    {{"frequent", "max-edges", "max-edges", "E",
+      "edges in the largest pattern", "3", NULL}, STORED(positive, max_edges)},
+
+    {{"motifs", "size", "size", "K",
+      "vertices in a pattern, from 3 to 5, or to 4 with --directed", "3", NULL}, STORED(sizes, size)},
+    {{"motifs", "directed", "directed", NULL,
+      "keep each edge's direction, and count directed patterns", NULL, NULL}, STORED(switch, directed)},
+    {{"motifs", "samples", "samples", "N",
+      "random graphs to compare with", "100", NULL}, STORED(positive, samples)},
+    {{"motifs", "seed", "seed", "S",
+      "the same seed gives the same table on any machine", "1", NULL}, STORED(whole, seed)},
+    {{"motifs", "plot", "plot", "FILE.svg",
+      "also draw each pattern beside a bar for its z-score", NULL, NULL}, STORED(text, plot)},
 
     {{"info", "directed", "directed", NULL,
       "keep each edge's direction, and count the arcs", NULL, NULL}, STORED(switch, directed)},

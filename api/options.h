@@ -12,6 +12,9 @@
 typedef struct {
     size_range size;
     bool labels;
+    const char *plot;
+    uint64_t min_support, max_edges;
+    uint64_t samples, seed;
     bool non_induced;
     bool directed;
     const char *pattern, *pattern_labels;

@@ -15,7 +15,7 @@ typedef uint64_t table_cell;
 enum { MAX_COLUMNS = 96, MAX_REPORT_ITEMS = 24 };
 
 typedef enum {
-    COLUMN_NUMBER, /* Surely below 2^53, and so a number in JSON. */
+    COLUMN_NUMBER, /* A number in JSON: surely below 2^53, or a real as text, or empty for null. */
     COLUMN_COUNT,  /* Of any magnitude, and so a string in JSON. */
     COLUMN_TEXT    /* Users' ids are text in every output, even where they are stored as numbers. */
 } column_kind;

@@ -108,7 +108,7 @@ static void put_aligned_row(table_writer *writer, const gmine_table *table, cons
 static void put_json_value(text_output *output, const char *text, bool is_number)
 {
     if (is_number) {
-        put_text(output, text);
+        put_text(output, *text ? text : "null");
     } else {
         put_json_string(output, text);
     }

@@ -90,7 +90,7 @@ private:
     {
         uint32_t upper_cells = word(row, x);
         uint32_t lower_cells = word(row + 8, x);
-        if (!__any_sync(all_lanes, upper_cells | lower_cells)) {
+        if (!__any_sync(all_lanes, upper_cells || lower_cells)) {
             return 0;
         }
         unsigned pair = 2 * (lane_id() % 4);

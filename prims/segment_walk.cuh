@@ -50,7 +50,7 @@ private:
         uint32_t place = 0;
         uint32_t list_count = 0;
         if constexpr (team_type::is_warp) {
-            unsigned filled = __ballot_sync(all_lanes, length);
+            unsigned filled = __ballot_sync(all_lanes, length != 0);
             start = scan_.exclusive_sum(length, total);
             place = __popc(filled & lanes_below());
             list_count = __popc(filled);
@@ -91,11 +91,11 @@ private:
         uint32_t items[loads_in_flight];
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
-            items[i] = __ldg(address + i * warp_size);
+            items[i] = __ldg(address + size_t{i} * warp_size);
         }
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
-            visit(items[i], owners_[current], address + i * warp_size);
+            visit(items[i], owners_[current], address + size_t{i} * warp_size);
         }
     }
 

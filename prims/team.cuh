@@ -43,7 +43,8 @@ struct team {
     __device__ static uint32_t *shared_words(unsigned bytes_per_team)
     {
         extern __shared__ uint4 dynamic_shared[];
-        return reinterpret_cast<uint32_t *>(dynamic_shared + index_in_block() * (bytes_per_team / 16));
+        return reinterpret_cast<uint32_t *>(dynamic_shared +
+                                            size_t{index_in_block()} * (bytes_per_team / 16));
     }
 };
 

@@ -19,6 +19,15 @@ const command_definition commands[] = {
      "subgraph once. Subgraphs are non-induced unless --induced is given.\n",
      "  gmine match graph.el --pattern house\n"
      "  gmine match graph.el --pattern 0-1,1-2,2-3,3-0 --induced --list --limit 10\n"},
+    {"frequent", RUNS_JOB, "find the labelled patterns that occur often",
+     "Finds every connected vertex-labelled pattern whose minimum-image support\n"
+     "reaches --min-support, and prints them level by level with exact supports.\n",
+     "  gmine frequent graph.lg --min-support 100\n"
+     "  gmine frequent graph.el --vertex-labels types.tsv --min-support 50\n"},
+    {"motifs", RUNS_JOB, "find the patterns that occur more than by chance",
+     "Compares the census with those of random graphs that have the same degrees.\n",
+     "  gmine motifs graph.el --size 4\n"
+     "  gmine motifs graph.el --directed --samples 1000 --plot motifs.svg\n"},
     {"info", RUNS_JOB, "describe a graph and what loading dropped from it",
      "Prints a graph's vertices, edges and largest degree, the self-loops and repeats\n"
      "that were dropped, the rows read, and the number of distinct labels.\n",

@@ -11,4 +11,6 @@ typedef struct backend {
     const struct expansion_operators *expansion;
     const struct cycle_operators *cycles;
     const struct graphlet_operators *graphlets;
+    const struct support_operators *supports;
+    const struct copy_operators *copies;
 } backend;

@@ -221,7 +221,7 @@ HOST_DEVICE bool write_candidate(const embedding *e, const graph_view *graph, co
                                  uint64_t parent, uint64_t candidate, embedding_row *row)
 {
     unsigned from = 0;
-    for (; candidate >= e->at[from].count; from++) {
+    for (; from + 1 < e->size && candidate >= e->at[from].count; from++) {
         candidate -= e->at[from].count;
     }
     uint64_t place = e->at[from].list + e->at[from].first + candidate;

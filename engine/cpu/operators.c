@@ -8,6 +8,8 @@ extern const struct clique_operators cpu_cliques;
 extern const struct expansion_operators cpu_expansion;
 extern const struct cycle_operators cpu_cycles;
 extern const struct graphlet_operators cpu_graphlets;
+extern const struct support_operators cpu_supports;
+extern const struct copy_operators cpu_copies;
 
 const backend cpu_backend = {
     .plans = &cpu_plans,
@@ -16,4 +18,6 @@ const backend cpu_backend = {
     .expansion = &cpu_expansion,
     .cycles = &cpu_cycles,
     .graphlets = &cpu_graphlets,
+    .supports = &cpu_supports,
+    .copies = &cpu_copies,
 };

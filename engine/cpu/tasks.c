@@ -10,12 +10,12 @@
 enum { LARGEST_CLAIM = 256, YIELDS_BEFORE_SLEEPING = 2000 };
 
 struct task_queue {
+    _Alignas(64) uint64_t claimed; /* Atomic, as are the last two. */
     gmine_context *context;
     const char *stage;
     uint64_t count;
     uint64_t threads;
-    gmine_status status; /* Atomic, as are the rest. */
-    _Alignas(64) uint64_t claimed;
+    gmine_status status;
     int finished_threads;
 };
 

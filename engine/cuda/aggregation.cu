@@ -88,7 +88,7 @@ __device__ void count_rows(const aggregation &job, char *staging, segment_walk<w
                            lane_counter &counter, uint64_t first_row, uint64_t first, uint64_t end)
 {
     auto staged = [&](unsigned lane) {
-        return reinterpret_cast<staged_row *>(staging + lane * staged_row_bytes(job.width));
+        return reinterpret_cast<staged_row *>(staging + size_t{lane} * staged_row_bytes(job.width));
     };
     staged_row &mine = *staged(lane_id());
     uint64_t row = min_u64(first_row + lane_id(), job.row_count);

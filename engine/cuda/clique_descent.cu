@@ -205,8 +205,8 @@ private:
             unsigned useful_lanes = __ballot_sync(all_lanes, useful);
             uint32_t place = batched + __popc(useful_lanes & lanes_below());
             if (useful && wide) {
-                storage_.batch[2 * place] = low;
-                storage_.batch[2 * place + 1] = high;
+                storage_.batch[size_t{2} * place] = low;
+                storage_.batch[size_t{2} * place + 1] = high;
             } else if (useful) {
                 storage_.batch[place] = low;
             }
@@ -275,7 +275,7 @@ __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
                    scratch.level_words, total);
     queue.for_each<warp_size>([&](uint64_t task) {
         // The parts of a root are a power of two.
-        bit_rows matrix = matrices.of(roots[task >> (bit_width(parts) - 1)]);
+        bit_rows matrix = matrices.of(roots[task >> lowest_one(parts)]);
         if (matrix.size) {
             search.count(matrix, size - 1, task & (parts - 1), parts);
         }

@@ -45,7 +45,7 @@ class search
 public:
     __device__ search(const pivot_round &round, const uint32_t (*binomials)[PAIRS_PER_GROUP])
         : round_(round), binomials_(binomials),
-          set_(team<warp_size>::shared_words(round_up(12 * round.set_words, 16))),
+          set_(team<warp_size>::shared_words(round_up(12 * uint64_t{round.set_words}, 16))),
           pivots_(set_ + round.set_words), almost_pivots_(pivots_ + round.set_words),
           stack_(round.stacks + (uint64_t{blockIdx.x} * warps_per_block + warp_id()) * round.layout.depth *
                                     round.node_words())

@@ -54,21 +54,21 @@ device_description describe(int index)
 // Runs beside the reader, so it must not touch the context.
 void start(cuda_device *device)
 {
-    unavailable refusal{};
-    int count = count_devices(refusal.reason.data());
+    std::array<char, MESSAGE_SIZE> reason{};
+    int count = count_devices(reason.data());
     if (device->index >= count) {
         if (count) {
-            (void)snprintf(refusal.reason.data(), MESSAGE_SIZE, "there is no cuda:%d; the last is cuda:%d",
+            (void)snprintf(reason.data(), MESSAGE_SIZE, "there is no cuda:%d; the last is cuda:%d",
                            device->index, count - 1);
         }
-        throw refusal;
+        throw unavailable{reason};
     }
     const device_description &found = device->description = describe(device->index);
     if (!found.supported) {
-        (void)snprintf(refusal.reason.data(), MESSAGE_SIZE,
+        (void)snprintf(reason.data(), MESSAGE_SIZE,
                        "%s has compute capability %d.%d, and gmine needs 8.0 or later", found.name,
                        found.capability_major, found.capability_minor);
-        throw refusal;
+        throw unavailable{reason};
     }
     check(cudaSetDevice(device->index), "starting the GPU");
     device->driver.fetch_all();

@@ -11,6 +11,43 @@
 namespace gmine
 {
 
+// One step of the product: word x of the third vertices, in the eight sets from `first` on.
+__device__ __forceinline__ void add_eight_sets(int (&sums)[2][4][4], const uint32_t (&rows)[4],
+                                               const uint32_t (&columns)[4], const uint32_t *sets,
+                                               uint32_t words, uint32_t first, uint32_t set_count, uint32_t j,
+                                               uint32_t l, uint32_t x)
+{
+    unsigned group = lane_id() / 4;
+    unsigned pair = 2 * (lane_id() % 4);
+    uint32_t thirds[2];
+    uint32_t has_row[2];
+    uint32_t has_column[2];
+#pragma unroll
+    for (unsigned half = 0; half < 2; half++) {
+        const uint32_t *set = sets + size_t{min_u32(first + pair + half, set_count - 1)} * words;
+        thirds[half] = first + pair + half < set_count ? set[x] : 0;
+        has_row[half] = set[j] << (7 - group);
+        has_column[half] = set[l] << (7 - group);
+    }
+    // Spreads the top bit of byte i over a whole word.
+    auto spread = [](uint32_t bytes, unsigned i) {
+        return cuda::ptx::prmt(bytes, 0U, 0x8888U + 0x1111U * i);
+    };
+    uint2 left[4];
+#pragma unroll
+    for (unsigned i = 0; i < 4; i++) {
+        left[i] = {rows[i] & thirds[0] & spread(has_row[0], i), rows[i] & thirds[1] & spread(has_row[1], i)};
+    }
+#pragma unroll
+    for (unsigned i = 0; i < 4; i++) {
+        uint2 right{columns[i] & spread(has_column[0], i), columns[i] & spread(has_column[1], i)};
+        add_shared_bits(sums[0][i], left[0], left[1], right);
+        if (i >= 2 || j != l) {
+            add_shared_bits(sums[1][i], left[2], left[3], right);
+        }
+    }
+}
+
 // A warp's count for the edges from word `j` to word `l` of the vertices. The sets are rows as wide as the
 // matrix's, and few enough that a sum stays below 2^31.
 __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *sets, uint32_t set_count,
@@ -33,34 +70,7 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
             columns[i] = word_of(l, i, x);
         }
         for (uint32_t first = 0; first < set_count; first += 8) {
-            uint32_t thirds[2];
-            uint32_t has_row[2];
-            uint32_t has_column[2];
-#pragma unroll
-            for (unsigned half = 0; half < 2; half++) {
-                const uint32_t *set = sets + min_u32(first + pair + half, set_count - 1) * words;
-                thirds[half] = first + pair + half < set_count ? set[x] : 0;
-                has_row[half] = set[j] << (7 - group);
-                has_column[half] = set[l] << (7 - group);
-            }
-            // Spreads the top bit of byte i over a whole word.
-            auto spread = [](uint32_t bytes, unsigned i) {
-                return cuda::ptx::prmt(bytes, 0U, 0x8888U + 0x1111U * i);
-            };
-            uint2 left[4];
-#pragma unroll
-            for (unsigned i = 0; i < 4; i++) {
-                left[i] = {rows[i] & thirds[0] & spread(has_row[0], i),
-                           rows[i] & thirds[1] & spread(has_row[1], i)};
-            }
-#pragma unroll
-            for (unsigned i = 0; i < 4; i++) {
-                uint2 right{columns[i] & spread(has_column[0], i), columns[i] & spread(has_column[1], i)};
-                add_shared_bits(sums[0][i], left[0], left[1], right);
-                if (i >= 2 || j != l) {
-                    add_shared_bits(sums[1][i], left[2], left[3], right);
-                }
-            }
+            add_eight_sets(sums, rows, columns, sets, words, first, set_count, j, l, x);
         }
     }
     uint64_t total = 0;
@@ -70,8 +80,8 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
         uint32_t sum = 0;
 #pragma unroll
         for (unsigned i = 0; i < 4; i++) {
-            sum += edges & 1U << 8 * i ? sums[eighth / 2][i][eighth % 2 * 2] : 0;
-            sum += edges & 2U << 8 * i ? sums[eighth / 2][i][eighth % 2 * 2 + 1] : 0;
+            sum += edges & 1U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2] : 0;
+            sum += edges & 2U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2 + 1] : 0;
         }
         total += sum;
     }

@@ -158,7 +158,7 @@ private:
             }
 #pragma unroll
             for (unsigned i = 0; i < loads_in_flight; i++) {
-                unsigned hits = __ballot_sync(all_lanes, words[i] & bit);
+                unsigned hits = __ballot_sync(all_lanes, (words[i] & bit) != 0);
                 own_word = own_row == row + i ? hits : own_word;
                 if (words[i] & bit) {
                     sink.on_edge(column, core.first_edge + (edges[i] + __popc(words[i] & (bit - 1))));

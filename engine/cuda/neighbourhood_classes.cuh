@@ -70,8 +70,8 @@ public:
     {
         uint64_t bytes = bytes_for(graph.facts.max_upper_degree);
         if (classes_[unbounded_class].count && bytes) {
-            uint64_t teams =
-                min_u64(classes_[unbounded_class].count, 2 * graph.device.description.multiprocessors);
+            uint64_t teams = min_u64(classes_[unbounded_class].count,
+                                     2 * uint64_t{graph.device.description.multiprocessors});
             teams = max_u64(1, min_u64(teams, graph.memory.largest_block(0.25) / bytes));
             spilled_ = buffer<uint32_t>(graph.memory, teams * bytes / 4, residence::prefer_device);
         }
@@ -85,7 +85,7 @@ public:
             uint64_t bytes = bytes_for(most_members(Class::index));
             launch_shape shape =
                 launch_shape::of<Class::threads>(Class::capacity ? bytes : 0, Class::largest_claim);
-            if (!Class::capacity && spilled_.size()) {
+            if (!Class::capacity && bytes && spilled_.size()) {
                 shape.most_blocks = 4 * spilled_.size() / bytes;
             }
             root_list list = classes_[Class::index];

@@ -8,6 +8,8 @@ extern const struct clique_operators cuda_cliques;
 extern const struct expansion_operators cuda_expansion;
 extern const struct cycle_operators cuda_cycles;
 extern const struct graphlet_operators cuda_graphlets;
+extern const struct support_operators cuda_supports;
+extern const struct copy_operators cuda_copies;
 
 const backend cuda_backend = {
     .plans = &cuda_plans,
@@ -16,4 +18,6 @@ const backend cuda_backend = {
     .expansion = &cuda_expansion,
     .cycles = &cuda_cycles,
     .graphlets = &cuda_graphlets,
+    .supports = &cuda_supports,
+    .copies = &cuda_copies,
 };

@@ -13,9 +13,9 @@ struct row_writer : edge_sink {
     bit_rows matrix;
     bool symmetric;
 
-    __device__ void set(uint32_t row, uint32_t column) const
+    __device__ void set(uint32_t from, uint32_t to) const
     {
-        atomicOr(matrix.row(row) + column / 32, 1U << column % 32);
+        atomicOr(matrix.row(from) + to / 32, 1U << to % 32);
     }
 
     __device__ void on_bit(uint32_t row, uint32_t column) const

@@ -93,8 +93,9 @@ public:
     {
         if (task_count) {
             planned_launch plan = prepare(reinterpret_cast<const void *>(kernel), shape, task_count);
-            kernel<<<plan.blocks, shape.block_threads, shape.shared_bytes_per_team * shape.teams_per_block,
-                     plan.stream>>>(plan.queue, arguments...);
+            kernel<<<plan.blocks, shape.block_threads,
+                     size_t{shape.shared_bytes_per_team} * shape.teams_per_block, plan.stream>>>(
+                plan.queue, arguments...);
             check_launch();
         }
     }

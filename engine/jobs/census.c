@@ -3,22 +3,36 @@
 #include "catalogue.h"
 #include "expansion.h"
 #include "formulas.h"
+#include "plan_census.h"
+#include "triads.h"
 
 enum { MAX_DIRECTED_CATALOGUE = 4 };
 
-/* How each size will be counted. Closed forms take all their sizes in one go. */
+/* Below this, estimating the plans would take longer than expanding. */
+static const double short_expansion_seconds = 0.2;
+
+/* How many CPU cores a GPU is worth on plans, roughly. */
+static const double cores_per_gpu = 500;
+
+/* How each size will be counted. Undirected closed forms take all their sizes in one go. */
 typedef struct {
     const census_request *request;
-    unsigned largest_formula; /* Below min_size if there is none. */
+    unsigned largest_formula; /* 0 if there is none. */
     mining_strategy strategies[MAX_CENSUS_SIZE + 1];
     expansion_estimate estimates[MAX_CENSUS_SIZE + 1];
     double expansion_tests;
-    double core_seconds;
+    double formula_core_seconds, plan_core_seconds;
 } census_plan;
 
 static bool is_plain(const census_request *request)
 {
     return !request->directed && !request->labelled;
+}
+
+static bool has_formula(const census_request *request, unsigned size)
+{
+    return !request->labelled &&
+           size <= (request->directed ? (unsigned)MAX_TRIAD_SIZE : (unsigned)MAX_FORMULA_SIZE);
 }
 
 gmine_status census_check(gmine_context *context, const census_request *request)
@@ -29,37 +43,77 @@ gmine_status census_check(gmine_context *context, const census_request *request)
                          MAX_CENSUS_SIZE);
     }
     mining_strategy strategy = context->settings.strategy;
-    if (strategy == STRATEGY_FORMULA && (!is_plain(request) || request->max_size > MAX_FORMULA_SIZE)) {
-        return SET_ERROR(
-            context, GMINE_ERROR_ARGUMENT,
-            "strategy formula does not apply: it counts unlabelled, undirected patterns of up to %d vertices",
-            MAX_FORMULA_SIZE);
+    if (strategy == STRATEGY_FORMULA && !has_formula(request, request->max_size)) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "strategy formula does not apply: it counts unlabelled patterns of up to %d "
+                         "vertices, or %d with direction",
+                         MAX_FORMULA_SIZE, MAX_TRIAD_SIZE);
     }
-    if (strategy == STRATEGY_PLAN) {
-        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "strategy plan does not apply to this census");
+    if (strategy == STRATEGY_PLAN && !is_plain(request)) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "strategy plan does not apply to a labelled or directed census");
     }
     return GMINE_OK;
 }
 
-static gmine_status make_plan(const running_job *job, census_plan *plan)
+static gmine_status plan_size(const running_job *job, census_plan *plan, unsigned size)
 {
     const census_request *request = plan->request;
-    mining_strategy setting = job->graph->context->settings.strategy;
-    bool formulas_apply = is_plain(request) && (setting == STRATEGY_AUTO || setting == STRATEGY_FORMULA);
-    for (unsigned size = request->min_size; size <= request->max_size; size++) {
-        if (formulas_apply && size <= MAX_FORMULA_SIZE) {
-            plan->strategies[size] = STRATEGY_FORMULA;
-            plan->largest_formula = size;
-            plan->core_seconds = formula_core_seconds(&job->graph->facts, size);
-            continue;
-        }
-        expansion_program program = census_program(size, request->directed, request->labelled);
-        RETURN_IF_FAILED(expansion_estimate_work(job, &program, true, &plan->estimates[size]));
-        plan->strategies[size] = STRATEGY_EXPAND;
-        plan->expansion_tests += plan->estimates[size].tests;
-        plan->core_seconds += expansion_core_seconds(plan->estimates[size].tests);
+    mining_strategy *strategy = &plan->strategies[size];
+    *strategy = job->graph->context->settings.strategy;
+    if (has_formula(request, size) && (*strategy == STRATEGY_AUTO || *strategy == STRATEGY_FORMULA)) {
+        *strategy = STRATEGY_FORMULA;
+        plan->largest_formula = request->directed ? 0 : size;
+        plan->formula_core_seconds = formula_core_seconds(&job->graph->facts, request->directed ? 4 : size);
+        return GMINE_OK;
     }
+    expansion_program program = census_program(size, request->directed, request->labelled);
+    expansion_estimate *estimate = &plan->estimates[size];
+    RETURN_IF_FAILED(*strategy == STRATEGY_PLAN ? GMINE_OK
+                                                : expansion_estimate_work(job, &program, true, estimate));
+    double expanding = expansion_core_seconds(estimate->tests);
+    if (*strategy == STRATEGY_PLAN ||
+        (*strategy == STRATEGY_AUTO && is_plain(request) && expanding > short_expansion_seconds)) {
+        double planned = plan_census_core_seconds(job->graph, size);
+        if (*strategy == STRATEGY_PLAN || planned < expanding) {
+            *strategy = STRATEGY_PLAN;
+            plan->plan_core_seconds += planned;
+            return GMINE_OK;
+        }
+    }
+    *strategy = STRATEGY_EXPAND;
+    plan->expansion_tests += estimate->tests;
     return GMINE_OK;
+}
+
+/* Also settles the device, and says if the job will be long. */
+static gmine_status make_plan(running_job *job, census_plan *plan)
+{
+    for (unsigned size = plan->request->min_size; size <= plan->request->max_size; size++) {
+        RETURN_IF_FAILED(plan_size(job, plan, size));
+    }
+    double unexpanded = plan->formula_core_seconds + plan->plan_core_seconds;
+    RETURN_IF_FAILED(job_reconsider(job, unexpanded + expansion_core_seconds(plan->expansion_tests)));
+    double cores = job->graph->cuda ? cores_per_gpu : context_threads(job->graph->context);
+    job_announce(job, unexpanded / cores + expansion_seconds(job, plan->expansion_tests),
+                 "each vertex less makes it many times faster");
+    return GMINE_OK;
+}
+
+static gmine_status find_counts(const running_job *job, const census_plan *plan, unsigned min_size,
+                                unsigned max_size, pattern_tally *found)
+{
+    const census_request *request = plan->request;
+    expansion_program program = census_program(max_size, request->directed, request->labelled);
+    switch (plan->strategies[max_size]) {
+    case STRATEGY_EXPAND:
+        return expansion_run(job, &program, &plan->estimates[max_size], found);
+    case STRATEGY_PLAN:
+        return plan_census(job, max_size, found);
+    default:
+        return request->directed ? triad_census(job, max_size, found)
+                                 : formula_census(job, min_size, max_size, found);
+    }
 }
 
 /* Each strategy finds one kind of count, which is converted if the other was asked for. */
@@ -68,15 +122,12 @@ static gmine_status count_sizes(const running_job *job, const census_plan *plan,
 {
     gmine_context *context = job->graph->context;
     const census_request *request = plan->request;
+    bool finds_induced = plan->strategies[max_size] == STRATEGY_EXPAND || request->directed;
     pattern_tally found = {0};
     gmine_status status = GMINE_OK;
-    if (plan->strategies[max_size] == STRATEGY_EXPAND) {
-        expansion_program program = census_program(max_size, request->directed, request->labelled);
-        TRY(expansion_run(job, &program, &plan->estimates[max_size], &found));
-        TRY(request->non_induced ? census_to_non_induced(context, request->directed, &found) : GMINE_OK);
-    } else {
-        TRY(formula_census(job, min_size, max_size, &found));
-        TRY(request->non_induced ? GMINE_OK : census_to_induced(context, false, &found));
+    TRY(find_counts(job, plan, min_size, max_size, &found));
+    if (finds_induced == request->non_induced) {
+        TRY((finds_induced ? census_to_non_induced : census_to_induced)(context, request->directed, &found));
     }
     TRY(tally_add_all(context, counts, &found));
 done:
@@ -126,9 +177,6 @@ gmine_status census_run(gmine_graph *graph, const census_request *request, censu
     TRY(request->labelled ? require_labels(graph) : GMINE_OK);
     TRY(job_begin(graph, 0, &job));
     TRY(make_plan(&job, &plan));
-    TRY(job_reconsider(&job, plan.core_seconds));
-    job_announce(&job, expansion_seconds(&job, plan.expansion_tests),
-                 "each vertex less makes it many times faster");
     TRY(follow_plan(&job, &plan, &counts));
     TRY(census_finish(&job, plan.strategies[request->max_size], &counts, result));
 done:

@@ -46,11 +46,7 @@ gmine_status cliques_check(gmine_context *context, unsigned min_size, unsigned m
 
 static gmine_status expand_one_size(const clique_job *c, unsigned size)
 {
-    expansion_program program = {.step_count = size};
-    for (unsigned level = 1; level < size; level++) {
-        uint8_t all = (uint8_t)((1U << level) - 1);
-        program.steps[level] = (expansion_step){.kind = STEP_VERTEX, .adjacent = all, .above = all};
-    }
+    expansion_program program = clique_program(size, false);
     expansion_estimate estimate;
     pattern_tally found = {0};
     gmine_status status = GMINE_OK;

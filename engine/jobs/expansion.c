@@ -31,6 +31,17 @@ expansion_program census_program(unsigned size, bool directed, bool by_labels)
     return program;
 }
 
+expansion_program clique_program(unsigned size, bool directed)
+{
+    expansion_program program = {.step_count = size};
+    for (unsigned level = 1; level < size; level++) {
+        uint8_t all = (uint8_t)((1U << level) - 1);
+        program.steps[level] =
+            (expansion_step){.kind = STEP_VERTEX, .directed = directed, .adjacent = all, .above = all};
+    }
+    return program;
+}
+
 static bool is_visited(const expansion_program *program, unsigned level)
 {
     for (unsigned i = 0; i < program->visitor_count; i++) {
@@ -44,7 +55,7 @@ static bool is_visited(const expansion_program *program, unsigned level)
 static void plan_last_step(expander *e)
 {
     const expansion_program *program = e->program;
-    unsigned last = program->step_count - 1;
+    unsigned last = min_u32(program->step_count - 1, MAX_LEVELS - 1);
     expansion_step *step = &e->steps[last];
     if (!last || is_visited(program, last)) {
         e->steps[e->step_count++] = (expansion_step){.kind = STEP_KEEP, .directed = step->directed};

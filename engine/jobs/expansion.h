@@ -27,6 +27,9 @@ typedef struct {
 /* Reaches every connected set of `size` vertices once. */
 expansion_program census_program(unsigned size, bool directed, bool by_labels);
 
+/* Reaches every clique once. */
+expansion_program clique_program(unsigned size, bool directed);
+
 /* The most vertices that an embedding of this level can have. */
 static inline unsigned level_width(unsigned level)
 {

@@ -2,9 +2,9 @@
  *
  * The search places one vertex at a time and drops an order as soon as it falls behind the best. Labels
  * only break ties between whole orders, so a labelled pattern prints the same edges as its bare shape. */
-#include <string.h>
+#include "canonical.h"
 
-#include "pattern.h"
+#include <string.h>
 
 typedef struct {
     const pattern_id *pattern;
@@ -78,7 +78,7 @@ static void place(search *s, unsigned position, unsigned unplaced)
     }
 }
 
-pattern_id pattern_canonical(const pattern_id *pattern)
+pattern_id pattern_canonical_order(const pattern_id *pattern, uint8_t order[MAX_PATTERN_SIZE])
 {
     search s = {.pattern = pattern, .reversed = arcs_reversed(pattern->arcs)};
     for (unsigned v = 0; v < pattern->size; v++) {
@@ -92,5 +92,12 @@ pattern_id pattern_canonical(const pattern_id *pattern)
         }
     }
     place(&s, 0, all_vertices(pattern));
-    return pattern_renumbered(pattern, s.best_order, pattern->size);
+    memcpy(order, s.best_order, sizeof s.best_order);
+    return pattern_renumbered(pattern, order, pattern->size);
+}
+
+pattern_id pattern_canonical(const pattern_id *pattern)
+{
+    uint8_t order[MAX_PATTERN_SIZE];
+    return pattern_canonical_order(pattern, order);
 }

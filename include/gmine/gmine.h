@@ -185,7 +185,7 @@ GMINE_API gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned mi
  * Counts the connected patterns of each size from min_size to max_size vertices, each subgraph once.
  * Subgraphs are vertex-induced unless the option "non-induced" is given. Sizes run from 2 to 7.
  *
- * @param options      "non-induced", "labels", and "directed" for a graph that was loaded with it.
+ * @param options      "non-induced", "labels", "plot", and "directed" for a graph that was loaded with it.
  * @param[out] counts  Columns `size name pattern count`, and `labels` with that option, in a fixed order.
  *                     Labelled patterns, and directed ones above 4 vertices, have a row only if they occur.
  * @retval GMINE_ERROR_ARGUMENT  The sizes, an option or the setting `strategy` do not apply.
@@ -228,6 +228,30 @@ typedef int (*gmine_rows_callback)(void *user, const gmine_table *rows);
 GMINE_API gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern,
                                           const char *const *options, gmine_rows_callback callback,
                                           void *user, gmine_table **summary);
+
+/**
+ * Finds every connected vertex-labelled pattern whose support reaches min_support. Support is the minimum
+ * image: over the pattern's vertices, the fewest distinct graph vertices that play one of them in a
+ * non-induced embedding. Fails as gmine_count_patterns() does, and with GMINE_ERROR_ARGUMENT for a graph with
+ * no labels.
+ *
+ * @param options        "max-edges", which is 3 by default. Patterns have at most 8 vertices.
+ * @param[out] patterns  Columns `edges pattern labels support`, by rising edges.
+ */
+GMINE_API gmine_status gmine_find_frequent(const gmine_graph *graph, uint64_t min_support,
+                                           const char *const *options, gmine_table **patterns);
+
+/**
+ * Compares the induced census of one size with those of random graphs that have the same degrees. The result
+ * depends only on the graph and the options. Fails as gmine_count_patterns() does.
+ *
+ * @param size         From 3 to 5, or to 4 with the option "directed".
+ * @param options      "directed", "samples" (100), "seed" (1) and "plot".
+ * @param[out] motifs  Columns `size name pattern count mean sd z p`. Read the last four as text, which has a
+ * point in every locale; `z` is empty where `sd` is 0.
+ */
+GMINE_API gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size, const char *const *options,
+                                         gmine_table **motifs);
 
 /**
  * Describes a graph and what loading dropped from it.
@@ -314,12 +338,6 @@ typedef struct gmine_batch {
 
 /** Runs on the thread that called the library. Return nonzero to cancel the run. */
 typedef int (*gmine_filter)(void *user, const gmine_batch *batch);
-
-/**
- * Receives some rows of a streamed result, on the thread that called the library. The table is valid only
- * during the call. Return nonzero to stop.
- */
-typedef int (*gmine_rows_callback)(void *user, const gmine_table *rows);
 
 /**
  * Makes an expansion with no steps.
@@ -438,6 +456,15 @@ GMINE_API const char *gmine_table_report_key(const gmine_table *table, size_t in
  * @retval GMINE_ERROR_OUTPUT    A write failed; errno says why.
  */
 GMINE_API gmine_status gmine_table_write(const gmine_table *table, gmine_format format, FILE *stream);
+
+/**
+ * Draws a table of patterns as SVG, each beside a bar for its z-score or else its count, and flushes the
+ * stream. Of a table with more than 40 rows, the 40 with the longest bars are drawn.
+ *
+ * @retval GMINE_ERROR_ARGUMENT  The table has no columns `name`, `pattern` and `count`.
+ * @retval GMINE_ERROR_OUTPUT    A write failed; errno says why.
+ */
+GMINE_API gmine_status gmine_table_plot(const gmine_table *table, FILE *stream);
 
 /** NULL is allowed. */
 GMINE_API void gmine_table_free(gmine_table *table);

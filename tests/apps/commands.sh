@@ -131,7 +131,7 @@ test_bad_input() {
 test_a_wrong_request_fails_before_the_load() {
     mkfifo endless
     refuses sizes timeout 20 gmine count-patterns endless --size 99
-    refuses strategy timeout 20 gmine count-patterns endless --set strategy=plan
+    refuses strategy timeout 20 gmine count-patterns endless --directed --set strategy=plan
     refuses skip-lines timeout 20 gmine count-patterns endless --skip-lines x
     refuses absent/file timeout 20 gmine count-patterns endless --output absent/file
 }
@@ -147,6 +147,60 @@ test_labelled_and_directed_censuses() {
     holds out $'3\ttriangle\t0-1,0-2,1-2\t1\t=1,=1,"x, y"'
     holds out $'3\twedge\t0-1,0-2\t1\t=1,"q""r","x, y"'
     equals "$(wc -l <out)" 4
+}
+
+test_cliques() {
+    exits 0 gmine count-cliques karate.el --size ALL
+    equals "$(cat out)" $'size\tcount\n3\t45\n4\t11\n5\t2'
+    exits 0 gmine count-cliques karate.el --size 5-7 --set strategy=expand
+    equals "$(cat out)" $'size\tcount\n5\t2\n6\t0\n7\t0'
+    awk 'BEGIN { for (u = 0; u < 140; u++) for (v = 0; v < u; v++) print u, v }' >complete.el
+    exits 0 gmine count-cliques complete.el --size 70
+    holds out $'70\t93820969697840041204785894580506297666600'
+    refuses "start at 1" gmine count-cliques karate.el --size 0
+}
+
+test_frequent_patterns() {
+    printf 'v 0 a\nv 1 b,c\nv 2 a\nv 3 b,c\ne 0 1\ne 1 2\ne 2 3\n' | sed '1i t # 0' >path.lg
+    exits 0 gmine frequent path.lg --min-support 2
+    equals "$(cat out)" $'edges\tpattern\tlabels\tsupport\n1\t0-1\ta,"b,c"\t2'
+    exits 0 gmine frequent path.lg --min-support 9
+    equals "$(cat out)" $'edges\tpattern\tlabels\tsupport'
+    refuses "--min-support" gmine frequent path.lg
+    refuses "--vertex-labels" gmine frequent karate.el --min-support 2
+}
+
+test_motifs() {
+    exits 0 gmine motifs karate.el --size 4 --samples 20 --seed 7 --threads 1
+    mv out one_thread
+    exits 0 gmine motifs karate.el --size 4 --samples 20 --seed 7 --threads 3
+    equals "$(cat out)" "$(cat one_thread)"
+    exits 0 gmine motifs karate.el --size 4 --samples 20 --seed 8
+    [[ $(cat out) != "$(cat one_thread)" ]] || fail "the seed changed nothing"
+
+    # No other graph has the degrees of a star.
+    printf '0 1\n0 2\n0 3\n' >star.el
+    exits 0 gmine motifs star.el
+    holds out $'wedge\t0-1,0-2\t3\t3\t0\t\t1'
+    exits 0 gmine motifs star.el --format json
+    holds out '"mean": 3, "sd": 0, "z": null, "p": 1}'
+    refuses "3 to 5" gmine motifs star.el --size 5 --directed
+}
+
+test_plots() {
+    exits 0 gmine count-patterns karate.el --plot census.svg
+    equals "$(grep -c '<rect x=' census.svg)" 8
+    holds census.svg ">1098</text>"
+    exits 0 gmine count-patterns karate.el --size 6 --plot large.svg
+    holds large.svg "the 40 largest of 112"
+    printf '0 <b>&\n1 x\n' >labels.txt
+    exits 0 gmine count-patterns - --size 2 --labels --vertex-labels labels.txt --plot labelled.svg <<<"0 1"
+    holds labelled.svg "&#60;b&#62;&#38;,x"
+    exits 0 gmine motifs karate.el --directed --samples 5 --plot motifs.svg
+    holds motifs.svg ">030T</text>"
+    holds motifs.svg "no variation"
+    refuses "must end in .svg" gmine count-patterns karate.el --plot karate.el
+    refuses "No such file" gmine count-patterns karate.el --plot missing/census.svg
 }
 
 run_tests

@@ -114,6 +114,22 @@ static void expansion_equals_the_closed_forms(void **state)
     }
 }
 
+static void the_three_strategies_agree(void **state)
+{
+    test_graph graph = skewed_graph(40, 30, 6);
+    for (unsigned size = 5; size <= 6; size++) {
+        census_request request = {
+            .min_size = size == 5 ? 2 : size, .max_size = size, .non_induced = size == 6};
+        census_result expected = census_of(context_of(state), &graph, request, STRATEGY_EXPAND);
+        expect_same_and_free(&expected, census_of(context_of(state), &graph, request, STRATEGY_PLAN));
+        if (size == 5) {
+            expect_same_and_free(&expected, census_of(context_of(state), &graph, request, STRATEGY_FORMULA));
+        }
+        host_free(expected.rows);
+    }
+    test_graph_free(&graph);
+}
+
 static void batches_and_numbering_change_nothing(void **state)
 {
     static const uint64_t batches[] = {1, 33, 1 << 24};
@@ -227,6 +243,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(labels_may_use_all_32_bits),
         cmocka_unit_test(many_labelled_patterns_sum_to_their_shapes),
         cmocka_unit_test(expansion_equals_the_closed_forms),
+        cmocka_unit_test(the_three_strategies_agree),
         cmocka_unit_test(batches_and_numbering_change_nothing),
         cmocka_unit_test(one_scan_may_pass_2_to_the_32),
         cmocka_unit_test(an_endless_job_says_so_first),

@@ -54,10 +54,10 @@ static void canonical_forms_are_equal_exactly_for_isomorphic_patterns(void **sta
         unsigned size = 1 + trial % MAX_PATTERN_SIZE;
         pattern_id pattern = random_pattern(&random, size, trial % 3 == 0, size > 6 ? 3 : 1 + trial % 5 / 3);
         uint8_t order[MAX_PATTERN_SIZE] = {0};
-        for (uint8_t v = 0; v < size; v++) {
+        for (unsigned v = 0; v < size; v++) {
             uint32_t other = random_below(&random, v + 1U);
             order[v] = order[other];
-            order[other] = v;
+            order[other] = (uint8_t)v;
         }
         pattern_id shuffled = pattern_renumbered(&pattern, order, size);
         pattern_id canonical = pattern_canonical(&pattern);

@@ -10,8 +10,8 @@
 
 test_graph empty_graph(uint32_t size)
 {
-    return (test_graph){size, must_allocate((size_t)size * size, 1), must_allocate(size, sizeof(uint32_t)),
-                        must_allocate(size, sizeof(uint32_t)), 0};
+    return (test_graph){size, 0, must_allocate((size_t)size * size, 1), must_allocate(size, sizeof(uint32_t)),
+                        must_allocate(size, sizeof(uint32_t))};
 }
 
 void test_graph_free(test_graph *graph)
@@ -105,9 +105,9 @@ edge_list rows_of(gmine_context *context, const test_graph *graph)
             most_rows += has_arc(graph, u, v) ? 2 : 0;
         }
     }
-    assert_int_equal(HOST_ALLOCATE(context, edges.blocks, edges.block_count), GMINE_OK);
+    expect_ok(context, HOST_ALLOCATE(context, edges.blocks, edges.block_count));
     for (size_t i = 0; i < edges.block_count; i++) {
-        assert_int_equal(HOST_ALLOCATE(context, edges.blocks[i].rows, most_rows), GMINE_OK);
+        expect_ok(context, HOST_ALLOCATE(context, edges.blocks[i].rows, most_rows));
     }
     uint64_t random = graph->size;
     for (uint32_t u = 0; u < graph->size; u++) {
@@ -124,7 +124,7 @@ edge_list rows_of(gmine_context *context, const test_graph *graph)
         }
     }
     if (graph->label_count) {
-        assert_int_equal(HOST_ALLOCATE(context, edges.labels, edges.slot_count), GMINE_OK);
+        expect_ok(context, HOST_ALLOCATE(context, edges.labels, edges.slot_count));
         memcpy(edges.labels, graph->labels, graph->size * sizeof *edges.labels);
         edges.label_count = graph->label_count;
     }

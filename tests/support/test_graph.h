@@ -8,10 +8,10 @@ BEGIN_C_LINKAGE
 
 typedef struct {
     uint32_t size;
-    uint8_t *arcs;    /* size * size. An undirected graph has each edge one way or both. */
-    uint32_t *leaves; /* Further neighbours of degree 1, which raise a vertex's rank cheaply. */
-    uint32_t *labels;
     uint32_t label_count; /* 0 if unlabelled. */
+    uint8_t *arcs;        /* size * size. An undirected graph has each edge one way or both. */
+    uint32_t *leaves;     /* Further neighbours of degree 1, which raise a vertex's rank cheaply. */
+    uint32_t *labels;
 } test_graph;
 
 test_graph empty_graph(uint32_t size);

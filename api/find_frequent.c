@@ -1,0 +1,90 @@
+#include "frequent.h"
+
+#include "arguments.h"
+#include "host_memory.h"
+#include "jobs.h"
+#include "label_row.h"
+
+typedef struct {
+    const gmine_graph *graph;
+    table_builder table;
+    char *labels;
+    const row_stream *stream; /* NULL to keep all rows in the table. */
+} found_patterns;
+
+static gmine_status check(gmine_context *context, const option_values *values)
+{
+    return frequent_check(
+        context, &(frequent_request){.min_support = values->min_support, .max_edges = values->max_edges});
+}
+
+static gmine_status add_level(void *user, const pattern_tally *patterns)
+{
+    found_patterns *found = user;
+    for (size_t i = 0; i < patterns->row_count; i++) {
+        const pattern_id *pattern = &patterns->rows[i].pattern;
+        char edges[PATTERN_TEXT_SIZE];
+        pattern_text(pattern, false, edges);
+        write_label_row(&found->graph->label_names, pattern, found->labels);
+        table_add_number(&found->table, count_ones(pattern->arcs) / 2);
+        table_add_text(&found->table, edges);
+        table_add_text(&found->table, found->labels);
+        table_add_count(&found->table, patterns->rows[i].count);
+    }
+    RETURN_IF_FAILED(found->table.status);
+    if (found->stream) {
+        RETURN_IF_FAILED(found->stream->take(found->stream->state, found->table.table));
+        table_drop_rows(&found->table);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status stream_levels(gmine_graph *graph, const option_values *values, const row_stream *stream,
+                                  gmine_table **result)
+{
+    static const table_column columns[] = {{"edges", COLUMN_NUMBER},
+                                           {"pattern", COLUMN_TEXT},
+                                           {"labels", COLUMN_TEXT},
+                                           {"support", COLUMN_COUNT}};
+    found_patterns found = {.graph = graph, .stream = stream};
+    frequent_request request = {values->min_support, values->max_edges, add_level, &found};
+    run_report report;
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, found.labels, label_row_bytes(graph)));
+    found.table = table_start(graph->context, columns, ARRAY_LENGTH(columns), 0);
+    table_report_graph(&found.table, graph, "minimum images of non-induced subgraphs");
+    if (found.table.status == GMINE_OK) {
+        found.table.status = frequent_run(graph, &request, &report);
+    }
+    if (found.table.status == GMINE_OK) {
+        table_report_run(&found.table, &report);
+    }
+    host_free(found.labels);
+    return table_finish(&found.table, result);
+}
+
+static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+{
+    return stream_levels(graph, values, NULL, result);
+}
+
+const job_definition frequent_job = {.name = "frequent", .check = check, .run = run, .stream = stream_levels};
+
+gmine_status gmine_find_frequent(const gmine_graph *graph, uint64_t min_support, const char *const *options,
+                                 gmine_table **patterns)
+{
+    CLEAR_OUT(patterns);
+    gmine_context *context = graph ? graph->context : NULL;
+    REQUIRE(context, patterns);
+    option_values values;
+    gmine_status status = GMINE_OK;
+    TRY(options_read(context, frequent_job.name, options, &values));
+    if (values.min_support) {
+        TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                      "this function takes the support as an argument, not as an option"));
+    }
+    values.min_support = min_support;
+    TRY(refuse_if_cancelled(context));
+    TRY(run((gmine_graph *)graph, &values, patterns));
+done:
+    return context_end_call(context, status);
+}

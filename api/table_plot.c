@@ -1,0 +1,242 @@
+/* A table of patterns as an SVG bar chart. Coordinates are whole numbers, so no locale can spoil them. */
+#include <stdarg.h>
+#include <string.h>
+
+#include "pattern_id.h"
+#include "real_text.h"
+#include "text_output.h"
+
+enum {
+    MOST_ROWS = 40,
+    WIDTH = 760,
+    TOP = 62,
+    ROW_HEIGHT = 56,
+    RADIUS = 20,
+    BAR_LEFT = 300,
+    BAR_WIDTH = 340,
+    CAPTION_LETTERS = 28
+};
+
+#define NO_COLUMN SIZE_MAX
+
+typedef struct {
+    const gmine_table *table;
+    size_t name, pattern, count, labels, z;
+    size_t rows[MOST_ROWS];
+    double values[MOST_ROWS];
+    size_t row_count;
+    double lowest, highest;
+    text_output output;
+} chart;
+
+__attribute__((format(printf, 2, 3))) static void put(chart *c, const char *format, ...)
+{
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    put_text(&c->output, text);
+}
+
+/* XML has no way to write most control characters, or U+FFFE and U+FFFF. */
+static void put_caption(chart *c, const char *text)
+{
+    for (unsigned letters = 0; *text; text++) {
+        if ((*text & 0xc0) != 0x80 && letters++ == CAPTION_LETTERS) {
+            put(c, "&#8230;");
+            return;
+        }
+        if (!strncmp(text, "\xef\xbf\xbe", 3) || !strncmp(text, "\xef\xbf\xbf", 3)) {
+            put(c, "&#65533;");
+            text += 2;
+        } else if ((unsigned char)*text < ' ' || strchr("<>&", *text)) {
+            put(c, "&#%d;", (unsigned char)*text < ' ' ? 0xfffd : *text);
+        } else {
+            put_char(&c->output, *text);
+        }
+    }
+}
+
+static size_t column_named(const gmine_table *table, const char *name)
+{
+    for (size_t column = 0; column < gmine_table_column_count(table); column++) {
+        if (!strcmp(gmine_table_column_name(table, column), name)) {
+            return column;
+        }
+    }
+    return NO_COLUMN;
+}
+
+/* A count of 1 has a bar of one unit, so that it differs from none. */
+static double bar_value(const chart *c, size_t row)
+{
+    char scratch[GMINE_SCRATCH_SIZE];
+    double value = real_value(gmine_table_text(c->table, row, c->z == NO_COLUMN ? c->count : c->z, scratch));
+    return c->z == NO_COLUMN && value > 0 ? 1 + log10(value) : value;
+}
+
+/* Keeps the longest bars, in the table's order. */
+static void choose_rows(chart *c)
+{
+    for (size_t row = 0; row < gmine_table_row_count(c->table); row++) {
+        double value = bar_value(c, row);
+        if (c->row_count == MOST_ROWS) {
+            size_t shortest = 0;
+            for (size_t i = 1; i < MOST_ROWS; i++) {
+                shortest = fabs(c->values[i]) <= fabs(c->values[shortest]) ? i : shortest;
+            }
+            if (fabs(value) <= fabs(c->values[shortest])) {
+                continue;
+            }
+            c->row_count--;
+            memmove(c->rows + shortest, c->rows + shortest + 1, (c->row_count - shortest) * sizeof *c->rows);
+            memmove(c->values + shortest, c->values + shortest + 1,
+                    (c->row_count - shortest) * sizeof *c->values);
+        }
+        c->rows[c->row_count] = row;
+        c->values[c->row_count++] = value;
+        c->lowest = fmin(c->lowest, value);
+        c->highest = fmax(c->highest, value);
+    }
+}
+
+typedef struct {
+    double x, y;
+} point;
+
+static point vertex_at(int vertex, int size, long middle)
+{
+    double angle = 2 * M_PI * vertex / size;
+    return (point){44 + RADIUS * sin(angle), (double)middle - RADIUS * cos(angle)};
+}
+
+static int total_length(const char *edges, const int *seats, int size)
+{
+    int length = 0;
+    for (size_t i = 0; i + 2 < strlen(edges); i += 4) {
+        int apart = abs(seats[edges[i] - '0'] - seats[edges[i + 2] - '0']);
+        length += apart < size - apart ? apart : size - apart;
+    }
+    return length;
+}
+
+/* Exchanges seats while that shortens the edges, so that a cycle looks like one. */
+static void untangle(const char *edges, int *seats, int size)
+{
+    for (int pair = 0; pair < size * size; pair++) {
+        int tried[MAX_PATTERN_SIZE];
+        memcpy(tried, seats, sizeof tried);
+        tried[pair / size] = seats[pair % size];
+        tried[pair % size] = seats[pair / size];
+        if (total_length(edges, tried, size) < total_length(edges, seats, size)) {
+            memcpy(seats, tried, sizeof tried);
+            pair = 0;
+        }
+    }
+}
+
+/* The vertices sit on a circle; labelled ones clockwise from the top. `edges` is "0-1,0-2" or "0>1,0>2". */
+static void put_pattern(chart *c, const char *edges, long middle)
+{
+    int size = 1;
+    for (const char *letter = edges; *letter; letter++) {
+        size = *letter <= '9' && *letter - '0' >= size ? *letter - '0' + 1 : size;
+    }
+    int seats[MAX_PATTERN_SIZE] = {0, 1, 2, 3, 4, 5, 6, 7};
+    if (c->labels == NO_COLUMN) {
+        untangle(edges, seats, size);
+    }
+    for (size_t i = 0; i + 2 < strlen(edges); i += 4) {
+        point from = vertex_at(seats[edges[i] - '0'], size, middle);
+        point to = vertex_at(seats[edges[i + 2] - '0'], size, middle);
+        put(c, "<path d=\"M%ld %ldL%ld %ld\" stroke=\"#555\" stroke-width=\"1.4\"%s/>\n", lround(from.x),
+            lround(from.y), lround(to.x), lround(to.y),
+            edges[i + 1] == '>' ? " marker-end=\"url(#arrow)\"" : "");
+    }
+    for (int vertex = 0; vertex < size; vertex++) {
+        point at = vertex_at(vertex, size, middle);
+        put(c, "<circle cx=\"%ld\" cy=\"%ld\" r=\"3.5\"/>\n", lround(at.x), lround(at.y));
+    }
+}
+
+static long x_of(const chart *c, double value)
+{
+    return BAR_LEFT +
+           (c->highest > c->lowest ? lround(BAR_WIDTH * (value - c->lowest) / (c->highest - c->lowest)) : 0);
+}
+
+static void put_row(chart *c, size_t index)
+{
+    size_t row = c->rows[index];
+    long middle = TOP + ROW_HEIGHT * (long)index + ROW_HEIGHT / 2;
+    char scratch[GMINE_SCRATCH_SIZE];
+    const char *edges = gmine_table_text(c->table, row, c->pattern, scratch);
+    const char *name = gmine_table_text(c->table, row, c->name, scratch);
+    put_pattern(c, edges, middle);
+    put(c, "<text x=\"84\" y=\"%ld\">", middle + (c->labels == NO_COLUMN ? 5 : -3));
+    put_caption(c, *name ? name : edges);
+    if (c->labels != NO_COLUMN) {
+        put(c, "</text>\n<text x=\"84\" y=\"%ld\" fill=\"#666\">", middle + 13);
+        put_caption(c, gmine_table_text(c->table, row, c->labels, scratch));
+    }
+    double value = c->values[index];
+    long left = x_of(c, fmin(0, value));
+    long right = x_of(c, fmax(0, value));
+    put(c, "</text>\n<rect x=\"%ld\" y=\"%ld\" width=\"%ld\" height=\"20\" fill=\"%s\"/>\n", left,
+        middle - 10, right - left, value < 0 ? "#d9822b" : "#3572a5");
+
+    char real[REAL_TEXT_SIZE];
+    const char *figure = gmine_table_text(c->table, row, c->z == NO_COLUMN ? c->count : c->z, scratch);
+    if (*figure && (c->z != NO_COLUMN || strlen(figure) > 13)) {
+        figure = real_text(real_value(figure), 3, real);
+    }
+    put(c, "<text x=\"%ld\" y=\"%ld\">%s</text>\n", right + 6, middle + 5, *figure ? figure : "no variation");
+}
+
+static void put_heading(chart *c)
+{
+    size_t height = TOP + ROW_HEIGHT * c->row_count + 12;
+    const char *counted = gmine_table_report(c->table, "counted");
+    put(c,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\" "
+        "font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n",
+        WIDTH, height, WIDTH, height);
+    put(c, "<marker id=\"arrow\" markerUnits=\"userSpaceOnUse\" markerWidth=\"8\" markerHeight=\"8\" "
+           "refX=\"11\" refY=\"4\" "
+           "orient=\"auto\"><path d=\"M0 0L8 4L0 8z\" fill=\"#555\"/></marker>\n<rect width=\"100%%\" "
+           "height=\"100%%\" fill=\"white\"/>\n");
+    put(c,
+        "<text x=\"20\" y=\"28\" font-size=\"16\" font-weight=\"bold\">%s of %s</text>\n<text x=\"20\" "
+        "y=\"47\" fill=\"#666\">%s",
+        c->z == NO_COLUMN ? "Counts" : "Z-scores", counted ? counted : "patterns",
+        c->z == NO_COLUMN ? "On a logarithmic scale" : "Against random graphs with the same degrees");
+    if (c->row_count < gmine_table_row_count(c->table)) {
+        put(c, "; the %zu largest of %zu patterns", c->row_count, gmine_table_row_count(c->table));
+    }
+    put(c, "%s</text>\n<path d=\"M%ld %dV%zu\" stroke=\"#999\"/>\n",
+        c->labels == NO_COLUMN ? "" : "; labels run clockwise from the top", x_of(c, 0), TOP, height - 12);
+}
+
+gmine_status gmine_table_plot(const gmine_table *table, FILE *stream)
+{
+    chart c = {
+        .table = table,
+        .name = column_named(table, "name"),
+        .pattern = column_named(table, "pattern"),
+        .count = column_named(table, "count"),
+        .labels = column_named(table, "labels"),
+        .z = column_named(table, "z"),
+        .output.stream = stream,
+    };
+    if (!stream || c.name == NO_COLUMN || c.pattern == NO_COLUMN || c.count == NO_COLUMN) {
+        return GMINE_ERROR_ARGUMENT;
+    }
+    choose_rows(&c);
+    put_heading(&c);
+    for (size_t index = 0; index < c.row_count; index++) {
+        put_row(&c, index);
+    }
+    put(&c, "</svg>\n");
+    return output_flush(&c.output);
+}

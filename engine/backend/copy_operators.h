@@ -1,0 +1,9 @@
+/* For the jobs that rearrange a graph on the host, wherever it lives. */
+#pragma once
+
+#include "graph.h"
+
+typedef struct copy_operators {
+    /* Fills whichever of the target's offsets, neighbours and directions are not NULL. */
+    gmine_status (*copy_lists)(gmine_graph *graph, const graph_view *target);
+} copy_operators;

@@ -1,0 +1,28 @@
+/* Frequent subgraphs: the connected vertex-labelled patterns whose support reaches a threshold.
+ *
+ * A pattern's support is its minimum image: over its vertices, the fewest distinct graph vertices that play
+ * one of them in some non-induced embedding. It never rises when an edge is added, so patterns grow from
+ * frequent ones. */
+#pragma once
+
+#include "label_groups.h"
+#include "tally.h"
+
+enum { MAX_FREQUENT_EDGES = 28 };
+
+typedef struct {
+    uint64_t min_support;
+    uint64_t max_edges;
+    /* Gets the patterns of each number of edges as soon as they are known, sorted, with supports as counts.
+     */
+    gmine_status (*on_level)(void *user, const pattern_tally *patterns);
+    void *user;
+} frequent_request;
+
+gmine_status frequent_check(gmine_context *context, const frequent_request *request);
+gmine_status frequent_run(gmine_graph *graph, const frequent_request *request, run_report *run);
+
+/* The two strategies. */
+gmine_status frequent_by_search(running_job *job, const frequent_request *request, label_groups *groups);
+gmine_status frequent_by_expansion(running_job *job, const frequent_request *request,
+                                   const label_groups *groups);

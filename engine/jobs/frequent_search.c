@@ -1,0 +1,122 @@
+/* Frequent patterns level by level, with no embedding stored. Memory holds one bit for each vertex that may
+ * play each vertex of the last level's frequent patterns, and of one batch of candidates. */
+#include <string.h>
+
+#include "frequent.h"
+#include "frequent_growth.h"
+#include "host_memory.h"
+#include "support_batch.h"
+
+/* What a pattern takes beside its bits, on the back end. */
+enum { WORDS_PER_PATTERN = 64 };
+
+static const double core_seconds_per_word = 2e-6;
+
+typedef struct {
+    running_job *job;
+    const frequent_request *request;
+    const label_groups *groups;
+    support_finder finder;
+    uint64_t batch_words;
+    domain_store parents, children, batch;
+    pattern_tally edges, candidates, level;
+} miner;
+
+static void free_searcher(miner *m)
+{
+    if (m->finder.searcher) {
+        m->finder.operators->free(m->finder.searcher);
+    }
+    m->finder.searcher = NULL;
+}
+
+/* Each level is a chance to move to a GPU. */
+static gmine_status prepare_searcher(miner *m)
+{
+    double words = 0;
+    for (size_t i = 0; i < m->candidates.row_count; i++) {
+        words += vertices_of_label(m->groups, m->candidates.rows[i].pattern.labels[0]) / 32.0;
+    }
+    RETURN_IF_FAILED(job_reconsider(m->job, words * core_seconds_per_word));
+    if (m->finder.operators != m->job->operators->supports) {
+        free_searcher(m);
+        m->finder.operators = m->job->operators->supports;
+        RETURN_IF_FAILED(m->finder.operators->create(m->job->graph, &m->groups->graph, &m->finder.searcher,
+                                                     &m->batch_words));
+        m->batch_words = min_u64(m->batch_words, host_bytes_left(m->finder.context) / 32);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status keep_frequent(miner *m, bool has_children)
+{
+    gmine_context *context = m->finder.context;
+    for (size_t row = 0; row < m->batch.patterns.row_count; row++) {
+        const pattern_count *candidate = &m->batch.patterns.rows[row];
+        if (candidate->count < m->request->min_support) {
+            continue;
+        }
+        RETURN_IF_FAILED(tally_add(context, &m->level, &candidate->pattern, candidate->count));
+        if (has_children) {
+            uint64_t first = m->children.word_count;
+            RETURN_IF_FAILED(domain_store_add(context, &m->children, m->groups, &candidate->pattern));
+            memcpy(m->children.bits + first, m->batch.bits + m->batch.domains[row].of[0].first_word,
+                   (m->children.word_count - first) * sizeof *m->batch.bits);
+        }
+    }
+    return GMINE_OK;
+}
+
+static gmine_status test_candidates(miner *m, bool has_children)
+{
+    gmine_context *context = m->finder.context;
+    size_t count = m->candidates.row_count;
+    RETURN_IF_FAILED(prepare_searcher(m));
+    for (size_t next = 0; next < count;) {
+        double from = (double)next / (double)count;
+        domain_store_empty(&m->batch);
+        do {
+            RETURN_IF_FAILED(
+                domain_store_add(context, &m->batch, m->groups, &m->candidates.rows[next++].pattern));
+        } while (next < count &&
+                 m->batch.word_count + WORDS_PER_PATTERN * m->batch.patterns.row_count < m->batch_words);
+        context_narrow_progress(context, from, (double)next / (double)count);
+        inherit_domains(context, &m->parents, &m->batch);
+        RETURN_IF_FAILED(find_supports(&m->finder, &m->batch, has_children));
+        RETURN_IF_FAILED(keep_frequent(m, has_children));
+    }
+    tally_sort(&m->level);
+    return GMINE_OK;
+}
+
+gmine_status frequent_by_search(running_job *job, const frequent_request *request, label_groups *groups)
+{
+    gmine_context *context = job->graph->context;
+    miner m = {.job = job,
+               .request = request,
+               .groups = groups,
+               .finder = {.context = context, .min_support = request->min_support}};
+    gmine_status status = GMINE_OK;
+    TRY(label_groups_add_lists(job, groups));
+    TRY(first_candidates(context, groups, request->min_support, &m.candidates));
+    for (unsigned edges = 1; m.candidates.row_count; edges++) {
+        TRY(test_candidates(&m, edges < request->max_edges));
+        TRY(request->on_level(request->user, &m.level));
+        TRY(edges == 1 ? tally_add_all(context, &m.edges, &m.level) : GMINE_OK);
+        tally_free(&m.level);
+        tally_free(&m.candidates);
+        domain_store_free(&m.parents);
+        m.parents = m.children;
+        m.children = (domain_store){0};
+        TRY(grow_candidates(context, &m.parents, &m.edges, &m.candidates));
+    }
+done:
+    free_searcher(&m);
+    domain_store_free(&m.parents);
+    domain_store_free(&m.children);
+    domain_store_free(&m.batch);
+    tally_free(&m.edges);
+    tally_free(&m.candidates);
+    tally_free(&m.level);
+    return status;
+}

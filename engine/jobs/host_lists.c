@@ -1,0 +1,27 @@
+#include "host_lists.h"
+
+#include "copy_operators.h"
+#include "host_memory.h"
+
+gmine_status host_lists_copy(const running_job *job, unsigned parts, graph_view *lists)
+{
+    gmine_context *context = job->graph->context;
+    const graph_facts *facts = &job->graph->facts;
+    *lists = (graph_view){.vertex_count = facts->vertex_count, .edge_count = facts->edge_count};
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, lists->offsets, (uint64_t)facts->vertex_count + 1));
+    if (parts & WITH_NEIGHBOURS) {
+        RETURN_IF_FAILED(HOST_ALLOCATE(context, lists->neighbours, 2 * facts->edge_count));
+    }
+    if (parts & WITH_DIRECTIONS) {
+        RETURN_IF_FAILED(HOST_ALLOCATE(context, lists->directions, 2 * facts->edge_count));
+    }
+    return job->operators->copies->copy_lists(job->graph, lists);
+}
+
+void host_lists_free(graph_view *lists)
+{
+    host_free(lists->offsets);
+    host_free(lists->neighbours);
+    host_free(lists->directions);
+    *lists = (graph_view){0};
+}

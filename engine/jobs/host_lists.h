@@ -1,0 +1,10 @@
+/* A job's own copy of the graph's lists, in host memory. */
+#pragma once
+
+#include "placement.h"
+
+enum { WITH_NEIGHBOURS = 1, WITH_DIRECTIONS = 2 };
+
+/* The offsets always come. Call host_lists_free() even after a failure. */
+gmine_status host_lists_copy(const running_job *job, unsigned parts, graph_view *lists);
+void host_lists_free(graph_view *lists);

@@ -1,0 +1,199 @@
+/* Samples are drawn side by side on the host, and then counted in order on the graph's device. */
+#include "motifs.h"
+
+#include <math.h>
+
+#include "host_lists.h"
+#include "host_memory.h"
+#include "null_graphs.h"
+#include "tasks.h"
+
+static const char stage[] = "sampling random graphs";
+
+/* Welford's running sums, of each sample's exact difference from the graph's own count. */
+typedef struct {
+    long double mean, squares;
+    uint64_t at_least;
+} row_sums;
+
+typedef struct {
+    const motif_request *request;
+    gmine_graph *graph;
+    motif_result *result;
+    link_list original;
+    row_sums *sums;
+    edge_list *drawn;
+    uint64_t first_drawn, counted;
+    gmine_progress_callback on_progress; /* The user's. */
+    void *progress_user;
+} sampler;
+
+static census_request census_of(const motif_request *request)
+{
+    return (census_request){
+        .min_size = request->min_size, .max_size = request->max_size, .directed = request->directed};
+}
+
+gmine_status motifs_check(gmine_context *context, const motif_request *request)
+{
+    if (request->min_size < 3 || request->max_size > (request->directed ? 4U : 5U)) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "motif sizes run from 3 to 5, or to 4 with direction");
+    }
+    census_request census = census_of(request);
+    return census_check(context, &census);
+}
+
+static bool claim_stopped(void *claim)
+{
+    return tasks_stopped(claim);
+}
+
+static gmine_status draw_worker(task_claim *claim, void *shared)
+{
+    sampler *s = shared;
+    for (uint64_t i = 0; next_task(claim, &i);) {
+        RETURN_IF_FAILED(draw_null_graph(s->graph->context, &s->original, s->request->seed,
+                                         s->first_drawn + i, claim_stopped, claim, &s->drawn[i]));
+    }
+    return GMINE_OK;
+}
+
+static void add_sample(sampler *s, const census_result *sample)
+{
+    s->counted++;
+    for (size_t i = 0; i < sample->row_count; i++) {
+        count128 own = s->result->census.rows[i].count;
+        count128 found = sample->rows[i].count;
+        long double difference = found >= own ? (long double)(found - own) : -(long double)(own - found);
+        row_sums *sums = &s->sums[i];
+        long double from_old_mean = difference - sums->mean;
+        sums->mean += from_old_mean / (long double)s->counted;
+        sums->squares += from_old_mean * (difference - sums->mean);
+        sums->at_least += found >= own;
+    }
+}
+
+static gmine_status count_sample(sampler *s, edge_list *edges)
+{
+    census_request request = census_of(s->request);
+    gmine_graph *sample = NULL;
+    census_result census = {0};
+    gmine_status status = GMINE_OK;
+    TRY(graph_create(s->graph->context, edges, request.directed, &sample));
+    TRY(census_run(sample, &request, &census));
+    add_sample(s, &census);
+    run_report *run = &s->result->census.run;
+    run->peak_device_bytes = max_u64(run->peak_device_bytes, census.run.peak_device_bytes);
+done:
+    host_free(census.rows);
+    graph_free(sample);
+    return status;
+}
+
+static gmine_status take_samples(sampler *s)
+{
+    gmine_context *context = s->graph->context;
+    uint64_t fitting = max_u64(1, host_bytes_left(context) / 2 / draw_bytes(&s->original));
+    uint64_t for_a_moment = 1 + (uint64_t)fmin(63, 0.01 / draw_seconds(&s->original));
+    uint64_t at_once = min_u64(fitting, context_threads(context) * for_a_moment);
+    gmine_status status = GMINE_OK;
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, s->drawn, at_once));
+    while (s->counted < s->request->samples) {
+        uint64_t count = min_u64(at_once, s->request->samples - s->counted);
+        s->first_drawn = s->counted;
+        TRY(run_tasks(context, stage, count, 1, draw_worker, s));
+        for (uint64_t i = 0; i < count; i++) {
+            TRY(count_sample(s, &s->drawn[i]));
+        }
+    }
+done:
+    for (uint64_t i = 0; i < at_once; i++) {
+        edge_list_free(&s->drawn[i]);
+    }
+    host_free(s->drawn);
+    return status;
+}
+
+static int report_samples(void *user, const char *inner_stage, double inner_fraction)
+{
+    (void)inner_stage, (void)inner_fraction;
+    const sampler *s = user;
+    return s->on_progress(s->progress_user, stage, (double)s->counted / (double)s->request->samples);
+}
+
+/* The samples take the settings that bound to the graph, and make one stage of progress with no notes. */
+static gmine_status take_samples_quietly(sampler *s)
+{
+    gmine_context *context = s->graph->context;
+    context_settings settings = context->settings;
+    gmine_message_callback on_message = context->on_message;
+    s->on_progress = context->on_progress;
+    s->progress_user = context->progress_user;
+    context->settings = s->graph->settings;
+    context->settings.threads = settings.threads;
+    context->settings.strategy = settings.strategy;
+    context->settings.host_budget = settings.host_budget;
+    context->on_message = NULL;
+    context->on_progress = s->on_progress ? report_samples : NULL;
+    context->progress_user = s;
+    gmine_status status = take_samples(s);
+    context->settings = settings;
+    context->on_message = on_message;
+    context->on_progress = s->on_progress;
+    context->progress_user = s->progress_user;
+    return status;
+}
+
+static motif_score score_of(const row_sums *sums, count128 own, uint64_t samples)
+{
+    long double deviation = samples > 1 ? sqrtl(sums->squares / (long double)(samples - 1)) : 0;
+    return (motif_score){
+        .mean = (double)fmaxl(0, (long double)own + sums->mean),
+        .deviation = (double)deviation,
+        .z = deviation > 0 ? (double)((0 - sums->mean) / deviation) : 0,
+        .p = (1 + (double)sums->at_least) / (1 + (double)samples),
+    };
+}
+
+gmine_status motifs_run(gmine_graph *graph, const motif_request *request, motif_result *result)
+{
+    gmine_context *context = graph->context;
+    census_request census = census_of(request);
+    sampler s = {.request = request, .graph = graph, .result = result};
+    graph_view lists = {0};
+    running_job job;
+    gmine_status status = GMINE_OK;
+    *result = (motif_result){0};
+    TRY(motifs_check(context, request));
+    TRY(census_run(graph, &census, &result->census));
+    TRY(job_begin(graph, 0, &job));
+    TRY(host_lists_copy(&job, WITH_NEIGHBOURS | (request->directed ? WITH_DIRECTIONS : 0), &lists));
+    TRY(link_list_create(context, &lists, &s.original));
+    host_lists_free(&lists);
+    TRY(HOST_ALLOCATE(context, s.sums, result->census.row_count));
+    TRY(HOST_ALLOCATE(context, result->scores, result->census.row_count));
+
+    run_report *run = &result->census.run;
+    double each = draw_seconds(&s.original) / context_threads(context) + run->mine_seconds / 2;
+    job_announce(&job, (double)request->samples * each, "fewer --samples make it shorter");
+    TRY(take_samples_quietly(&s));
+    for (size_t i = 0; i < result->census.row_count; i++) {
+        result->scores[i] = score_of(&s.sums[i], result->census.rows[i].count, request->samples);
+    }
+    run_report whole = job_report(&job, STRATEGY_AUTO);
+    run->mine_seconds += whole.mine_seconds;
+    run->peak_host_bytes = whole.peak_host_bytes;
+done:
+    host_lists_free(&lists);
+    host_free(s.original.links);
+    host_free(s.sums);
+    return status;
+}
+
+void motif_result_free(motif_result *result)
+{
+    host_free(result->census.rows);
+    host_free(result->scores);
+    *result = (motif_result){0};
+}
