@@ -108,14 +108,19 @@ typedef struct {
 static point vertex_at(int vertex, int size, long middle)
 {
     double angle = 2 * M_PI * vertex / size;
-    return (point){44 + RADIUS * sin(angle), (double)middle - RADIUS * cos(angle)};
+    return (point){44 + (double)RADIUS * sin(angle), (double)middle - (double)RADIUS * cos(angle)};
+}
+
+static unsigned vertex_of(char digit)
+{
+    return (unsigned)(digit - '0') % MAX_PATTERN_SIZE;
 }
 
 static int total_length(const char *edges, const int *seats, int size)
 {
     int length = 0;
     for (size_t i = 0; i + 2 < strlen(edges); i += 4) {
-        int apart = abs(seats[edges[i] - '0'] - seats[edges[i + 2] - '0']);
+        int apart = abs(seats[vertex_of(edges[i])] - seats[vertex_of(edges[i + 2])]);
         length += apart < size - apart ? apart : size - apart;
     }
     return length;
@@ -148,8 +153,8 @@ static void put_pattern(chart *c, const char *edges, long middle)
         untangle(edges, seats, size);
     }
     for (size_t i = 0; i + 2 < strlen(edges); i += 4) {
-        point from = vertex_at(seats[edges[i] - '0'], size, middle);
-        point to = vertex_at(seats[edges[i + 2] - '0'], size, middle);
+        point from = vertex_at(seats[vertex_of(edges[i])], size, middle);
+        point to = vertex_at(seats[vertex_of(edges[i + 2])], size, middle);
         put(c, "<path d=\"M%ld %ldL%ld %ld\" stroke=\"#555\" stroke-width=\"1.4\"%s/>\n", lround(from.x),
             lround(from.y), lround(to.x), lround(to.y),
             edges[i + 1] == '>' ? " marker-end=\"url(#arrow)\"" : "");
@@ -162,8 +167,9 @@ static void put_pattern(chart *c, const char *edges, long middle)
 
 static long x_of(const chart *c, double value)
 {
-    return BAR_LEFT +
-           (c->highest > c->lowest ? lround(BAR_WIDTH * (value - c->lowest) / (c->highest - c->lowest)) : 0);
+    return BAR_LEFT + (c->highest > c->lowest
+                           ? lround((double)BAR_WIDTH * (value - c->lowest) / (c->highest - c->lowest))
+                           : 0);
 }
 
 static void put_row(chart *c, size_t index)

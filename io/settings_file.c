@@ -162,7 +162,7 @@ static gmine_status read_keys(settings_reader *reader, size_t prefix)
         if (!name || !*name || prefix + strlen(name) + 2 > KEY_SIZE) {
             return refuse_event(reader, "a key must be a short word");
         }
-        (void)snprintf(reader->key + prefix, KEY_SIZE - prefix, "%s%s", prefix ? "." : "", name);
+        stpcpy(stpcpy(reader->key + prefix, prefix ? "." : ""), name);
         settings_entry entry = {.key = reader->key, .line = reader->event.start_mark.line + 1};
         RETURN_IF_FAILED(next_event(reader));
         entry.value = event_text(reader);

@@ -103,8 +103,8 @@ private:
     __device__ void walk_many_lists(uint32_t &current, uint32_t list_count, uint32_t position, uint32_t end,
                                     Visit &visit) const
     {
-        uint32_t items[loads_in_flight];
-        uint32_t places[loads_in_flight];
+        uint32_t items[loads_in_flight] = {};
+        uint32_t places[loads_in_flight] = {};
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
             uint32_t first = position + i * warp_size;

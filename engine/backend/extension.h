@@ -182,7 +182,8 @@ HOST_DEVICE extension extend_by_vertex(const embedding *e, const graph_view *gra
         links |= link << 2 * p;
     }
     result.valid = vertex >= e->at[lowest_one(links) / 2].least;
-    result.taken_from_unread = links >> 2 * e->unread & 3U && vertex >= e->at[e->unread].least;
+    result.taken_from_unread =
+        e->unread < e->size && links >> 2 * e->unread & 3U && vertex >= e->at[e->unread].least;
     result.shape = e->shape | (shape_bits)links << shape_shift(0, e->size);
     return result;
 }
@@ -221,7 +222,7 @@ HOST_DEVICE bool write_candidate(const embedding *e, const graph_view *graph, co
                                  uint64_t parent, uint64_t candidate, embedding_row *row)
 {
     unsigned from = 0;
-    for (; from + 1 < e->size && candidate >= e->at[from].count; from++) {
+    for (; candidate >= e->at[from].count; from++) {
         candidate -= e->at[from].count;
     }
     uint64_t place = e->at[from].list + e->at[from].first + candidate;

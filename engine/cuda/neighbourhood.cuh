@@ -74,7 +74,7 @@ public:
 private:
     __device__ uint32_t member(uint32_t index) const
     {
-        return CAPACITY ? storage_.members[index] : list_[index];
+        return CAPACITY ? storage_.members[index & (CAPACITY - 1)] : list_[index];
     }
 
     // At most the index of the last place, so that the result can be read.

@@ -172,7 +172,7 @@ gmine_status draw_null_graph(gmine_context *context, const link_list *original, 
 
 double draw_seconds(const link_list *list)
 {
-    return (double)list->count * STEPS_PER_LINK * 2e-7;
+    return (double)(list->count * STEPS_PER_LINK) * 2e-7;
 }
 
 uint64_t draw_bytes(const link_list *list)

@@ -83,11 +83,12 @@ static void null_graphs_are_simple_and_keep_every_degree(void **state)
 /* `graphs` is the number with these degrees, and `critical` chi-squared's 99.9th percentile for one less. */
 static void expect_uniform(gmine_context *context, const link_list *links, unsigned graphs, double critical)
 {
-    enum { DRAWS_EACH = 100, MOST_GRAPHS = 100 };
+    enum { MOST_GRAPHS = 100 };
+    const unsigned draws_each = 100;
     uint64_t seen[MOST_GRAPHS] = {0};
     unsigned draws[MOST_GRAPHS] = {0};
     unsigned distinct = 0;
-    for (unsigned sample = 0; sample < graphs * DRAWS_EACH; sample++) {
+    for (unsigned sample = 0; sample < graphs * draws_each; sample++) {
         test_graph drawn = drawn_graph(context, links, sample);
         uint64_t code = 0;
         for (uint32_t cell = 0; cell < drawn.size * drawn.size; cell++) {
@@ -105,7 +106,7 @@ static void expect_uniform(gmine_context *context, const link_list *links, unsig
     }
     double chi_squared = 0;
     for (unsigned i = 0; i < graphs; i++) {
-        chi_squared += pow((double)draws[i] - DRAWS_EACH, 2) / DRAWS_EACH;
+        chi_squared += pow((double)draws[i] - draws_each, 2) / draws_each;
     }
     assert_true(chi_squared < critical);
 }
@@ -149,7 +150,7 @@ static void directed_closed_forms_agree_with_brute_force(void **state)
 /* The reference depends on no device and no thread count, so neither do the scores. */
 static void scores_follow_from_brute_force_counts_of_the_samples(void **state)
 {
-    enum { SAMPLES = 9 };
+    const unsigned samples = 9;
     gmine_context *context = context_of(state);
     test_graph graph = random_graph(13, 0.3, 2);
     gmine_graph *built = load_test_graph(context, &graph, true);
@@ -157,14 +158,14 @@ static void scores_follow_from_brute_force_counts_of_the_samples(void **state)
         motif_result motifs;
         expect_ok(
             context,
-            motifs_run(built, &(motif_request){4 - directed, 4 - directed, directed, SAMPLES, 1}, &motifs));
+            motifs_run(built, &(motif_request){4 - directed, 4 - directed, directed, samples, 1}, &motifs));
         link_list links = links_of(built, directed);
         for (size_t i = 0; i < motifs.census.row_count; i++) {
             double own = (double)motifs.census.rows[i].count;
             double sum = 0;
             double squares = 0;
             double at_least = 0;
-            for (unsigned sample = 0; sample < SAMPLES; sample++) {
+            for (unsigned sample = 0; sample < samples; sample++) {
                 test_graph drawn = drawn_graph(context, &links, sample);
                 double count = (double)brute_force_count(&drawn, &motifs.census.rows[i].pattern,
                                                          (match_rules){true, directed, false});
@@ -173,13 +174,13 @@ static void scores_follow_from_brute_force_counts_of_the_samples(void **state)
                 at_least += count >= own;
                 test_graph_free(&drawn);
             }
-            double deviation = sqrt((SAMPLES * squares - sum * sum) / (SAMPLES * (SAMPLES - 1)));
+            double deviation = sqrt((samples * squares - sum * sum) / (samples * (samples - 1)));
             const motif_score *score = &motifs.scores[i];
-            assert_true(fabs(score->mean - sum / SAMPLES) < 1e-9 &&
+            assert_true(fabs(score->mean - sum / samples) < 1e-9 &&
                         fabs(score->deviation - deviation) < 1e-9);
-            assert_true(deviation > 0 ? fabs(score->z - (own - sum / SAMPLES) / deviation) < 1e-9
+            assert_true(deviation > 0 ? fabs(score->z - (own - sum / samples) / deviation) < 1e-9
                                       : score->deviation == 0);
-            assert_true(fabs(score->p - (1 + at_least) / (1 + SAMPLES)) < 1e-12);
+            assert_true(fabs(score->p - (1 + at_least) / (1 + samples)) < 1e-12);
         }
         host_free(links.links);
         motif_result_free(&motifs);

@@ -137,7 +137,7 @@ __global__ void scan_in_team(uint64_t *results)
 template <unsigned THREADS>
 void teams_scan_and_reduce(void **state)
 {
-    buffer<uint64_t> results(memory_of(state), 6 * THREADS);
+    buffer<uint64_t> results(memory_of(state), uint64_t{6} * THREADS);
     scan_in_team<THREADS><<<1, THREADS, 0, memory_of(state).stream()>>>(results.data());
     std::vector<uint64_t> expected;
     for (uint64_t i = 0; i < THREADS; i++) {
