@@ -51,7 +51,7 @@ static gmine_status stream_levels(gmine_graph *graph, const option_values *value
     run_report report;
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, found.labels, label_row_bytes(graph)));
     found.table = table_start(graph->context, columns, ARRAY_LENGTH(columns), 0);
-    table_report_graph(&found.table, graph, "minimum images of non-induced subgraphs");
+    table_report_graph(&found.table, graph, "the vertices that support each pattern");
     if (found.table.status == GMINE_OK) {
         found.table.status = frequent_run(graph, &request, &report);
     }

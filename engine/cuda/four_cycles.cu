@@ -20,7 +20,7 @@ namespace
 
 constexpr unsigned resident_threads = 1536;
 constexpr unsigned tiled_threads = 768;
-constexpr unsigned hashed_classes = 3;
+constexpr unsigned hashed_classes = 4;
 constexpr uint8_t ranged_class = hashed_classes;
 constexpr uint8_t split_class = hashed_classes + 1;
 
@@ -125,53 +125,61 @@ public:
     {
     }
 
-    __device__ uint64_t count_in_tile(uint32_t index) const
+    __device__ uint64_t count_in_one_tile(uint32_t index) const
     {
-        uint32_t first_rank = tiles_.tiles[index].first_rank;
-        if (first_rank >= root_) {
-            return 0;
-        }
-        packed_counters ends(memory(), tiles_.tiles[index].counter_bits);
-        team_type::clear(memory(),
-                         ends.bytes(min_u32(root_, tiles_.tiles[index + 1].first_rank) - first_rank));
-        return add_ends(index, index + 1, [&](uint32_t end) { return ends.add(end - first_rank); });
+        return tiles_.tiles[index].first_rank < root_
+                   ? count_in_tile(index, ends_of(threadIdx.x, index, index + 1))
+                   : 0;
     }
 
+    // A thread keeps its place in its first middle's list, since searching again from the start is what takes
+    // the time.
     __device__ uint64_t count_in_all_tiles() const
     {
         uint32_t capacity = hashed_counters::capacity(table_bytes_);
         uint32_t tile_count =
             tiles_below(0, tiles_.count, [&](const rank_tile &tile) { return tile.first_rank < root_; });
+        stretch rest = ends_of(threadIdx.x, 0, tile_count);
         float reach = INFINITY; // In ends_before, for a range that should just fit the table.
         uint64_t cycles = 0;
         for (uint32_t first = 0; first < tile_count;) {
             float start = tiles_.tiles[first].ends_before;
-            uint32_t end =
-                tiles_below(first + 2, tile_count + 1,
-                            [&](const rank_tile &tile) { return tile.ends_before - start <= reach; }) -
-                1;
-            uint64_t wedges = count_wedges(first, end);
-            while (wedges > capacity && end > first + 1) {
-                reach = (tiles_.tiles[end].ends_before - start) * 0.8F * static_cast<float>(capacity) /
-                        static_cast<float>(wedges);
+            uint32_t end = tile_count + 1;
+            uint64_t wedges = 0;
+            stretch own = rest;
+            do {
                 end = tiles_below(first + 2, end,
                                   [&](const rank_tile &tile) { return tile.ends_before - start <= reach; }) -
                       1;
-                wedges = count_wedges(first, end);
-            }
+                own.length = end == tile_count
+                                 ? own.length
+                                 : lower_bound_in_list(own.list, own.length, tiles_.tiles[end].first_rank);
+                wedges = end == first + 1 ? 0 : count_wedges(first, end, own);
+                if (wedges > capacity) {
+                    reach = (tiles_.tiles[end].ends_before - start) * 0.8F * static_cast<float>(capacity) /
+                            static_cast<float>(wedges);
+                }
+            } while (wedges > capacity);
             if (end == first + 1) {
-                cycles += count_in_tile(first);
+                cycles += count_in_tile(first, own);
             } else {
                 hashed_counters ends(memory(), table_bytes_, wedges);
                 team_type::clear(memory(), ends.bytes());
-                cycles += add_ends(first, end, [&](uint32_t vertex) { return ends.add(vertex); });
+                cycles += add_ends(first, end, own, [&](uint32_t vertex) { return ends.add(vertex); });
             }
+            reach *= wedges && 2 * wedges < capacity ? 1.5F : 1;
+            rest = {rest.list + own.length, rest.length - own.length};
             first = end;
         }
         return cycles;
     }
 
 private:
+    struct stretch {
+        const uint32_t *list;
+        uint32_t length;
+    };
+
     __device__ uint32_t *memory() const { return team_type::shared_words(table_bytes_); }
 
     // The first tile in [first, end) that fails the test, or `end`.
@@ -186,50 +194,51 @@ private:
     }
 
     // The neighbours of one middle that lie in tiles [first, end) and below the root.
-    __device__ const uint32_t *ends_of(uint32_t index, uint32_t first, uint32_t end, uint32_t &length) const
+    __device__ stretch ends_of(uint64_t index, uint32_t first, uint32_t end) const
     {
-        length = 0;
         if (index >= middle_count_) {
-            return nullptr;
+            return {nullptr, 0};
         }
         uint32_t middle = middles_[index];
         uint32_t skipped = tiles_.cut(graph_, middle, first);
         const uint32_t *list = graph_.neighbours + graph_.offsets[middle] + skipped;
         if (tiles_.tiles[end].first_rank <= root_) {
-            length = tiles_.cut(graph_, middle, end) - skipped;
-        } else {
-            uint32_t degree = degree_of(&graph_, middle);
-            uint32_t known = max_u32(skipped, degree - upper_degree_of(&graph_, middle)) - skipped;
-            length = known + lower_bound_u32(list + known, degree - skipped - known, root_);
+            return {list, tiles_.cut(graph_, middle, end) - skipped};
         }
-        return list;
+        uint32_t degree = degree_of(&graph_, middle);
+        uint32_t known = max_u32(skipped, degree - upper_degree_of(&graph_, middle)) - skipped;
+        return {list, known + lower_bound_in_list(list + known, degree - skipped - known, root_)};
     }
 
-    // A single tile needs no count, since its counters hold any number of wedges.
-    __device__ uint64_t count_wedges(uint32_t first, uint32_t end) const
+    // Here and below, `own` is what ends_of() gives for this thread's first middle.
+    __device__ uint64_t count_wedges(uint32_t first, uint32_t end, stretch own) const
     {
-        if (end == first + 1) {
-            return 0;
-        }
-        uint64_t wedges = 0;
-        for (uint64_t index = threadIdx.x; index < middle_count_; index += tiled_threads) {
-            uint32_t length = 0;
-            ends_of(index, first, end, length);
-            wedges += length;
+        uint64_t wedges = own.length;
+        for (uint64_t index = threadIdx.x + tiled_threads; index < middle_count_; index += tiled_threads) {
+            wedges += ends_of(index, first, end).length;
         }
         wedges = storage_.scan.sum(wedges);
         team_type::sync();
         return wedges;
     }
 
+    // A tile's counters hold any number of wedges.
+    __device__ uint64_t count_in_tile(uint32_t index, stretch own) const
+    {
+        uint32_t first_rank = tiles_.tiles[index].first_rank;
+        packed_counters ends(memory(), tiles_.tiles[index].counter_bits);
+        team_type::clear(memory(),
+                         ends.bytes(min_u32(root_, tiles_.tiles[index + 1].first_rank) - first_rank));
+        return add_ends(index, index + 1, own, [&](uint32_t end) { return ends.add(end - first_rank); });
+    }
+
     template <class Add>
-    __device__ uint64_t add_ends(uint32_t first, uint32_t end, Add add) const
+    __device__ uint64_t add_ends(uint32_t first, uint32_t end, stretch own, Add add) const
     {
         uint64_t cycles = 0;
         for (uint64_t batch = 0; batch < middle_count_; batch += tiled_threads) {
-            uint32_t length = 0;
-            const uint32_t *list = ends_of(min_u64(batch + threadIdx.x, middle_count_), first, end, length);
-            storage_.walk.run(list, length,
+            stretch ends = batch ? ends_of(batch + threadIdx.x, first, end) : own;
+            storage_.walk.run(ends.list, ends.length,
                               [&](uint32_t vertex, uint32_t /*owner*/, const uint32_t * /*address*/) {
                                   cycles += add(vertex);
                               });
@@ -256,7 +265,7 @@ __global__ void __launch_bounds__(tiled_threads, resident_threads / tiled_thread
     partial_count cycles;
     queue.for_each<tiled_threads>([&](uint64_t task) {
         tiled_root root(graph, tiles, storage, table_bytes, list.roots[SPLIT ? task % list.count : task]);
-        cycles.sum += SPLIT ? root.count_in_tile(task / list.count) : root.count_in_all_tiles();
+        cycles.sum += SPLIT ? root.count_in_one_tile(task / list.count) : root.count_in_all_tiles();
         cycles.make_room(total);
     });
     warp_add_to(total, cycles.sum);
@@ -273,9 +282,10 @@ launch_shape table_shape(const cuda_graph &graph, Kernel kernel, uint32_t larges
 
 void count_cycles(cuda_graph &graph, count_total *total)
 {
-    const std::array kernels{count_hashed_cycles<32>, count_hashed_cycles<128>, count_hashed_cycles<384>};
+    const std::array kernels{count_hashed_cycles<32>, count_hashed_cycles<128>, count_hashed_cycles<384>,
+                             count_hashed_cycles<768>};
     const std::array shapes{table_shape<32>(graph, kernels[0], 16), table_shape<128>(graph, kernels[1], 4),
-                            table_shape<384>(graph, kernels[2])};
+                            table_shape<384>(graph, kernels[2]), table_shape<768>(graph, kernels[3])};
     launch_shape tiled = table_shape<tiled_threads>(graph, count_tiled_cycles<false>);
     uint32_t tile_bytes = tiled.shared_bytes_per_team;
     rank_tiles tiles(graph, tile_bytes);

@@ -29,8 +29,8 @@ struct tiles_view {
         if (vertex >= first_cut_rank) {
             return cuts[uint64_t{tile} * (graph.vertex_count - first_cut_rank) + (vertex - first_cut_rank)];
         }
-        return lower_bound_u32(graph.neighbours + graph.offsets[vertex], degree_of(&graph, vertex),
-                               tiles[tile].first_rank);
+        return lower_bound_in_list(graph.neighbours + graph.offsets[vertex], degree_of(&graph, vertex),
+                                   tiles[tile].first_rank);
     }
 };
 

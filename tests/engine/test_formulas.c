@@ -114,10 +114,9 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
     expect_pair_counts(context, skewed_graph(9000, 900, 2));
     expect_pair_counts(context, random_graph(150, 0.7, 3));
 #if GMINE_HAS_CUDA
-    /* Two kernels over neighbourhoods in up to eight sizes, the edge sums, and five classes of wedges. A
-     * small card has no room for the seventh size of matrix. */
+    /* Two kernels over neighbourhoods in eight sizes, the edge sums, and six classes of wedges. */
     if (on_gpu(state) && !((test_run *)*state)->setup->shared_bytes) {
-        assert_in_range(forget_launched_kernels(context), 20, 22);
+        assert_int_equal(forget_launched_kernels(context), 23);
     }
 #endif
 }
