@@ -101,6 +101,27 @@ static test_graph roots_of_every_size(void)
     return graph;
 }
 
+/* Two joined hubs with the same neighbours, beside a ring that only takes up ranks. */
+static void expect_two_hubs(gmine_context *context, uint32_t shared, uint32_t ring)
+{
+    edge_list edges = {.block_count = 1, .slot_count = shared + 2 + ring};
+    expect_ok(context, HOST_ALLOCATE(context, edges.blocks, 1));
+    expect_ok(context, HOST_ALLOCATE(context, edges.blocks->rows, 2 * shared + 1 + ring));
+    for (uint32_t v = 0; v < 2 * shared + 1; v++) {
+        edges.blocks->rows[edges.blocks->count++] = edge_pack(v / 2, shared + (v + 1) % 2);
+    }
+    for (uint32_t v = 0; v < ring; v++) {
+        edges.blocks->rows[edges.blocks->count++] = edge_pack(shared + 2 + v, shared + 2 + (v + 1) % ring);
+    }
+    gmine_graph *built = NULL;
+    expect_ok(context, graph_create(context, &edges, false, &built));
+    census_result result = census_of(built, 4, 4, true);
+    expect_row(&result, "4-cycle", (count128)shared * (shared - 1) / 2);
+    expect_row(&result, "diamond", (count128)shared * (shared - 1) / 2);
+    host_free(result.rows);
+    graph_free(built);
+}
+
 static void every_kernel_class_agrees_with_pair_counts(void **state)
 {
     gmine_context *context = context_of(state);
@@ -113,6 +134,8 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
     expect_pair_counts(context, skewed_graph(3000, 2500, 1));
     expect_pair_counts(context, skewed_graph(9000, 900, 2));
     expect_pair_counts(context, random_graph(150, 0.7, 3));
+    /* Too many wedges for one table, but few for so many tiles of ranks. */
+    expect_two_hubs(context, 12000, 2400000);
 #if GMINE_HAS_CUDA
     /* Two kernels over neighbourhoods in eight sizes, the edge sums, and six classes of wedges. */
     if (on_gpu(state) && !((test_run *)*state)->setup->shared_bytes) {
@@ -139,21 +162,7 @@ static void counts_pass_64_bits(void **state)
 /* Two hubs that share all their neighbours need the widest wedge counters. */
 static void one_pair_may_share_more_than_16_bits_of_neighbours(void **state)
 {
-    enum { SHARED = 100000 };
-    gmine_context *context = context_of(state);
-    edge_list edges = {.block_count = 1, .slot_count = SHARED + 2};
-    expect_ok(context, HOST_ALLOCATE(context, edges.blocks, 1));
-    expect_ok(context, HOST_ALLOCATE(context, edges.blocks->rows, 2 * SHARED + 1));
-    for (uint32_t v = 0; v < 2 * SHARED + 1; v++) {
-        edges.blocks->rows[edges.blocks->count++] = edge_pack(v / 2, SHARED + (v + 1) % 2);
-    }
-    gmine_graph *built = NULL;
-    expect_ok(context, graph_create(context, &edges, false, &built));
-    census_result result = census_of(built, 4, 4, true);
-    expect_row(&result, "4-cycle", (count128)SHARED * (SHARED - 1) / 2);
-    expect_row(&result, "diamond", (count128)SHARED * (SHARED - 1) / 2);
-    host_free(result.rows);
-    graph_free(built);
+    expect_two_hubs(context_of(state), 100000, 0);
 }
 
 static void expect_single_count(gmine_graph *built, const pattern_id *pattern, bool induced,
