@@ -46,7 +46,7 @@ static unsigned choose_vertex(const rounds *r, const domain_store *batch, size_t
     const pattern_count *candidate = &batch->patterns.rows[row];
     unsigned chosen = MAX_PATTERN_SIZE;
     for (unsigned v = 0; v < candidate->pattern.size; v++) {
-        bool open = !(r->settled[row] >> v & 1U) && found[v] < candidate->count &&
+        bool open = !(r->settled[row] & 1U << v) && found[v] < candidate->count &&
                     owns_domain(&batch->domains[row], v);
         chosen = open && (chosen == MAX_PATTERN_SIZE || allowed[v] < allowed[chosen]) ? v : chosen;
     }
