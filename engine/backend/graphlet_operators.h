@@ -10,9 +10,10 @@
 
 enum { MAX_FACTORS = 3, MAX_SUMS = 80 };
 
-typedef enum { AT_TAIL, AT_HEAD, AT_ARC, AT_TWIN } factor_place;
+typedef enum { AT_TAIL, AT_HEAD, AT_ARC, AT_TWIN, AT_EITHER_ARC } factor_place;
 
-/* A vertex column read at one end of an arc, or an arc column read in one direction. */
+/* A vertex column read at one end of an arc, or an arc column read in one direction, or in either if they
+ * agree. */
 typedef struct {
     uint8_t column, place;
 } factor;
@@ -59,6 +60,7 @@ typedef enum {
     TOTAL_5_WALKS_OFF_CYCLES,
     TOTAL_K23,
     TOTAL_K23_PLUS_EDGE,
+    TOTAL_5_CLIQUE, /* From the clique operators. */
     TOTAL_COUNT
 } graph_total;
 

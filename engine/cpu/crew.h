@@ -17,6 +17,7 @@ typedef struct {
     task_claim *claim;
     uint64_t steps; /* Since the last look at the queue. */
     bool stopped;
+    bool scratch_is_slow; /* Never: the cache holds what a core uses of it. */
 } crew;
 
 CREW_FUNCTION uint32_t crew_rank(void)

@@ -1,8 +1,8 @@
 // A crew that is one block of any size, as passes/crew_walk.h describes it.
 //
-// Work split: lists are dealt out to the warps in turn, since they come in order of length. A plain walk lays
-// a warp's lists end to end. A walk with sums gives a long list the whole warp and a short one eight lanes,
-// so that a few shuffles add the sums up.
+// Work split: lists are dealt out to the warps in turn, but a few long ones are set aside, and then every
+// warp takes a slice of each. A plain walk lays a warp's lists end to end. A walk with sums gives a longer
+// list the whole warp and a shorter one eight lanes, so that a few shuffles add the sums up.
 #pragma once
 
 #include "passes/crew_walk.h"
@@ -14,17 +14,28 @@
 namespace gmine
 {
 
+struct long_list {
+    item_list list;
+    uint64_t index;
+};
+
+constexpr unsigned long_lists_per_warp = 4;
+
 // Lives in shared memory, one for each warp.
 struct alignas(16) walk_storage {
     segment_walk<warp_size> walk;
+    uint32_t long_lists_ever; // Only the first warp's is used. It is never reset, which saves two barriers.
     uint64_t tags[warp_size];
+    long_list long_lists[long_lists_per_warp];
 };
 
 struct crew {
     count128 totals[CREW_TOTALS];
     uint64_t *memory;
     uint64_t bytes;
-    walk_storage *storage;
+    bool scratch_is_slow;
+    walk_storage *storage; // Of all warps.
+    uint32_t long_lists_before;
     task_queue queue;
 };
 
@@ -99,20 +110,68 @@ CREW_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
     return atomicCAS(word, 0, value);
 }
 
-// Calls walk(index, list) with whole warps. Lanes with no list bring an empty one.
+CREW_FUNCTION long_list &long_list_at(const crew *team, uint32_t place)
+{
+    return team->storage[place / long_lists_per_warp].long_lists[place % long_lists_per_warp];
+}
+
+// Returns the list, or an empty one if it has been set aside.
+CREW_FUNCTION long_list open_or_set_aside(const crew *team, const pass_task *task, uint64_t index,
+                                          list_opener open, uint32_t shortest_slice)
+{
+    constexpr uint32_t shortest_long_list = 64;
+    unsigned warps = crew_size() / warp_size;
+    long_list opened{open(task, index), index};
+    if (warps > 1 && opened.list.length > shortest_long_list + shortest_slice * warps) {
+        uint32_t place = atomicAdd(&team->storage->long_lists_ever, 1) - team->long_lists_before;
+        if (place < warps * long_lists_per_warp) {
+            long_list_at(team, place) = opened;
+            opened.list.length = 0;
+        }
+    }
+    return opened;
+}
+
+CREW_FUNCTION long_list own_slice(const crew *team, uint32_t place)
+{
+    long_list slice = long_list_at(team, place);
+    uint32_t most = (slice.list.length - 1) / (crew_size() / warp_size) + 1;
+    uint32_t first = min_u64(uint64_t{most} * warp_id(), slice.list.length);
+    slice.list.items += first;
+    slice.list.length = min_u32(most, slice.list.length - first);
+    return slice;
+}
+
+// Calls walk(index, list) with whole warps. Lanes with no list bring an empty one. One loop serves the lists
+// and the slices, so that the walk is compiled once.
 template <class Walk>
-CREW_FUNCTION void deal_lists(const crew *team, const pass_task *task, uint64_t count, list_opener open,
-                              unsigned turn, Walk walk)
+CREW_FUNCTION void deal_lists(crew *team, const pass_task *task, uint64_t count, list_opener open,
+                              unsigned turn, uint32_t shortest_slice, Walk walk)
 {
     constexpr unsigned rounds_between_polls = 16;
     unsigned warps = crew_size() / warp_size;
-    unsigned rounds = 0;
-    for (uint64_t first = warp_id(); first < count; first += crew_size()) {
-        if (++rounds % rounds_between_polls == 0 && __any_sync(all_lanes, crew_stopped(team))) {
-            return;
+#pragma unroll 1
+    for (unsigned slicing = 0; slicing < min_u32(warps, 2); slicing++) {
+        if (slicing) {
+            crew_sync();
+            uint32_t set_aside = team->storage->long_lists_ever - team->long_lists_before;
+            team->long_lists_before += set_aside;
+            count = min_u32(set_aside, warps * long_lists_per_warp);
         }
-        uint64_t index = first + uint64_t{turn} * warps;
-        walk(index, index < count ? open(task, index) : list_of(nullptr, 0, 0));
+        uint64_t stride = slicing ? 1 : warps;
+        unsigned rounds = 0;
+        for (uint64_t first = slicing ? 0 : warp_id(); first < count; first += warp_size * stride) {
+            if (++rounds % rounds_between_polls == 0 && __any_sync(all_lanes, crew_stopped(team))) {
+                break;
+            }
+            uint64_t index = first + turn * stride;
+            long_list own{};
+            if (index < count) {
+                own = slicing ? own_slice(team, index)
+                              : open_or_set_aside(team, task, index, open, shortest_slice);
+            }
+            walk(own.index, own.list);
+        }
     }
 }
 
@@ -122,8 +181,9 @@ constexpr uint32_t longest_piece = 1 << 14;
 CREW_FUNCTION void crew_walk(crew *team, pass_task *task, uint64_t count, list_opener open,
                              item_visitor visit)
 {
-    walk_storage &storage = *team->storage;
-    deal_lists(team, task, count, open, lane_id(), [&](uint64_t /*index*/, item_list list) {
+    constexpr uint32_t shortest_slice = 8;
+    walk_storage &storage = team->storage[warp_id()];
+    deal_lists(team, task, count, open, lane_id(), shortest_slice, [&](uint64_t /*index*/, item_list list) {
         storage.tags[lane_id()] = list.tag;
         do {
             uint32_t length = min_u32(list.length, longest_piece);
@@ -133,7 +193,7 @@ CREW_FUNCTION void crew_walk(crew *team, pass_task *task, uint64_t count, list_o
                              });
             list.items += length;
             list.length -= length;
-        } while (__any_sync(all_lanes, list.length) && !__any_sync(all_lanes, crew_stopped(team)));
+        } while (__any_sync(all_lanes, list.length != 0) && !__any_sync(all_lanes, crew_stopped(team)));
     });
 }
 
@@ -143,7 +203,7 @@ CREW_FUNCTION void sum_lists(const crew *team, pass_task *task, item_list own, b
                              item_visitor visit, unsigned sum_count, uint64_t *own_sums)
 {
     unsigned waiting = __ballot_sync(all_lanes, chosen) & low_bits(LANES) << lane_id() / LANES * LANES;
-    for (; __any_sync(all_lanes, waiting); waiting &= waiting - 1) {
+    for (; __any_sync(all_lanes, waiting != 0); waiting &= waiting - 1) {
         int owner = __ffs(static_cast<int>(waiting)) - 1;
         // NOLINTNEXTLINE(performance-no-int-to-ptr): shuffles move only numbers.
         const auto *items = reinterpret_cast<const uint32_t *>(
@@ -172,7 +232,7 @@ CREW_FUNCTION void crew_walk_and_sum(crew *team, pass_task *task, uint64_t count
     constexpr uint32_t longest_for_few = 96;
     // Consecutive turns go to different groups.
     unsigned turn = lane_id() % few_lanes * (warp_size / few_lanes) + lane_id() / few_lanes;
-    deal_lists(team, task, count, open, turn, [&](uint64_t index, item_list list) {
+    deal_lists(team, task, count, open, turn, warp_size, [&](uint64_t index, item_list list) {
         uint64_t sums[MAX_LIST_SUMS] = {};
         bool is_long = list.length > longest_for_few;
         sum_lists<warp_size>(team, task, list, is_long, visit, sum_count, sums);

@@ -7,10 +7,11 @@
 // budget has room for.
 #include "crew.cuh"
 
+#include <algorithm>
+
 #include "device_algorithms.cuh"
 #include "passes/passes.h"
 #include "passes/steps.h"
-#include "split_mapping.cuh"
 
 namespace gmine
 {
@@ -77,7 +78,10 @@ __global__ void __launch_bounds__(resident_threads)
     auto *storage = reinterpret_cast<walk_storage *>(block::shared_words(0));
     uint64_t *memory = SPILLED ? spilled + blockIdx.x * (bytes / 8)
                                : reinterpret_cast<uint64_t *>(storage + blockDim.x / warp_size);
-    crew threads{{}, memory, bytes, storage + warp_id(), queue};
+    crew threads{{}, memory, bytes, SPILLED, storage, 0, queue};
+    if (threadIdx.x == 0) {
+        storage->long_lists_ever = 0;
+    }
     queue.for_each<block::size>([&](uint64_t index) {
         uint32_t task = tasks[index];
         run_task(PASS, &work, &threads, batch.first + task, batch.tables[task]);
@@ -126,20 +130,6 @@ class_limits fit_limits(const cuda_device &device, graphlet_pass pass)
     return limits;
 }
 
-// `auto` chose mode gpu for the graph alone. A job that needs more turns to the host's memory for the rest.
-void make_room(cuda_graph &graph, uint64_t bytes)
-{
-    device_memory &memory = graph.memory;
-    if (graph.graph.settings.mode == MEMORY_AUTO && memory.mode() == MEMORY_GPU &&
-        bytes > memory.largest_block(0.75)) {
-        memory.set_mode(split_mapping_granularity(graph.device) ? MEMORY_COMBINED : MEMORY_ZERO_COPY, 1,
-                        false);
-        context_tell(graph.graph.context, GMINE_NOTE,
-                     "using memory mode %s: the job's counters pass the device budget",
-                     memory_mode_names[memory.mode()]);
-    }
-}
-
 void run_batch(cuda_graph &graph, const char *stage, graphlet_pass pass, const graphlet_work &work,
                const task_batch &batch, const batch_summary &summary, const class_limits &limits)
 {
@@ -152,7 +142,6 @@ void run_batch(cuda_graph &graph, const char *stage, graphlet_pass pass, const g
         if (spills && summary.counts[index]) {
             uint64_t crews = min_u64(summary.counts[index], graph.device.description.multiprocessors);
             shape.most_blocks = max_u64(1, min_u64(crews, graph.memory.largest_block(0.25) / bytes));
-            make_room(graph, shape.most_blocks * bytes);
             spilled = buffer<uint64_t>(graph.memory, shape.most_blocks * bytes / 8, residence::prefer_device);
         }
         tasks.launch(kernel_of(pass, spills), shape, summary.counts[index], work, batch,
@@ -230,10 +219,8 @@ gmine_status clear(gmine_graph *graph, void *block, uint64_t bytes)
 
 gmine_status allocate_zeroed(gmine_graph *graph, uint64_t bytes, void **block)
 {
-    RETURN_IF_FAILED(with_cuda_graph(graph, [&](cuda_graph &g) {
-        make_room(g, bytes);
-        *block = g.memory.allocate(bytes, residence::prefer_device);
-    }));
+    RETURN_IF_FAILED(with_cuda_graph(
+        graph, [&](cuda_graph &g) { *block = g.memory.allocate(bytes, residence::prefer_device); }));
     return clear(graph, *block, bytes);
 }
 

@@ -33,7 +33,12 @@ static const struct {
 static const struct {
     const char *name;
     graph_total total;
-} graph_totals[] = {{"5-cycle", TOTAL_5_WALKS}, {"k23", TOTAL_K23}, {"k23-plus-edge", TOTAL_K23_PLUS_EDGE}};
+} graph_totals[] = {
+    {"5-cycle", TOTAL_5_WALKS},
+    {"k23", TOTAL_K23},
+    {"k23-plus-edge", TOTAL_K23_PLUS_EDGE},
+    {"5-clique", TOTAL_5_CLIQUE},
+};
 
 bool shape_needs_mirror(arc_shape name)
 {
@@ -125,6 +130,9 @@ static bool find_column(const term_plan *plan, shape *part, unsigned roots, fact
          column++) {
         if (column->roots == roots && match_shape(part, roots, &column->counted, &found->place)) {
             found->column = column->sum.column;
+            if (column->name != SHAPE_COUNT && shape_needs_mirror(column->name)) {
+                found->place = AT_EITHER_ARC;
+            }
             return true;
         }
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "clique_operators.h"
 #include "host_memory.h"
 #include "passes/steps.h"
 
@@ -200,7 +201,7 @@ static count_total total_of(count128 count)
 }
 
 /* Leaves the graph's terms in the first row. */
-static gmine_status sum_graph_terms(term_run *run, count_total *terms)
+static gmine_status sum_graph_terms(term_run *run, const backend *operators, count_total *terms)
 {
     const term_plan *plan = run->plan;
     row_batch *rows = &run->work.rows;
@@ -220,6 +221,12 @@ static gmine_status sum_graph_terms(term_run *run, count_total *terms)
     RETURN_IF_FAILED(copy(run, totals, run->work.totals, sizeof totals));
     totals[TOTAL_5_WALKS] = total_of(count_subtract(count_total_value(&totals[TOTAL_5_WALKS]),
                                                     count_total_value(&totals[TOTAL_5_WALKS_OFF_CYCLES])));
+    if (wanted[TOTAL_5_CLIQUE]) {
+        enum { CLIQUE_MAPPINGS = 5 * 4 * 3 * 2 };
+        count128 cliques = 0;
+        RETURN_IF_FAILED(operators->cliques->descend(run->graph, MAX_GRAPHLET_SIZE, &cliques));
+        totals[TOTAL_5_CLIQUE] = total_of(count_multiply(cliques, CLIQUE_MAPPINGS));
+    }
     for (unsigned i = 0; i < plan->term_count; i++) {
         count128 sum = 0;
         for (uint64_t row = 0; row < rows->count; row++) {
@@ -238,7 +245,7 @@ gmine_status terms_count_graph(const running_job *job, const term_plan *plan, co
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(job->graph->context, terms, run.work.rows.count * plan->term_count));
     TRY(fill_columns(&run));
-    TRY(sum_graph_terms(&run, terms));
+    TRY(sum_graph_terms(&run, job->operators, terms));
     for (unsigned i = 0; i < plan->equation_count; i++) {
         counts[i] = solve_equation(plan->equations[i], plan->weighted_terms, terms);
     }

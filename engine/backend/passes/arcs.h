@@ -60,7 +60,7 @@ HOST_DEVICE count128 product_at(const graphlet_work *work, const product *term, 
             value *=
                 vertex_column(work, part.column)[part.place == AT_TAIL ? tail : work->graph.neighbours[arc]];
         } else {
-            value *= arc_column(work, part.column)[part.place == AT_ARC ? arc : twin_of(work, arc)];
+            value *= arc_column(work, part.column)[part.place == AT_TWIN ? twin_of(work, arc) : arc];
         }
     }
     return value;

@@ -13,10 +13,10 @@ HOST_DEVICE uint64_t member_matrix_bytes(uint64_t members)
 
 HOST_DEVICE task_size measure_cliques(const graphlet_work *work, uint32_t root)
 {
-    task_size size = measure_triangles(work, root);
+    task_size size = measure_triangles(work, root, 2);
     uint64_t members = size.table.most_keys;
     size.bytes += member_matrix_bytes(members);
-    size.steps *= work->shapes[SHAPE_5_CLIQUE] ? 1 + members / 4 : 2;
+    size.steps *= work->shapes[SHAPE_5_CLIQUE] ? 1 + members / 8 : 1;
     return members < 3 ? no_task() : size;
 }
 

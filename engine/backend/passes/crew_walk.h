@@ -2,7 +2,7 @@
  * thread, and on a GPU a block. Each back end defines these, and is included before the passes:
  *
  *   CREW_FUNCTION                      marks code that runs in a crew
- *   crew                               has `memory` and `bytes` of scratch, and the thread's `totals`
+ *   crew                               has `memory`, `bytes`, `scratch_is_slow`, and the thread's `totals`
  *   crew_rank(), crew_size()           number the threads
  *   crew_sync()                        waits for all of them
  *   crew_stopped(crew)                 whether to give up; threads may disagree
@@ -13,9 +13,9 @@
  *   crew_walk(crew, task, count, open, visit)
  *   crew_walk_and_sum(crew, task, count, open, visit, sum_count, close)
  *
- * A walk opens `count` lists and visits their items in any order, and does not wait for the other threads.
- * Visits add to the list's sums, which `close` receives unless the list is empty. The callbacks are known
- * when compiling, so all of it is inlined. */
+ * A walk opens `count` lists and visits their items in any order. All threads call it, and synchronise
+ * between two walks. Visits add to the list's sums, which `close` receives, perhaps in several parts. The
+ * callbacks are known when compiling, so all of it is inlined. */
 #pragma once
 
 #include "portable.h"

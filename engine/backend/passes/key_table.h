@@ -13,9 +13,12 @@ typedef struct {
     bool hashed;
 } key_table;
 
-/* `bytes` is a multiple of 16, and at least what size_task() gave. Synchronises the crew before and after. */
-CREW_FUNCTION key_table table_open(uint64_t *memory, uint64_t bytes, table_size size, unsigned weights)
+/* Takes the crew's scratch from `bytes_taken` on, a multiple of 16. Spare slots shorten searches, but not
+ * where they would crowd a cache. Synchronises the crew before and after. */
+CREW_FUNCTION key_table table_open(const crew *team, uint64_t bytes_taken, table_size size, unsigned weights)
 {
+    uint64_t *memory = team->memory + bytes_taken / 8;
+    uint64_t bytes = team->scratch_is_slow ? least_table_bytes(size, weights) : team->bytes - bytes_taken;
     bool sparse = size.key_range / 16 > size.most_keys;
     bool hashed =
         dense_table_bytes(size, weights) > bytes || (sparse && hashed_table_bytes(size, weights) <= bytes);

@@ -24,7 +24,7 @@ CREW_FUNCTION void start_at_root(pass_task *task, uint32_t root, unsigned weight
 {
     task->root = root;
     task->first_arc = task->graph->offsets[root];
-    task->table = table_open(task->team->memory, task->team->bytes, task->size, weights);
+    task->table = table_open(task->team, 0, task->size, weights);
 }
 
 CREW_FUNCTION uint64_t arc_at(const pass_task *task, const uint32_t *neighbour)

@@ -34,8 +34,10 @@ HOST_DEVICE task_size measure_task(graphlet_pass pass, const graphlet_work *work
         return measure_pairs(work, root, pass == PASS_PAIR_TOTALS);
     case PASS_LINKS:
         return measure_link(work, number);
+    case PASS_TRIANGLE_SUMS:
+        return measure_triangles(work, root, 2 * work->sum_count);
     default:
-        return measure_triangles(work, root);
+        return measure_triangles(work, root, 1);
     }
 }
 

@@ -31,12 +31,16 @@ HOST_DEVICE uint64_t hashed_table_bytes(table_size size, unsigned weights)
     return round_up(((uint64_t)size.most_keys + size.most_keys / 2 + 1) * slot_bytes(weights, true), 16);
 }
 
+HOST_DEVICE uint64_t least_table_bytes(table_size size, unsigned weights)
+{
+    return min_u64(dense_table_bytes(size, weights), hashed_table_bytes(size, weights));
+}
+
 HOST_DEVICE task_size size_task(uint32_t first_key, uint32_t end_key, uint64_t most_keys, unsigned weights,
                                 uint64_t steps)
 {
     table_size table = {first_key, end_key - first_key, (uint32_t)min_u64(most_keys, end_key - first_key)};
-    task_size size = {table, min_u64(dense_table_bytes(table, weights), hashed_table_bytes(table, weights)),
-                      steps};
+    task_size size = {table, least_table_bytes(table, weights), steps};
     return size;
 }
 

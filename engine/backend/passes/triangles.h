@@ -6,11 +6,12 @@
 
 #include "pass_task.h"
 
-HOST_DEVICE task_size measure_triangles(const graphlet_work *work, uint32_t root)
+HOST_DEVICE task_size measure_triangles(const graphlet_work *work, uint32_t root, unsigned steps_per_pair)
 {
     uint64_t members = upper_degree_of(&work->graph, root);
     return members < 2 ? no_task()
-                       : size_task(root + 1, work->graph.vertex_count, members, 0, members * members);
+                       : size_task(root + 1, work->graph.vertex_count, members, 0,
+                                   members * members * steps_per_pair);
 }
 
 /* Returns the number of lists to walk: the highest member closes nothing. */
@@ -18,8 +19,7 @@ CREW_FUNCTION uint32_t number_members(pass_task *task, uint32_t root, uint64_t b
 {
     task->root = root;
     task->first_arc = first_upper_arc(task->graph, root);
-    task->table =
-        table_open(task->team->memory + bytes_taken / 8, task->team->bytes - bytes_taken, task->size, 0);
+    task->table = table_open(task->team, bytes_taken, task->size, 0);
     for (uint32_t i = crew_rank(); i < task->size.most_keys; i += crew_size()) {
         table_add(&task->table, task->graph->neighbours[task->first_arc + i], i + 1);
     }
@@ -61,47 +61,92 @@ CREW_FUNCTION void count_triangle(pass_task *task, list_item high)
     }
 }
 
-/* `from_tail` and `from_head` lead from the ends of the base to the apex. */
-typedef void (*base_visitor)(const graphlet_work *work, full_arc base, uint64_t from_tail,
-                             uint64_t from_head);
+/* Arc i runs round the triangle from corner i to the next, and arc i + 3 is its twin. */
+enum { TRIANGLE_ARCS = 6 };
 
-CREW_FUNCTION void visit_bases(const pass_task *task, triangle sides, base_visitor visit)
+typedef struct {
+    uint32_t corners[3];
+    uint64_t numbers[TRIANGLE_ARCS];
+} triangle_arcs;
+
+CREW_FUNCTION triangle_arcs arcs_of(const pass_task *task, triangle sides)
 {
-    full_arc low_middle = arc_from(task->work, task->root, sides.low_middle);
-    full_arc low_high = arc_from(task->work, task->root, sides.low_high);
-    full_arc middle_high = arc_from(task->work, low_middle.head, sides.middle_high);
-    visit(task->work, low_middle, low_high.number, middle_high.number);
-    visit(task->work, low_high, low_middle.number, middle_high.twin);
-    visit(task->work, middle_high, low_middle.twin, low_high.twin);
+    full_arc first = arc_from(task->work, task->root, sides.low_middle);
+    full_arc second = arc_from(task->work, first.head, sides.middle_high);
+    triangle_arcs arcs = {{first.tail, second.tail, second.head},
+                          {first.number, second.number, twin_of(task->work, sides.low_high), first.twin,
+                           second.twin, sides.low_high}};
+    return arcs;
 }
 
-CREW_FUNCTION void add_apex_to_sums(const graphlet_work *work, full_arc base, uint64_t from_tail,
-                                    uint64_t from_head)
+/* The arcs that lead to the apex of a side from its start and from its end. */
+CREW_FUNCTION unsigned start_to_apex(unsigned side)
 {
-    for (const column_sum *sum = work->sums; sum < work->sums + work->sum_count; sum++) {
-        uint64_t *column = arc_column(work, sum->column);
-        add_to_column(column, base.number,
-                      (uint64_t)product_at(work, &sum->first, base.tail, from_tail) *
-                          (uint64_t)product_at(work, &sum->second, base.head, from_head));
-        add_to_column(column, base.twin,
-                      (uint64_t)product_at(work, &sum->first, base.head, from_head) *
-                          (uint64_t)product_at(work, &sum->second, base.tail, from_tail));
+    return 3 + (side + 2) % 3;
+}
+
+CREW_FUNCTION unsigned end_to_apex(unsigned side)
+{
+    return (side + 1) % 3;
+}
+
+/* One factor at a time for all arcs, so that the loads overlap. Upward arcs lie closer together. */
+CREW_FUNCTION void multiply_on_arcs(const graphlet_work *work, const product *term, const triangle_arcs *arcs,
+                                    uint64_t values[TRIANGLE_ARCS])
+{
+    for (unsigned i = 0; i < TRIANGLE_ARCS; i++) {
+        values[i] = 1;
+    }
+    for (const factor *part = term->factors; part < term->factors + term->count; part++) {
+        bool at_vertex = part->place == AT_TAIL || part->place == AT_HEAD;
+        bool backwards = part->place == AT_HEAD || part->place == AT_TWIN;
+        const uint64_t *column =
+            at_vertex ? vertex_column(work, part->column) : arc_column(work, part->column);
+        uint64_t found[TRIANGLE_ARCS];
+        for (unsigned i = 0; i < TRIANGLE_ARCS; i++) {
+            uint64_t upward = min_u64(arcs->numbers[i % 3], arcs->numbers[i % 3 + 3]);
+            uint64_t arc = part->place == AT_EITHER_ARC ? upward : arcs->numbers[i];
+            found[i] = column[at_vertex ? arcs->corners[(i + i / 3) % 3] : arc];
+        }
+        for (unsigned i = 0; i < TRIANGLE_ARCS; i++) {
+            values[i] *= backwards ? found[(i + 3) % TRIANGLE_ARCS] : found[i];
+        }
     }
 }
 
 CREW_FUNCTION void sum_triangle(pass_task *task, list_item high)
 {
+    const graphlet_work *work = task->work;
     triangle sides;
-    if (find_triangle(task, high, &sides)) {
-        visit_bases(task, sides, add_apex_to_sums);
+    if (!find_triangle(task, high, &sides)) {
+        return;
+    }
+    triangle_arcs arcs = arcs_of(task, sides);
+    for (const column_sum *sum = work->sums; sum < work->sums + work->sum_count; sum++) {
+        uint64_t first[TRIANGLE_ARCS];
+        uint64_t second[TRIANGLE_ARCS];
+        multiply_on_arcs(work, &sum->first, &arcs, first);
+        multiply_on_arcs(work, &sum->second, &arcs, second);
+        uint64_t *column = arc_column(work, sum->column);
+        for (unsigned side = 0; side < 3; side++) {
+            add_to_column(column, arcs.numbers[side], first[start_to_apex(side)] * second[end_to_apex(side)]);
+            add_to_column(column, arcs.numbers[side + 3],
+                          first[end_to_apex(side)] * second[start_to_apex(side)]);
+        }
     }
 }
 
-CREW_FUNCTION void list_apex(const graphlet_work *work, full_arc base, uint64_t from_tail, uint64_t from_head)
+/* Both arcs of a side take their places from the count on the upward one. */
+CREW_FUNCTION void list_apex(const graphlet_work *work, const triangle_arcs *arcs, unsigned side)
 {
-    uint32_t place = atomic_add_u32(work->apexes_to_list + base.number, UINT32_MAX) - 1;
-    apexes_of(work, base.number)[place] = (uint32_t)(from_tail - work->graph.offsets[base.tail]);
-    apexes_of(work, base.twin)[place] = (uint32_t)(from_head - work->graph.offsets[base.head]);
+    const uint64_t *numbers = arcs->numbers;
+    const uint64_t *offsets = work->graph.offsets;
+    uint32_t place =
+        atomic_add_u32(work->apexes_to_list + min_u64(numbers[side], numbers[side + 3]), UINT32_MAX) - 1;
+    apexes_of(work, numbers[side])[place] =
+        (uint32_t)(numbers[start_to_apex(side)] - offsets[arcs->corners[side]]);
+    apexes_of(work, numbers[side + 3])[place] =
+        (uint32_t)(numbers[end_to_apex(side)] - offsets[arcs->corners[(side + 1) % 3]]);
 }
 
 /* PASS_5_CYCLES also counts the walks that go down a tail, round a triangle and back. Their share on the
@@ -124,7 +169,10 @@ CREW_FUNCTION void list_triangle(pass_task *task, list_item high)
 {
     triangle sides;
     if (find_triangle(task, high, &sides)) {
-        visit_bases(task, sides, list_apex);
+        triangle_arcs arcs = arcs_of(task, sides);
+        for (unsigned side = 0; side < 3; side++) {
+            list_apex(task->work, &arcs, side);
+        }
         if (task->work->triangle_tops) {
             discount_tailed_walks(task, sides, high.value);
         }
