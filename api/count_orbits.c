@@ -36,9 +36,15 @@ static table_builder start_table(const gmine_graph *graph, const orbit_request *
     return table;
 }
 
-/* Each name is stored once, however many rows show it. */
-static gmine_status find_id_cells(const gmine_graph *graph, table_builder *table, table_cell *ids)
+/* Each name is stored once, however many rows show it. Small consecutive ids are their own cells.
+ */
+static gmine_status find_id_cells(const gmine_graph *graph, table_builder *table, table_cell **cells)
 {
+    if (!graph->ids.values && graph->ids.first <= UINT32_MAX) {
+        return GMINE_OK;
+    }
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, *cells, graph->facts.vertex_count));
+    table_cell *ids = *cells;
     for (uint32_t rank = 0; rank < graph->facts.vertex_count; rank++) {
         uint32_t slot = graph->host.slots[rank];
         char digits[NAME_NUMBER_SIZE];
@@ -67,8 +73,7 @@ static gmine_status run(gmine_graph *graph, const option_values *values, gmine_t
     table_cell *ids = NULL;
     gmine_status status = GMINE_OK;
     TRY(table.status);
-    TRY(HOST_ALLOCATE(graph->context, ids, graph->facts.vertex_count));
-    TRY(find_id_cells(graph, &table, ids));
+    TRY(find_id_cells(graph, &table, &ids));
     TRY(orbits_fill(&job, &request, &(orbit_table){cells, ids, widen, &table}));
     run_report report = job_report(&job, STRATEGY_FORMULA);
     table_report_graph(&table, graph,

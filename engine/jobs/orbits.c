@@ -16,7 +16,8 @@ typedef struct {
     const running_job *job;
     const orbit_table *table;
     unsigned id_count, orbit_count;
-    uint32_t *places; /* By rank: the vertex's position in the order of slots. */
+    const uint32_t *places; /* By rank: the vertex's position in the order of slots. */
+    uint32_t *packed_slots;
     const counted_rows *batch;
 
     /* For edges. */
@@ -68,10 +69,14 @@ static gmine_status place_vertices(row_order *order)
     for (uint32_t rank = 0; rank < vertices; rank++) {
         slot_count = max_u32(slot_count, slots[rank] + 1);
     }
+    order->places = slots;
+    if (slot_count == vertices) {
+        return GMINE_OK;
+    }
     struct {
         uint64_t used, used_before;
     } *words = NULL;
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->places, vertices));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, vertices));
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, words, slot_count / 64 + 1));
     for (uint32_t rank = 0; rank < vertices; rank++) {
         words[slots[rank] / 64].used |= (uint64_t)1 << slots[rank] % 64;
@@ -81,8 +86,9 @@ static gmine_status place_vertices(row_order *order)
     }
     for (uint32_t rank = 0; rank < vertices; rank++) {
         uint64_t below = words[slots[rank] / 64].used & (((uint64_t)1 << slots[rank] % 64) - 1);
-        order->places[rank] = (uint32_t)words[slots[rank] / 64].used_before + count_ones(below);
+        order->packed_slots[rank] = (uint32_t)words[slots[rank] / 64].used_before + count_ones(below);
     }
+    order->places = order->packed_slots;
     host_free(words);
     return GMINE_OK;
 }
@@ -145,6 +151,12 @@ static gmine_status order_edges(row_order *order)
     return for_each_vertex(order, sort_targets);
 }
 
+static uint64_t id_of(const row_order *order, uint64_t rank)
+{
+    const gmine_graph *graph = order->job->graph;
+    return order->table->ids ? order->table->ids[rank] : name_number(&graph->ids, graph->host.slots[rank]);
+}
+
 /* Writes the ids of a vertex or edge into its row, and returns where its counts go. */
 static uint64_t *start_row(const row_order *order, uint64_t number)
 {
@@ -152,7 +164,7 @@ static uint64_t *start_row(const row_order *order, uint64_t number)
     uint64_t width = order->id_count + order->orbit_count;
     if (order->id_count == 1) {
         uint64_t *cells = table->cells + order->places[number] * width;
-        cells[0] = table->ids[number];
+        cells[0] = id_of(order, number);
         return cells + 1;
     }
     uint64_t lower = segment_of(order->upper_offsets, order->job->graph->facts.vertex_count, number);
@@ -163,8 +175,8 @@ static uint64_t *start_row(const row_order *order, uint64_t number)
     uint64_t row =
         rows[0] + lower_bound_u32(order->targets + rows[0], rows[1] - rows[0], order->places[target]);
     uint64_t *cells = table->cells + row * width;
-    cells[0] = table->ids[source];
-    cells[1] = table->ids[target];
+    cells[0] = id_of(order, source);
+    cells[1] = id_of(order, target);
     return cells + 2;
 }
 
@@ -221,7 +233,7 @@ gmine_status orbits_fill(const running_job *job, const orbit_request *request, c
     TRY(terms_count_rows(job, plan, take_batch, &order));
 done:
     host_free(plan);
-    host_free(order.places);
+    host_free(order.packed_slots);
     host_free(order.upper_offsets);
     host_free(order.upper);
     host_free(order.first_rows);

@@ -28,12 +28,7 @@ static gmine_status try_orbits(gmine_graph *graph, orbit_request request, orbit_
     table->cells = memset(must_allocate(cell_count, sizeof(uint64_t)), 0xff, cell_count * sizeof(uint64_t));
     running_job job;
     RETURN_IF_FAILED(orbits_begin(graph, &request, &job));
-    uint64_t *slots = must_allocate(graph->facts.vertex_count, sizeof *slots);
-    for (uint32_t rank = 0; rank < graph->facts.vertex_count; rank++) {
-        slots[rank] = graph->host.slots[rank];
-    }
-    gmine_status status = orbits_fill(&job, &request, &(orbit_table){.cells = table->cells, .ids = slots});
-    free(slots);
+    gmine_status status = orbits_fill(&job, &request, &(orbit_table){.cells = table->cells});
     uint64_t budget = graph->settings.device_budget;
     assert_true(!budget || graph_report(graph).peak_device_bytes <= budget);
     return status;
@@ -52,7 +47,7 @@ static orbit_rows orbits_of(gmine_context *context, const test_graph *graph, orb
 static void tally_mappings(const test_graph *graph, const pattern_id *pattern, uint32_t *vertices,
                            unsigned placed, uint64_t *by_pair)
 {
-    if (placed >= max_u32(pattern->size, 2)) {
+    if (placed == pattern->size) {
         by_pair[(size_t)vertices[0] * graph->size + vertices[1]]++;
         return;
     }
@@ -83,12 +78,12 @@ static uint64_t mappings_at(const uint64_t *by_pair, uint64_t size, bool edge, u
 
 static uint64_t mappings_onto_itself(const orbit *position, bool edge)
 {
-    test_graph itself = empty_graph(position->size);
+    test_graph itself = empty_graph(MAX_GRAPHLET_SIZE);
     for (uint64_t left = position->arcs; left; left &= left - 1) {
         add_arc(&itself, lowest_one(left) / 8, lowest_one(left) % 8);
     }
     uint64_t *by_pair = mappings_by_pair(&itself, position);
-    uint64_t symmetries = mappings_at(by_pair, itself.size, edge, 0, 1);
+    uint64_t symmetries = mappings_at(by_pair, MAX_GRAPHLET_SIZE, edge, 0, 1);
     free(by_pair);
     test_graph_free(&itself);
     return symmetries;
@@ -237,10 +232,11 @@ static void expect_census_and_cpu_to_agree(void **state, test_graph graph)
     test_graph_free(&graph);
 }
 
-/* The hubs have lists longer than a walk takes at once, and the rows fill more than one batch. */
+/* A hub's list is long enough for warps to share, and the rows fill more than one batch. */
 static test_graph dense_with_leaves(void)
 {
     test_graph graph = random_graph(90, 0.8, 2);
+    add_arc(&graph, 0, 1);
     graph.leaves[0] = 40000;
     graph.leaves[1] = 20000;
     return graph;
