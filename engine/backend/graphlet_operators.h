@@ -149,8 +149,8 @@ typedef struct graphlet_operators {
     void (*release)(gmine_graph *graph, void *block);
     gmine_status (*clear)(gmine_graph *graph, void *block, uint64_t bytes);
 
-    /* Either may be the host's memory. */
-    gmine_status (*copy)(gmine_graph *graph, void *target, const void *source, uint64_t bytes);
+    gmine_status (*to_host)(gmine_graph *graph, void *target, const void *source, uint64_t bytes);
+    gmine_status (*from_host)(gmine_graph *graph, void *target, const void *source, uint64_t bytes);
 
     /* Writes count + 1 sums, of which the last is the total. */
     gmine_status (*exclusive_sums)(gmine_graph *graph, const uint32_t *values, uint64_t count,

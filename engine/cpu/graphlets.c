@@ -127,5 +127,5 @@ static gmine_status exclusive_sums(gmine_graph *graph, const uint32_t *values, u
     return GMINE_OK;
 }
 
-const graphlet_operators cpu_graphlets = {view, bytes_left,     allocate_zeroed, release, clear,
-                                          copy, exclusive_sums, run_pass,        run_step};
+const graphlet_operators cpu_graphlets = {view, bytes_left, allocate_zeroed, release,  clear,
+                                          copy, copy,       exclusive_sums,  run_pass, run_step};

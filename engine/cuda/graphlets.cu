@@ -8,10 +8,12 @@
 #include "crew.cuh"
 
 #include <algorithm>
+#include <cstring>
 
 #include "device_algorithms.cuh"
 #include "passes/passes.h"
 #include "passes/steps.h"
+#include "transfer.cuh"
 
 namespace gmine
 {
@@ -232,12 +234,50 @@ void release(gmine_graph *graph, void *block)
     }
 }
 
-gmine_status copy(gmine_graph *graph, void *target, const void *source, uint64_t bytes)
+// The bus is several times faster into pinned memory, from which all cores then copy.
+void download_through_ring(cuda_device &device, char *target, const char *source, uint64_t total)
+{
+    constexpr uint64_t unit = 128 << 10;
+    // nvcc does not see the pragma that uses this.
+    [[maybe_unused]] unsigned threads = min_u32(8, context_threads(device.context));
+    auto fetch = [&](uint64_t first) {
+        char *slot = device.staging->acquire();
+        check(cudaMemcpyAsync(slot, source + first, min_u64(staging_ring::slot_bytes, total - first),
+                              cudaMemcpyDefault, device.stream),
+              "copying from the GPU");
+        return slot;
+    };
+    const char *next_slot = fetch(0);
+    for (uint64_t first = 0; first < total; first += staging_ring::slot_bytes) {
+        synchronize(device.stream);
+        const char *slot = next_slot;
+        uint64_t bytes = min_u64(staging_ring::slot_bytes, total - first);
+        next_slot = first + bytes < total ? fetch(first + bytes) : nullptr;
+#pragma omp parallel for num_threads(threads)
+        for (uint64_t offset = 0; offset < bytes; offset += unit) {
+            std::memcpy(target + first + offset, slot + offset, min_u64(unit, bytes - offset));
+        }
+    }
+}
+
+// Pinning a ring takes longer than it saves, unless the graph was large enough to have come through one.
+gmine_status to_host(gmine_graph *graph, void *target, const void *source, uint64_t bytes)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
-        check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, g.device.stream), "copying an array");
-        synchronize(g.device.stream);
+        if (g.device.staging && bytes >= staging_ring::slot_bytes) {
+            download_through_ring(g.device, static_cast<char *>(target), static_cast<const char *>(source),
+                                  bytes);
+        } else {
+            check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, g.device.stream),
+                  "copying from the GPU");
+            synchronize(g.device.stream);
+        }
     });
+}
+
+gmine_status from_host(gmine_graph *graph, void *target, const void *source, uint64_t bytes)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { upload(g.device, target, {{source, bytes}}); });
 }
 
 gmine_status sum_counts(gmine_graph *graph, const uint32_t *values, uint64_t count, uint64_t *sums)
@@ -249,5 +289,5 @@ gmine_status sum_counts(gmine_graph *graph, const uint32_t *values, uint64_t cou
 } // namespace gmine
 
 extern "C" const graphlet_operators cuda_graphlets{
-    gmine::view, gmine::bytes_left, gmine::allocate_zeroed, gmine::release, gmine::clear,
-    gmine::copy, gmine::sum_counts, gmine::run_pass,        gmine::run_step};
+    gmine::view,    gmine::bytes_left, gmine::allocate_zeroed, gmine::release,  gmine::clear,
+    gmine::to_host, gmine::from_host,  gmine::sum_counts,      gmine::run_pass, gmine::run_step};

@@ -140,8 +140,8 @@ static gmine_status order_edges(row_order *order)
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->upper, view.edge_count));
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->first_rows, offset_count));
     RETURN_IF_FAILED(
-        operators->copy(graph, order->upper_offsets, view.upper_offsets, offset_count * sizeof(uint64_t)));
-    RETURN_IF_FAILED(operators->copy(graph, order->upper, view.upper, view.edge_count * sizeof(uint32_t)));
+        operators->to_host(graph, order->upper_offsets, view.upper_offsets, offset_count * sizeof(uint64_t)));
+    RETURN_IF_FAILED(operators->to_host(graph, order->upper, view.upper, view.edge_count * sizeof(uint32_t)));
     RETURN_IF_FAILED(for_each_vertex(order, gather_edges));
     for (uint32_t place = 0; place < view.vertex_count; place++) {
         order->first_rows[place + 1] += order->first_rows[place];

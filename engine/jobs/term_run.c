@@ -50,9 +50,9 @@ static void release_blocks(term_run *run)
     }
 }
 
-static gmine_status copy(const term_run *run, void *target, const void *source, uint64_t bytes)
+static gmine_status to_host(const term_run *run, void *target, const void *source, uint64_t bytes)
 {
-    return run->operators->copy(run->graph, target, source, bytes);
+    return run->operators->to_host(run->graph, target, source, bytes);
 }
 
 /* Columns */
@@ -141,7 +141,7 @@ static gmine_status list_apexes(term_run *run)
     RETURN_IF_FAILED(
         run->operators->exclusive_sums(run->graph, work->apexes_to_list, arcs, work->apex_starts));
     uint64_t apexes = 0;
-    RETURN_IF_FAILED(copy(run, &apexes, work->apex_starts + arcs, sizeof apexes));
+    RETURN_IF_FAILED(to_host(run, &apexes, work->apex_starts + arcs, sizeof apexes));
     RETURN_IF_FAILED(allocate_parts(run, &PART(work->apexes, apexes), 1));
     return run_pass(run, PASS_APEXES);
 }
@@ -212,13 +212,13 @@ static gmine_status sum_graph_terms(term_run *run, const backend *operators, cou
     if (wanted[NO_TOTAL]) {
         RETURN_IF_FAILED(allocate_parts(run, &PART(rows->terms, rows->count * plan->term_count), 1));
         RETURN_IF_FAILED(sum_over_arcs(run, STEP_GRAPH_TERMS, 0, arc_count(run)));
-        RETURN_IF_FAILED(copy(run, terms, rows->terms, rows->count * plan->term_count * sizeof *terms));
+        RETURN_IF_FAILED(to_host(run, terms, rows->terms, rows->count * plan->term_count * sizeof *terms));
     }
     RETURN_IF_FAILED(wanted[TOTAL_5_WALKS] ? run_pass(run, PASS_5_CYCLE_TOTAL) : GMINE_OK);
     RETURN_IF_FAILED(wanted[TOTAL_K23] || wanted[TOTAL_K23_PLUS_EDGE] ? run_pass(run, PASS_PAIR_TOTALS)
                                                                       : GMINE_OK);
     count_total totals[TOTAL_COUNT];
-    RETURN_IF_FAILED(copy(run, totals, run->work.totals, sizeof totals));
+    RETURN_IF_FAILED(to_host(run, totals, run->work.totals, sizeof totals));
     totals[TOTAL_5_WALKS] = total_of(count_subtract(count_total_value(&totals[TOTAL_5_WALKS]),
                                                     count_total_value(&totals[TOTAL_5_WALKS_OFF_CYCLES])));
     if (wanted[TOTAL_5_CLIQUE]) {
@@ -272,8 +272,8 @@ static gmine_status allocate_batch(term_run *run, uint64_t capacity)
         PART(rows->terms, capacity * plan->term_count),
     };
     RETURN_IF_FAILED(allocate_parts(run, parts, ARRAY_LENGTH(parts)));
-    RETURN_IF_FAILED(copy(run, rows->equations, plan->equations, parts[0].bytes));
-    return copy(run, rows->weighted_terms, plan->weighted_terms, parts[1].bytes);
+    RETURN_IF_FAILED(run->operators->from_host(run->graph, rows->equations, plan->equations, parts[0].bytes));
+    return run->operators->from_host(run->graph, rows->weighted_terms, plan->weighted_terms, parts[1].bytes);
 }
 
 static gmine_status solve_batch(term_run *run)
@@ -284,9 +284,9 @@ static gmine_status solve_batch(term_run *run)
     } else {
         uint64_t first_arc = 0;
         uint64_t end_arc = 0;
-        RETURN_IF_FAILED(copy(run, &first_arc, run->work.graph.offsets + rows->first, sizeof first_arc));
+        RETURN_IF_FAILED(to_host(run, &first_arc, run->work.graph.offsets + rows->first, sizeof first_arc));
         RETURN_IF_FAILED(
-            copy(run, &end_arc, run->work.graph.offsets + rows->first + rows->count, sizeof end_arc));
+            to_host(run, &end_arc, run->work.graph.offsets + rows->first + rows->count, sizeof end_arc));
         RETURN_IF_FAILED(run->operators->clear(run->graph, rows->terms,
                                                rows->count * run->plan->term_count * sizeof *rows->terms));
         RETURN_IF_FAILED(sum_over_arcs(run, STEP_VERTEX_TERMS, first_arc, end_arc));
@@ -300,9 +300,9 @@ static gmine_status deliver_batch(const term_run *run, uint64_t *words, row_sink
     const row_batch *rows = &run->work.rows;
     uint64_t count = rows->count * rows->equation_count;
     uint32_t wide = 0;
-    RETURN_IF_FAILED(copy(run, &wide, rows->has_wide_count, sizeof wide));
-    RETURN_IF_FAILED(copy(run, words, rows->low_words, count * sizeof *words));
-    RETURN_IF_FAILED(wide ? copy(run, words + count, rows->high_words, count * sizeof *words) : GMINE_OK);
+    RETURN_IF_FAILED(to_host(run, &wide, rows->has_wide_count, sizeof wide));
+    RETURN_IF_FAILED(to_host(run, words, rows->low_words, count * sizeof *words));
+    RETURN_IF_FAILED(wide ? to_host(run, words + count, rows->high_words, count * sizeof *words) : GMINE_OK);
     return sink(user, &(counted_rows){rows->first, rows->count, words, wide ? words + count : NULL});
 }
 
