@@ -43,12 +43,18 @@ static orbit_rows orbits_of(gmine_context *context, const test_graph *graph, orb
     return table;
 }
 
-/* Tallies the induced mappings by the images of pattern vertices 0 and 1. */
+enum { MOST_VERTICES = 20 };
+
+/* Induced mappings, by the images of pattern vertices 0 and 1. */
+typedef struct {
+    uint64_t of[MOST_VERTICES][MOST_VERTICES];
+} pair_tally;
+
 static void tally_mappings(const test_graph *graph, const pattern_id *pattern, uint32_t *vertices,
-                           unsigned placed, uint64_t *by_pair)
+                           unsigned placed, pair_tally *by_pair)
 {
     if (placed == pattern->size) {
-        by_pair[(size_t)vertices[0] * graph->size + vertices[1]]++;
+        by_pair->of[vertices[0]][vertices[1]]++;
         return;
     }
     for (vertices[placed] = 0; vertices[placed] < graph->size; vertices[placed]++) {
@@ -58,22 +64,23 @@ static void tally_mappings(const test_graph *graph, const pattern_id *pattern, u
     }
 }
 
-static uint64_t *mappings_by_pair(const test_graph *graph, const orbit *position)
+static pair_tally mappings_by_pair(const test_graph *graph, const orbit *position)
 {
-    uint64_t *by_pair = must_allocate((size_t)graph->size * graph->size, sizeof *by_pair);
+    assert_true(graph->size <= MOST_VERTICES);
+    pair_tally by_pair = {0};
     uint32_t vertices[MAX_PATTERN_SIZE] = {0};
     tally_mappings(graph, &(pattern_id){.arcs = position->arcs, .size = position->size}, vertices, 0,
-                   by_pair);
+                   &by_pair);
     return by_pair;
 }
 
-static uint64_t mappings_at(const uint64_t *by_pair, uint64_t size, bool edge, uint64_t u, uint64_t v)
+static uint64_t mappings_at(const pair_tally *by_pair, bool edge, uint64_t u, uint64_t v)
 {
     uint64_t sum = 0;
-    for (uint64_t w = 0; w < size && !edge; w++) {
-        sum += by_pair[u * size + w];
+    for (uint64_t w = 0; w < MOST_VERTICES && !edge; w++) {
+        sum += by_pair->of[u][w];
     }
-    return edge ? by_pair[u * size + v] + by_pair[v * size + u] : sum;
+    return edge ? by_pair->of[u][v] + by_pair->of[v][u] : sum;
 }
 
 static uint64_t mappings_onto_itself(const orbit *position, bool edge)
@@ -82,11 +89,9 @@ static uint64_t mappings_onto_itself(const orbit *position, bool edge)
     for (uint64_t left = position->arcs; left; left &= left - 1) {
         add_arc(&itself, lowest_one(left) / 8, lowest_one(left) % 8);
     }
-    uint64_t *by_pair = mappings_by_pair(&itself, position);
-    uint64_t symmetries = mappings_at(by_pair, MAX_GRAPHLET_SIZE, edge, 0, 1);
-    free(by_pair);
+    pair_tally by_pair = mappings_by_pair(&itself, position);
     test_graph_free(&itself);
-    return symmetries;
+    return mappings_at(&by_pair, edge, 0, 1);
 }
 
 static test_graph side_by_side(const test_graph *graph, uint32_t copies)
@@ -131,13 +136,13 @@ static unsigned expect_brute_force(gmine_context *context, const test_graph *gra
     unsigned occurring = 0;
     for (size_t number = 0; number < table.orbits; number++) {
         const orbit *position = &list.orbits[number + request.edges];
-        uint64_t *by_pair = mappings_by_pair(graph, position);
+        pair_tally by_pair = mappings_by_pair(graph, position);
         uint64_t symmetries = mappings_onto_itself(position, request.edges);
         bool occurs = false;
         for (size_t row = 0; row < table.rows; row++) {
             const uint64_t *cells = row_at(&table, row);
-            uint64_t mappings = mappings_at(by_pair, graph->size, request.edges, cells[0] % graph->size,
-                                            cells[1] % graph->size);
+            uint64_t mappings =
+                mappings_at(&by_pair, request.edges, cells[0] % graph->size, cells[1] % graph->size);
             if (cells[table.ids + number] * symmetries != mappings) {
                 fail_msg("orbit %zu of row %zu of %zu, with %zu ids, is wrong", number, row, table.rows,
                          table.ids);
@@ -145,7 +150,6 @@ static unsigned expect_brute_force(gmine_context *context, const test_graph *gra
             occurs |= mappings != 0;
         }
         occurring += occurs;
-        free(by_pair);
     }
     free(table.cells);
     test_graph_free(&all);
