@@ -90,6 +90,31 @@ void upload_through_ring(cuda_device &device, char *target, const std::vector<ho
     }
 }
 
+void download_through_ring(cuda_device &device, char *target, const char *source, uint64_t total)
+{
+    constexpr uint64_t unit = 128 << 10;
+    // nvcc does not see the pragma that uses this.
+    [[maybe_unused]] unsigned threads = min_u32(8, context_threads(device.context));
+    auto fetch = [&](uint64_t first) {
+        char *slot = device.staging->acquire();
+        check(cudaMemcpyAsync(slot, source + first, min_u64(staging_ring::slot_bytes, total - first),
+                              cudaMemcpyDefault, device.stream),
+              "copying from the GPU");
+        return slot;
+    };
+    const char *next_slot = fetch(0);
+    for (uint64_t first = 0; first < total; first += staging_ring::slot_bytes) {
+        synchronize(device.stream);
+        const char *slot = next_slot;
+        uint64_t bytes = min_u64(staging_ring::slot_bytes, total - first);
+        next_slot = first + bytes < total ? fetch(first + bytes) : nullptr;
+#pragma omp parallel for num_threads(threads)
+        for (uint64_t offset = 0; offset < bytes; offset += unit) {
+            std::memcpy(target + first + offset, slot + offset, min_u64(unit, bytes - offset));
+        }
+    }
+}
+
 } // namespace
 
 void upload(cuda_device &device, void *target, const std::vector<host_piece> &pieces)
@@ -108,6 +133,17 @@ void upload(cuda_device &device, void *target, const std::vector<host_piece> &pi
                   "copying to the GPU");
         }
     }
+    synchronize(device.stream);
+}
+
+// Pinning a ring takes longer than it saves, unless the graph was large enough to have come through one.
+void download(cuda_device &device, void *target, const void *source, uint64_t bytes)
+{
+    if (device.staging && bytes > staging_ring::slot_bytes) {
+        download_through_ring(device, static_cast<char *>(target), static_cast<const char *>(source), bytes);
+        return;
+    }
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, device.stream), "copying from the GPU");
     synchronize(device.stream);
 }
 

@@ -1,4 +1,4 @@
-// Fast copies from ordinary host memory.
+// Fast copies from and to ordinary host memory.
 //
 // The bus is several times faster from pinned memory, but pinning is slower still than copying. So all cores
 // fill a small pinned ring while the GPU drains it.
@@ -18,6 +18,9 @@ struct host_piece {
 
 // Lays the pieces end to end at `target`, and waits until they are there.
 void upload(cuda_device &device, void *target, const std::vector<host_piece> &pieces);
+
+// Waits until the bytes have arrived.
+void download(cuda_device &device, void *target, const void *source, uint64_t bytes);
 
 class staging_ring
 {
