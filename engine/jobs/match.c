@@ -23,7 +23,7 @@ static bool is_clique(const pattern_id *pattern)
 static bool has_closed_form(const match_request *request)
 {
     return is_plain(request) && !request->lists &&
-           (request->pattern.size <= MAX_FORMULA_SIZE || is_clique(&request->pattern));
+           (formula_applies(&request->pattern) || is_clique(&request->pattern));
 }
 
 gmine_status match_check(gmine_context *context, const match_request *request)
@@ -62,17 +62,11 @@ done:
 static gmine_status count_by_formula(gmine_graph *graph, const pattern_id *pattern, bool induced,
                                      match_result *result)
 {
-    pattern_tally census = {0};
     running_job job;
-    gmine_status status = GMINE_OK;
-    TRY(job_begin(graph, formula_core_seconds(&graph->facts, pattern->size), &job));
-    TRY(formula_census(&job, pattern->size, pattern->size, &census));
-    TRY(induced ? census_to_induced(graph->context, false, &census) : GMINE_OK);
-    result->count = tally_find(&census, pattern)->count;
+    RETURN_IF_FAILED(job_begin(graph, formula_core_seconds(&graph->facts, pattern->size), &job));
+    RETURN_IF_FAILED(formula_count(&job, pattern, induced, &result->count));
     result->run = job_report(&job, STRATEGY_FORMULA);
-done:
-    tally_free(&census);
-    return status;
+    return GMINE_OK;
 }
 
 /* An induced plan visits every copy. Where that costs more, the count is taken from the whole census. */
