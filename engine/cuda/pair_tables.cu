@@ -1,10 +1,14 @@
-// Filling pair tables: a warp takes a few edges u-v, and adds the neighbours of each v to the table of its u.
-// Edges are claimed in order, so the tables being written at one time mostly stay in the L2 cache.
+// Filling pair tables.
+//
+// Work split: a table that fits shared memory is built there by a warp or a block, and written out once. For
+// the others, a warp takes a few edges u-v and adds the neighbours of each v to the table of its u in global
+// memory, so that no hub is left to one block.
 #include "pair_tables.cuh"
 
 #include "binary_search.h"
 #include "device_algorithms.cuh"
 #include "list_spread.cuh"
+#include "segment_walk.cuh"
 #include "tasks.cuh"
 
 namespace gmine
@@ -14,8 +18,64 @@ namespace
 
 constexpr unsigned edges_per_task = 8;
 
-__global__ void add_wedges(task_queue queue, graph_view graph, pair_tables tables, uint64_t first_edge,
-                           uint64_t end_edge)
+// The tables that one kernel fills have more than `above` slots, and at most `up_to`.
+struct size_class {
+    uint32_t above, up_to;
+
+    __device__ bool holds(pair_table table) const { return table.size > above && table.size <= up_to; }
+};
+
+template <unsigned THREADS>
+__global__ void __launch_bounds__(team<THREADS>::block_threads)
+    fill_small_tables(task_queue queue, graph_view graph, pair_tables tables, uint32_t first_owner,
+                      size_class sizes, unsigned shared_bytes)
+{
+    using my_team = team<THREADS>;
+    __shared__ segment_walk<THREADS> walks[my_team::per_block];
+    auto *slots = reinterpret_cast<pair_slot *>(my_team::shared_words(shared_bytes));
+    queue.for_each<THREADS>([&](uint64_t task) {
+        uint32_t owner = first_owner + task;
+        pair_table table = pair_table_of(&tables, owner);
+        if (!sizes.holds(table)) {
+            return;
+        }
+        for (uint32_t slot = my_team::rank(); slot < table.size; slot += THREADS) {
+            slots[slot] = empty_pair_slot();
+        }
+        uint32_t degree = degree_of(&graph, owner);
+        for (uint32_t first = 0; first < degree; first += THREADS) {
+            bool has_list = first + my_team::rank() < degree;
+            uint32_t middle = has_list ? graph.neighbours[graph.offsets[owner] + first + my_team::rank()] : 0;
+            walks[my_team::index_in_block()].run(
+                graph.neighbours + graph.offsets[middle], has_list ? degree_of(&graph, middle) : 0,
+                [&](uint32_t end, unsigned /*owner*/, const uint32_t * /*address*/) {
+                    pair_table_add({slots, table.size}, graph.vertex_count, end);
+                });
+        }
+        for (uint32_t slot = my_team::rank(); slot < table.size; slot += THREADS) {
+            table.slots[slot] = slots[slot];
+        }
+    });
+}
+
+// Takes the sizes above `above` that fit with this many threads on a multiprocessor, and returns the largest.
+template <unsigned THREADS>
+uint32_t launch_small_tables(cuda_graph &graph, task_group &group, const pair_tables &tables, uint32_t first,
+                             uint32_t end, uint32_t above)
+{
+    constexpr unsigned resident_threads = THREADS == warp_size ? 1536 : 1024;
+    constexpr uint32_t owners_per_claim = 16;
+    auto kernel = fill_small_tables<THREADS>;
+    unsigned bytes = shared_bytes_per_team(graph.device, reinterpret_cast<const void *>(kernel),
+                                           launch_shape::of<THREADS>(0), resident_threads);
+    size_class sizes{above, max_u32(above, bytes / sizeof(pair_slot))};
+    group.launch(kernel, launch_shape::of<THREADS>(bytes, owners_per_claim), end - first, graph.view, tables,
+                 first, sizes, bytes);
+    return sizes.up_to;
+}
+
+__global__ void fill_large_tables(task_queue queue, graph_view graph, pair_tables tables, uint64_t first_edge,
+                                  uint64_t end_edge, size_class sizes)
 {
     queue.for_each<warp_size>([&](uint64_t task) {
         uint64_t first = first_edge + task * edges_per_task;
@@ -28,7 +88,7 @@ __global__ void add_wedges(task_queue queue, graph_view graph, pair_tables table
             }
             uint32_t middle = graph.neighbours[first + lane_id()];
             ends = graph.neighbours + graph.offsets[middle];
-            length = degree_of(&graph, middle);
+            length = sizes.holds(pair_table_of(&tables, owner)) ? degree_of(&graph, middle) : 0;
         }
         list_spread lists(ends, length, 1);
         for (uint64_t position = 0; position < lists.total(); position += warp_size) {
@@ -83,8 +143,12 @@ uint32_t device_pair_tables::fill_below(uint32_t end)
     for_each_index(stream, end_slot_ - view_.first_slot,
                    [=] __device__(uint64_t slot) { slots[slot] = empty_pair_slot(); });
     task_group group(graph_, "matching");
-    group.launch(add_wedges, launch_shape::of<warp_size>(0), divide_up(end_edge - first_edge, edges_per_task),
-                 graph_.view, view_, first_edge, end_edge);
+    uint32_t largest = launch_small_tables<warp_size>(graph_, group, view_, first, end, 0);
+    largest = launch_small_tables<256>(graph_, group, view_, first, end, largest);
+    largest = launch_small_tables<1024>(graph_, group, view_, first, end, largest);
+    group.launch(fill_large_tables, launch_shape::of<warp_size>(0),
+                 divide_up(end_edge - first_edge, edges_per_task), graph_.view, view_, first_edge, end_edge,
+                 size_class{largest, UINT32_MAX});
     double done = 1 - static_cast<double>(end_slot_) / static_cast<double>(max_u64(total_slots_, 1));
     group.wait(done, done);
     return first;
