@@ -8,6 +8,7 @@
 /* Costs, in candidates tested. */
 static const double descent_cost = 4;
 static const double lookup_cost = 1.5;
+static const double slot_cost = 0.7;
 static const double table_cost_per_wedge = 4;
 static const double planning_step_cost = 300;
 
@@ -77,19 +78,22 @@ static double scan_cost(const search *s, const prefix *p, unsigned levels, unsig
     return storing + shortest * share * (parents > 1 || s->kind.induced ? 2 : 1);
 }
 
-/* Finds a level that shares a tail neighbour with the vertex, which joins the part. */
-static bool find_anchor(const search *s, prefix *p, unsigned level, unsigned vertex)
+/* Finds a level that shares a tail neighbour with the vertex, which joins the part. Returns the wedges that
+ * leave that level's matches, or a negative number if there is none. */
+static double find_anchor(const search *s, prefix *p, unsigned level, unsigned vertex)
 {
     unsigned anchor_count = s->tables == TABLES_ALL ? level : s->tables == TABLES_ROOT;
     for (unsigned anchor = 0; anchor < anchor_count; anchor++) {
-        unsigned links = arcs_from(s->edges, vertex) & arcs_from(s->edges, p->part.order[anchor]) & ~s->core;
+        unsigned owner = p->part.order[anchor];
+        unsigned links = arcs_from(s->edges, vertex) & arcs_from(s->edges, owner) & ~s->core;
         if (links) {
+            double edges = p->survival * expected_extensions(s->model, &p->part, owner, vertex);
             p->anchors[level] = (uint8_t)anchor;
             p->part.vertices |= 1U << lowest_one(links);
-            return true;
+            return edges * model_wedges(s->model) / (s->model->edge_ends + 1);
         }
     }
-    return false;
+    return -1;
 }
 
 /* Counts the tails that the last level completes. A match that leaves one of them empty goes no further. */
@@ -122,11 +126,13 @@ static void add_tails(const search *s, prefix *p, unsigned level, double mapping
 static bool place(search *s, prefix *p, unsigned vertex)
 {
     pattern_part *part = &p->part;
-    unsigned level = part->order_count++;
+    unsigned level = part->order_count;
     bool is_joined = arcs_from(s->edges, vertex) & p->placed;
-    if (level && !is_joined && !find_anchor(s, p, level, vertex)) {
+    double wedges = level && !is_joined ? find_anchor(s, p, level, vertex) : 0;
+    if (wedges < 0) {
         return false;
     }
+    part->order_count++;
     s->effort += planning_step_cost;
     part->order[level] = part->bounds[vertex] = (uint8_t)vertex;
     for (unsigned earlier = 0, held = 0; earlier < level; held |= 1U << part->order[earlier++]) {
@@ -139,12 +145,13 @@ static bool place(search *s, prefix *p, unsigned vertex)
     part->vertices |= 1U << vertex;
     double mappings = expected_mappings(s->model, part);
     p->alive[level] = p->survival * mappings;
-    if (level && !is_joined) {
-        /* Half of a table's slots are empty, and it has at most one for each vertex. */
-        double slots = p->alive[level - 1] * least(s->model->vertices, 2 * s->mean_list * s->mean_list);
-        p->cost += slots;
-        p->alive[level] = least(p->alive[level], slots / 2);
-        p->survival = mappings > 0 ? p->alive[level] / mappings : 1;
+    if (wedges > 0) {
+        /* A table holds each end once, however many wedges lead there. */
+        double all_ends = p->alive[level - 1] * s->model->vertices;
+        double distinct = all_ends / (all_ends + wedges);
+        p->cost += slot_cost * least(all_ends, 2 * wedges);
+        p->alive[level] *= distinct;
+        p->survival *= distinct;
     }
     add_tails(s, p, level, mappings);
     return true;

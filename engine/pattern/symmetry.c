@@ -23,9 +23,10 @@ static bool may_map(const search *s, unsigned vertex, unsigned image)
 
 static void map_from(search *s, unsigned vertex, unsigned unused, unsigned still, uint64_t moves)
 {
-    if (!unused) {
+    if (vertex >= min_u32(s->pattern->size, MAX_PATTERN_SIZE)) {
         s->found->count++;
         s->found->moves[still] |= moves;
+        return;
     }
     for (unsigned left = unused; left; left &= left - 1) {
         unsigned image = lowest_one(left);
