@@ -145,7 +145,7 @@ static bool place(search *s, prefix *p, unsigned vertex)
     part->vertices |= 1U << vertex;
     double mappings = expected_mappings(s->model, part);
     p->alive[level] = p->survival * mappings;
-    if (wedges > 0) {
+    if (level && wedges > 0) {
         /* A table holds each end once, however many wedges lead there. */
         double all_ends = p->alive[level - 1] * s->model->vertices;
         double distinct = all_ends / (all_ends + wedges);
