@@ -16,7 +16,7 @@ static gmine_status read_request(gmine_context *context, const option_values *va
 
 static gmine_status check(gmine_context *context, const option_values *values)
 {
-    if (!values->pattern || !pattern_can_be_read_twice(values->pattern)) {
+    if (values->pattern && !pattern_can_be_read_twice(values->pattern)) {
         return GMINE_OK;
     }
     /* The job reads the pattern again, and passes on the reader's notes then. */

@@ -21,6 +21,10 @@ static volatile sig_atomic_t has_partial_file;
 int destination_failed(int cause)
 {
     char text[128];
+    if (cause == EOVERFLOW) {
+        say("cannot write to %s: a count passes the 64 bits of an npy cell; use --format tsv", shown_name);
+        return EXIT_FAILURE;
+    }
     say("cannot write to %s: %s", shown_name,
         cause == EPIPE ? "the pipe was closed by its reader" : strerror_r(cause, text, sizeof text));
     bool wrong_path = cause == ENOENT || cause == ENOTDIR || cause == EISDIR || cause == EACCES ||

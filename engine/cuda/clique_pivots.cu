@@ -44,8 +44,7 @@ class search
 {
 public:
     __device__ search(const pivot_round &round, const uint32_t (*binomials)[PAIRS_PER_GROUP])
-        : round_(round), binomials_(binomials),
-          set_(team<warp_size>::shared_words(round_up(12 * uint64_t{round.set_words}, 16))),
+        : round_(round), binomials_(binomials), set_(team<warp_size>::shared_words(12 * round.set_words)),
           pivots_(set_ + round.set_words), almost_pivots_(pivots_ + round.set_words),
           stack_(round.stacks + (uint64_t{blockIdx.x} * warps_per_block + warp_id()) * round.layout.depth *
                                     round.node_words())
@@ -242,11 +241,11 @@ bool fill_histogram(cuda_graph &graph, const leaf_layout &layout, count_total *h
     auto cells = zeroed_buffer<count_total>(graph.memory, leaf_cell_count(&layout), residence::prefer_device);
     pivot_round round{};
     round.layout = layout;
-    round.set_words = divide_up(graph.facts.max_upper_degree, 32);
+    // The compiler reads sets four words at a time, which must not reach into the next one.
+    round.set_words = 4 * divide_up(graph.facts.max_upper_degree, 128);
     round.cells = cells.data();
 
-    launch_shape shape{warps_per_block * warp_size, warps_per_block,
-                       static_cast<unsigned>(round_up(12 * uint64_t{round.set_words}, 16))};
+    launch_shape shape{warps_per_block * warp_size, warps_per_block, 12 * round.set_words};
     uint64_t block_words = uint64_t{warps_per_block} * layout.depth * round.node_words();
     shape.most_blocks =
         max_u64(1, min_u64(graph.memory.largest_block(0.25) / (12 * block_words),

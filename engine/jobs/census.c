@@ -11,9 +11,6 @@ enum { MAX_DIRECTED_CATALOGUE = 4 };
 /* Below this, estimating the plans would take longer than expanding. */
 static const double short_expansion_seconds = 0.2;
 
-/* How many CPU cores a GPU is worth on plans, roughly. */
-static const double cores_per_gpu = 500;
-
 /* How each size will be counted. Undirected closed forms take all their sizes in one go. */
 typedef struct {
     const census_request *request;
@@ -94,8 +91,7 @@ static gmine_status make_plan(running_job *job, census_plan *plan)
     }
     double unexpanded = plan->formula_core_seconds + plan->plan_core_seconds;
     RETURN_IF_FAILED(job_reconsider(job, unexpanded + expansion_core_seconds(plan->expansion_tests)));
-    double cores = job->graph->cuda ? cores_per_gpu : context_threads(job->graph->context);
-    job_announce(job, unexpanded / cores + expansion_seconds(job, plan->expansion_tests),
+    job_announce(job, job_seconds(job, unexpanded) + expansion_seconds(job, plan->expansion_tests),
                  "each vertex less makes it many times faster");
     return GMINE_OK;
 }

@@ -79,15 +79,16 @@ static gmine_status count_by_plan(gmine_graph *graph, const pattern_id *pattern,
     double seconds = plan_core_seconds(&graph->facts, pattern, request->kind);
     bool has_census = request->kind.induced && is_plain(request) && pattern->size <= MAX_PLAN_CENSUS_SIZE;
     double census_seconds = has_census ? plan_census_core_seconds(graph, pattern->size) : seconds;
+    double least = census_seconds < seconds ? census_seconds : seconds;
+    TRY(job_begin(graph, least, &job));
+    job_announce(&job, job_seconds(&job, least), "");
     if (census_seconds < seconds) {
-        TRY(job_begin(graph, census_seconds, &job));
         TRY(plan_census(&job, pattern->size, &counts));
         TRY(census_to_induced(graph->context, false, &counts));
         (void)snprintf(result->plan, sizeof result->plan, "from the census of %u vertices", pattern->size);
         result->plan_count = counts.row_count;
     } else {
         plan_summary summary;
-        TRY(job_begin(graph, seconds, &job));
         TRY(tally_add(graph->context, &counts, pattern, 0));
         TRY(count_by_plans(&job, request->kind, &counts, &summary));
         plan_text(&summary.first_plan, result->plan);

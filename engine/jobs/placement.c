@@ -9,6 +9,7 @@
 static const double cuda_start_seconds = 0.3;
 static const double core_seconds_per_row = 5e-7;
 static const double bytes_per_row = 14;
+static const double cores_per_gpu = 500;
 
 static bool asks_for_gpu(const context_settings *settings)
 {
@@ -172,6 +173,11 @@ gmine_status job_reconsider(running_job *job, double core_seconds)
     }
     job->operators = graph->cuda ? cuda_state_of(graph->cuda).operators : &cpu_backend;
     return GMINE_OK;
+}
+
+double job_seconds(const running_job *job, double core_seconds)
+{
+    return core_seconds / (job->graph->cuda ? cores_per_gpu : context_threads(job->graph->context));
 }
 
 void job_announce(const running_job *job, double seconds, const char *advice)

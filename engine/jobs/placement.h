@@ -40,6 +40,9 @@ gmine_status job_begin(gmine_graph *graph, double core_seconds, running_job *job
 /* For a job that can estimate its work only once it has begun. */
 gmine_status job_reconsider(running_job *job, double core_seconds);
 
+/* A rough time on the job's own device. */
+double job_seconds(const running_job *job, double core_seconds);
+
 /* Tells the user now if a job is going to take long. `advice` may be empty. */
 void job_announce(const running_job *job, double seconds, const char *advice);
 

@@ -132,6 +132,7 @@ test_a_wrong_request_fails_before_the_load() {
     mkfifo endless
     refuses sizes timeout 20 gmine count-patterns endless --size 99
     refuses strategy timeout 20 gmine count-patterns endless --directed --set strategy=plan
+    refuses "needs --pattern" timeout 20 gmine match endless
     refuses skip-lines timeout 20 gmine count-patterns endless --skip-lines x
     refuses absent/file timeout 20 gmine count-patterns endless --output absent/file
 }
