@@ -26,7 +26,8 @@ test_npy_is_an_array_of_the_counts() {
 
 test_npy_refuses_a_count_beyond_64_bits() {
     seq -f '0 %.0f' 150000 >star.el
-    exits 3 gmine orbits star.el --size 5 --format npy --output orbits.npy
+    exits 1 gmine orbits star.el --size 5 --format npy --output orbits.npy
+    holds err "64 bits"
     [[ ! -e orbits.npy ]] || fail "a partial file was left"
 }
 
