@@ -3,22 +3,27 @@
 #include <string.h>
 
 const command_definition commands[] = {
-    {"count-cliques", RUNS_JOB, "count the cliques of one size, or of all",
-     "Counts the cliques of the given sizes, each vertex set once. Counts are exact\n"
-     "at any magnitude.\n",
-     "  gmine count-cliques graph.el --size 5\n"
-     "  gmine count-cliques graph.el --size all\n"},
     {"count-patterns", RUNS_JOB, "count every connected pattern of a size",
      "Counts every connected pattern of the given sizes, exactly, each subgraph once.\n"
      "Subgraphs are vertex-induced unless --non-induced is given.\n",
      "  gmine count-patterns graph.el\n"
      "  gmine count-patterns graph.el --directed --labels --vertex-labels types.tsv\n"
      "  gmine count-patterns graph.csv.gz --size 4 --device cuda --format json\n"},
+    {"count-cliques", RUNS_JOB, "count the cliques of one size, or of all",
+     "Counts the cliques of the given sizes, each vertex set once. Counts are exact\n"
+     "at any magnitude.\n",
+     "  gmine count-cliques graph.el --size 5\n"
+     "  gmine count-cliques graph.el --size all\n"},
     {"match", RUNS_JOB, "count or list the copies of one pattern",
      "Counts or lists the copies of one connected pattern of up to 8 vertices, each\n"
      "subgraph once. Subgraphs are non-induced unless --induced is given.\n",
      "  gmine match graph.el --pattern house\n"
      "  gmine match graph.el --pattern 0-1,1-2,2-3,3-0 --induced --list --limit 10\n"},
+    {"orbits", RUNS_JOB, "count the graphlet orbits of every vertex or edge",
+     "Counts, for every vertex or edge, the induced graphlets that hold it in each position.\n"
+     "Columns are numbered as in ORCA.\n",
+     "  gmine orbits graph.el\n"
+     "  gmine orbits graph.el --size 5 --edges --format npy --output orbits.npy\n"},
     {"frequent", RUNS_JOB, "find the labelled patterns that occur often",
      "Finds every connected vertex-labelled pattern whose minimum-image support\n"
      "reaches --min-support, and prints them level by level with exact supports.\n",
@@ -33,11 +38,6 @@ const command_definition commands[] = {
      "that were dropped, the rows read, and the number of distinct labels.\n",
      "  gmine info graph.el\n"
      "  gmine info synapses.csv --columns pre,post --directed\n"},
-    {"orbits", RUNS_JOB, "count the graphlet orbits of every vertex or edge",
-     "Counts, for every vertex or edge, the induced graphlets that hold it in each position.\n"
-     "Columns are numbered as in ORCA.\n",
-     "  gmine orbits graph.el\n"
-     "  gmine orbits graph.el --size 5 --edges --format npy --output orbits.npy\n"},
     {"devices", LISTS_DEVICES, "list the GPUs", "Lists the GPUs, and whether this build can use each.\n",
      "  gmine devices\n"},
     {"config", PRINTS_SETTINGS, "print the settings in force",
