@@ -197,7 +197,7 @@ private:
     __device__ stretch ends_of(uint64_t index, uint32_t first, uint32_t end) const
     {
         if (index >= middle_count_) {
-            return {nullptr, 0};
+            return {graph_.neighbours, 0};
         }
         uint32_t middle = middles_[index];
         uint32_t skipped = tiles_.cut(graph_, middle, first);
