@@ -63,5 +63,6 @@ const job_definition count_cliques_job = {.name = "count-cliques", .check = chec
 gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                  const char *const *options, gmine_table **counts)
 {
-    return job_call(&count_cliques_job, graph, &(size_range){min_size, max_size}, options, counts);
+    return job_call(&count_cliques_job, graph, (job_arguments){.size = &(size_range){min_size, max_size}},
+                    options, counts);
 }

@@ -90,5 +90,5 @@ const job_definition orbits_job = {.name = "orbits", .check = check, .run = run}
 gmine_status gmine_count_orbits(const gmine_graph *graph, unsigned size, const char *const *options,
                                 gmine_table **orbits)
 {
-    return job_call(&orbits_job, graph, &(size_range){size, size}, options, orbits);
+    return job_call(&orbits_job, graph, (job_arguments){.size = &(size_range){size, size}}, options, orbits);
 }

@@ -35,5 +35,6 @@ const job_definition count_patterns_job = {.name = "count-patterns", .check = ch
 gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                   const char *const *options, gmine_table **counts)
 {
-    return job_call(&count_patterns_job, graph, &(size_range){min_size, max_size}, options, counts);
+    return job_call(&count_patterns_job, graph, (job_arguments){.size = &(size_range){min_size, max_size}},
+                    options, counts);
 }

@@ -1,7 +1,7 @@
 /* Putting an expansion together: its steps and filters, each checked as it is added. */
 #include "arguments.h"
 #include "host_memory.h"
-#include "options.h"
+#include "jobs.h"
 #include "user_expansion.h"
 
 #define REFUSE(context, ...) SET_ERROR(context, GMINE_ERROR_ARGUMENT, __VA_ARGS__)
@@ -18,9 +18,7 @@ gmine_status gmine_expansion_create(const gmine_graph *graph, const char *const 
         return REFUSE(context,
                       "of the options of count-patterns, an expansion takes only directed and labels");
     }
-    if (values.directed && !graph->facts.directed) {
-        return REFUSE(context, "directed: the graph was loaded without this option");
-    }
+    RETURN_IF_FAILED(values.directed ? require_direction(graph) : GMINE_OK);
     RETURN_IF_FAILED(values.labels ? require_labels(graph) : GMINE_OK);
     RETURN_IF_FAILED(HOST_ALLOCATE(context, *expansion, 1));
     /* A run may move the graph's arrays to another device, which changes nothing that the user can see. */

@@ -1,6 +1,5 @@
 #include "frequent.h"
 
-#include "arguments.h"
 #include "host_memory.h"
 #include "jobs.h"
 #include "label_row.h"
@@ -72,19 +71,5 @@ const job_definition frequent_job = {.name = "frequent", .check = check, .run = 
 gmine_status gmine_find_frequent(const gmine_graph *graph, uint64_t min_support, const char *const *options,
                                  gmine_table **patterns)
 {
-    CLEAR_OUT(patterns);
-    gmine_context *context = graph ? graph->context : NULL;
-    REQUIRE(context, patterns);
-    option_values values;
-    gmine_status status = GMINE_OK;
-    TRY(options_read(context, frequent_job.name, options, &values));
-    if (values.min_support) {
-        TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                      "this function takes the support as an argument, not as an option"));
-    }
-    values.min_support = min_support;
-    TRY(refuse_if_cancelled(context));
-    TRY(run((gmine_graph *)graph, &values, patterns));
-done:
-    return context_end_call(context, status);
+    return job_call(&frequent_job, graph, (job_arguments){.min_support = &min_support}, options, patterns);
 }

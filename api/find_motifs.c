@@ -67,5 +67,5 @@ const job_definition motifs_job = {.name = "motifs", .check = check, .run = run}
 gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size, const char *const *options,
                                gmine_table **motifs)
 {
-    return job_call(&motifs_job, graph, &(size_range){size, size}, options, motifs);
+    return job_call(&motifs_job, graph, (job_arguments){.size = &(size_range){size, size}}, options, motifs);
 }

@@ -26,5 +26,5 @@ const job_definition info_job = {.name = "info", .run = run};
 
 gmine_status gmine_graph_info(const gmine_graph *graph, const char *const *options, gmine_table **info)
 {
-    return job_call(&info_job, graph, NULL, options, info);
+    return job_call(&info_job, graph, (job_arguments){0}, options, info);
 }

@@ -21,12 +21,6 @@ static const job_definition *find_job(gmine_context *context, const char *name)
     return NULL;
 }
 
-/* What a public function takes as arguments instead of options. Either may be NULL. */
-typedef struct {
-    const size_range *size;
-    const char *pattern;
-} job_arguments;
-
 static gmine_status read_request(gmine_context *context, const job_definition *job, job_arguments arguments,
                                  const char *const *options, option_values *values)
 {
@@ -39,9 +33,23 @@ static gmine_status read_request(gmine_context *context, const job_definition *j
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "this function takes the pattern as an argument, not as an option");
     }
+    if (arguments.min_support && values->min_support) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "this function takes the support as an argument, not as an option");
+    }
+    values->min_support = arguments.min_support ? *arguments.min_support : values->min_support;
     values->size = arguments.size ? *arguments.size : values->size;
     values->pattern = arguments.pattern ? arguments.pattern : values->pattern;
     return job->check ? job->check(context, values) : GMINE_OK;
+}
+
+gmine_status require_direction(const gmine_graph *graph)
+{
+    if (graph->facts.directed) {
+        return GMINE_OK;
+    }
+    return SET_ERROR(graph->context, GMINE_ERROR_ARGUMENT,
+                     "directed: the graph was loaded without this option");
 }
 
 static gmine_status prepare_call(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
@@ -49,9 +57,7 @@ static gmine_status prepare_call(const job_definition *job, const gmine_graph *g
 {
     gmine_context *context = graph->context;
     RETURN_IF_FAILED(read_request(context, job, arguments, options, values));
-    if (values->directed && !graph->facts.directed) {
-        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "directed: the graph was loaded without this option");
-    }
+    RETURN_IF_FAILED(values->directed ? require_direction(graph) : GMINE_OK);
     return refuse_if_cancelled(context);
 }
 
@@ -61,7 +67,7 @@ gmine_status job_read_options(const job_definition *job, const gmine_graph *grap
     return prepare_call(job, graph, (job_arguments){.pattern = pattern}, options, values);
 }
 
-gmine_status job_call(const job_definition *job, const gmine_graph *graph, const size_range *size,
+gmine_status job_call(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
                       const char *const *options, gmine_table **result)
 {
     CLEAR_OUT(result);
@@ -69,7 +75,7 @@ gmine_status job_call(const job_definition *job, const gmine_graph *graph, const
     REQUIRE(context, result);
     option_values values;
     gmine_status status = GMINE_OK;
-    TRY(prepare_call(job, graph, (job_arguments){.size = size}, options, &values));
+    TRY(prepare_call(job, graph, arguments, options, &values));
     /* A job may move the graph's arrays to another device, which changes nothing that the user can see. */
     TRY(job->run((gmine_graph *)graph, &values, result));
 done:
@@ -83,7 +89,7 @@ gmine_status gmine_run(const gmine_graph *graph, const char *job, const char *co
     gmine_context *context = graph ? graph->context : NULL;
     REQUIRE(context, job);
     const job_definition *definition = find_job(context, job);
-    return definition ? job_call(definition, graph, NULL, options, result)
+    return definition ? job_call(definition, graph, (job_arguments){0}, options, result)
                       : context_end_call(context, GMINE_ERROR_ARGUMENT);
 }
 

@@ -28,8 +28,18 @@ enum { MAX_JOBS = 16 };
 /* Ends in NULL. */
 extern const job_definition *const jobs[MAX_JOBS + 1];
 
-/* The whole of a job's public function. `size` is NULL unless that has sizes among its arguments. */
-gmine_status job_call(const job_definition *job, const gmine_graph *graph, const size_range *size,
+/* What a public function takes as arguments instead of options. Any may be NULL. */
+typedef struct {
+    const size_range *size;
+    const char *pattern;
+    const uint64_t *min_support;
+} job_arguments;
+
+/* An error unless the graph was loaded with its directions. */
+gmine_status require_direction(const gmine_graph *graph);
+
+/* The whole of a job's public function. */
+gmine_status job_call(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
                       const char *const *options, gmine_table **result);
 
 /* For a public function that does more than job_call(): reads and checks the options. `pattern` is NULL
