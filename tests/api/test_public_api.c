@@ -276,6 +276,26 @@ static void contexts_work_from_separate_threads(void **state)
     }
 }
 
+static void frequent_patterns_and_motifs_have_functions(void **state)
+{
+    gmine_context *context = *state;
+    static const uint64_t star[] = {0, 1, 0, 2, 0, 3};
+    gmine_graph *graph = NULL;
+    gmine_table *table = NULL;
+    assert_int_equal(gmine_graph_from_edges(context, star, 3, 0, NULL, &graph), GMINE_OK);
+    assert_fails(context, gmine_find_frequent(graph, 2, OPTIONS("min-support=2"), &table),
+                 GMINE_ERROR_ARGUMENT, "as an argument");
+    assert_fails(context, gmine_find_frequent(graph, 0, NULL, &table), GMINE_ERROR_ARGUMENT, "at least 1");
+    assert_fails(context, gmine_find_frequent(graph, 2, NULL, &table), GMINE_ERROR_ARGUMENT,
+                 "no vertex labels");
+    assert_int_equal(gmine_find_motifs(graph, 3, OPTIONS("samples=3"), &table), GMINE_OK);
+    assert_written(table, GMINE_FORMAT_CSV,
+                   "size,name,pattern,count,mean,sd,z,p\n3,wedge,\"0-1,0-2\",3,3,0,,1\n"
+                   "3,triangle,\"0-1,0-2,1-2\",0,0,0,,1\n");
+    gmine_table_free(table);
+    gmine_graph_free(graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -289,6 +309,7 @@ int main(void)
         CONTEXT_TEST(one_request_cancels_one_call),
         CONTEXT_TEST(each_allocation_may_fail),
         CONTEXT_TEST(contexts_work_from_separate_threads),
+        CONTEXT_TEST(frequent_patterns_and_motifs_have_functions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
