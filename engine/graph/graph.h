@@ -70,6 +70,8 @@ struct gmine_graph {
     name_table label_names;
     /* A graph built on a GPU has only `slots` and `labels` here. */
     graph_view host;
+    /* The stored file that the host arrays and the names lie in, or NULL if each has a block of its own. */
+    struct graph_image *image;
     /* The copy on a GPU, or NULL. */
     struct cuda_graph *cuda;
     double load_seconds, build_seconds;

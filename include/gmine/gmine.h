@@ -125,7 +125,8 @@ GMINE_API void gmine_context_cancel(gmine_context *context);
  * "directed" keeps it. Each load ends with a note of what was read and dropped. */
 
 /**
- * Reads a graph file, which may be gzipped. The path "-" is standard input.
+ * Reads a graph file, which may be gzipped. The path "-" is standard input. A .gmg file is used where it
+ * lies, so while the graph lives it may be replaced or deleted, but not written over.
  *
  * @param options     Those of the scope "load".
  * @param[out] graph  Free with gmine_graph_free().
@@ -160,6 +161,17 @@ GMINE_API gmine_status gmine_graph_from_edges(gmine_context *context, const uint
 GMINE_API gmine_status gmine_graph_from_csr(gmine_context *context, const uint64_t *offsets,
                                             const uint32_t *neighbours, uint64_t vertex_count,
                                             const char *const *options, gmine_graph **graph);
+
+/**
+ * Stores a graph with its ids, labels and direction as a .gmg file, which gmine_graph_load() reads much
+ * faster than text. The file appears whole or not at all: after a failure, an older one is as it was.
+ *
+ * @retval GMINE_ERROR_OUTPUT  The file cannot be written; the message says why.
+ * @retval GMINE_ERROR_MEMORY  The graph is on a GPU, and the host budget has no room for a copy.
+ * @retval GMINE_ERROR_DEVICE  The GPU failed.
+ * @retval GMINE_CANCELLED     A stop was asked for.
+ */
+GMINE_API gmine_status gmine_graph_save(const gmine_graph *graph, const char *path);
 
 /** NULL is allowed. The graph's context must still be alive. */
 GMINE_API void gmine_graph_free(gmine_graph *graph);
@@ -284,7 +296,8 @@ GMINE_API gmine_status gmine_run(const gmine_graph *graph, const char *job, cons
 
 /**
  * Runs a job as gmine_run() does, and writes its result as gmine_table_write() does. A result that is
- * streamed is written as it is found, and `result` then has only the report.
+ * streamed is written as it is found, and `result` then has only the report. The job "convert" streams the
+ * bytes of a .gmg file, whatever the format.
  */
 GMINE_API gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job,
                                            const char *const *options, gmine_format format, FILE *stream,
