@@ -87,6 +87,23 @@ done:
     return context_end_call(context, status);
 }
 
+gmine_status gmine_graph_from_named_edges(gmine_context *context, const uint64_t *ends, uint64_t edge_count,
+                                          uint64_t vertex_count, const char *const *ids,
+                                          const char *const *labels, const char *const *options,
+                                          gmine_graph **graph)
+{
+    CLEAR_OUT(graph);
+    REQUIRE(context, graph);
+    loading load;
+    gmine_status status = GMINE_OK;
+    TRY(start_loading(context, options, edge_count * BYTES_PER_ROW, &load));
+    TRY(read_named_edges(context, ends, edge_count, (given_names){vertex_count, ids, labels},
+                         &load.values.input, &load.edges));
+    TRY(finish_loading(context, "edge array", &load, graph));
+done:
+    return context_end_call(context, status);
+}
+
 gmine_status gmine_graph_from_csr(gmine_context *context, const uint64_t *offsets, const uint32_t *neighbours,
                                   uint64_t vertex_count, const char *const *options, gmine_graph **graph)
 {

@@ -48,6 +48,24 @@ gmine_status gmine_table_u64(const gmine_table *table, size_t row, size_t column
     return GMINE_OK;
 }
 
+gmine_status gmine_table_u64_columns(const gmine_table *table, size_t first_column, size_t column_count,
+                                     uint64_t *values)
+{
+    size_t width = gmine_table_column_count(table);
+    size_t row_count = gmine_table_row_count(table);
+    if (first_column > width || column_count > width - first_column || (!values && row_count)) {
+        return GMINE_ERROR_ARGUMENT;
+    }
+    for (size_t row = 0; row < row_count; row++) {
+        for (size_t column = first_column; column < first_column + column_count; column++, values++) {
+            *values = table->cells[row * width + column];
+            RETURN_IF_FAILED(*values & CELL_IS_STRING ? gmine_table_u64(table, row, column, values)
+                                                      : GMINE_OK);
+        }
+    }
+    return GMINE_OK;
+}
+
 const char *gmine_table_text(const gmine_table *table, size_t row, size_t column,
                              char scratch[GMINE_SCRATCH_SIZE])
 {

@@ -4,6 +4,7 @@ gmine_layer(io
     SOURCES
         read_arrays.c
         read_graph.c
+        read_named_edges.c
         text/byte_stream.c
         text/fields.c
         text/numbers.c

@@ -35,5 +35,15 @@ gmine_status read_graph(gmine_context *context, const char *path, const input_op
 gmine_status read_edge_array(gmine_context *context, const uint64_t *ends, uint64_t row_count,
                              uint64_t vertex_count, const input_options *options, edge_list *edges);
 
+/* Each array has a string for every vertex, or is NULL. */
+typedef struct {
+    uint64_t vertex_count;
+    const char *const *ids;
+    const char *const *labels;
+} given_names;
+
+gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint64_t row_count,
+                              given_names names, const input_options *options, edge_list *edges);
+
 gmine_status read_csr_arrays(gmine_context *context, const uint64_t *offsets, const uint32_t *neighbours,
                              uint64_t vertex_count, const input_options *options, edge_list *edges);

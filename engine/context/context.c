@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "forking.h"
 #include "host_memory.h"
 #include "timer.h"
 
@@ -12,7 +13,7 @@ static const double progress_interval = 0.1;
 
 gmine_context *context_create(void)
 {
-    gmine_context *context = calloc(1, sizeof *context);
+    gmine_context *context = prepare_for_forks() ? calloc(1, sizeof *context) : NULL;
     if (context) {
         context->machine_bytes = host_machine_bytes();
     }
@@ -21,7 +22,7 @@ gmine_context *context_create(void)
 
 void context_free(gmine_context *context)
 {
-    if (context && context->devices) {
+    if (context && context->devices && !cuda_is_inherited()) {
         context->close_devices(context->devices);
     }
     free(context);

@@ -2,6 +2,7 @@
 
 #include "cpu_backend.h"
 #include "cuda_backend.h"
+#include "forking.h"
 #include "host_memory.h"
 #include "timer.h"
 
@@ -23,13 +24,35 @@ static bool wants_gpu(const gmine_context *context, const context_settings *sett
            (settings->device == DEVICE_AUTO && core_seconds / context_threads(context) > cuda_start_seconds);
 }
 
+static const char lost_in_fork[] =
+    "this process was forked after CUDA had started, and CUDA does not survive "
+    "that; start workers with spawn or exec, or set device to cpu in the parent";
+
+/* `start` is one of the back end's two ways to start a GPU. */
+static gmine_status start_gpu(gmine_context *context, int index, gmine_status (*start)(gmine_context *, int))
+{
+    if (cuda_is_inherited()) {
+        return SET_ERROR(context, GMINE_ERROR_DEVICE, "no GPU: %s", lost_in_fork);
+    }
+    RETURN_IF_FAILED(start(context, index));
+    remember_cuda_start();
+    return GMINE_OK;
+}
+
+gmine_status require_reachable(const gmine_graph *graph)
+{
+    return graph->cuda && cuda_is_inherited()
+               ? SET_ERROR(graph->context, GMINE_ERROR_DEVICE, "the graph is on a GPU, but %s", lost_in_fork)
+               : GMINE_OK;
+}
+
 gmine_status placement_prepare(gmine_context *context, uint64_t input_bytes)
 {
     const context_settings *settings = &context->settings;
     if (!wants_gpu(context, settings, (double)input_bytes / bytes_per_row * core_seconds_per_row)) {
         return GMINE_OK;
     }
-    gmine_status status = cuda_begin_start(context, settings->device_index);
+    gmine_status status = start_gpu(context, settings->device_index, cuda_begin_start);
     return settings->device == DEVICE_CUDA ? status : GMINE_OK;
 }
 
@@ -42,7 +65,7 @@ static gmine_status start_gpu_if_wanted(gmine_graph *graph, double core_seconds,
     if (!wants_gpu(context, settings, core_seconds)) {
         return GMINE_OK;
     }
-    gmine_status status = cuda_start(context, settings->device_index);
+    gmine_status status = start_gpu(context, settings->device_index, cuda_start);
     *started = status == GMINE_OK;
     if (status != GMINE_ERROR_DEVICE || settings->device == DEVICE_CUDA) {
         return status;
@@ -125,7 +148,9 @@ void graph_free(gmine_graph *graph)
     if (!graph) {
         return;
     }
-    cuda_free_graph(graph->cuda);
+    if (!cuda_is_inherited()) {
+        cuda_free_graph(graph->cuda);
+    }
     free_host_lists(&graph->host);
     host_free(graph->host.labels);
     host_free(graph->host.slots);
@@ -156,6 +181,7 @@ run_report graph_report(const gmine_graph *graph)
 gmine_status job_begin(gmine_graph *graph, double core_seconds, running_job *job)
 {
     *job = (running_job){graph, &cpu_backend, seconds_now()};
+    RETURN_IF_FAILED(require_reachable(graph));
     return job_reconsider(job, core_seconds);
 }
 
@@ -206,5 +232,13 @@ run_report job_report(const running_job *job, mining_strategy strategy)
 
 int placement_list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE])
 {
-    return cuda_list_devices(devices, capacity, why_none);
+    if (cuda_is_inherited()) {
+        (void)snprintf(why_none, MESSAGE_SIZE, "%s", lost_in_fork);
+        return 0;
+    }
+    int count = cuda_list_devices(devices, capacity, why_none);
+    if (count) {
+        remember_cuda_start();
+    }
+    return count;
 }

@@ -13,6 +13,9 @@ gmine_status placement_prepare(gmine_context *context, uint64_t input_bytes);
 gmine_status graph_create(gmine_context *context, edge_list *edges, bool directed, gmine_graph **graph);
 void graph_free(gmine_graph *graph);
 
+/* An error if the graph's arrays are on a GPU that this process lost in a fork. */
+gmine_status require_reachable(const gmine_graph *graph);
+
 /* What really ran. */
 typedef struct {
     char device[24];         /* "cpu" or "cuda:N" */

@@ -2,7 +2,8 @@
  *
  * A context holds settings and the last error, a graph belongs to a context, and every job returns
  * a table. Use a context and its graphs from one thread at a time; separate contexts are
- * independent. The library never prints or exits.
+ * independent. The library never prints or exits. A forked child can go on using it on the CPU, but gets
+ * GMINE_ERROR_DEVICE for work that needs a GPU if its parent had started one.
  *
  * Options are NULL-terminated lists named like the command's flags, such as
  * {"directed", "columns=3,1", NULL}, or NULL for none. Out-parameters are NULL after a failure.
@@ -152,6 +153,19 @@ GMINE_API gmine_status gmine_graph_from_edges(gmine_context *context, const uint
                                               const char *const *options, gmine_graph **graph);
 
 /**
+ * Copies a graph as gmine_graph_from_edges() does, and gives its vertices, 0 to vertex_count - 1, the ids
+ * that results show and their labels. Both are UTF-8 and not empty, and no id comes twice.
+ *
+ * @param ids      vertex_count strings, or NULL to keep the numbers.
+ * @param labels   vertex_count strings, or NULL for none.
+ * @param options  Only "directed".
+ */
+GMINE_API gmine_status gmine_graph_from_named_edges(gmine_context *context, const uint64_t *ends,
+                                                    uint64_t edge_count, uint64_t vertex_count,
+                                                    const char *const *ids, const char *const *labels,
+                                                    const char *const *options, gmine_graph **graph);
+
+/**
  * Copies a graph from compressed sparse rows. Lists need not be sorted, and an undirected edge may be in
  * one list or in both. Takes options and fails as gmine_graph_from_edges() does.
  *
@@ -275,6 +289,17 @@ GMINE_API gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size
  */
 GMINE_API gmine_status gmine_graph_info(const gmine_graph *graph, const char *const *options,
                                         gmine_table **info);
+
+/**
+ * Lists the vertices in the order of the rows of gmine_count_orbits().
+ *
+ * @param options        None so far.
+ * @param[out] vertices  The column `vertex`.
+ * @retval GMINE_ERROR_ARGUMENT  An option is given.
+ * @retval GMINE_ERROR_MEMORY    There was no memory for the table.
+ */
+GMINE_API gmine_status gmine_graph_vertices(const gmine_graph *graph, const char *const *options,
+                                            gmine_table **vertices);
 
 /**
  * Counts, for each vertex or with the option "edges" for each edge, the induced connected subgraphs of up to
@@ -440,6 +465,15 @@ GMINE_API const char *gmine_table_column_name(const gmine_table *table, size_t c
  * @retval GMINE_ERROR_OVERFLOW  The number is above 2^64 - 1; gmine_table_text() has all its digits.
  */
 GMINE_API gmine_status gmine_table_u64(const gmine_table *table, size_t row, size_t column, uint64_t *value);
+
+/**
+ * Reads whole columns of numbers at once. Fails as gmine_table_u64() does for the first cell that it cannot
+ * read, and `values` is then incomplete.
+ *
+ * @param[out] values  Room for column_count numbers of every row, which are written row by row.
+ */
+GMINE_API gmine_status gmine_table_u64_columns(const gmine_table *table, size_t first_column,
+                                               size_t column_count, uint64_t *values);
 
 /**
  * Reads any cell as text, with no escaping, and numbers of any magnitude in decimal.

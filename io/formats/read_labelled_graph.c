@@ -82,7 +82,7 @@ static gmine_status settle_vertices(vertex_reader *reader, edge_list *edges)
         }
         edges->labels[slot] = edge_first(vertices[slot].value);
     }
-    return settle_labels(&reader->labels, edges);
+    return settle_labels(&reader->labels, false, edges);
 }
 
 /* Starts at the row in `line`, and leaves the first other row unread. */

@@ -182,7 +182,7 @@ gmine_status read_vertex_labels(gmine_context *context, const input_options *opt
         TRY(source_next_row(&reader.source, comment_marks(options), &line));
     }
     TRY(check_all_labelled(&reader));
-    TRY(settle_labels(&reader.labels, edges));
+    TRY(settle_labels(&reader.labels, false, edges));
 done:
     dictionary_free(&reader.labels);
     dictionary_free(&reader.side_ids[0]);

@@ -46,7 +46,7 @@ static int compare_labels(const void *first, const void *second)
     return a->text ? strcmp(a->text, b->text) : (a->number > b->number) - (a->number < b->number);
 }
 
-gmine_status settle_labels(const id_dictionary *drafts, edge_list *edges)
+gmine_status settle_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges)
 {
     gmine_context *context = drafts->context;
     name_table *names = &edges->label_names;
@@ -57,7 +57,7 @@ gmine_status settle_labels(const id_dictionary *drafts, edge_list *edges)
     TRY(HOST_ALLOCATE(context, entries, drafts->count));
     TRY(HOST_ALLOCATE(context, codes, drafts->count));
     TRY(HOST_ALLOCATE(context, names->values, drafts->count));
-    bool numeric = true;
+    bool numeric = !keep_text;
     for (uint32_t i = 0; i < drafts->count; i++) {
         entries[i] = (label_entry){drafts->names.text + drafts->names.values[i], 0, i};
         numeric = numeric && parse_whole(span_of(entries[i].text), &entries[i].number);

@@ -9,9 +9,9 @@
 gmine_status draft_label(const text_source *source, id_dictionary *drafts, const field *label,
                          uint32_t *draft);
 
-/* Replaces the drafts in edges->labels by codes, and sets the names. If every label is a whole number, the
- * labels are numbers, and 7 is 07. */
-gmine_status settle_labels(const id_dictionary *drafts, edge_list *edges);
+/* Replaces the drafts in edges->labels by codes, and sets the names. If every label is a whole number and
+ * `keep_text` is false, the labels are numbers, and 7 is 07. */
+gmine_status settle_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges);
 
 /* Finds or adds a field that name_problem() has passed. With `add` false, *slot is UINT32_MAX if absent. */
 gmine_status look_up_field(id_dictionary *dictionary, const field *name, bool add, uint32_t *slot);

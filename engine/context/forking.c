@@ -1,0 +1,41 @@
+#include "forking.h"
+
+#include <omp.h>
+#include <pthread.h>
+
+static pthread_once_t registration = PTHREAD_ONCE_INIT;
+static bool registered;
+static bool cuda_started; /* Atomic. */
+static bool cuda_inherited;
+
+/* The child gets none of this thread's OpenMP workers, and libgomp would wait for them for ever. Both
+ * processes start new ones at their next parallel region. */
+static void before_fork(void)
+{
+    (void)omp_pause_resource_all(omp_pause_soft);
+}
+
+static void in_child(void)
+{
+    cuda_inherited = cuda_started;
+}
+
+static void register_handlers(void)
+{
+    registered = !pthread_atfork(before_fork, NULL, in_child);
+}
+
+bool prepare_for_forks(void)
+{
+    return !pthread_once(&registration, register_handlers) && registered;
+}
+
+void remember_cuda_start(void)
+{
+    __atomic_store_n(&cuda_started, true, __ATOMIC_RELAXED);
+}
+
+bool cuda_is_inherited(void)
+{
+    return cuda_inherited;
+}
