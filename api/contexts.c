@@ -1,5 +1,6 @@
 /* The life of a context, its callbacks, and the words for versions and statuses. */
-#include "context.h"
+#include "arguments.h"
+#include "team.h"
 
 const char *gmine_version(void)
 {
@@ -62,4 +63,17 @@ void gmine_context_cancel(gmine_context *context)
     if (context) {
         context_cancel(context);
     }
+}
+
+gmine_status gmine_context_join_team(gmine_context *context, unsigned rank, unsigned size,
+                                     gmine_sum_callback sum, gmine_gather_callback gather, void *user)
+{
+    if (context && (rank >= size || size > INT32_MAX)) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "there is no rank %u in a team of %u", rank, size);
+    }
+    if (size != 1) {
+        REQUIRE(context, sum);
+        REQUIRE(context, gather);
+    }
+    return context ? team_join(context, (work_share){rank, size}, sum, gather, user) : GMINE_ERROR_ARGUMENT;
 }

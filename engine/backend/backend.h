@@ -1,7 +1,11 @@
 /* The operators that jobs call, in families that each have a header here. The CPU and CUDA back ends
  * implement all of them.
  *
- * An operator reports progress as it goes and returns GMINE_CANCELLED soon after a request to stop. */
+ * An operator reports progress as it goes and returns GMINE_CANCELLED soon after a request to stop.
+ *
+ * Those that count triangles, cliques and cycles take only the roots in the context's share: a clique's root
+ * is its lowest vertex and a cycle's its highest. Shares must mean the same on both back ends, and for
+ * descent as for pivoting, because the ranks of a team each choose for themselves. */
 #pragma once
 
 typedef struct backend {

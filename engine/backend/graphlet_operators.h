@@ -90,7 +90,8 @@ typedef struct {
 /* All that a pass reads and writes. The pointers are a back end's own, and NULL for what is not wanted. */
 typedef struct {
     graph_view graph;
-    uint32_t *twins; /* By arc: the tail's position among the head's neighbours. */
+    work_share share; /* Of the tasks of the pass that is running. */
+    uint32_t *twins;  /* By arc: the tail's position among the head's neighbours. */
     uint64_t *arc_columns, *vertex_columns;
     uint64_t *shapes[SHAPE_COUNT];
     count_total *totals;

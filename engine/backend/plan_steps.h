@@ -26,6 +26,7 @@ typedef struct {
     hub_matrix hubs;
     pair_tables tables;
     uint32_t set_capacity;
+    work_share share;
 } plan_inputs;
 
 typedef struct {
@@ -174,6 +175,9 @@ HOST_DEVICE bool passes_tests(const plan_inputs *in, const partial_match *match,
 HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, const candidate_rule *rule,
                            unsigned tests, uint32_t candidate)
 {
+    if (rule->divides && !share_has(in->share, *vertex_at(match, 0) + candidate)) {
+        return false;
+    }
     if (rule->anchor != NO_LEVEL) {
         rank_range ranks = ranks_allowed(in, match, rule);
         if (candidate < ranks.low || candidate >= ranks.high) {
@@ -190,7 +194,7 @@ HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, co
 
 HOST_DEVICE bool may_be_root(const plan_inputs *in, const match_plan *plan, uint32_t root)
 {
-    return root >= plan->steps[0].lowest_rank &&
+    return root >= plan->steps[0].lowest_rank && (!plan->steps[0].divides || share_has(in->share, root)) &&
            (!plan->kind.labelled || in->graph.labels[root] == plan->steps[0].label);
 }
 

@@ -7,6 +7,7 @@
 
 #include "forking.h"
 #include "host_memory.h"
+#include "team.h"
 #include "timer.h"
 
 static const double progress_interval = 0.1;
@@ -25,6 +26,7 @@ void context_free(gmine_context *context)
     if (context && context->devices && !cuda_is_inherited()) {
         context->close_devices(context->devices);
     }
+    free(context ? context->team : NULL);
     free(context);
 }
 
@@ -63,6 +65,7 @@ gmine_status context_progress(gmine_context *context, const char *stage, double 
         }
         context->next_progress_time = seconds_now() + progress_interval;
     }
+    team_check_in(context);
     bool late = context->deadline > 0 && seconds_now() > context->deadline;
     return late || context_cancelled(context)
                ? SET_ERROR(context, GMINE_CANCELLED, "cancelled while %s", stage)

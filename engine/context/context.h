@@ -3,6 +3,7 @@
 
 #include "gmine/gmine.h"
 #include "settings.h"
+#include "work_share.h"
 
 BEGIN_C_LINKAGE
 
@@ -26,6 +27,9 @@ struct gmine_context {
     uint64_t peak_host_bytes;
     uint64_t failing_allocation; /* Tests set it to N to make the Nth allocation from now fail. */
     uint64_t machine_bytes;      /* What `auto` means as a host budget. */
+
+    struct context_team *team; /* NULL when alone. */
+    work_share share;          /* The part of the roots that operators count now; see team.h. */
 
     /* The GPUs that have been started, which only the CUDA back end understands. */
     struct cuda_device *devices;

@@ -134,7 +134,7 @@ static gmine_status worker(task_claim *claim, void *shared)
     TRY(HOST_ALLOCATE(graph->context, d.numbers, graph->facts.max_upper_degree));
     /* The run for 4-cliques counts the triangles too, so it needs the smaller roots. */
     unsigned least = job->size == 4 ? 2 : job->size - 1;
-    for (uint64_t root = 0; next_task(claim, &root);) {
+    for (uint64_t root = 0; next_root(claim, &root);) {
         uint64_t edges = upper_degree_of(&graph->host, (uint32_t)root) < least
                              ? 0
                              : neighbourhood_build(&d.around, (uint32_t)root, NULL);

@@ -130,7 +130,7 @@ static gmine_status worker(task_claim *claim, void *shared)
     TRY(HOST_ALLOCATE(graph->context, s.sets, (job->layout->depth + 2) * words));
     s.pivots = s.sets + job->layout->depth * words;
     s.almost_pivots = s.pivots + words;
-    for (uint64_t root = 0; !__atomic_load_n(&job->too_deep, __ATOMIC_RELAXED) && next_task(claim, &root);) {
+    for (uint64_t root = 0; !__atomic_load_n(&job->too_deep, __ATOMIC_RELAXED) && next_root(claim, &root);) {
         if (upper_degree_of(&graph->host, (uint32_t)root) + 1 >= job->layout->min_size &&
             neighbourhood_build(&s.around, (uint32_t)root, NULL)) {
             make_symmetric(&s.around);

@@ -53,7 +53,7 @@ static gmine_status root_worker(task_claim *claim, void *shared)
     uint32_t *paths = NULL;
     RETURN_IF_FAILED(HOST_ALLOCATE(job->graph->context, paths, job->graph->facts.vertex_count));
     count128 cycles = 0;
-    for (uint64_t root = 0; next_task(claim, &root);) {
+    for (uint64_t root = 0; next_root(claim, &root);) {
         cycles += cycles_below(&job->graph->host, (uint32_t)root, paths);
     }
     count_atomic_add(&job->cycles, cycles);

@@ -18,7 +18,8 @@ gmine_status plan_inputs_prepare(gmine_graph *graph, const plan_batch *batch, pl
     uint32_t vertices = graph->facts.vertex_count;
     *in = (plan_inputs){.graph = graph->host,
                         .hubs = hub_matrix_of(vertices, batch->room.hub_count, batch->plans->kind.directed),
-                        .set_capacity = batch->room.set_capacity};
+                        .set_capacity = batch->room.set_capacity,
+                        .share = graph->context->share};
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, in->hubs.bits, hub_matrix_words(&in->hubs, vertices)));
     return run_tasks(graph->context, "matching", batch->room.hub_count, HUBS_PER_THREAD, hub_worker, in);
 }

@@ -84,7 +84,7 @@ gmine_status run_tasks(gmine_context *context, const char *stage, uint64_t task_
     queue.threads = min_u64(context_threads(context), divide_up(task_count, tasks_per_thread));
 #pragma omp parallel num_threads((int)queue.threads)
     {
-        task_claim claim = {.queue = &queue, .reports = omp_get_thread_num() == 0};
+        task_claim claim = {.queue = &queue, .share = context->share, .reports = omp_get_thread_num() == 0};
         gmine_status status = worker(&claim, job);
         if (status != GMINE_OK) {
             record_failure(&queue, status);

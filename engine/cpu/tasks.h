@@ -9,6 +9,7 @@ typedef struct task_queue task_queue;
 typedef struct {
     task_queue *queue;
     uint64_t next, end;
+    work_share share;
     bool reports; /* True for the thread that called the library. */
     unsigned polls;
 } task_claim;
@@ -30,6 +31,17 @@ static inline bool next_task(task_claim *claim, uint64_t *task)
     }
     *task = --claim->next;
     return true;
+}
+
+/* The same, for an operator whose tasks are the roots: passes over those outside the context's share. */
+static inline bool next_root(task_claim *claim, uint64_t *root)
+{
+    while (next_task(claim, root)) {
+        if (share_has(claim->share, (uint32_t)*root)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool poll_tasks(task_claim *claim);

@@ -4,6 +4,7 @@
 #include "integers.h"
 #include "neighbourhood.h"
 #include "tasks.h"
+#include "team.h"
 #include "triangle_operators.h"
 
 enum { ROOTS_PER_THREAD = 512 };
@@ -44,7 +45,7 @@ static gmine_status root_worker(task_claim *claim, void *shared)
     count128 triangles = 0;
     count128 four_cliques = 0;
     gmine_status status = neighbourhood_create(job->graph, &around);
-    for (uint64_t root = 0; status == GMINE_OK && next_task(claim, &root);) {
+    for (uint64_t root = 0; status == GMINE_OK && next_root(claim, &root);) {
         uint64_t edges = neighbourhood_build(&around, (uint32_t)root, job->edge_triangles);
         triangles += edges;
         if (job->edge_triangles && edges >= 3) {
@@ -62,7 +63,7 @@ static gmine_status term_worker(task_claim *claim, void *shared)
     triangle_job *job = shared;
     const graph_view *graph = &job->graph->host;
     edge_terms terms = {0};
-    for (uint64_t vertex = 0; next_task(claim, &vertex);) {
+    for (uint64_t vertex = 0; next_root(claim, &vertex);) {
         uint32_t degree = degree_of(graph, (uint32_t)vertex);
         for (uint64_t edge = graph->upper_offsets[vertex]; edge < graph->upper_offsets[vertex + 1]; edge++) {
             edge_terms_add(&terms, degree, degree_of(graph, graph->upper[edge]), job->edge_triangles[edge]);
@@ -92,8 +93,11 @@ static gmine_status sum_edge_terms(gmine_graph *graph, edge_terms *sums, count12
 {
     triangle_job job = {.graph = graph};
     gmine_status status = GMINE_OK;
-    TRY(HOST_ALLOCATE(graph->context, job.edge_triangles, graph->facts.edge_count));
+    uint64_t words = divide_up(graph->facts.edge_count, 2);
+    TRY(HOST_ALLOCATE(graph->context, job.edge_triangles, 2 * words));
     TRY(for_all_roots(&job, "counting triangles", root_worker));
+    /* The terms are not linear in an edge's triangles. No counter overflows, so they are summed in pairs. */
+    TRY(team_sum_words(graph->context, (uint64_t *)job.edge_triangles, words));
     TRY(for_all_roots(&job, "summing over edges", term_worker));
     for (unsigned term = 0; term < EDGE_TERM_COUNT; term++) {
         sums->sums[term] = count_total_value(&job.terms[term]);

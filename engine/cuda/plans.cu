@@ -164,7 +164,7 @@ public:
         }
         launch.most_blocks = min_u64(most_blocks, resident_blocks(graph));
         stored_ = buffer<uint32_t>(graph.memory, uint64_t{stored_per_warp} * warps());
-        work = {{graph.view, hubs, {}, batch.room.set_capacity},
+        work = {{graph.view, hubs, {}, batch.room.set_capacity, graph.device.context->share},
                 plans_.data(),
                 shapes_.data(),
                 first_tasks_.data(),

@@ -1,4 +1,5 @@
-// Sorts roots into classes, so that each gets a team and a table of the size it needs.
+// Sorts roots into classes, so that each gets a team and a table of the size it needs. Roots outside the
+// context's share are in no class, which is all that most operators need to divide their work.
 #pragma once
 
 #include "graph.cuh"
@@ -36,7 +37,8 @@ private:
 constexpr unsigned classifying_threads = 256;
 
 template <class Classify>
-__global__ void classify_roots(uint32_t vertex_count, Classify classify, uint8_t *classes, uint32_t *sizes)
+__global__ void classify_roots(uint32_t vertex_count, work_share share, Classify classify, uint8_t *classes,
+                               uint32_t *sizes)
 {
     __shared__ uint32_t block_sizes[most_root_classes + 1];
     if (threadIdx.x <= most_root_classes) {
@@ -46,7 +48,8 @@ __global__ void classify_roots(uint32_t vertex_count, Classify classify, uint8_t
     // From the top, because the highest ranks take longest to measure.
     uint64_t vertex = uint64_t{gridDim.x - 1 - blockIdx.x} * blockDim.x + threadIdx.x;
     if (vertex < vertex_count) {
-        uint8_t found = classes[vertex] = classify(static_cast<uint32_t>(vertex));
+        auto root = static_cast<uint32_t>(vertex);
+        uint8_t found = classes[root] = share_has(share, root) ? classify(root) : no_class;
         atomicAdd(&block_sizes[found], 1);
     }
     __syncthreads();
@@ -65,7 +68,7 @@ root_classes::root_classes(cuda_graph &graph, Classify classify)
     buffer<uint8_t> classes(graph.memory, vertices, residence::prefer_device);
     auto sizes = zeroed_buffer<uint32_t>(graph.memory, most_root_classes);
     classify_roots<<<(vertices - 1) / classifying_threads + 1, classifying_threads, 0, graph.device.stream>>>(
-        vertices, classify, classes.data(), sizes.data());
+        vertices, graph.device.context->share, classify, classes.data(), sizes.data());
     check_launch();
     gather(graph, classes.data(), sizes);
 }

@@ -66,8 +66,9 @@ buffer<uint64_t> matrix_starts(cuda_graph &graph, uint32_t least_size)
 {
     buffer<uint64_t> starts(graph.memory, uint64_t{graph.facts.vertex_count} + 1, residence::prefer_device);
     for_each_index(graph.device.stream, starts.size(),
-                   [view = graph.view, least_size, words = starts.data()] __device__(uint64_t i) {
-                       uint32_t size = i ? upper_degree_of(&view, i - 1) : 0;
+                   [view = graph.view, share = graph.device.context->share, least_size,
+                    words = starts.data()] __device__(uint64_t i) {
+                       uint32_t size = i && share_has(share, i - 1) ? upper_degree_of(&view, i - 1) : 0;
                        words[i] = size < least_size ? 0 : bit_rows::words_for(size);
                    });
     inclusive_sums(graph.memory, starts.data(), starts.size(), starts.data());
@@ -100,7 +101,7 @@ void for_each_matrix_range(cuda_graph &graph, uint32_t least_size, bool symmetri
         residence::prefer_device);
     dense_core core(graph, false, 0.25);
     task_group tasks(graph, "counting cliques");
-    matrices_view matrices{0, 0, least_size, graph.view.upper_offsets, starts.data(), words.data()};
+    matrices_view matrices{0, 0, graph.view.upper_offsets, starts.data(), words.data()};
     for (uint64_t done = 0; done < total; matrices.first_root = matrices.end_root) {
         double from = static_cast<double>(done) / static_cast<double>(total);
         matrices.end_root =

@@ -24,7 +24,6 @@ struct bit_rows {
 
 struct matrices_view {
     uint32_t first_root, end_root;
-    uint32_t least_size; // Smaller neighbourhoods have no matrix.
     const uint64_t *upper_offsets;
     const uint64_t *starts; // By root, in words, as if all were stored.
     uint32_t *words;
@@ -32,16 +31,17 @@ struct matrices_view {
     // Of size 0 for a root that has none in this range.
     __device__ bit_rows of(uint32_t root) const
     {
-        uint32_t size = upper_offsets[root + 1] - upper_offsets[root];
-        if (root < first_root || root >= end_root || size < least_size) {
+        if (root < first_root || root >= end_root || starts[root] == starts[root + 1]) {
             return {nullptr, 0};
         }
+        uint32_t size = upper_offsets[root + 1] - upper_offsets[root];
         return {words + (starts[root] - starts[first_root]), size};
     }
 };
 
 // Calls visit(matrices, from, to), where the fractions are the range's part of the whole. Unless `symmetric`,
-// a row has only the bits above its own number.
+// a row has only the bits above its own number. Only the context's share of the roots have a matrix, and of
+// those only the ones with `least_size` members.
 void for_each_matrix_range(cuda_graph &graph, uint32_t least_size, bool symmetric,
                            const std::function<void(const matrices_view &, double, double)> &visit);
 

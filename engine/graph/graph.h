@@ -75,6 +75,7 @@ struct gmine_graph {
     /* The copy on a GPU, or NULL. */
     struct cuda_graph *cuda;
     double load_seconds, build_seconds;
+    uint64_t digest; /* By which a team tells that its graphs are the same; 0 until one asks. */
 };
 
 /* An error that says how to give a graph labels, unless it has them or is empty. */

@@ -185,4 +185,6 @@ void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *
     for (unsigned i = 0; i < b.tail_count; i++) {
         add_set(plan, b.tails[i]);
     }
+    /* One hub can be the root of much of a deep plan's work. */
+    plan->steps[outline->step_count > 2].divides = true;
 }

@@ -31,6 +31,7 @@ typedef struct {
     uint8_t bound;            /* Breaks symmetry: it ranks above this level's vertex, or below. */
     uint8_t superset;         /* A stored set that holds every candidate. */
     uint8_t anchor;           /* If it is joined to no earlier level: one that is two edges away. */
+    bool divides;             /* A team shares out the matches at this level. */
 } candidate_rule;
 
 typedef enum {

@@ -120,6 +120,33 @@ GMINE_API void gmine_context_on_progress(gmine_context *context, gmine_progress_
  */
 GMINE_API void gmine_context_cancel(gmine_context *context);
 
+/* Teams
+ *
+ * Several contexts, usually one to a process, can divide the work of counting patterns, cliques, matches and
+ * orbits, and of finding motifs. Each loads the same graph and makes the same call, and each gets the whole
+ * result; only rank 0 writes a plot. If one fails or is cancelled, all return its status and message. Every
+ * other call, a listing too, involves no other context.
+ *
+ * The callbacks run on the thread that called the library, and in the same order on every rank. Their counts
+ * are the same on every rank and fit an int. Return nonzero to cancel, and see that the other ranks do too.
+ */
+
+/** Replaces each word by its sum over all ranks, modulo 2^64, as MPI_Allreduce does. */
+typedef int (*gmine_sum_callback)(void *user, uint64_t *words, size_t count);
+
+/** Lays every rank's `own` bytes end to end in `all`, rank 0 first, as MPI_Allgather does. */
+typedef int (*gmine_gather_callback)(void *user, const void *own, size_t bytes, void *all);
+
+/**
+ * Makes the context one of a team of `size`. A size of 1 leaves the team, and needs no callbacks.
+ *
+ * @retval GMINE_ERROR_ARGUMENT  The rank is not below the size, or the size is above 2^31 - 1.
+ * @retval GMINE_ERROR_MEMORY    There was no memory for it.
+ */
+GMINE_API gmine_status gmine_context_join_team(gmine_context *context, unsigned rank, unsigned size,
+                                               gmine_sum_callback sum, gmine_gather_callback gather,
+                                               void *user);
+
 /* Graphs
  *
  * A graph is simple: repeated edges merge and self-loops go. Direction is dropped unless the option

@@ -20,6 +20,9 @@ HOST_DEVICE count_total *pass_totals(graphlet_pass pass, const graphlet_work *wo
 HOST_DEVICE task_size measure_task(graphlet_pass pass, const graphlet_work *work, uint64_t number)
 {
     uint32_t root = (uint32_t)number;
+    if (!share_has(work->share, root)) {
+        return no_task();
+    }
     switch (pass) {
     case PASS_CLIQUES:
         return measure_cliques(work, root);

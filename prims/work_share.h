@@ -1,0 +1,27 @@
+/* Deals numbered items among workers that cannot talk to each other while they work. */
+#pragma once
+
+#include "integers.h"
+
+/* A zeroed share is the whole. */
+typedef struct {
+    uint32_t index, count;
+} work_share;
+
+HOST_DEVICE bool share_is_whole(work_share share)
+{
+    return share.count <= 1;
+}
+
+/* Items go round the workers and then back again, which cancels a steady rise in their cost. Each such trip
+ * starts at a random worker, so that no period in the costs favours one. */
+HOST_DEVICE bool share_has(work_share share, uint32_t item)
+{
+    if (share_is_whole(share)) {
+        return true;
+    }
+    uint32_t round = item / share.count;
+    uint32_t place = round % 2 ? share.count - 1 - item % share.count : item % share.count;
+    uint32_t start = (uint32_t)(mix_bits(round / 2) >> 33);
+    return (start + place) % share.count == share.index;
+}
