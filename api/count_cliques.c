@@ -58,7 +58,8 @@ done:
     return status;
 }
 
-const job_definition count_cliques_job = {.name = "count-cliques", .check = check, .run = run};
+const job_definition count_cliques_job = {
+    .name = "count-cliques", .check = check, .run = run, .divides = true};
 
 gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                  const char *const *options, gmine_table **counts)

@@ -85,7 +85,7 @@ done:
     return table_finish(&table, result);
 }
 
-const job_definition orbits_job = {.name = "orbits", .check = check, .run = run};
+const job_definition orbits_job = {.name = "orbits", .check = check, .run = run, .divides = true};
 
 gmine_status gmine_count_orbits(const gmine_graph *graph, unsigned size, const char *const *options,
                                 gmine_table **orbits)

@@ -30,7 +30,8 @@ static gmine_status run(gmine_graph *graph, const option_values *values, gmine_t
     return plot_to_file(graph->context, values->plot, result);
 }
 
-const job_definition count_patterns_job = {.name = "count-patterns", .check = check, .run = run};
+const job_definition count_patterns_job = {
+    .name = "count-patterns", .check = check, .run = run, .divides = true};
 
 gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                   const char *const *options, gmine_table **counts)

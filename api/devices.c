@@ -3,6 +3,17 @@
 
 enum { MAX_DEVICES = 64 };
 
+/* As nvidia-smi groups it. Unlike the index, it means the same in every process. */
+static void add_uuid(table_builder *table, const device_description *device)
+{
+    char text[3 * sizeof device->uuid];
+    char *end = text;
+    for (unsigned i = 0; i < sizeof device->uuid; i++) {
+        end += snprintf(end, 4, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", device->uuid[i]);
+    }
+    table_add_text(table, text);
+}
+
 static void add_device(table_builder *table, const device_description *device)
 {
     char text[32];
@@ -14,6 +25,7 @@ static void add_device(table_builder *table, const device_description *device)
     (void)snprintf(text, sizeof text, "%d.%d", device->capability_major, device->capability_minor);
     table_add_text(table, text);
     table_add_text(table, device->supported ? "yes" : "no");
+    add_uuid(table, device);
 }
 
 gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices)
@@ -22,6 +34,7 @@ gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices)
         {"device", COLUMN_TEXT},         {"name", COLUMN_TEXT},
         {"memory_bytes", COLUMN_NUMBER}, {"multiprocessors", COLUMN_NUMBER},
         {"capability", COLUMN_TEXT},     {"supported", COLUMN_TEXT},
+        {"uuid", COLUMN_TEXT},
     };
     CLEAR_OUT(devices);
     REQUIRE(context, devices);

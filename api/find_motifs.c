@@ -62,7 +62,7 @@ done:
     return status;
 }
 
-const job_definition motifs_job = {.name = "motifs", .check = check, .run = run};
+const job_definition motifs_job = {.name = "motifs", .check = check, .run = run, .divides = true};
 
 gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size, const char *const *options,
                                gmine_table **motifs)

@@ -5,6 +5,7 @@
 
 #include "arguments.h"
 #include "table_writer.h"
+#include "teamwork.h"
 #include "words.h"
 
 /* NULL means that the error is set. */
@@ -67,19 +68,58 @@ gmine_status job_read_options(const job_definition *job, const gmine_graph *grap
     return prepare_call(job, graph, (job_arguments){.pattern = pattern}, options, values);
 }
 
+/* NULL is like no text. */
+static uint64_t digest_text(uint64_t digest, const char *text)
+{
+    for (; text && *text; text++) {
+        digest = mix_bits(digest + (unsigned char)*text);
+    }
+    return mix_bits(digest + 1);
+}
+
+static gmine_status require_same_request(gmine_context *context, const job_definition *job,
+                                         const char *const *options, size_range size)
+{
+    uint64_t digest = digest_text((uint64_t)size.min << 32 | size.max, job->name);
+    for (; options && *options; options++) {
+        digest = digest_text(digest, *options);
+    }
+    return team_require_same(context, digest + context->settings.strategy, GMINE_ERROR_ARGUMENT,
+                             "job, options and strategy");
+}
+
+/* A team's call begins before the options are read, so that no failure leaves the other ranks waiting. */
+static gmine_status run_job(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
+                            const char *const *options, gmine_table **result)
+{
+    gmine_context *context = graph->context;
+    /* A job may move the graph's arrays to another device, which changes nothing that the user can see. */
+    gmine_graph *movable = (gmine_graph *)graph;
+    option_values values;
+    gmine_status status = GMINE_OK;
+    if (job->divides && !option_is_listed(options, "list")) {
+        team_begin_call(context);
+    }
+    TRY(prepare_call(job, graph, arguments, options, &values));
+    TRY(require_same_request(context, job, options, values.size));
+    TRY(team_require_same_graph(movable));
+    TRY(job->run(movable, &values, result));
+done:
+    status = team_end_call(context, status);
+    if (status != GMINE_OK) {
+        gmine_table_free(*result);
+        *result = NULL;
+    }
+    return status;
+}
+
 gmine_status job_call(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
                       const char *const *options, gmine_table **result)
 {
     CLEAR_OUT(result);
     gmine_context *context = graph ? graph->context : NULL;
     REQUIRE(context, result);
-    option_values values;
-    gmine_status status = GMINE_OK;
-    TRY(prepare_call(job, graph, arguments, options, &values));
-    /* A job may move the graph's arrays to another device, which changes nothing that the user can see. */
-    TRY(job->run((gmine_graph *)graph, &values, result));
-done:
-    return context_end_call(context, status);
+    return context_end_call(context, run_job(job, graph, arguments, options, result));
 }
 
 gmine_status gmine_run(const gmine_graph *graph, const char *job, const char *const *options,
@@ -130,13 +170,14 @@ gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job, cons
     option_values values;
     const job_definition *definition = find_job(context, job);
     gmine_status status = GMINE_OK;
-    TRY(definition ? job_read_options(definition, graph, NULL, options, &values) : GMINE_ERROR_ARGUMENT);
-    if (!definition->stream || (definition->streams_only_lists && !values.list)) {
-        TRY(definition->run((gmine_graph *)graph, &values, result));
+    TRY(definition ? GMINE_OK : GMINE_ERROR_ARGUMENT);
+    if (!definition->stream || (definition->streams_only_lists && !option_is_listed(options, "list"))) {
+        TRY(run_job(definition, graph, (job_arguments){0}, options, result));
         TRY(check_written(&out, gmine_table_write(*result, format, stream)));
     } else if ((unsigned)format > GMINE_FORMAT_JSON) {
         TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT, "this result is written as table, tsv, csv or json"));
     } else {
+        TRY(job_read_options(definition, graph, NULL, options, &values));
         table_writer_start(&out.writer, format, stream);
         TRY(definition->stream((gmine_graph *)graph, &values, &(row_stream){write_rows, &out}, result));
         TRY(check_written(&out, table_writer_finish(&out.writer, *result)));

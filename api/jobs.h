@@ -21,6 +21,7 @@ typedef struct {
     gmine_status (*stream)(gmine_graph *graph, const option_values *values, const row_stream *stream,
                            gmine_table **summary);
     bool streams_only_lists; /* With the option `list`. */
+    bool divides;            /* Among the ranks of a team, unless it lists. */
 } job_definition;
 
 enum { MAX_JOBS = 16 };

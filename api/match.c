@@ -116,8 +116,12 @@ static gmine_status run(gmine_graph *graph, const option_values *values, gmine_t
     return values->list ? stream_matches(graph, values, NULL, result) : count_matches(graph, values, result);
 }
 
-const job_definition match_job = {
-    .name = "match", .check = check, .run = run, .stream = stream_matches, .streams_only_lists = true};
+const job_definition match_job = {.name = "match",
+                                  .check = check,
+                                  .run = run,
+                                  .stream = stream_matches,
+                                  .streams_only_lists = true,
+                                  .divides = true};
 
 gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const char *const *options,
                          gmine_table **counts)
@@ -126,9 +130,7 @@ gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const ch
     gmine_context *context = graph ? graph->context : NULL;
     REQUIRE(context, pattern);
     REQUIRE(context, counts);
-    option_values values;
-    gmine_status status = job_read_options(&match_job, graph, pattern, options, &values);
-    return context_end_call(context, status ? status : run((gmine_graph *)graph, &values, counts));
+    return job_call(&match_job, graph, (job_arguments){.pattern = pattern}, options, counts);
 }
 
 typedef struct {

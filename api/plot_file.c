@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "team.h"
+
 static gmine_status refuse(gmine_context *context, gmine_status status, const char *path, int cause)
 {
     char reason[128];
@@ -16,7 +18,7 @@ static gmine_status refuse(gmine_context *context, gmine_status status, const ch
 
 gmine_status check_plot_path(gmine_context *context, const char *path)
 {
-    if (!path) {
+    if (!path || !team_leads(context)) {
         return GMINE_OK;
     }
     /* This also keeps `--plot graph.el` from destroying the graph. */
@@ -34,7 +36,7 @@ gmine_status check_plot_path(gmine_context *context, const char *path)
 
 gmine_status plot_to_file(gmine_context *context, const char *path, gmine_table **table)
 {
-    if (!path) {
+    if (!path || !team_leads(context)) {
         return GMINE_OK;
     }
     FILE *stream = fopen(path, "we");

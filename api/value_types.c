@@ -253,11 +253,13 @@ static bool parse_device(const char *text, const char *const *choices, void *fie
     context_settings *settings = field;
     const char *digits = after_word(text, "cuda:");
     uint64_t index = 0;
-    int kind = digits && is_whole(digits, INT_MAX, &index) ? DEVICE_CUDA : find_word(text, choices);
+    bool has_index = digits && is_whole(digits, INT_MAX, &index);
+    int kind = has_index ? DEVICE_CUDA : find_word(text, choices);
     if (kind < 0) {
         return false;
     }
     settings->device = (device_kind)kind;
+    settings->has_device_index = has_index;
     settings->device_index = (int)index;
     return true;
 }
@@ -265,7 +267,7 @@ static bool parse_device(const char *text, const char *const *choices, void *fie
 static void print_device(const void *field, const char *const *choices, char text[VALUE_TEXT_SIZE])
 {
     const context_settings *settings = field;
-    if (settings->device_index) {
+    if (settings->has_device_index) {
         (void)snprintf(text, VALUE_TEXT_SIZE, "cuda:%d", settings->device_index);
     } else {
         print_choice(&settings->device, choices, text);

@@ -6,6 +6,7 @@
 typedef struct {
     int index;
     char name[256];
+    uint8_t uuid[16];
     int capability_major, capability_minor;
     bool supported; /* Whether this build has code for it. */
     unsigned multiprocessors;

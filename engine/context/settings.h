@@ -11,6 +11,7 @@ typedef enum { MEMORY_AUTO, MEMORY_GPU, MEMORY_UNIFIED, MEMORY_ZERO_COPY, MEMORY
 
 typedef struct {
     device_kind device;
+    bool has_device_index;
     int device_index; /* The N of cuda:N. */
     unsigned threads;
     mining_strategy strategy;

@@ -1,6 +1,7 @@
 #include "device.cuh"
 
 #include <chrono>
+#include <cstring>
 
 #include "transfer.cuh"
 
@@ -41,6 +42,7 @@ device_description describe(int index)
     device_description description{};
     description.index = index;
     (void)snprintf(description.name, sizeof description.name, "%s", properties.name);
+    std::memcpy(description.uuid, properties.uuid.bytes, sizeof description.uuid);
     description.capability_major = properties.major;
     description.capability_minor = properties.minor;
     description.supported = properties.major >= 8;

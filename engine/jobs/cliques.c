@@ -1,7 +1,9 @@
 /* Descent visits every clique of a few vertices less, very fast. Pivoting visits none, but its cost is hard
  * to foresee: it is nothing on one large clique, and vast on a dense random graph. So the job estimates the
  * descent from the graph's triangles and 4-cliques, and where that is long, gives pivoting a fraction of the
- * time first. */
+ * time first.
+ *
+ * Both find a clique from its lowest vertex, so each rank of a team runs its own race on its share. */
 #include "cliques.h"
 
 #include <math.h>
@@ -10,6 +12,7 @@
 #include "cpu_backend.h"
 #include "expansion.h"
 #include "host_memory.h"
+#include "team.h"
 #include "timer.h"
 #include "triangle_operators.h"
 
@@ -145,8 +148,7 @@ static gmine_status count_small_sizes(clique_job *c, double *subcliques)
 
 static double descent_seconds(const clique_job *c, double subcliques)
 {
-    double seconds = subcliques * c->job->operators->cliques->seconds_per_subclique;
-    return c->job->graph->cuda ? seconds : seconds / context_threads(c->context);
+    return job_seconds_at_rate(c->job, subcliques, c->job->operators->cliques->seconds_per_subclique);
 }
 
 /* The limits grow until one method finishes, so a wrong estimate costs a small factor at worst. */
@@ -169,6 +171,26 @@ static gmine_status race(clique_job *c, double subcliques, clique_method *winner
     return GMINE_OK;
 }
 
+static gmine_status count_own_share(clique_job *c, clique_method *method)
+{
+    const graph_facts *facts = &c->job->graph->facts;
+    bool is_first = !c->context->share.index;
+    RETURN_IF_FAILED(take_size(c, 1, is_first ? facts->vertex_count : 0));
+    RETURN_IF_FAILED(take_size(c, 2, is_first ? facts->edge_count : 0));
+    if (!is_done(c) && *method == CLIQUES_BY_PIVOTING) {
+        return pivot(c);
+    }
+    double subcliques = INFINITY;
+    if (!is_done(c) && c->max_size <= MAX_DESCENT_SIZE) {
+        RETURN_IF_FAILED(count_small_sizes(c, &subcliques));
+    }
+    if (is_done(c) || (*method == CLIQUES_BY_DESCENT && c->max_size <= MAX_DESCENT_SIZE)) {
+        *method = CLIQUES_BY_DESCENT;
+        return descend(c);
+    }
+    return race(c, subcliques, method);
+}
+
 gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_size, clique_method *method,
                            big_counts *counts)
 {
@@ -181,18 +203,7 @@ gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_siz
     if (*method == CLIQUES_BY_EXPANSION) {
         return expand(&c);
     }
-    RETURN_IF_FAILED(take_size(&c, 1, facts->vertex_count));
-    RETURN_IF_FAILED(take_size(&c, 2, facts->edge_count));
-    if (!is_done(&c) && *method == CLIQUES_BY_PIVOTING) {
-        return pivot(&c);
-    }
-    double subcliques = INFINITY;
-    if (!is_done(&c) && c.max_size <= MAX_DESCENT_SIZE) {
-        RETURN_IF_FAILED(count_small_sizes(&c, &subcliques));
-    }
-    if (is_done(&c) || (*method == CLIQUES_BY_DESCENT && c.max_size <= MAX_DESCENT_SIZE)) {
-        *method = CLIQUES_BY_DESCENT;
-        return descend(&c);
-    }
-    return race(&c, subcliques, method);
+    RETURN_IF_FAILED(count_own_share(&c, method));
+    /* No total outgrows its limbs, so all sizes can be summed as one number. */
+    return team_sum_limbs(c.context, counts->limbs, counts->size_limit * counts->limbs_each);
 }

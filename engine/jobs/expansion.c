@@ -1,6 +1,7 @@
 #include "expansion.h"
 
 #include "cpu_backend.h"
+#include "teamwork.h"
 
 enum { SAMPLE_SIZE = 4096 };
 
@@ -20,6 +21,7 @@ typedef struct {
     pattern_coding coding;
     signed_tally tally;
     double expected, done; /* Candidates of the program's last step. */
+    uint64_t dealt;        /* The candidates that the team has shared out so far. */
 } expander;
 
 expansion_program census_program(unsigned size, bool directed, bool by_labels)
@@ -131,6 +133,19 @@ static void expect_work(expander *e, unsigned level, uint64_t candidates)
     context_narrow_progress(e->context, from / e->expected, e->done / e->expected);
 }
 
+/* A team deals out the candidates of level 1, so that a hub's work is spread too, or of level 0 if no other
+ * is written. They are numbered through, since where batches end differs from rank to rank. */
+static candidate_range own_candidates(expander *e, unsigned level, uint64_t total)
+{
+    work_share share = e->context->share;
+    if (share_is_whole(share) || level != (e->step_count - e->aggregated > 1)) {
+        return (candidate_range){0, total, 1};
+    }
+    uint64_t first = (share.index + share.count - e->dealt % share.count) % share.count;
+    e->dealt += total;
+    return (candidate_range){first, divide_up(total - min_u64(first, total), share.count), share.count};
+}
+
 static gmine_status descend(expander *e, unsigned level)
 {
     const expansion_step *step = &e->steps[level];
@@ -141,8 +156,10 @@ static gmine_status descend(expander *e, unsigned level)
         expect_work(e, level, total);
         return e->operators->aggregate(e->table, level - 1, step, &e->coding, &e->tally);
     }
-    for (uint64_t first = 0; first < total; first += e->batch) {
-        candidate_range range = {first, min_u64(e->batch, total - first), 1};
+    candidate_range own = own_candidates(e, level, total);
+    for (uint64_t taken = 0; taken < own.count; taken += e->batch) {
+        candidate_range range = {own.first + taken * own.stride, min_u64(e->batch, own.count - taken),
+                                 own.stride};
         uint64_t rows = 0;
         expect_work(e, level, range.count);
         RETURN_IF_FAILED(context_progress(e->context, "expanding", 0));
@@ -161,11 +178,12 @@ gmine_status expansion_run(const running_job *job, const expansion_program *prog
     TRY(expander_start(job, program, counts, &e));
     uint64_t batch_setting = job->graph->settings.batch;
     e.batch = batch_setting ? min_u64(batch_setting, largest_batch) : e.batch;
-    e.expected = estimate->candidates;
+    e.expected = estimate->candidates / max_u32(1, e.context->share.count);
     TRY(descend(&e, 0));
     if (counts) {
         TRY(e.operators->finish_aggregating(e.table, &e.tally));
         TRY(signed_tally_settle(e.context, &e.tally, counts));
+        TRY(team_sum_tally(e.context, counts));
     }
 done:
     context_narrow_progress(e.context, 0, 1);
@@ -210,6 +228,5 @@ double expansion_core_seconds(double tests)
 
 double expansion_seconds(const running_job *job, double tests)
 {
-    double seconds = tests * job->operators->expansion->seconds_per_test;
-    return job->graph->cuda ? seconds : seconds / context_threads(job->graph->context);
+    return job_seconds_at_rate(job, tests, job->operators->expansion->seconds_per_test);
 }

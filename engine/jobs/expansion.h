@@ -50,6 +50,7 @@ gmine_status expansion_estimate_work(const running_job *job, const expansion_pro
 double expansion_core_seconds(double tests);
 double expansion_seconds(const running_job *job, double tests);
 
-/* Adds the last level to `counts` by canonical pattern. With NULL, the visitors are all that sees it. */
+/* Fills the empty `counts` with the last level by canonical pattern. With NULL, the visitors are all that
+ * sees it. */
 gmine_status expansion_run(const running_job *job, const expansion_program *program,
                            const expansion_estimate *estimate, pattern_tally *counts);

@@ -3,6 +3,7 @@
 #include "catalogue.h"
 #include "cycle_operators.h"
 #include "host_memory.h"
+#include "teamwork.h"
 #include "term_run.h"
 #include "triangle_operators.h"
 
@@ -32,6 +33,21 @@ static bool has_row(const pattern_tally *tally, const char *name)
     return tally_find(tally, &pattern) != NULL;
 }
 
+static gmine_status sum_edge_terms(const running_job *job, edge_terms *terms, count128 *cliques)
+{
+    gmine_context *context = job->graph->context;
+    bool shares = false;
+    gmine_status status = GMINE_OK;
+    RETURN_IF_FAILED(job_shares_triangles(job, &shares));
+    work_share share = shares ? context->share : team_work_alone(context);
+    TRY(job->operators->triangles->sum_edge_terms(job->graph, terms, cliques));
+    TRY(team_sum_counts(context, terms->sums, EDGE_TERM_COUNT));
+    TRY(team_sum_counts(context, cliques, 1));
+done:
+    context->share = share;
+    return status;
+}
+
 /* Up to 4 vertices the terms are summed as they are found, with no columns: that is faster, and needs so
  * little memory that it suits any graph that can be loaded. */
 static gmine_status count_by_edge_sums(const running_job *job, pattern_tally *wanted)
@@ -43,13 +59,15 @@ static gmine_status count_by_edge_sums(const running_job *job, pattern_tally *wa
     count128 cliques = 0;
     if (has_row(wanted, "4-path") || has_row(wanted, "tailed-triangle") || has_row(wanted, "diamond") ||
         has_row(wanted, "4-clique")) {
-        RETURN_IF_FAILED(job->operators->triangles->sum_edge_terms(graph, &terms, &cliques));
+        RETURN_IF_FAILED(sum_edge_terms(job, &terms, &cliques));
         triangles = count_divide(terms.sums[TERM_TRIANGLE_SIDES], 3);
     } else if (has_row(wanted, "triangle")) {
         RETURN_IF_FAILED(job->operators->triangles->count(graph, &triangles));
+        RETURN_IF_FAILED(team_sum_counts(graph->context, &triangles, 1));
     }
     if (has_row(wanted, "4-cycle")) {
         RETURN_IF_FAILED(job->operators->cycles->count_four_cycles(graph, &cycles));
+        RETURN_IF_FAILED(team_sum_counts(graph->context, &cycles, 1));
     }
     const struct {
         const char *name;

@@ -7,6 +7,7 @@
 #include "plan_census.h"
 #include "plan_counts.h"
 #include "symmetry.h"
+#include "team.h"
 
 enum { ROWS_AT_ONCE = 2048 };
 
@@ -79,10 +80,12 @@ static gmine_status count_by_plan(gmine_graph *graph, const pattern_id *pattern,
     double seconds = plan_core_seconds(&graph->facts, pattern, request->kind);
     bool has_census = request->kind.induced && is_plain(request) && pattern->size <= MAX_PLAN_CENSUS_SIZE;
     double census_seconds = has_census ? plan_census_core_seconds(graph, pattern->size) : seconds;
-    double least = census_seconds < seconds ? census_seconds : seconds;
+    bool by_census = census_seconds < seconds;
+    double least = by_census ? census_seconds : seconds;
+    TRY(team_take_first(graph->context, &by_census, sizeof by_census));
     TRY(job_begin(graph, least, &job));
     job_announce(&job, job_seconds(&job, least), "");
-    if (census_seconds < seconds) {
+    if (by_census) {
         TRY(plan_census(&job, pattern->size, &counts));
         TRY(census_to_induced(graph->context, false, &counts));
         (void)snprintf(result->plan, sizeof result->plan, "from the census of %u vertices", pattern->size);
@@ -107,6 +110,7 @@ gmine_status match_count(gmine_graph *graph, const match_request *request, match
     *result = (match_result){.automorphisms = automorphism_count(&request->pattern)};
     RETURN_IF_FAILED(match_check(context, request));
     pattern_id pattern = pattern_canonical(&request->pattern);
+    RETURN_IF_FAILED(team_require_same(context, pattern_hash(&pattern), GMINE_ERROR_INPUT, "pattern"));
     if (!has_closed_form(request) || context->settings.strategy == STRATEGY_PLAN) {
         RETURN_IF_FAILED(count_by_plan(graph, &pattern, request, result));
     } else if (is_clique(&pattern)) {

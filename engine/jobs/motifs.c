@@ -1,4 +1,5 @@
-/* Samples are drawn side by side on the host, and then counted in order on the graph's device. */
+/* Samples are drawn side by side on the host, and then counted on the graph's device. The ranks of a team
+ * take whole samples, and all add them in the same order, so that rounding does not depend on the team. */
 #include "motifs.h"
 
 #include <math.h>
@@ -7,6 +8,7 @@
 #include "host_memory.h"
 #include "null_graphs.h"
 #include "tasks.h"
+#include "team.h"
 
 static const char stage[] = "sampling random graphs";
 
@@ -23,6 +25,7 @@ typedef struct {
     link_list original;
     row_sums *sums;
     edge_list *drawn;
+    count128 *own_counts, *all_counts; /* Of one round, sample by sample. */
     uint64_t first_drawn, counted;
     gmine_progress_callback on_progress; /* The user's. */
     void *progress_user;
@@ -59,12 +62,12 @@ static gmine_status draw_worker(task_claim *claim, void *shared)
     return GMINE_OK;
 }
 
-static void add_sample(sampler *s, const census_result *sample)
+static void add_sample(sampler *s, const count128 *counts)
 {
     s->counted++;
-    for (size_t i = 0; i < sample->row_count; i++) {
+    for (size_t i = 0; i < s->result->census.row_count; i++) {
         count128 own = s->result->census.rows[i].count;
-        count128 found = sample->rows[i].count;
+        count128 found = counts[i];
         long double difference = found >= own ? (long double)(found - own) : -(long double)(own - found);
         row_sums *sums = &s->sums[i];
         long double from_old_mean = difference - sums->mean;
@@ -74,44 +77,70 @@ static void add_sample(sampler *s, const census_result *sample)
     }
 }
 
-static gmine_status count_sample(sampler *s, edge_list *edges)
+static gmine_status count_sample(sampler *s, edge_list *edges, count128 *counts)
 {
+    gmine_context *context = s->graph->context;
     census_request request = census_of(s->request);
+    work_share share = team_work_alone(context);
     gmine_graph *sample = NULL;
     census_result census = {0};
     gmine_status status = GMINE_OK;
-    TRY(graph_create(s->graph->context, edges, request.directed, &sample));
+    TRY(graph_create(context, edges, request.directed, &sample));
     TRY(census_run(sample, &request, &census));
-    add_sample(s, &census);
+    for (size_t i = 0; i < census.row_count; i++) {
+        counts[i] = census.rows[i].count;
+    }
     run_report *run = &s->result->census.run;
     run->peak_device_bytes = max_u64(run->peak_device_bytes, census.run.peak_device_bytes);
 done:
+    context->share = share;
     host_free(census.rows);
     graph_free(sample);
     return status;
 }
 
+/* Each rank takes the next `each` samples, as far as there are any. */
+static gmine_status take_round(sampler *s, uint64_t ranks, uint64_t each)
+{
+    gmine_context *context = s->graph->context;
+    uint64_t rows = s->result->census.row_count;
+    uint64_t samples = s->request->samples;
+    s->first_drawn = min_u64(samples, s->counted + context->share.index * each);
+    uint64_t count = min_u64(each, samples - s->first_drawn);
+    RETURN_IF_FAILED(run_tasks(context, stage, count, 1, draw_worker, s));
+    for (uint64_t i = 0; i < count; i++) {
+        RETURN_IF_FAILED(count_sample(s, &s->drawn[i], s->own_counts + i * rows));
+    }
+    RETURN_IF_FAILED(team_gather(context, s->own_counts, each * rows * sizeof *s->own_counts, s->all_counts));
+    for (uint64_t i = 0; i < ranks * each && s->counted < samples; i++) {
+        add_sample(s, s->all_counts + i * rows);
+    }
+    return GMINE_OK;
+}
+
 static gmine_status take_samples(sampler *s)
 {
     gmine_context *context = s->graph->context;
-    uint64_t fitting = max_u64(1, host_bytes_left(context) / 2 / draw_bytes(&s->original));
+    uint64_t ranks = max_u32(1, context->share.count);
+    uint64_t rows = s->result->census.row_count;
+    uint64_t bytes_each = draw_bytes(&s->original) + (ranks + 1) * rows * sizeof(count128);
+    uint64_t fitting = max_u64(1, host_bytes_left(context) / 2 / bytes_each);
     uint64_t for_a_moment = 1 + (uint64_t)fmin(63, 0.01 / draw_seconds(&s->original));
     uint64_t at_once = min_u64(fitting, context_threads(context) * for_a_moment);
     gmine_status status = GMINE_OK;
+    RETURN_IF_FAILED(team_take_least(context, &at_once));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, s->drawn, at_once));
+    TRY(HOST_ALLOCATE(context, s->own_counts, (ranks + 1) * at_once * rows));
+    s->all_counts = s->own_counts + at_once * rows;
     while (s->counted < s->request->samples) {
-        uint64_t count = min_u64(at_once, s->request->samples - s->counted);
-        s->first_drawn = s->counted;
-        TRY(run_tasks(context, stage, count, 1, draw_worker, s));
-        for (uint64_t i = 0; i < count; i++) {
-            TRY(count_sample(s, &s->drawn[i]));
-        }
+        TRY(take_round(s, ranks, min_u64(at_once, divide_up(s->request->samples - s->counted, ranks))));
     }
 done:
     for (uint64_t i = 0; i < at_once; i++) {
         edge_list_free(&s->drawn[i]);
     }
     host_free(s->drawn);
+    host_free(s->own_counts);
     return status;
 }
 

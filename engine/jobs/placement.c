@@ -201,9 +201,14 @@ gmine_status job_reconsider(running_job *job, double core_seconds)
     return GMINE_OK;
 }
 
+double job_seconds_at_rate(const running_job *job, double items, double seconds_each)
+{
+    return items * seconds_each / (job->graph->cuda ? 1 : context_threads(job->graph->context));
+}
+
 double job_seconds(const running_job *job, double core_seconds)
 {
-    return core_seconds / (job->graph->cuda ? cores_per_gpu : context_threads(job->graph->context));
+    return job_seconds_at_rate(job, core_seconds, job->graph->cuda ? 1 / cores_per_gpu : 1);
 }
 
 void job_announce(const running_job *job, double seconds, const char *advice)
@@ -212,6 +217,7 @@ void job_announce(const running_job *job, double seconds, const char *advice)
         double seconds;
         const char *name;
     } units[] = {{365.25 * 86400, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}};
+    seconds /= max_u32(1, job->graph->context->share.count);
     for (size_t i = 0; i < ARRAY_LENGTH(units); i++) {
         if (seconds >= 2 * units[i].seconds) {
             context_tell(job->graph->context, seconds >= 3600 ? GMINE_WARNING : GMINE_NOTE,

@@ -46,7 +46,11 @@ gmine_status job_reconsider(running_job *job, double core_seconds);
 /* A rough time on the job's own device. */
 double job_seconds(const running_job *job, double core_seconds);
 
-/* Tells the user now if a job is going to take long. `advice` may be empty. */
+/* The same from a rate of the job's back end, which is that of one core or of one GPU. */
+double job_seconds_at_rate(const running_job *job, double items, double seconds_each);
+
+/* Tells the user now if a job is going to take long. `seconds` is for one rank alone, and `advice` may be
+ * empty. */
 void job_announce(const running_job *job, double seconds, const char *advice);
 
 run_report job_report(const running_job *job, mining_strategy strategy);

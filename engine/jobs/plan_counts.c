@@ -5,6 +5,7 @@
 #include "host_memory.h"
 #include "overlaps.h"
 #include "symmetry.h"
+#include "team.h"
 
 /* Rows, plans and automorphisms run in step. */
 typedef struct {
@@ -82,12 +83,15 @@ static gmine_status make_room(plan_system *system, size_t count)
     return GMINE_OK;
 }
 
-/* Each plan may add rows, which are planned in their turn. */
+/* Each plan may add rows, which are planned in their turn. Shares add up only under one plan, so a team takes
+ * the first rank's, within the least room of any. */
 static gmine_status plan_all(const running_job *job, match_kind kind, plan_system *system)
 {
     const graph_facts *facts = &job->graph->facts;
     graph_model model = model_of(facts);
-    bool all_fit = most_table_slots(facts) <= job->operators->plans->room(job->graph).table_slots;
+    uint64_t table_slots = job->operators->plans->room(job->graph).table_slots;
+    RETURN_IF_FAILED(team_take_least(system->context, &table_slots));
+    bool all_fit = most_table_slots(facts) <= table_slots;
     planner_options options = {.kind = kind, .tables = all_fit ? TABLES_ALL : TABLES_ROOT};
     pattern_tally *patterns = &system->patterns;
     for (size_t i = 0; i < patterns->row_count; i++) {
@@ -96,6 +100,7 @@ static gmine_status plan_all(const running_job *job, match_kind kind, plan_syste
             context_progress(system->context, "planning", (double)i / (double)patterns->row_count));
         RETURN_IF_FAILED(make_room(system, i + 1));
         plan_choose(&pattern, &model, &options, &system->plans[i]);
+        RETURN_IF_FAILED(team_take_first(system->context, &system->plans[i], sizeof *system->plans));
         options.tables_are_due |= system->plans[i].uses_tables;
         system->automorphisms[i] = automorphism_count(&pattern);
         RETURN_IF_FAILED(overlaps_add(system->context, &pattern, &system->plans[i], patterns));
@@ -139,6 +144,7 @@ gmine_status count_by_plans(const running_job *job, match_kind kind, pattern_tal
     TRY(HOST_ALLOCATE(system.context, sums, plan_count));
     plan_batch batch = batch_for(job, system.plans, plan_count, system.tables);
     TRY(job->graph->facts.edge_count ? job->operators->plans->count(job->graph, &batch, sums) : GMINE_OK);
+    TRY(team_sum_counts(system.context, sums, plan_count));
     for (unsigned size = 1; size <= MAX_PATTERN_SIZE; size++) {
         for (size_t i = 0; i < plan_count; i++) {
             TRY(system.patterns.rows[i].pattern.size == size ? correct_sum(&system, i, sums[i]) : GMINE_OK);

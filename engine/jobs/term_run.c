@@ -5,14 +5,22 @@
 #include "clique_operators.h"
 #include "host_memory.h"
 #include "passes/steps.h"
+#include "teamwork.h"
 
-enum { MAX_BLOCKS = 8, PART_ALIGNMENT = 256, GRAPH_TERM_ROWS = 512, MOST_BATCH_COUNTS = 1 << 21 };
+enum {
+    MAX_BLOCKS = 8,
+    PART_ALIGNMENT = 256,
+    GRAPH_TERM_ROWS = 512,
+    MOST_BATCH_COUNTS = 1 << 21,
+    ARCS_SUMMED_AT_ONCE = 1 << 20
+};
 
 typedef struct {
     gmine_graph *graph;
     const graphlet_operators *operators;
     const term_plan *plan;
     graphlet_work work;
+    bool shares_triangles;
     void *blocks[MAX_BLOCKS];
     unsigned block_count;
 } term_run;
@@ -74,7 +82,35 @@ static gmine_status sum_over_arcs(term_run *run, graphlet_step step, uint64_t fi
     return run->work.sum_count ? run_step(run, step, divide_up(end - first, ARCS_PER_RUN)) : GMINE_OK;
 }
 
-static gmine_status run_pass(const term_run *run, graphlet_pass pass)
+/* Every rank needs all the apexes. */
+static bool is_shared(const term_run *run, graphlet_pass pass)
+{
+    bool by_triangle = pass == PASS_TRIANGLES || pass == PASS_TRIANGLE_SUMS;
+    return !share_is_whole(run->graph->context->share) &&
+           (by_triangle ? run->shares_triangles : pass != PASS_APEXES);
+}
+
+/* A pass only adds to its columns, so the shares add up. They must, before any product is taken. */
+static gmine_status sum_over_team(const term_run *run, graphlet_pass pass, uint64_t *column)
+{
+    if (!is_shared(run, pass)) {
+        return GMINE_OK;
+    }
+    uint64_t *words = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(HOST_ALLOCATE(run->graph->context, words, min_u64(ARCS_SUMMED_AT_ONCE, arc_count(run))));
+    for (uint64_t first = 0; first < arc_count(run); first += ARCS_SUMMED_AT_ONCE) {
+        uint64_t count = min_u64(ARCS_SUMMED_AT_ONCE, arc_count(run) - first);
+        TRY(to_host(run, words, column + first, count * sizeof *words));
+        TRY(team_sum_words(run->graph->context, words, count));
+        TRY(run->operators->from_host(run->graph, column + first, words, count * sizeof *words));
+    }
+done:
+    host_free(words);
+    return status;
+}
+
+static gmine_status run_pass(term_run *run, graphlet_pass pass)
 {
     static const char *const stages[PASS_COUNT] = {
         [PASS_TRIANGLES] = "counting triangles",
@@ -88,6 +124,7 @@ static gmine_status run_pass(const term_run *run, graphlet_pass pass)
         [PASS_PAIR_TOTALS] = "counting common neighbours",
         [PASS_LINKS] = "counting wheels",
     };
+    run->work.share = is_shared(run, pass) ? run->graph->context->share : (work_share){0};
     return run->operators->run_pass(run->graph, stages[pass], pass, &run->work);
 }
 
@@ -101,9 +138,11 @@ static gmine_status fill_shapes(term_run *run, graphlet_pass pass)
     }
     RETURN_IF_FAILED(wanted ? run_pass(run, pass) : GMINE_OK);
     for (const planned_column *column = run->plan->columns; column < end; column++) {
-        if (column->name != SHAPE_COUNT && column->pass == pass && shape_needs_mirror(column->name)) {
+        if (column->name != SHAPE_COUNT && column->pass == pass) {
             run->work.mirrored = run->work.shapes[column->name];
-            RETURN_IF_FAILED(run_step(run, STEP_MIRROR, arc_count(run)));
+            RETURN_IF_FAILED(sum_over_team(run, pass, run->work.mirrored));
+            RETURN_IF_FAILED(shape_needs_mirror(column->name) ? run_step(run, STEP_MIRROR, arc_count(run))
+                                                              : GMINE_OK);
         }
     }
     return GMINE_OK;
@@ -127,7 +166,11 @@ static gmine_status fill_sums(term_run *run, unsigned further_vertices)
 {
     gather_sums(run, 1, further_vertices);
     RETURN_IF_FAILED(sum_over_arcs(run, STEP_VERTEX_SUMS, 0, arc_count(run)));
-    return gather_sums(run, 2, further_vertices) ? run_pass(run, PASS_TRIANGLE_SUMS) : GMINE_OK;
+    RETURN_IF_FAILED(gather_sums(run, 2, further_vertices) ? run_pass(run, PASS_TRIANGLE_SUMS) : GMINE_OK);
+    for (const column_sum *sum = run->work.sums; sum < run->work.sums + run->work.sum_count; sum++) {
+        RETURN_IF_FAILED(sum_over_team(run, PASS_TRIANGLE_SUMS, arc_column(&run->work, sum->column)));
+    }
+    return GMINE_OK;
 }
 
 static gmine_status list_apexes(term_run *run)
@@ -143,7 +186,10 @@ static gmine_status list_apexes(term_run *run)
     uint64_t apexes = 0;
     RETURN_IF_FAILED(to_host(run, &apexes, work->apex_starts + arcs, sizeof apexes));
     RETURN_IF_FAILED(allocate_parts(run, &PART(work->apexes, apexes), 1));
-    return run_pass(run, PASS_APEXES);
+    RETURN_IF_FAILED(run_pass(run, PASS_APEXES));
+    /* That pass also made a start on this column, which the team's sum must hold only once. */
+    uint64_t *cycles = run->graph->context->share.index ? work->shapes[SHAPE_5_CYCLE] : NULL;
+    return cycles ? run->operators->clear(run->graph, cycles, arcs * sizeof *cycles) : GMINE_OK;
 }
 
 /* A column's shape is connected, so the degree bounds the places of one of its further vertices, and the arcs
@@ -157,12 +203,13 @@ static gmine_status check_columns_fit(const gmine_graph *graph)
     return GMINE_OK;
 }
 
-static gmine_status fill_columns(term_run *run)
+static gmine_status fill_columns(const running_job *job, term_run *run)
 {
     const term_plan *plan = run->plan;
     const graph_facts *facts = &run->graph->facts;
     graphlet_work *work = &run->work;
     RETURN_IF_FAILED(check_columns_fit(run->graph));
+    RETURN_IF_FAILED(job_shares_triangles(job, &run->shares_triangles));
     work->graph = run->operators->view(run->graph);
     work->first_paired_rank = first_rank_of_degree(facts, plan->list.root == ROOT_NONE ? 3 : 2);
     const block_part small_parts[] = {
@@ -200,6 +247,27 @@ static count_total total_of(count128 count)
     return (count_total){{(uint64_t)count, (uint64_t)(count >> 64), count_overflowed(count)}};
 }
 
+static gmine_status find_totals(term_run *run, const backend *operators, const bool *wanted, count128 *totals)
+{
+    enum { CLIQUE_MAPPINGS = 5 * 4 * 3 * 2 };
+    RETURN_IF_FAILED(wanted[TOTAL_5_WALKS] ? run_pass(run, PASS_5_CYCLE_TOTAL) : GMINE_OK);
+    RETURN_IF_FAILED(wanted[TOTAL_K23] || wanted[TOTAL_K23_PLUS_EDGE] ? run_pass(run, PASS_PAIR_TOTALS)
+                                                                      : GMINE_OK);
+    count_total found[TOTAL_COUNT];
+    RETURN_IF_FAILED(to_host(run, found, run->work.totals, sizeof found));
+    for (unsigned i = 0; i < TOTAL_COUNT; i++) {
+        totals[i] = count_total_value(&found[i]);
+    }
+    count128 *cliques = &totals[TOTAL_5_CLIQUE];
+    RETURN_IF_FAILED(wanted[TOTAL_5_CLIQUE]
+                         ? operators->cliques->descend(run->graph, MAX_GRAPHLET_SIZE, cliques)
+                         : GMINE_OK);
+    RETURN_IF_FAILED(team_sum_counts(run->graph->context, totals, TOTAL_COUNT));
+    *cliques = count_multiply(*cliques, CLIQUE_MAPPINGS);
+    totals[TOTAL_5_WALKS] = count_subtract(totals[TOTAL_5_WALKS], totals[TOTAL_5_WALKS_OFF_CYCLES]);
+    return GMINE_OK;
+}
+
 /* Leaves the graph's terms in the first row. */
 static gmine_status sum_graph_terms(term_run *run, const backend *operators, count_total *terms)
 {
@@ -214,25 +282,14 @@ static gmine_status sum_graph_terms(term_run *run, const backend *operators, cou
         RETURN_IF_FAILED(sum_over_arcs(run, STEP_GRAPH_TERMS, 0, arc_count(run)));
         RETURN_IF_FAILED(to_host(run, terms, rows->terms, rows->count * plan->term_count * sizeof *terms));
     }
-    RETURN_IF_FAILED(wanted[TOTAL_5_WALKS] ? run_pass(run, PASS_5_CYCLE_TOTAL) : GMINE_OK);
-    RETURN_IF_FAILED(wanted[TOTAL_K23] || wanted[TOTAL_K23_PLUS_EDGE] ? run_pass(run, PASS_PAIR_TOTALS)
-                                                                      : GMINE_OK);
-    count_total totals[TOTAL_COUNT];
-    RETURN_IF_FAILED(to_host(run, totals, run->work.totals, sizeof totals));
-    totals[TOTAL_5_WALKS] = total_of(count_subtract(count_total_value(&totals[TOTAL_5_WALKS]),
-                                                    count_total_value(&totals[TOTAL_5_WALKS_OFF_CYCLES])));
-    if (wanted[TOTAL_5_CLIQUE]) {
-        enum { CLIQUE_MAPPINGS = 5 * 4 * 3 * 2 };
-        count128 cliques = 0;
-        RETURN_IF_FAILED(operators->cliques->descend(run->graph, MAX_GRAPHLET_SIZE, &cliques));
-        totals[TOTAL_5_CLIQUE] = total_of(count_multiply(cliques, CLIQUE_MAPPINGS));
-    }
+    count128 totals[TOTAL_COUNT] = {0};
+    RETURN_IF_FAILED(find_totals(run, operators, wanted, totals));
     for (unsigned i = 0; i < plan->term_count; i++) {
         count128 sum = 0;
         for (uint64_t row = 0; row < rows->count; row++) {
             sum = count_add(sum, count_total_value(&terms[row * plan->term_count + i]));
         }
-        terms[i] = plan->terms[i].total == NO_TOTAL ? total_of(sum) : totals[plan->terms[i].total];
+        terms[i] = total_of(plan->terms[i].total == NO_TOTAL ? sum : totals[plan->terms[i].total]);
     }
     return GMINE_OK;
 }
@@ -244,7 +301,7 @@ gmine_status terms_count_graph(const running_job *job, const term_plan *plan, co
     count_total *terms = NULL;
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(job->graph->context, terms, run.work.rows.count * plan->term_count));
-    TRY(fill_columns(&run));
+    TRY(fill_columns(job, &run));
     TRY(sum_graph_terms(&run, job->operators, terms));
     for (unsigned i = 0; i < plan->equation_count; i++) {
         counts[i] = solve_equation(plan->equations[i], plan->weighted_terms, terms);
@@ -313,7 +370,7 @@ gmine_status terms_count_rows(const running_job *job, const term_plan *plan, row
     uint64_t row_count = plan->list.root == ROOT_EDGE ? graph->facts.edge_count : graph->facts.vertex_count;
     uint64_t *words = NULL;
     gmine_status status = GMINE_OK;
-    TRY(fill_columns(&run));
+    TRY(fill_columns(job, &run));
     uint64_t row_bytes = plan->term_count * (sizeof(count_total) + sizeof(count128));
     uint64_t capacity =
         min_u64(MOST_BATCH_COUNTS / plan->term_count, run.operators->bytes_left(graph) / 8 / row_bytes);

@@ -358,7 +358,7 @@ GMINE_API gmine_status gmine_run_and_write(const gmine_graph *graph, const char 
 /**
  * Lists the GPUs. Having none is not a failure: the table has no rows, and a note says why.
  *
- * @param[out] devices  Columns `device name memory_bytes multiprocessors capability supported`.
+ * @param[out] devices  Columns `device name memory_bytes multiprocessors capability supported uuid`.
  * @retval GMINE_ERROR_MEMORY  There was no memory for the table.
  */
 GMINE_API gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices);
