@@ -2,12 +2,14 @@
  *
  *   build/graphgen social 22 > social22.el
  *
- * The bytes depend on the two arguments alone (integer arithmetic, one random stream per chunk), so
+ * The bytes depend on the arguments alone (integer arithmetic, one random stream per chunk), so
  * published counts hold on every machine. Like real edge lists, the output has repeated edges, self-loops
  * and gaps in its ids.
  *
  *   rmat S    Graph500 parameters (0.57, 0.19, 0.19), 16 * 2^S lines: a few huge hubs.
  *   social S  overlapping communities, some of them near-cliques, over a skewed background.
+ *
+ * A third argument spells the same graph's ids in another way; see `id_styles`.
  */
 #include <stdbool.h>
 #include <stdint.h>
@@ -15,11 +17,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERTICES_PER_CHUNK = 1024, MAX_COMMUNITY = 1024 };
+enum { VERTICES_PER_CHUNK = 1024, MAX_COMMUNITY = 1024, MAX_LINE_BYTES = 64 };
+
+typedef struct {
+    const char *name, *prefix, *suffix;
+    bool wide; /* The number is spread over 18 digits. */
+} id_style;
+
+static const id_style id_styles[] = {
+    {"numbers", "", "", false},
+    {"wide", "", "", true},
+    {"text", "v", "", false},
+    {"long-text", "user", "@example.org", false},
+};
 
 typedef struct {
     uint64_t random_state;
     int scale;
+    const id_style *ids;
     char *text;
     size_t length, capacity;
 } chunk;
@@ -55,24 +70,42 @@ static uint32_t scramble(uint32_t v, int scale)
     return v ^ (v >> (scale / 2));
 }
 
+/* An odd factor permutes the 59-bit numbers, so ids stay distinct. */
+static uint64_t widen(uint64_t id)
+{
+    return 100000000000000000U + id * 0x9e3779b97f4a7c15U % ((uint64_t)1 << 59);
+}
+
+static char *put_text(char *end, const char *text)
+{
+    while (*text) {
+        *end++ = *text++;
+    }
+    return end;
+}
+
 static void put_id(chunk *c, uint32_t v, char separator)
 {
-    char digits[10];
+    char digits[20];
     int count = 0;
-    v = scramble(v, c->scale);
+    uint64_t id = scramble(v, c->scale);
+    id = c->ids->wide ? widen(id) : id;
     do {
-        digits[count++] = (char)('0' + v % 10);
-        v /= 10;
-    } while (v);
+        digits[count++] = (char)('0' + id % 10);
+        id /= 10;
+    } while (id);
+    char *end = put_text(c->text + c->length, c->ids->prefix);
     while (count) {
-        c->text[c->length++] = digits[--count];
+        *end++ = digits[--count];
     }
-    c->text[c->length++] = separator;
+    end = put_text(end, c->ids->suffix);
+    *end++ = separator;
+    c->length = (size_t)(end - c->text);
 }
 
 static void put_edge(chunk *c, uint32_t u, uint32_t v)
 {
-    if (c->length + 32 > c->capacity) {
+    if (c->length + MAX_LINE_BYTES > c->capacity) {
         c->capacity = 2 * c->capacity + 4096;
         char *grown = realloc(c->text, c->capacity);
         if (!grown) {
@@ -144,24 +177,41 @@ static void social_chunk(chunk *c)
     }
 }
 
+static const id_style *find_id_style(const char *name)
+{
+    for (size_t i = 0; i < sizeof id_styles / sizeof *id_styles; i++) {
+        if (!strcmp(name, id_styles[i].name)) {
+            return &id_styles[i];
+        }
+    }
+    return NULL;
+}
+
 int main(int argc, char **argv)
 {
     char *rest = NULL;
-    long scale = argc == 3 ? strtol(argv[2], &rest, 10) : 0;
-    bool rmat = argc == 3 && !strcmp(argv[1], "rmat");
-    if (scale < 10 || scale > 30 || *rest || !(rmat || !strcmp(argv[1], "social"))) {
-        (void)fputs("usage: graphgen rmat|social SCALE   (SCALE from 10 to 30)\n", stderr);
+    long scale = argc == 3 || argc == 4 ? strtol(argv[2], &rest, 10) : 0;
+    bool rmat = scale && !strcmp(argv[1], "rmat");
+    const id_style *ids = argc == 4 ? find_id_style(argv[3]) : id_styles;
+    if (scale < 10 || scale > 30 || *rest || !(rmat || !strcmp(argv[1], "social")) || !ids) {
+        (void)fputs("usage: graphgen rmat|social SCALE [numbers|wide|text|long-text]   (SCALE from 10 to 30)\n",
+                    stderr);
         return 2;
     }
     long chunks = (1L << scale) / VERTICES_PER_CHUNK;
-#pragma omp parallel for ordered schedule(static, 1)
-    for (long i = 0; i < chunks; i++) {
-        chunk c = {.random_state = (uint64_t)i << 8 | (uint64_t)scale, .scale = (int)scale};
-        c.random_state = next_random(&c);
-        (rmat ? rmat_chunk : social_chunk)(&c);
+#pragma omp parallel
+    {
+        chunk c = {.scale = (int)scale, .ids = ids};
+#pragma omp for ordered schedule(static, 1)
+        for (long i = 0; i < chunks; i++) {
+            c.length = 0;
+            c.random_state = (uint64_t)i << 8 | (uint64_t)scale;
+            c.random_state = next_random(&c);
+            (rmat ? rmat_chunk : social_chunk)(&c);
 #pragma omp ordered
-        if (fwrite(c.text, 1, c.length, stdout) != c.length) {
-            fail();
+            if (fwrite(c.text, 1, c.length, stdout) != c.length) {
+                fail();
+            }
         }
         free(c.text);
     }

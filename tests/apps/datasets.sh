@@ -27,7 +27,23 @@ END
     done
 }
 
+test_id_styles_spell_one_graph() {
+    local style first_line
+    graphgen social 12 | gmine count-patterns --quiet - >expected
+    while read -r style first_line; do
+        graphgen social 12 "$style" >graph.el
+        head -n 1 graph.el | grep -qxE "$first_line $first_line" || fail "$style: $(head -n 1 graph.el)"
+        equals "$(gmine count-patterns --quiet graph.el)" "$(cat expected)"
+    done <<END
+numbers [0-9]{1,4}
+wide [0-9]{18}
+text v[0-9]+
+long-text user[0-9]+@example.org
+END
+}
+
 test_generator_usage() {
+    refuses usage graphgen social 14 roman
     refuses usage graphgen social 31
     refuses usage graphgen social 14x
     refuses usage graphgen grid 14
