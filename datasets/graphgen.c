@@ -194,8 +194,9 @@ int main(int argc, char **argv)
     bool rmat = scale && !strcmp(argv[1], "rmat");
     const id_style *ids = argc == 4 ? find_id_style(argv[3]) : id_styles;
     if (scale < 10 || scale > 30 || *rest || !(rmat || !strcmp(argv[1], "social")) || !ids) {
-        (void)fputs("usage: graphgen rmat|social SCALE [numbers|wide|text|long-text]   (SCALE from 10 to 30)\n",
-                    stderr);
+        (void)fputs(
+            "usage: graphgen rmat|social SCALE [numbers|wide|text|long-text]   (SCALE from 10 to 30)\n",
+            stderr);
         return 2;
     }
     long chunks = (1L << scale) / VERTICES_PER_CHUNK;

@@ -11,6 +11,7 @@ gmine_layer(io
         text/text.c
         text/text_source.c
         ids/bipartite.c
+        ids/id_batch.c
         ids/id_dictionary.c
         ids/key_sort.c
         ids/label_codes.c

@@ -2,80 +2,9 @@
 
 #include <inttypes.h>
 
-#include "host_memory.h"
+#include "id_table.h"
 
-enum { FIRST_PLACE_BITS = 8, PREFETCH_DISTANCE = 16, PARALLEL_FROM = 4096 };
-
-static const uint32_t long_text_mark = 0xFF000000U;
-static const uint64_t offset_mask = ((uint64_t)1 << 40) - 1;
-
-id_key text_key(span text)
-{
-    id_key key = {.length = (uint32_t)text.length, .text = text.start};
-    if (text.length <= SHORT_TEXT_BYTES) {
-        char padded[SHORT_TEXT_BYTES] = {0};
-        memcpy(padded, text.start, text.length);
-        memcpy(&key.head, padded, sizeof key.head);
-        memcpy(&key.tail, padded + sizeof key.head, sizeof key.tail);
-        return key;
-    }
-    uint64_t hash = text.length;
-    uint64_t word = 0;
-    for (size_t at = 0; at + sizeof word < text.length; at += sizeof word) {
-        memcpy(&word, text.start + at, sizeof word);
-        hash = mix_bits(hash ^ word);
-    }
-    memcpy(&word, span_end(text) - sizeof word, sizeof word);
-    hash = mix_bits(hash ^ word);
-    key.head = hash & ~offset_mask;
-    key.tail = (uint32_t)hash | long_text_mark;
-    return key;
-}
-
-static inline bool is_long(uint32_t tail)
-{
-    return tail >= long_text_mark;
-}
-
-static inline uint64_t head_without_offset(const id_entry *entry)
-{
-    return is_long(entry->tail) ? entry->head & ~offset_mask : entry->head;
-}
-
-static inline uint64_t next_place(uint64_t place, unsigned place_bits)
-{
-    return (place + 1) & (((uint64_t)1 << place_bits) - 1);
-}
-
-static inline bool same_words(const id_entry *entry, const id_key *key)
-{
-    return entry->tail == key->tail && head_without_offset(entry) == key->head;
-}
-
-static inline bool entry_holds(const id_dictionary *dictionary, const id_entry *entry, const id_key *key)
-{
-    if (!same_words(entry, key)) {
-        return false;
-    }
-    if (!is_long(key->tail)) {
-        return true;
-    }
-    uint64_t offset = entry->head & offset_mask;
-    const char *text = dictionary->names.text + offset;
-    return offset + key->length < dictionary->text_bytes && !text[key->length] &&
-           memcmp(text, key->text, key->length) == 0;
-}
-
-/* The key's entry, or the empty one where it would go. */
-static inline id_entry *probe(const id_dictionary *dictionary, const id_key *key)
-{
-    uint64_t place = key->place;
-    while (dictionary->entries[place].slot_plus_one &&
-           !entry_holds(dictionary, &dictionary->entries[place], key)) {
-        place = next_place(place, dictionary->place_bits);
-    }
-    return &dictionary->entries[place];
-}
+enum { FIRST_PLACE_BITS = 8, PREFETCH_DISTANCE = 16, PARALLEL_FROM = 512 };
 
 static bool claim_if(id_entry *entry, uint32_t *expected, uint32_t claim)
 {
@@ -112,17 +41,6 @@ static gmine_status reserve_entries(id_dictionary *dictionary, uint64_t missing)
     return GMINE_OK;
 }
 
-/* Returns the array, moved if it had to grow, or NULL. */
-static void *with_room(gmine_context *context, void *array, uint64_t *capacity, uint64_t needed, size_t size)
-{
-    if (array && needed <= *capacity) {
-        return array;
-    }
-    array = host_resize(context, array, needed + needed / 2, size);
-    *capacity = array ? needed + needed / 2 : *capacity;
-    return array;
-}
-
 static gmine_status reserve_names(id_dictionary *dictionary, uint64_t count, uint64_t bytes)
 {
     name_table *names = &dictionary->names;
@@ -135,7 +53,7 @@ static gmine_status reserve_names(id_dictionary *dictionary, uint64_t count, uin
     if (!dictionary->holds_text) {
         return GMINE_OK;
     }
-    if (bytes > offset_mask) {
+    if (bytes > text_offset_mask) {
         return SET_ERROR(dictionary->context, GMINE_ERROR_INPUT, "the ids pass the limit of 1 TiB of text");
     }
     char *text = with_room(dictionary->context, names->text, &dictionary->text_capacity, bytes, 1);
@@ -208,40 +126,6 @@ gmine_status dictionary_add(id_dictionary *dictionary, id_key key, uint32_t *slo
     return GMINE_OK;
 }
 
-void batch_look_up(id_batch *batch, const id_dictionary *dictionary)
-{
-    size_t count = batch->waiting_count;
-    batch->waiting_count = 0;
-    id_key *missing = with_room(dictionary->context, batch->missing, &batch->missing_capacity,
-                                batch->missing_count + count, sizeof *missing);
-    if (!missing) {
-        batch->out_of_memory = true;
-        return;
-    }
-    batch->missing = missing;
-    for (size_t i = 0; i < count && dictionary->holds_text; i++) {
-        id_key *key = &batch->waiting[i];
-        if (is_long(key->tail)) {
-            const id_entry *entries = dictionary->entries;
-            while (entries[key->place].slot_plus_one && !same_words(&entries[key->place], key)) {
-                key->place = next_place(key->place, dictionary->place_bits);
-            }
-            const char *text = dictionary->names.text + (entries[key->place].head & offset_mask);
-            __builtin_prefetch(text);
-        }
-    }
-    missing += batch->missing_count;
-    for (size_t i = 0; i < count; i++) {
-        const id_key *key = &batch->waiting[i];
-        uint32_t slot_plus_one = probe(dictionary, key)->slot_plus_one;
-        *key->target = slot_plus_one - 1;
-        if (!slot_plus_one) {
-            *missing++ = *key;
-        }
-    }
-    batch->missing_count = (uint64_t)(missing - batch->missing);
-}
-
 /* Within a round, a new entry holds a claim in place of a slot: a number above every slot, which names a
  * missing key and rises in the order of reading. */
 typedef struct {
@@ -263,10 +147,7 @@ static bool claim_is_for(const claim_round *round, uint32_t claim, const id_key 
     }
     uint64_t number = claim - round->first_claim;
     uint64_t index = number & (((uint64_t)1 << round->index_bits) - 1);
-    const id_key *other = &round->batches[number >> round->index_bits].missing[index];
-    return other->head == key->head && other->tail == key->tail &&
-           (!is_long(key->tail) ||
-            span_equals((span){key->text, key->length}, (span){other->text, other->length}));
+    return same_id(key, &round->batches[number >> round->index_bits].missing[index]);
 }
 
 /* Finds each missing key a place, where the earliest claim for the same id stands. */
@@ -283,6 +164,12 @@ static void stake_claims(const claim_round *round, unsigned batch)
         __builtin_prefetch(&entries[keys[min_u64(i + PREFETCH_DISTANCE, count - 1)].place], 1);
         id_key *key = &keys[i];
         uint32_t claim = claim_of(round, batch, i);
+        const id_entry *bucket = &entries[key->place];
+        for (unsigned j = 0; j < BUCKET_ENTRIES - 1; j++) {
+            /* Entries from earlier rounds come first. Counting them spares a branch on each. */
+            key->place +=
+                __atomic_load_n(&bucket[j].slot_plus_one, __ATOMIC_RELAXED) - 1 < round->first_claim - 1;
+        }
         uint32_t standing = __atomic_load_n(&entries[key->place].slot_plus_one, __ATOMIC_RELAXED);
         for (;;) {
             if (standing && !claim_is_for(round, standing, key)) {
@@ -324,7 +211,10 @@ static void answer_missing_keys(const id_dictionary *dictionary, id_batch *batch
     for (uint64_t i = 0; i < batch->missing_count; i++) {
         *batch->missing[i].target = dictionary->entries[batch->missing[i].place].slot_plus_one - 1;
     }
-    batch->missing_count = 0;
+    for (uint64_t i = 0; i < batch->repeat_count; i++) {
+        *batch->repeats[i].target = *batch->repeats[i].first;
+    }
+    batch->missing_count = batch->repeat_count = 0;
 }
 
 gmine_status dictionary_add_batches(id_dictionary *dictionary, id_batch *batches, unsigned batch_count)

@@ -9,7 +9,7 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum { SHORTEST_ROW_BYTES = 4 };
+enum { SHORTEST_ROW_BYTES = 4, READ_AHEAD_BYTES = 2048 };
 
 typedef struct {
     const row_layout *layout;
@@ -66,17 +66,31 @@ ALWAYS_INLINE const char *pass_line_end(const char *at, char separator)
     return *at == '\n' ? at + 1 : NULL;
 }
 
-ALWAYS_INLINE const char *scan_id(const char *at, char separator, id_mode mode, id_key *key)
+ALWAYS_INLINE const char *scan_numbers(const char *at, char separator, id_key *u, id_key *v)
 {
-    if (mode != TEXT_IDS) {
-        return scan_number(at, &key->head);
+    return (at = scan_number(at, &u->head)) && (at = pass_separator(at, separator))
+               ? scan_number(at, &v->head)
+               : NULL;
+}
+
+ALWAYS_INLINE bool take_text(const char *start, const char *end, id_key *key)
+{
+    if (end == start || end[-1] == ' ') {
+        return false;
     }
-    const char *end = scan_plain_text(at, separator);
-    if (end == at || end[-1] == ' ') {
+    *key = padded_text_key(span_between(start, end));
+    return true;
+}
+
+ALWAYS_INLINE const char *scan_texts(const char *at, char separator, id_key *u, id_key *v)
+{
+    const char *ends[2];
+    scan_two_texts(at, separator, ends);
+    if (!take_text(at, ends[0], u) || !(at = pass_separator(ends[0], separator))) {
         return NULL;
     }
-    *key = padded_text_key(span_between(at, end));
-    return end;
+    const char *end = __builtin_expect(at == ends[0] + 1, 1) ? ends[1] : scan_plain_text(at, separator);
+    return take_text(at, end, v) ? end : NULL;
 }
 
 ALWAYS_INLINE void parse_plain_rows(const row_parser *parser, id_mode mode, char separator)
@@ -95,11 +109,15 @@ ALWAYS_INLINE void parse_plain_rows(const row_parser *parser, id_mode mode, char
     uint64_t largest = parser->writer->largest;
 
     while (line < end && !parser->needs_care[(unsigned char)*line]) {
+        /* The processor's own prefetching stops at each page. */
+        __builtin_prefetch(line + READ_AHEAD_BYTES);
         id_key u = {0};
         id_key v = {0};
         const char *at = has_leading_columns ? pass_leading_columns(layout, line) : line;
-        if (!at || !(at = scan_id(at, separator, mode, &u)) || !(at = pass_separator(at, separator)) ||
-            !(at = scan_id(at, separator, mode, &v)) || !(at = pass_line_end(at, separator)) || at > end) {
+        if (!at ||
+            !(at = mode == TEXT_IDS ? scan_texts(at, separator, &u, &v)
+                                    : scan_numbers(at, separator, &u, &v)) ||
+            !(at = pass_line_end(at, separator)) || at > end) {
             break;
         }
         if (mode == OWN_SLOTS) {

@@ -20,7 +20,7 @@ gmine_status store_create(gmine_context *context, bool weighted, edge_list *edge
 static void free_batches(row_store *store)
 {
     for (unsigned i = 0; store->batches && i < store->threads; i++) {
-        host_free(store->batches[i].missing);
+        batch_free(&store->batches[i]);
     }
     host_free(store->batches);
     store->batches = NULL;

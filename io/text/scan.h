@@ -1,4 +1,4 @@
-/* Looks at text a word at a time. Every function may read 16 bytes past the place where it stops. */
+/* Looks at text a word at a time. Every function may read 32 bytes past the place where it stops. */
 #pragma once
 
 #include "integers.h"
@@ -7,6 +7,8 @@
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
+
+enum { BLOCK_BYTES = 16 };
 
 static const uint64_t every_byte = 0x0101010101010101U;
 
@@ -35,34 +37,53 @@ static inline const char *scan_number(const char *at, uint64_t *value)
     if (!count) {
         return NULL;
     }
-    for (at += count; is_digit(*at); at += count) {
+    /* More digits can only follow a full word. Saying so lets the next load start before `count` is known. */
+    while (is_digit(at[count])) {
         uint64_t more = 0;
+        at += 8;
         count = scan_eight_digits(at, &more);
         if (__builtin_mul_overflow(*value, powers[count], value) ||
             __builtin_add_overflow(*value, more, value)) {
             return NULL;
         }
     }
-    return at;
+    return at + count;
 }
 
-/* Returns the first byte that is the separator, a quote, a control character or not ASCII. */
-static inline const char *scan_plain_text(const char *at, char separator)
+/* A bit for each of 16 bytes, set if it is the separator, a quote, a control character or not ASCII. */
+static inline uint32_t stops_in_block(const char *at, char separator)
 {
 #ifdef __SSE2__
-    for (;; at += sizeof(__m128i)) {
-        __m128i bytes = _mm_loadu_si128((const void *)at);
-        __m128i marks = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)),
-                                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')));
-        int stops = _mm_movemask_epi8(_mm_or_si128(marks, _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '))));
+    __m128i bytes = _mm_loadu_si128((const void *)at);
+    __m128i marks = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)),
+                                 _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')));
+    return (uint32_t)_mm_movemask_epi8(_mm_or_si128(marks, _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '))));
+#else
+    uint32_t stops = 0;
+    for (unsigned i = 0; i < BLOCK_BYTES; i++) {
+        stops |= (uint32_t)((signed char)at[i] < ' ' || at[i] == separator || at[i] == '"') << i;
+    }
+    return stops;
+#endif
+}
+
+/* Returns the first such byte. */
+static inline const char *scan_plain_text(const char *at, char separator)
+{
+    for (;; at += BLOCK_BYTES) {
+        uint32_t stops = stops_in_block(at, separator);
         if (stops) {
-            return at + lowest_one((unsigned)stops);
+            return at + lowest_one(stops);
         }
     }
-#else
-    while ((signed char)*at >= ' ' && *at != separator && *at != '"') {
-        at++;
-    }
-    return at;
-#endif
+}
+
+/* Returns the first two, in one look if they are near. */
+static inline void scan_two_texts(const char *at, char separator, const char *ends[2])
+{
+    uint32_t stops = stops_in_block(at, separator) | stops_in_block(at + BLOCK_BYTES, separator)
+                                                         << BLOCK_BYTES;
+    uint32_t later = stops & (stops - 1);
+    ends[0] = stops ? at + lowest_one(stops) : scan_plain_text(at + BLOCK_BYTES + BLOCK_BYTES, separator);
+    ends[1] = later ? at + lowest_one(later) : scan_plain_text(ends[0] + 1, separator);
 }
