@@ -64,12 +64,23 @@ gmine_status gmine_graph_load(gmine_context *context, const char *path, const ch
     bool piped = !strcmp(path, "-");
     struct stat file;
     bool sized = !(piped ? fstat(STDIN_FILENO, &file) : stat(path, &file)) && S_ISREG(file.st_mode);
+    const char *source = piped ? "standard input" : path;
     loading load;
+    gmine_graph *stored = NULL;
     gmine_status status = GMINE_OK;
     TRY(start_loading(context, options, sized ? (uint64_t)file.st_size : 0, &load));
-    TRY(read_graph(context, path, &load.values.input, &load.edges));
-    TRY(finish_loading(context, piped ? "standard input" : path, &load, graph));
+    TRY(read_any_graph(context, path, &load.values.input, &load.edges, &stored));
+    if (stored) {
+        stored->load_seconds = seconds_now() - load.start_time;
+        TRY(graph_place(stored));
+        tell_summary(context, source, &stored->facts);
+        *graph = stored;
+        stored = NULL;
+    } else {
+        TRY(finish_loading(context, source, &load, graph));
+    }
 done:
+    graph_free(stored);
     return context_end_call(context, status);
 }
 

@@ -171,7 +171,12 @@ gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job, cons
     const job_definition *definition = find_job(context, job);
     gmine_status status = GMINE_OK;
     TRY(definition ? GMINE_OK : GMINE_ERROR_ARGUMENT);
-    if (!definition->stream || (definition->streams_only_lists && !option_is_listed(options, "list"))) {
+    if (definition->write_bytes) {
+        TRY(job_read_options(definition, graph, NULL, options, &values));
+        status = definition->write_bytes((gmine_graph *)graph, stream, result);
+        TRY(status == GMINE_ERROR_OUTPUT ? check_written(&out, status) : status);
+    } else if (!definition->stream ||
+               (definition->streams_only_lists && !option_is_listed(options, "list"))) {
         TRY(run_job(definition, graph, (job_arguments){0}, options, result));
         TRY(check_written(&out, gmine_table_write(*result, format, stream)));
     } else if ((unsigned)format > GMINE_FORMAT_JSON) {

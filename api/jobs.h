@@ -22,6 +22,8 @@ typedef struct {
                            gmine_table **summary);
     bool streams_only_lists; /* With the option `list`. */
     bool divides;            /* Among the ranks of a team, unless it lists. */
+    /* For a job whose result is no table. It leaves the cause of GMINE_ERROR_OUTPUT in errno. */
+    gmine_status (*write_bytes)(gmine_graph *graph, FILE *stream, gmine_table **summary);
 } job_definition;
 
 enum { MAX_JOBS = 16 };

@@ -58,6 +58,9 @@ const option_row option_table[] = {
     {{"info", "directed", "directed", NULL,
       "keep each edge's direction, and count the arcs", NULL, NULL}, STORED(switch, directed)},
 
+    {{"convert", "directed", "directed", NULL,
+      "keep each edge's direction, for jobs that ask for it", NULL, NULL}, STORED(switch, directed)},
+
     {{"orbits", "size", "size", "4|5",
       "vertices in the largest graphlet", "4", NULL}, STORED(sizes, size)},
     {{"orbits", "edges", "edges", NULL,

@@ -4,17 +4,10 @@
 #include <limits.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "team.h"
-
-static gmine_status refuse(gmine_context *context, gmine_status status, const char *path, int cause)
-{
-    char reason[128];
-    return SET_ERROR(context, status, "plot: cannot write %.800s: %s", path,
-                     strerror_r(cause, reason, sizeof reason));
-}
+#include "whole_file.h"
 
 gmine_status check_plot_path(gmine_context *context, const char *path)
 {
@@ -31,27 +24,23 @@ gmine_status check_plot_path(gmine_context *context, const char *path)
     char folder[PATH_MAX];
     (void)snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path);
     bool writable = !access(path, W_OK) || (errno == ENOENT && !access(folder, W_OK));
-    return writable ? GMINE_OK : refuse(context, GMINE_ERROR_ARGUMENT, path, errno);
+    char reason[128];
+    return writable ? GMINE_OK
+                    : SET_ERROR(context, GMINE_ERROR_ARGUMENT, "plot: cannot write %.800s: %s", path,
+                                strerror_r(errno, reason, sizeof reason));
+}
+
+static gmine_status draw(FILE *stream, void *table)
+{
+    return gmine_table_plot(table, stream) ? GMINE_ERROR_OUTPUT : GMINE_OK;
 }
 
 gmine_status plot_to_file(gmine_context *context, const char *path, gmine_table **table)
 {
-    if (!path || !team_leads(context)) {
+    if (!path || !team_leads(context) || !write_whole_file(context, path, draw, *table)) {
         return GMINE_OK;
-    }
-    FILE *stream = fopen(path, "we");
-    int cause = !stream || gmine_table_plot(*table, stream) ? errno : 0;
-    if (stream && fclose(stream) && !cause) {
-        cause = errno;
-    }
-    if (!cause) {
-        return GMINE_OK;
-    }
-    struct stat file;
-    if (stream && !lstat(path, &file) && S_ISREG(file.st_mode)) {
-        (void)unlink(path);
     }
     gmine_table_free(*table);
     *table = NULL;
-    return refuse(context, GMINE_ERROR_OUTPUT, path, cause);
+    return SET_ERROR(context, GMINE_ERROR_OUTPUT, "plot: %s", context->error);
 }

@@ -32,9 +32,14 @@ gmine_layer(io
         formats/read_matrix_market.c
         formats/read_metis.c
         formats/vertex_labels.c
+        stored/check_lists.c
+        stored/check_names.c
+        stored/read_stored.c
+        stored/stored_format.c
+        stored/write_stored.c
     USES gmine_graph
     USES_PRIVATELY ZLIB::ZLIB)
-target_include_directories(gmine_io PRIVATE text ids rows lists formats)
+target_include_directories(gmine_io PRIVATE text ids rows lists formats stored)
 
 # The archive is preferred, so that the library does not need libyaml at run time.
 find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)

@@ -1,6 +1,7 @@
 #include "read_graph.h"
 
 #include "file_format.h"
+#include "read_stored.h"
 #include "readers.h"
 #include "vertex_labels.h"
 
@@ -30,6 +31,12 @@ static gmine_status check_options(const text_source *source, const input_options
 gmine_status read_graph(gmine_context *context, const char *path, const input_options *options,
                         edge_list *edges)
 {
+    return read_any_graph(context, path, options, edges, NULL);
+}
+
+gmine_status read_any_graph(gmine_context *context, const char *path, const input_options *options,
+                            edge_list *edges, gmine_graph **stored)
+{
     text_source source = {0};
     input_format format = INPUT_AUTO;
     gmine_status status = GMINE_OK;
@@ -40,6 +47,11 @@ gmine_status read_graph(gmine_context *context, const char *path, const input_op
                          "the graph and --vertex-labels cannot both be standard input");
     }
     TRY(source_open(context, path, options->encoding, &source));
+    if (stored && starts_like_stored(source_start(&source))) {
+        status = read_stored_graph(&source, options, stored);
+        goto done;
+    }
+    TRY(options->format ? GMINE_OK : refuse_false_stored(&source));
     TRY(source_skip_lines(&source, options->skip_lines));
     if (!source.unread.length && source.lines_read) {
         source_tell(&source, GMINE_WARNING, 0, "--skip-lines leaves nothing to read");

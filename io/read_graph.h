@@ -30,6 +30,11 @@ typedef struct {
 gmine_status read_graph(gmine_context *context, const char *path, const input_options *options,
                         edge_list *edges);
 
+/* The same, unless the file is a .gmg: then `stored` gets its graph, built but not yet placed. The caller
+ * frees that after a failure too. */
+gmine_status read_any_graph(gmine_context *context, const char *path, const input_options *options,
+                            edge_list *edges, gmine_graph **stored);
+
 /* `ends` holds the two ids of each row in turn. With a vertex_count the vertices are 0 to
  * vertex_count - 1; with 0 they are the ids that appear. */
 gmine_status read_edge_array(gmine_context *context, const uint64_t *ends, uint64_t row_count,

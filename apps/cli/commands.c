@@ -38,6 +38,11 @@ const command_definition commands[] = {
      "that were dropped, the rows read, and the number of distinct labels.\n",
      "  gmine info graph.el\n"
      "  gmine info synapses.csv --columns pre,post --directed\n"},
+    {"convert", RUNS_JOB, "store a graph as a .gmg file, which loads faster",
+     "Stores the built graph with its ids and labels. Every command reads the file in\n"
+     "place of the text, and needs no options for text again.\n",
+     "  gmine convert graph.el.gz graph.gmg\n"
+     "  gmine convert synapses.csv cells.gmg --columns pre,post --directed\n"},
     {"devices", LISTS_DEVICES, "list the GPUs", "Lists the GPUs, and whether this build can use each.\n",
      "  gmine devices\n"},
     {"config", PRINTS_SETTINGS, "print the settings in force",
@@ -55,6 +60,11 @@ const command_definition *find_command(const char *name)
         }
     }
     return NULL;
+}
+
+bool stores_graph(const command_definition *command)
+{
+    return !strcmp(command->name, "convert");
 }
 
 bool command_takes(const command_definition *command, const gmine_option *option)

@@ -29,5 +29,8 @@ extern const command_definition commands[];
 /* NULL if there is none. */
 const command_definition *find_command(const char *name);
 
+/* Whether its result is a .gmg file, which a second operand names. */
+bool stores_graph(const command_definition *command);
+
 /* Whether the option is one of the command's flags. */
 bool command_takes(const command_definition *command, const gmine_option *option);

@@ -136,7 +136,7 @@ int destination_open(const char *path, const char *input, FILE **stream)
         return 0;
     }
     if (input && same_regular_file(path, input)) {
-        return FAIL(EXIT_USAGE, "--output %s would overwrite the graph", path);
+        return FAIL(EXIT_USAGE, "writing to %s would overwrite the graph", path);
     }
     shown_name = path;
     int descriptor = open_descriptor(path);
@@ -147,6 +147,11 @@ int destination_open(const char *path, const char *input, FILE **stream)
     }
     *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     return *stream ? 0 : destination_failed(errno);
+}
+
+int destination_sync(FILE *stream)
+{
+    return has_partial_file && (fflush(stream) || fsync(fileno(stream))) ? destination_failed(errno) : 0;
 }
 
 int destination_commit(FILE *stream)

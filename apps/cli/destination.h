@@ -12,6 +12,9 @@ int destination_open(const char *path, const char *input, FILE **stream);
 /* Says that a write failed with this errno. */
 int destination_failed(int cause);
 
+/* Waits until a file's bytes are on the disk, so that a crash cannot leave it named but incomplete. */
+int destination_sync(FILE *stream);
+
 /* Closes the stream, and gives the file its name. */
 int destination_commit(FILE *stream);
 

@@ -63,8 +63,8 @@ static void print_scope(const command_definition *command, const char *scope, co
 void print_command_help(const command_definition *command)
 {
     bool has_graph = command->kind == RUNS_JOB;
-    printf("Usage: gmine %s%s [OPTION...]\n\n%s", command->name, has_graph ? " GRAPH" : "",
-           command->description);
+    printf("Usage: gmine %s%s%s [OPTION...]\n\n%s", command->name, has_graph ? " GRAPH" : "",
+           stores_graph(command) ? " OUT.gmg" : "", command->description);
     if (has_graph) {
         printf("GRAPH is a file, which may be gzipped, or - for standard input.\n");
     }

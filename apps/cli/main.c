@@ -70,7 +70,7 @@ static bool is_streamed(const command_request *request)
             return true;
         }
     }
-    return false;
+    return stores_graph(request->command);
 }
 
 static int write_while_computing(program_state *state, FILE *stream)
@@ -101,6 +101,9 @@ static int run_request(program_state *state)
     if (!status) {
         status =
             is_streamed(request) ? write_while_computing(state, stream) : compute_then_write(state, stream);
+    }
+    if (!status && stores_graph(request->command)) {
+        status = destination_sync(stream);
     }
     if (!status) {
         status = destination_commit(stream);

@@ -107,6 +107,10 @@ static int refuse_flag(gmine_context *context, const command_definition *command
 
 static int take_operand(command_request *request, const char *operand)
 {
+    if (stores_graph(request->command) && request->graph && !request->output) {
+        request->output = operand;
+        return 0;
+    }
     if (request->command->kind != RUNS_JOB || request->graph) {
         return FAIL(EXIT_USAGE, "unexpected argument '%s': %s takes %s", operand, request->command->name,
                     request->graph ? "one graph" : "no graph");
@@ -194,6 +198,10 @@ static int take_flag(gmine_context *context, const given_flag *flag, command_req
         return 0;
     }
     if (!strcmp(name, "output")) {
+        if (stores_graph(request->command) && request->output) {
+            return FAIL(EXIT_USAGE, "convert writes one file, but both %s and --output %s are named",
+                        request->output, flag->value);
+        }
         request->output = flag->value;
     }
     if (!strcmp(name, "set")) {
@@ -239,6 +247,22 @@ static int check_npy(const command_request *request)
     return 0;
 }
 
+/* Another extension means that another format is expected, or that the operands are the wrong way round. */
+static int check_stored_name(const char *output)
+{
+    if (!output) {
+        return FAIL(EXIT_USAGE, "convert needs a file to write, as in `gmine convert graph.el graph.gmg`");
+    }
+    const char *extension = strrchr(output, '.');
+    if (extension && !strchr(extension, '/') && strcasecmp(extension, ".gmg")) {
+        return FAIL(EXIT_USAGE, "'%s' must end in .gmg, the only format that convert writes", output);
+    }
+    if (!strcmp(output, "-") && isatty(STDOUT_FILENO)) {
+        return FAIL(EXIT_USAGE, "the format .gmg is binary; name a file, or use a pipe");
+    }
+    return 0;
+}
+
 /* Someone who asks for help gets it, whatever else is wrong. */
 static bool asks_for_help(char **arguments)
 {
@@ -268,6 +292,9 @@ int request_read(gmine_context *context, int argument_count, char **arguments, c
     }
     if (!status && request->command->kind == RUNS_JOB) {
         status = check_job(context, request);
+    }
+    if (!status && stores_graph(request->command)) {
+        status = check_stored_name(request->output);
     }
     free(given);
     free(flags);

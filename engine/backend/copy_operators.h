@@ -4,6 +4,6 @@
 #include "graph.h"
 
 typedef struct copy_operators {
-    /* Fills whichever of the target's offsets, neighbours and directions are not NULL. */
+    /* Fills whichever of the target's offsets, neighbours, upper lists and directions are not NULL. */
     gmine_status (*copy_lists)(gmine_graph *graph, const graph_view *target);
 } copy_operators;

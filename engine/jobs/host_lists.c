@@ -15,6 +15,10 @@ gmine_status host_lists_copy(const running_job *job, unsigned parts, graph_view 
     if (parts & WITH_DIRECTIONS) {
         RETURN_IF_FAILED(HOST_ALLOCATE(context, lists->directions, 2 * facts->edge_count));
     }
+    if (parts & WITH_UPPER) {
+        RETURN_IF_FAILED(HOST_ALLOCATE(context, lists->upper_offsets, (uint64_t)facts->vertex_count + 1));
+        RETURN_IF_FAILED(HOST_ALLOCATE(context, lists->upper, facts->edge_count));
+    }
     return job->operators->copies->copy_lists(job->graph, lists);
 }
 
@@ -22,6 +26,8 @@ void host_lists_free(graph_view *lists)
 {
     host_free(lists->offsets);
     host_free(lists->neighbours);
+    host_free(lists->upper_offsets);
+    host_free(lists->upper);
     host_free(lists->directions);
     *lists = (graph_view){0};
 }

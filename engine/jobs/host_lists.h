@@ -3,7 +3,7 @@
 
 #include "placement.h"
 
-enum { WITH_NEIGHBOURS = 1, WITH_DIRECTIONS = 2 };
+enum { WITH_NEIGHBOURS = 1, WITH_DIRECTIONS = 2, WITH_UPPER = 4 };
 
 /* The offsets always come. Call host_lists_free() even after a failure. */
 gmine_status host_lists_copy(const running_job *job, unsigned parts, graph_view *lists);

@@ -3,6 +3,8 @@
 #include "cpu_backend.h"
 #include "cuda_backend.h"
 #include "forking.h"
+#include "graph_image.h"
+#include "host_lists.h"
 #include "host_memory.h"
 #include "timer.h"
 
@@ -79,20 +81,21 @@ static gmine_status start_gpu_if_wanted(gmine_graph *graph, double core_seconds,
 }
 
 /* Keeps the slots and labels, which turn ranks back into the user's words. */
-static void free_host_lists(graph_view *view)
+static void free_host_lists(gmine_graph *graph)
 {
-    host_free(view->offsets);
-    host_free(view->neighbours);
-    host_free(view->upper_offsets);
-    host_free(view->upper);
-    host_free(view->directions);
-    *view = (graph_view){.labels = view->labels, .slots = view->slots};
+    graph_view lists = graph->host;
+    graph->host = (graph_view){.labels = lists.labels, .slots = lists.slots};
+    if (graph->image) {
+        graph_image_drop_from(graph->image, lists.offsets);
+    } else {
+        host_lists_free(&lists);
+    }
 }
 
 static gmine_status move_to_gpu(gmine_graph *graph)
 {
     RETURN_IF_FAILED(cuda_upload_graph(graph));
-    free_host_lists(&graph->host);
+    free_host_lists(graph);
     return GMINE_OK;
 }
 
@@ -143,6 +146,17 @@ done:
     return status;
 }
 
+gmine_status graph_place(gmine_graph *graph)
+{
+    double start = seconds_now();
+    bool on_gpu = false;
+    graph->settings = graph->context->settings;
+    RETURN_IF_FAILED(start_gpu_if_wanted(graph, 0, &on_gpu));
+    RETURN_IF_FAILED(on_gpu ? move_to_gpu(graph) : GMINE_OK);
+    graph->build_seconds = seconds_now() - start;
+    return GMINE_OK;
+}
+
 void graph_free(gmine_graph *graph)
 {
     if (!graph) {
@@ -151,12 +165,15 @@ void graph_free(gmine_graph *graph)
     if (!cuda_is_inherited()) {
         cuda_free_graph(graph->cuda);
     }
-    free_host_lists(&graph->host);
-    host_free(graph->host.labels);
-    host_free(graph->host.slots);
+    if (!graph->image) {
+        free_host_lists(graph);
+        host_free(graph->host.labels);
+        host_free(graph->host.slots);
+        name_table_free(&graph->ids);
+        name_table_free(&graph->label_names);
+    }
+    graph_image_free(graph->image);
     host_free(graph->facts.degree_runs);
-    name_table_free(&graph->ids);
-    name_table_free(&graph->label_names);
     host_free(graph);
 }
 

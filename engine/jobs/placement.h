@@ -11,6 +11,10 @@ gmine_status placement_prepare(gmine_context *context, uint64_t input_bytes);
 
 /* Empties `edges`, whatever the outcome. The caller fills in load_seconds. */
 gmine_status graph_create(gmine_context *context, edge_list *edges, bool directed, gmine_graph **graph);
+
+/* For a graph that came built, in host memory. With `device: auto` it stays there until a job is long. */
+gmine_status graph_place(gmine_graph *graph);
+
 void graph_free(gmine_graph *graph);
 
 /* An error if the graph's arrays are on a GPU that this process lost in a fork. */

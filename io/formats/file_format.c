@@ -23,6 +23,7 @@ static const signature binary_signatures[] = {
     {"\x93NUMPY", "a NumPy array"},
     {"\x89HDF", "HDF5"},
     {"PAR1\x15", "Parquet"},
+    {"\x89GMG", "a .gmg file in the place of text"},
     {"%PDF-", "a PDF document"},
 };
 
@@ -120,7 +121,10 @@ gmine_status refuse_unsupported(const text_source *source, bool text_too)
     for (size_t i = 0; i < ARRAY_LENGTH(binary_signatures); i++) {
         name = holds_at(start, 0, binary_signatures[i].start) ? binary_signatures[i].name : name;
     }
-    name = holds_at(start, BZIP2_MARK_OFFSET, "1AY&SY") ? "compressed with bzip2" : name;
+    if (holds_at(start, 0, "BZh") && holds_at(start, BZIP2_MARK_OFFSET, "1AY&SY") &&
+        is_digit(start.start[3])) {
+        name = "compressed with bzip2";
+    }
     name = holds_at(start, TAR_MARK_OFFSET, "ustar") && span_holds(start, '\0') ? "a tar archive" : name;
     if (name) {
         return INPUT_ERROR(source, 0, "this is %s, which is not supported; unpack it or save it as text",
@@ -139,6 +143,27 @@ gmine_status refuse_unsupported(const text_source *source, bool text_too)
         }
     }
     return GMINE_OK;
+}
+
+static bool has_extension(const text_source *source, const char *ending)
+{
+    span name = span_of(source->name);
+    name.length -= span_ends_with(name, span_of(".gz")) ? strlen(".gz") : 0;
+    return span_ends_with(name, span_of(ending));
+}
+
+gmine_status refuse_false_stored(const text_source *source)
+{
+    if (!has_extension(source, ".gmg") || starts_like_stored(source_start(source))) {
+        return GMINE_OK;
+    }
+    if (!source->unread.length) {
+        return INPUT_ERROR(source, 0, "the .gmg file is truncated: it is empty");
+    }
+    RETURN_IF_FAILED(span_holds(source_start(source), '\0') ? GMINE_OK : refuse_unsupported(source, true));
+    return INPUT_ERROR(source, 0,
+                       "this does not start as a .gmg file does: it is damaged, or in another format, which "
+                       "--input-format can name");
 }
 
 bool is_matrix_market_banner(span line)
@@ -190,10 +215,8 @@ gmine_status choose_format(const text_source *source, const input_options *optio
 {
     RETURN_IF_FAILED(refuse_unsupported(source, !options->format));
     *format = options->format ? options->format : format_by_content(source->unread, comment_marks(options));
-    span name = span_of(source->name);
-    name.length -= span_ends_with(name, span_of(".gz")) ? strlen(".gz") : 0;
     for (size_t i = 0; !*format && i < ARRAY_LENGTH(extensions); i++) {
-        if (span_ends_with(name, span_of(extensions[i].ending))) {
+        if (has_extension(source, extensions[i].ending)) {
             if (extensions[i].unsupported) {
                 return unsupported_text(source, extensions[i].unsupported);
             }

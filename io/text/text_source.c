@@ -77,7 +77,8 @@ static void try_to_map(text_source *source)
         return;
     }
     if (mmap(start, source->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, source->descriptor, 0) == MAP_FAILED ||
-        starts_like_gzip(start, source->size) || only_returns_end_lines(start, source->size)) {
+        starts_like_gzip(start, source->size) || only_returns_end_lines(start, source->size) ||
+        (source->encoding && !starts_like_stored((span){start, source->size}))) {
         (void)munmap(start, padded);
         return;
     }
@@ -225,7 +226,7 @@ gmine_status source_open(gmine_context *context, const char *path, const char *e
     }
     source->seekable = S_ISREG(facts.st_mode) && lseek(source->descriptor, 0, SEEK_CUR) == 0;
     source->size = source->seekable ? (uint64_t)facts.st_size : 0;
-    if (source->size && !encoding) {
+    if (source->size) {
         try_to_map(source);
     }
     return start_reading(source);

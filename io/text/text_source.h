@@ -36,6 +36,18 @@ typedef struct {
 gmine_status source_open(gmine_context *context, const char *path, const char *encoding, text_source *source);
 void source_close(text_source *source);
 
+/* Of a source that has just been opened: all of a mapped file, or what a stream has given so far. */
+static inline span source_start(const text_source *source)
+{
+    return source->mapping ? (span){source->mapping, source->size} : (span){source->buffer, source->filled};
+}
+
+/* A .gmg file, or what is left of one. No UTF-8 text starts so. */
+static inline bool starts_like_stored(span bytes)
+{
+    return bytes.length && !memcmp(bytes.start, "\x89GMG", bytes.length < 4 ? bytes.length : 4);
+}
+
 /* Gets the next window if nothing is unread, which ends the life of earlier spans. If nothing is unread
  * afterwards, the text has ended. Reports progress, and so may be cancelled. */
 gmine_status source_fill(text_source *source);

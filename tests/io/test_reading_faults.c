@@ -172,6 +172,9 @@ static void what_is_not_text_is_named(void **state)
     assert_int_equal(read_path(test, write_bytes(test, "a.tar.gz", bytes, sizeof bytes), NULL),
                      GMINE_ERROR_INPUT);
     assert_matches("tar", test->context->error, "tar archive");
+    assert_int_equal(read_path(test, write_text(test, "a", "BZh91AY&SY"), NULL), GMINE_ERROR_INPUT);
+    assert_matches("bzip2", test->context->error, "bzip2");
+    assert_int_equal(read_path(test, write_text(test, "a", "a b\n1AY&SY b\n"), NULL), GMINE_OK);
     memset(bytes, '\n', sizeof bytes);
     memcpy(bytes + 1000, "1 2 x", sizeof "1 2 x");
     assert_int_equal(read_piped(test, bytes, sizeof bytes, NULL), GMINE_ERROR_INPUT);

@@ -1,0 +1,53 @@
+/* Stores a graph as a .gmg file. */
+#include "arguments.h"
+#include "host_lists.h"
+#include "jobs.h"
+#include "whole_file.h"
+#include "write_stored.h"
+
+/* Leaves the cause of GMINE_ERROR_OUTPUT in errno. */
+static gmine_status store(FILE *stream, void *stored_graph)
+{
+    gmine_graph *graph = stored_graph;
+    if (!graph->cuda) {
+        return write_stored_graph(graph, &graph->host, stream);
+    }
+    running_job job;
+    graph_view lists = {0};
+    gmine_status status = GMINE_OK;
+    TRY(job_begin(graph, 0, &job));
+    TRY(host_lists_copy(&job, WITH_NEIGHBOURS | WITH_UPPER | (graph->facts.directed ? WITH_DIRECTIONS : 0),
+                        &lists));
+    TRY(write_stored_graph(graph, &lists, stream));
+done:
+    host_lists_free(&lists);
+    return status;
+}
+
+static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+{
+    (void)values, (void)result;
+    return SET_ERROR(graph->context, GMINE_ERROR_ARGUMENT,
+                     "convert gives a file and no table; call gmine_graph_save() or gmine_run_and_write()");
+}
+
+static gmine_status write_bytes(gmine_graph *graph, FILE *stream, gmine_table **summary)
+{
+    RETURN_IF_FAILED(store(stream, graph));
+    table_builder table = table_start(graph->context, &(table_column){"bytes", COLUMN_TEXT}, 1, 0);
+    run_report loading = graph_report(graph);
+    table_report_graph(&table, graph, NULL);
+    table_report_run(&table, &loading);
+    return table_finish(&table, summary);
+}
+
+const job_definition convert_job = {.name = "convert", .run = run, .write_bytes = write_bytes};
+
+gmine_status gmine_graph_save(const gmine_graph *graph, const char *path)
+{
+    gmine_context *context = graph ? graph->context : NULL;
+    REQUIRE(context, path);
+    gmine_status status = refuse_if_cancelled(context);
+    return context_end_call(context,
+                            status ? status : write_whole_file(context, path, store, (gmine_graph *)graph));
+}

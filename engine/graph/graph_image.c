@@ -1,0 +1,43 @@
+#include "graph_image.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "host_memory.h"
+#include "integers.h"
+
+enum { SHARE_BYTES = 16 << 20 };
+
+void graph_image_drop_from(graph_image *image, const void *first)
+{
+    uint64_t kept = round_up((uint64_t)((const char *)first - image->start), (uint64_t)sysconf(_SC_PAGESIZE));
+    if (kept >= image->mapped_bytes) {
+        return;
+    }
+    char *start = image->start + kept;
+    uint64_t bytes = image->mapped_bytes - kept;
+    /* One thread would take longer to unmap the pages than all took to check them. */
+#pragma omp parallel for num_threads(context_threads(image->context)) if (bytes > SHARE_BYTES)
+    for (uint64_t offset = 0; offset < bytes; offset += SHARE_BYTES) {
+        (void)madvise(start + offset, min_u64(SHARE_BYTES, bytes - offset), MADV_DONTNEED);
+    }
+    (void)munmap(start, bytes);
+    image->mapped_bytes = kept;
+    uint64_t refund = image->charged_bytes - min_u64(image->charged_bytes, kept);
+    host_refund(image->context, refund);
+    image->charged_bytes -= refund;
+}
+
+void graph_image_free(graph_image *image)
+{
+    if (!image) {
+        return;
+    }
+    if (image->start) {
+        (void)munmap(image->start, image->mapped_bytes);
+    }
+    host_refund(image->context, image->charged_bytes);
+    host_free(image->labels);
+    name_table_free(&image->label_names);
+    host_free(image);
+}

@@ -1,0 +1,142 @@
+/* That both ends list each edge is checked without a search: each end hashes the edge, the lower adds and
+ * the higher subtracts, and all must cancel. The hash has a random key, so no file can be made to suit it. */
+#include <string.h>
+#include <sys/random.h>
+
+#include "host_memory.h"
+#include "stored_checks.h"
+
+enum { ARC_BOTH = ARC_OUT | ARC_IN };
+
+typedef struct {
+    uint64_t balance, arcs;
+    uint32_t max_upper_degree;
+} list_sums;
+
+typedef struct {
+    const gmine_graph *graph;
+    const char *file;
+    uint64_t keys[ARC_BOTH + 1]; /* By an edge's direction, as its lower end sees it. */
+    list_sums sums;
+} list_check;
+
+/* Passes only a vertex whose lists lie within the arrays. */
+static const char *problem_with_offsets(const graph_view *view, uint32_t v)
+{
+    const uint64_t *all = &view->offsets[v];
+    const uint64_t *upper = &view->upper_offsets[v];
+    if (all[0] > all[1] || all[1] > 2 * view->edge_count || all[1] - all[0] >= view->vertex_count ||
+        upper[0] > upper[1] || upper[1] > view->edge_count || upper[1] - upper[0] > all[1] - all[0]) {
+        return "a list is out of bounds";
+    }
+    bool rises = !v || edge_pack(degree_of(view, v - 1), view->slots[v - 1]) <
+                           edge_pack(degree_of(view, v), view->slots[v]);
+    return rises ? NULL : "the vertices are not in order of degree";
+}
+
+/* No branch depends on the data, since most lists are too short to predict one. */
+static inline bool sum_list(const list_check *check, uint32_t v, const uint8_t *directions, list_sums *sums)
+{
+    static const uint8_t reversed[] = {0, ARC_IN, ARC_OUT, ARC_BOTH};
+    const graph_view *view = &check->graph->host;
+    const uint32_t *list = view->neighbours + view->offsets[v];
+    uint32_t degree = degree_of(view, v);
+    uint64_t balance = 0;
+    uint64_t arcs = 0;
+    uint64_t least = 0;
+    bool sound = true;
+    for (uint32_t i = 0; i < degree; i++) {
+        uint32_t other = list[i];
+        unsigned direction = directions ? directions[i] : ARC_BOTH;
+        sound &= (other >= least) & (direction - 1 < ARC_BOTH);
+        least = (uint64_t)other + 1;
+        arcs += direction & ARC_OUT;
+        direction = other < v ? reversed[direction & ARC_BOTH] : direction & ARC_BOTH;
+        uint64_t hash = mix_bits(edge_pack(min_u32(v, other), max_u32(v, other)) ^ check->keys[direction]);
+        balance += other < v ? -hash : hash;
+    }
+    sums->balance += balance;
+    sums->arcs += arcs;
+    return sound && least <= view->vertex_count;
+}
+
+static const char *problem_with_lists(const list_check *check, uint32_t v, list_sums *sums)
+{
+    const graph_view *view = &check->graph->host;
+    if (!(view->directions ? sum_list(check, v, view->directions + view->offsets[v], sums)
+                           : sum_list(check, v, NULL, sums))) {
+        return "a list is out of order, or holds what is no vertex or direction";
+    }
+    uint32_t higher = upper_degree_of(view, v);
+    const uint32_t *first = view->neighbours + view->offsets[v + 1] - higher;
+    sums->max_upper_degree = max_u32(sums->max_upper_degree, higher);
+    bool agree = (!higher || *first > v) && (!lower_degree_of(view, v) || first[-1] < v) &&
+                 !memcmp(first, view->upper + view->upper_offsets[v], higher * sizeof *first);
+    return agree ? NULL : "a vertex's two lists disagree";
+}
+
+static gmine_status check_vertices(task_claim *claim, void *job)
+{
+    list_check *check = job;
+    const graph_view *view = &check->graph->host;
+    list_sums sums = {0};
+    for (uint32_t v = 0, end = 0; next_items(claim, view->vertex_count, &v, &end);) {
+        for (; v < end; v++) {
+            const char *problem = problem_with_offsets(view, v);
+            problem = problem ? problem : problem_with_lists(check, v, &sums);
+            if (problem) {
+                return DAMAGED(check->graph->context, check->file, problem);
+            }
+        }
+    }
+#pragma omp critical(gmine_list_sums)
+    check->sums = (list_sums){check->sums.balance + sums.balance, check->sums.arcs + sums.arcs,
+                              max_u32(check->sums.max_upper_degree, sums.max_upper_degree)};
+    return GMINE_OK;
+}
+
+static uint32_t end_of_run(const graph_view *view, uint32_t first)
+{
+    uint32_t last = first;
+    for (uint32_t end = view->vertex_count; last + 1 < end;) {
+        uint32_t middle = last + (end - last) / 2;
+        *(degree_of(view, middle) == degree_of(view, first) ? &last : &end) = middle;
+    }
+    return last + 1;
+}
+
+static gmine_status find_degree_runs(gmine_graph *graph)
+{
+    const graph_view *view = &graph->host;
+    graph_facts *facts = &graph->facts;
+    for (uint32_t first = 0; first < view->vertex_count; first = end_of_run(view, first)) {
+        facts->degree_run_count++;
+    }
+    RETURN_IF_FAILED(
+        HOST_ALLOCATE(graph->context, facts->degree_runs, (uint64_t)facts->degree_run_count + 1));
+    for (degree_run *run = facts->degree_runs; run->first < view->vertex_count; run++) {
+        facts->max_degree = run->degree = degree_of(view, run->first);
+        run[1].first = end_of_run(view, run->first);
+    }
+    return GMINE_OK;
+}
+
+gmine_status check_stored_lists(gmine_graph *graph, const char *name)
+{
+    const graph_view *view = &graph->host;
+    if (view->offsets[0] || view->offsets[view->vertex_count] != 2 * view->edge_count ||
+        view->upper_offsets[0] || view->upper_offsets[view->vertex_count] != view->edge_count) {
+        return DAMAGED(graph->context, name, "the lists do not hold its number of edges");
+    }
+    /* These keys still show any accident, should the system give none. */
+    list_check check = {graph, name, {0, mix_bits(1), mix_bits(2), mix_bits(3)}, {0}};
+    (void)!getrandom(check.keys, sizeof check.keys, GRND_NONBLOCK);
+    RETURN_IF_FAILED(run_tasks(graph->context, CHECKING_STAGE, divide_up(view->vertex_count, ITEMS_PER_CHECK),
+                               CHECKS_PER_THREAD, check_vertices, &check));
+    if (check.sums.balance) {
+        return DAMAGED(graph->context, name, "the two ends of an edge disagree");
+    }
+    graph->facts.arc_count = view->directions ? check.sums.arcs : 0;
+    graph->facts.max_upper_degree = check.sums.max_upper_degree;
+    return find_degree_runs(graph);
+}

@@ -1,0 +1,96 @@
+#include "atomics.h"
+#include "host_memory.h"
+#include "stored_checks.h"
+#include "text.h"
+
+typedef struct name_check name_check;
+
+struct name_check {
+    const gmine_graph *graph;
+    const char *file;
+    const char *(*problem_with)(const name_check *check, uint32_t item);
+    uint32_t item_count;
+
+    const name_table *names;
+    const stored_names *stored;
+    uint32_t *used_slots; /* A bit set. */
+};
+
+static gmine_status check_items(task_claim *claim, void *job)
+{
+    const name_check *check = job;
+    for (uint32_t item = 0, end = 0; next_items(claim, check->item_count, &item, &end);) {
+        for (; item < end; item++) {
+            const char *problem = check->problem_with(check, item);
+            if (problem) {
+                return DAMAGED(check->graph->context, check->file, problem);
+            }
+        }
+    }
+    return GMINE_OK;
+}
+
+static gmine_status check_each(name_check *check, uint32_t count,
+                               const char *(*problem_with)(const name_check *, uint32_t))
+{
+    check->item_count = count;
+    check->problem_with = problem_with;
+    return run_tasks(check->graph->context, CHECKING_STAGE, divide_up(count, ITEMS_PER_CHECK),
+                     CHECKS_PER_THREAD, check_items, check);
+}
+
+static const char *problem_with_text(const name_check *check, uint32_t index)
+{
+    const name_table *names = check->names;
+    uint64_t start = names->values[index];
+    uint64_t end = index + 1 < check->stored->count ? names->values[index + 1] : check->stored->text_bytes;
+    if (start >= end || end > check->stored->text_bytes ||
+        memchr(names->text + start, '\0', end - start) != names->text + end - 1) {
+        return "a name does not end where the next starts";
+    }
+    return is_utf8((span){names->text + start, end - start - 1}) ? NULL : "a name is not UTF-8";
+}
+
+/* Searches for a label, or for a numeric id, rely on the order. */
+static const char *problem_with_order(const name_check *check, uint32_t index)
+{
+    const name_table *names = check->names;
+    const uint64_t *value = &names->values[index];
+    bool rises =
+        !index || index == names->second_side ||
+        (names->text ? strcmp(names->text + value[-1], names->text + *value) < 0 : value[-1] < *value);
+    return rises ? NULL : "the names are out of order";
+}
+
+static const char *problem_with_vertex(const name_check *check, uint32_t rank)
+{
+    const gmine_graph *graph = check->graph;
+    uint32_t slot = graph->host.slots[rank];
+    uint32_t bit = 1U << slot % 32;
+    if (slot >= check->stored->count || atomic_or_u32(&check->used_slots[slot / 32], bit) & bit) {
+        return "a vertex has no id of its own";
+    }
+    bool labelled = !graph->host.labels || graph->host.labels[rank] < graph->facts.label_count;
+    return labelled ? NULL : "a vertex's label has no name";
+}
+
+static gmine_status check_table(name_check *check, const name_table *names, const stored_names *stored,
+                                bool text_rises)
+{
+    check->names = names;
+    check->stored = stored;
+    RETURN_IF_FAILED(names->text ? check_each(check, stored->count, problem_with_text) : GMINE_OK);
+    bool ordered = names->values && (text_rises || !names->text);
+    return ordered ? check_each(check, stored->count, problem_with_order) : GMINE_OK;
+}
+
+gmine_status check_stored_names(const gmine_graph *graph, const stored_header *header, const char *name)
+{
+    name_check check = {.graph = graph, .file = name};
+    RETURN_IF_FAILED(check_table(&check, &graph->label_names, &header->labels, true));
+    RETURN_IF_FAILED(check_table(&check, &graph->ids, &header->ids, false));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, check.used_slots, divide_up(header->ids.count, 32)));
+    gmine_status status = check_each(&check, graph->facts.vertex_count, problem_with_vertex);
+    host_free(check.used_slots);
+    return status;
+}

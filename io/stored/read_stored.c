@@ -1,0 +1,215 @@
+#include "read_stored.h"
+
+#include <sys/mman.h>
+
+#include "graph_image.h"
+#include "host_memory.h"
+#include "integers.h"
+#include "stored_checks.h"
+#include "vertex_labels.h"
+
+/* No sum of sizes can wrap below this. */
+static const uint64_t count_limit = (uint64_t)1 << 56;
+
+static gmine_status check_options(const text_source *source, const input_options *options)
+{
+    bool for_labels_only = (options->comment || options->encoding) && !options->vertex_labels;
+    if (options->format || options->columns || options->skip_lines || options->delimiter || options->ids ||
+        options->bipartite || options->has_min_weight || for_labels_only) {
+        return SET_ERROR(
+            source->context, GMINE_ERROR_ARGUMENT,
+            "%.500s is a .gmg file, which takes only --directed and --vertex-labels; options for "
+            "text apply when the text is converted",
+            source->name);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status wrong_size(const text_source *source, uint64_t found, uint64_t file_bytes)
+{
+    if (found > file_bytes) {
+        return DAMAGED(source->context, source->name, "more bytes follow its end");
+    }
+    return INPUT_ERROR(source, 0,
+                       "the .gmg file is truncated: it ends after %" PRIu64 " of %" PRIu64 " bytes", found,
+                       file_bytes);
+}
+
+static bool names_are_possible(const stored_names *names)
+{
+    return names->kind <= NAMES_TEXT && names->count <= MAX_VERTICES &&
+           names->text_bytes < (names->kind == NAMES_TEXT ? count_limit : 1) &&
+           (!names->count || names->first <= UINT64_MAX - (names->count - 1));
+}
+
+static bool header_is_possible(const stored_header *header)
+{
+    return header->version && header->flags <= STORED_DIRECTED && header->edge_count < count_limit &&
+           names_are_possible(&header->ids) && names_are_possible(&header->labels) &&
+           header->labels.kind != NAMES_CONSECUTIVE && header->vertex_count <= header->ids.count &&
+           header->second_side <= header->ids.count && header->self_loops <= header->rows &&
+           header->edge_count <= header->rows - header->self_loops &&
+           header->repeats <= header->rows - header->self_loops - header->edge_count;
+}
+
+static gmine_status read_header(const text_source *source, stored_header *header)
+{
+    span start = source_start(source);
+    *header = (stored_header){0};
+    memcpy(header, start.start, min_u64(start.length, sizeof *header));
+    if (memcmp(header->signature, STORED_SIGNATURE, min_u64(start.length, sizeof header->signature)) != 0) {
+        return DAMAGED(source->context, source->name, "its line ends were changed, as if it were text");
+    }
+    if (header->version > STORED_VERSION) {
+        return INPUT_ERROR(source, 0,
+                           "this .gmg file has version %" PRIu32
+                           ", and is newer than this gmine, which reads up to version %d; upgrade gmine, or "
+                           "convert the graph again",
+                           header->version, STORED_VERSION);
+    }
+    if (start.length < sizeof *header) {
+        return INPUT_ERROR(source, 0, "the .gmg file is truncated: it ends within its header");
+    }
+    if (header->header_checksum != header_checksum_of(header)) {
+        return DAMAGED(source->context, source->name, "the checksum of its header is wrong");
+    }
+    return header_is_possible(header) ? GMINE_OK
+                                      : DAMAGED(source->context, source->name, "its header is impossible");
+}
+
+/* A stream goes into fresh pages, which cost nothing until it has really filled them. */
+static gmine_status copy_stream(text_source *source, uint64_t file_bytes, graph_image *image)
+{
+    uint64_t room = file_bytes + BYTE_STREAM_STEP;
+    char *pages = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) {
+        return SET_ERROR(source->context, GMINE_ERROR_MEMORY,
+                         "out of host memory: the system refused %" PRIu64 " bytes", room);
+    }
+    (void)madvise(pages, room, MADV_HUGEPAGE);
+    image->start = pages;
+    image->mapped_bytes = room;
+
+    span start = source_start(source);
+    uint64_t filled = start.length;
+    memcpy(pages, start.start, min_u64(filled, file_bytes));
+    for (size_t added = 1; added && filled <= file_bytes; filled += added) {
+        RETURN_IF_FAILED(
+            byte_stream_read(source->stream, pages + filled, min_u64(room - filled, 1 << 20), &added));
+    }
+    return filled == file_bytes ? GMINE_OK : wrong_size(source, filled, file_bytes);
+}
+
+/* Mapped pages count against the budget too: mining reads them all, again and again. */
+static gmine_status take_image(text_source *source, uint64_t file_bytes, gmine_graph *graph)
+{
+    if (source->mapping && source->size != file_bytes) {
+        return wrong_size(source, source->size, file_bytes);
+    }
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, graph->image, 1));
+    graph_image *image = graph->image;
+    image->context = graph->context;
+    RETURN_IF_FAILED(host_charge(graph->context, file_bytes));
+    image->charged_bytes = file_bytes;
+    if (!source->mapping) {
+        return copy_stream(source, file_bytes, image);
+    }
+    image->start = source->mapping;
+    image->mapped_bytes = file_bytes + TEXT_PADDING;
+    source->mapping = NULL;
+    return GMINE_OK;
+}
+
+static name_table names_at(const stored_names *names, void *values, void *text)
+{
+    return (name_table){.first = names->kind == NAMES_CONSECUTIVE ? names->first : 0,
+                        .values = names->kind == NAMES_CONSECUTIVE ? NULL : values,
+                        .text = names->kind == NAMES_TEXT ? text : NULL};
+}
+
+static void point_into_image(gmine_graph *graph, const stored_header *header, const stored_layout *layout,
+                             bool directed)
+{
+    void *at[SECTION_COUNT];
+    for (stored_section section = 0; section < SECTION_COUNT; section++) {
+        at[section] = graph->image->start + layout->starts[section];
+    }
+    graph->ids = names_at(&header->ids, at[SECTION_IDS], at[SECTION_ID_TEXT]);
+    graph->ids.second_side = (uint32_t)header->second_side;
+    graph->label_names = names_at(&header->labels, at[SECTION_LABEL_NAMES], at[SECTION_LABEL_TEXT]);
+    graph->host = (graph_view){
+        .vertex_count = (uint32_t)header->vertex_count,
+        .edge_count = header->edge_count,
+        .offsets = at[SECTION_OFFSETS],
+        .neighbours = at[SECTION_NEIGHBOURS],
+        .upper_offsets = at[SECTION_UPPER_OFFSETS],
+        .upper = at[SECTION_UPPER],
+        .directions = directed ? at[SECTION_DIRECTIONS] : NULL,
+        .labels = header->labels.count ? at[SECTION_LABELS] : NULL,
+        .slots = at[SECTION_SLOTS],
+    };
+    graph->facts = (graph_facts){
+        .vertex_count = graph->host.vertex_count,
+        .edge_count = header->edge_count,
+        .rows = header->rows,
+        .self_loops = header->self_loops,
+        /* Once direction is dropped, a reversed row is a repeat too. */
+        .repeats = directed ? header->repeats : header->rows - header->self_loops - header->edge_count,
+        .directed = directed,
+        .label_count = header->labels.count,
+    };
+}
+
+/* The reader of labels takes an edge list, in which a loop can stand for each vertex. */
+static gmine_status replace_labels(const input_options *options, uint32_t slot_count, gmine_graph *graph)
+{
+    const graph_view *view = &graph->host;
+    graph_image *image = graph->image;
+    edge_block loops = {.count = view->vertex_count};
+    edge_list edges = {.blocks = &loops, .block_count = 1, .slot_count = slot_count, .ids = graph->ids};
+    gmine_status status = GMINE_OK;
+    TRY(HOST_ALLOCATE(graph->context, loops.rows, loops.count));
+    for (uint32_t rank = 0; rank < view->vertex_count; rank++) {
+        loops.rows[rank] = edge_pack(view->slots[rank], view->slots[rank]);
+    }
+    TRY(read_vertex_labels(graph->context, options, &edges));
+    TRY(HOST_ALLOCATE(graph->context, image->labels, view->vertex_count));
+    for (uint32_t rank = 0; rank < view->vertex_count; rank++) {
+        image->labels[rank] = edges.labels[view->slots[rank]];
+    }
+    graph->host.labels = image->labels;
+    graph->facts.label_count = edges.label_count;
+    graph->label_names = edges.label_names;
+done:
+    image->label_names = edges.label_names;
+    host_free(edges.labels);
+    host_free(loops.rows);
+    return status;
+}
+
+gmine_status read_stored_graph(text_source *source, const input_options *options, gmine_graph **stored)
+{
+    stored_header header;
+    RETURN_IF_FAILED(check_options(source, options));
+    RETURN_IF_FAILED(read_header(source, &header));
+    if (options->directed && !(header.flags & STORED_DIRECTED)) {
+        return SET_ERROR(source->context, GMINE_ERROR_ARGUMENT,
+                         "%.500s was stored without direction; convert the graph again with --directed",
+                         source->name);
+    }
+    RETURN_IF_FAILED(HOST_ALLOCATE(source->context, *stored, 1));
+    gmine_graph *graph = *stored;
+    graph->context = source->context;
+    stored_layout layout = stored_layout_of(&header);
+    RETURN_IF_FAILED(take_image(source, layout.file_bytes, graph));
+    uint32_t checksum = 0;
+    RETURN_IF_FAILED(extend_checksum(graph->context, "reading", graph->image->start + sizeof header,
+                                     layout.file_bytes - sizeof header, &checksum));
+    if (checksum != header.body_checksum) {
+        return DAMAGED(graph->context, source->name, "its checksum is wrong");
+    }
+    point_into_image(graph, &header, &layout, options->directed);
+    RETURN_IF_FAILED(check_stored_names(graph, &header, source->name));
+    RETURN_IF_FAILED(check_stored_lists(graph, source->name));
+    return options->vertex_labels ? replace_labels(options, header.ids.count, graph) : GMINE_OK;
+}

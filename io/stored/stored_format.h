@@ -1,0 +1,68 @@
+/* The layout of a .gmg file, which docs/formats.md specifies. Files of every version stay readable, so any
+ * change here is a new version. */
+#pragma once
+
+#include "graph.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the arrays are used as they lie in the file");
+
+/* As in PNG, the second half shows a transfer that has changed line ends. */
+#define STORED_SIGNATURE "\x89GMG\r\n\x1A\n"
+
+enum { STORED_VERSION = 1, STORED_DIRECTED = 1, STORED_ALIGNMENT = 64 };
+
+/* The three forms of a name_table. */
+enum { NAMES_CONSECUTIVE, NAMES_NUMBERS, NAMES_TEXT };
+
+typedef struct {
+    uint32_t kind, count;
+    uint64_t first, text_bytes;
+} stored_names;
+
+typedef struct {
+    char signature[8];
+    uint32_t version;
+    uint32_t flags;
+    uint64_t vertex_count, edge_count;
+    uint64_t rows, self_loops, repeats;
+    stored_names ids, labels;
+    uint64_t second_side;
+    uint32_t body_checksum;   /* Of all that follows the header. */
+    uint32_t header_checksum; /* Of all that comes before it. */
+} stored_header;
+
+_Static_assert(sizeof(stored_header) == 120, "the header has no padding");
+
+typedef enum {
+    SECTION_IDS,
+    SECTION_ID_TEXT,
+    SECTION_LABEL_NAMES,
+    SECTION_LABEL_TEXT,
+    SECTION_LABELS,
+    SECTION_SLOTS,
+    SECTION_OFFSETS,
+    SECTION_UPPER_OFFSETS,
+    SECTION_UPPER,
+    SECTION_NEIGHBOURS,
+    SECTION_DIRECTIONS,
+    SECTION_COUNT
+} stored_section;
+
+typedef struct {
+    uint64_t starts[SECTION_COUNT], bytes[SECTION_COUNT];
+    uint64_t file_bytes;
+} stored_layout;
+
+/* The header's counts must be below 2^56. */
+stored_layout stored_layout_of(const stored_header *header);
+
+uint32_t header_checksum_of(const stored_header *header);
+
+/* Continues a CRC-32 over more bytes, on all cores. */
+gmine_status extend_checksum(gmine_context *context, const char *stage, const void *bytes, uint64_t length,
+                             uint32_t *checksum);
+
+/* For a file whose contents contradict each other. */
+#define DAMAGED(context, name, problem)                                                                      \
+    SET_ERROR(context, GMINE_ERROR_INPUT, "%.500s: the .gmg file is damaged (%s); convert the graph again",  \
+              name, problem)
