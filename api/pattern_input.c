@@ -179,9 +179,10 @@ static gmine_status read_graph_file(const char *path, pattern_draft *draft, edge
     for (uint32_t slot = 0; edges->every_slot_is_a_vertex && slot < edges->slot_count; slot++) {
         RETURN_IF_FAILED(draft_add_vertex(draft, slot, &vertex));
     }
-    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++) {
-        for (const packed_edge *row = block->rows; row < block->rows + block->count; row++) {
-            RETURN_IF_FAILED(draft_add_link(draft, edge_first(*row), edge_second(*row), edges->symmetric));
+    for (size_t block = 0; block < edges->block_count; block++) {
+        for (uint64_t i = 0; i < edges->blocks[block].count; i++) {
+            packed_edge row = edges->blocks[block].rows[i];
+            RETURN_IF_FAILED(draft_add_link(draft, edge_first(row), edge_second(row), edges->symmetric));
         }
     }
     for (vertex = 0; edges->labels && vertex < draft->pattern.size; vertex++) {

@@ -1,4 +1,4 @@
-# tests/fuzz/run sets GMINE_FUZZ. Without it the targets are listed, for the linter, but not built.
+# tests/fuzz/run.sh sets GMINE_FUZZ. Without it the targets are listed, for the linter, but not built.
 if(NOT GMINE_FUZZ)
     set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
@@ -20,4 +20,8 @@ endif()
 foreach(reader ${readers})
     gmine_fuzzer(${reader} fuzz_readers.c)
     target_compile_definitions(fuzz_${reader} PRIVATE FUZZED_READER="${reader}")
+endforeach()
+
+foreach(name IN ITEMS patterns settings stored)
+    gmine_fuzzer(${name} fuzz_${name}.c)
 endforeach()

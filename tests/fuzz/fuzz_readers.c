@@ -3,25 +3,12 @@
  * An input is a file, optionally followed by two form feeds and letters that set options. Besides not
  * crashing or leaking, a reader must hand over a sound edge list, and the same one on any number of threads
  * and through the careful path as through the quick one. */
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
+#include "fuzzing.h"
 #include "integers.h"
 #include "read_graph.h"
 
 /* Within the first window, so that every reading draws the same sample. */
 enum { COMPARED_BYTES = 250 };
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool condition)
-{
-    if (!condition) {
-        abort();
-    }
-}
 
 static void set_option(input_options *options, char letter)
 {
@@ -92,19 +79,11 @@ static gmine_status read_as_arrays(gmine_context *context, const char *bytes, si
     return read_edge_array(context, words + 1, count ? (count - 1) / 2 : 0, words[0], options, edges);
 }
 
-static int write_file(char path[32], const char *bytes, size_t length)
-{
-    int file = memfd_create("input", 0);
-    require(file >= 0 && write(file, bytes, length) == (ssize_t)length);
-    (void)snprintf(path, 32, "/proc/self/fd/%d", file);
-    return file;
-}
-
 static gmine_status read_as_file(gmine_context *context, const char *bytes, size_t length,
                                  input_options options, edge_list *edges)
 {
-    char path[32];
-    char graph_path[32];
+    char path[FILE_PATH_SIZE];
+    char graph_path[FILE_PATH_SIZE];
     int file = write_file(path, bytes, length);
     const char *graph = options.ids == IDS_TEXT ? "a 1\n1 b\n" : "1 2\n2 5\n";
     int graph_file = write_file(graph_path, graph, strlen(graph));
@@ -118,9 +97,7 @@ static gmine_status read_as_file(gmine_context *context, const char *bytes, size
 /* 0 for a refusal. */
 static uint64_t outcome(const char *bytes, size_t length, const input_options *options, unsigned threads)
 {
-    gmine_context *context = context_create();
-    require(context != NULL);
-    context->settings = (context_settings){.threads = threads, .host_budget = 16 << 20};
+    gmine_context *context = start_context(threads);
     edge_list edges;
     gmine_status status = strcmp(FUZZED_READER, "arrays") == 0
                               ? read_as_arrays(context, bytes, length, options, &edges)
@@ -128,8 +105,7 @@ static uint64_t outcome(const char *bytes, size_t length, const input_options *o
     require(status ? *context->error && !context->host_bytes : !*context->error);
     uint64_t hash = status ? 0 : digest(&edges) | 1;
     edge_list_free(&edges);
-    require(!context->host_bytes);
-    context_free(context);
+    end_context(context);
     return hash;
 }
 

@@ -16,9 +16,11 @@ names=("${@:2}")
 install_build_packages
 install_packages libcmocka-dev
 command -v clang >/dev/null || install_packages clang libclang-rt-dev libomp-dev
+flags=(-fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    "-fsanitize-coverage-ignorelist='$root/tests/fuzz/untraced.txt'")
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang \
     -DCMAKE_BUILD_TYPE=RelWithDebInfo -DGMINE_CUDA=OFF -DGMINE_SANITIZE=ON -DGMINE_FUZZ=ON \
-    -DCMAKE_C_FLAGS="-fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION" >/dev/null
+    -DCMAKE_C_FLAGS="${flags[*]}" >/dev/null
 cmake --build "$build" --target fuzzers -- --quiet
 
 if ((${#names[@]} == 0)); then
@@ -32,11 +34,16 @@ for name in "${names[@]}"; do
         rm -rf "$corpus"
     fi
     mkdir -p "$corpus"
+    case $name in
+    patterns | settings) seeds=("$root/tests/fuzz/$name") ;;
+    stored) seeds=("$root/tests/io/stored" "$root/tests/io/inputs") ;;
+    *) seeds=("$root/tests/io/inputs") ;;
+    esac
     log=$build/$name.log
     # Idle threads would otherwise spin between the tiny inputs.
     if ! OMP_WAIT_POLICY=passive "$build/tests/fuzz/fuzz_$name" "${limit[@]}" -max_len=2048 -timeout=10 \
         "-dict=$root/tests/fuzz/words.dict" "-artifact_prefix=$build/$name-" \
-        "$corpus" "$root/tests/io/inputs" 2>"$log"; then
+        "$corpus" "${seeds[@]}" 2>"$log"; then
         grep -v '^#[0-9]' "$log" | tail -n 60 >&2
         exit 1
     fi

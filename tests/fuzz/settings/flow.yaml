@@ -1,0 +1,2 @@
+---
+{"device": auto, memory: {mode: GPU}, memory.batch: &a 9}
