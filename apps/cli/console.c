@@ -12,6 +12,8 @@ enum { BAR_WIDTH = 24, PROGRESS_WIDTH = 72 };
 static const double progress_delay = 1.0;
 
 static double start_time;
+static bool is_muted;
+static char last_line[LINE_SIZE];
 static volatile sig_atomic_t shown_width; /* Of the progress line, or 0. */
 
 static double seconds_now(void)
@@ -36,19 +38,30 @@ void erase_progress(void)
 
 void say(const char *format, ...)
 {
-    char line[4096];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
+    (void)vsnprintf(last_line, sizeof last_line, format, arguments);
     va_end(arguments);
     /* Messages quote files and arguments, whose control characters must not act on the terminal. */
-    for (char *letter = line; *letter; letter++) {
+    for (char *letter = last_line; *letter; letter++) {
         if ((unsigned char)*letter < ' ' || *letter == '\x7f') {
             *letter = *letter == '\t' ? ' ' : '?';
         }
     }
-    erase_progress();
-    (void)fprintf(stderr, "gmine: %s\n", line);
+    if (!is_muted) {
+        erase_progress();
+        (void)fprintf(stderr, "gmine: %s\n", last_line);
+    }
+}
+
+void console_mute(void)
+{
+    is_muted = true;
+}
+
+const char *last_line_said(void)
+{
+    return last_line;
 }
 
 int exit_status_of(const gmine_context *context, gmine_status status)

@@ -6,9 +6,14 @@
 #include <gmine/gmine.h>
 
 enum { EXIT_USAGE = 2, EXIT_RESOURCE = 3, EXIT_INTERRUPTED = 130 };
+enum { LINE_SIZE = 4096 };
 
 /* Prints "gmine: " and one line. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* For a process whose failures another one reports. */
+void console_mute(void);
+const char *last_line_said(void);
 
 /* Says why, and yields the exit status. A macro, so that analysers see that it is never 0. */
 #define FAIL(exit_status, ...) (say(__VA_ARGS__), (exit_status))

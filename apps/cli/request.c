@@ -301,6 +301,16 @@ int request_read(gmine_context *context, int argument_count, char **arguments, c
     return status;
 }
 
+bool is_listing(const command_request *request)
+{
+    for (size_t i = 0; i < request->job_options.count; i++) {
+        if (!strcmp(request->job_options.items[i], "list")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void request_free(command_request *request)
 {
     free_options(&request->load_options);

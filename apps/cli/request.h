@@ -22,6 +22,9 @@ typedef struct {
 /* Applies the settings to the context. `arguments[0]` is the command's name. Returns an exit status. */
 int request_read(gmine_context *context, int argument_count, char **arguments, command_request *request);
 
+/* Whether it asks for `--list`. */
+bool is_listing(const command_request *request);
+
 void request_free(command_request *request);
 
 static inline const char *const *options_of(const option_list *list)

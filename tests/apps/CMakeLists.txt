@@ -7,3 +7,9 @@ foreach(name IN ITEMS bench commands convert datasets examples installed match o
     add_test(NAME apps_${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh)
     set_tests_properties(apps_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
+
+add_test(NAME apps_mpi COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh cpu)
+add_test(NAME apps_mpi_on_gpu COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh cuda)
+set_tests_properties(apps_mpi apps_mpi_on_gpu
+    PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
+set_tests_properties(apps_mpi_on_gpu PROPERTIES LABELS gpu)

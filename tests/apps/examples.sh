@@ -28,4 +28,12 @@ test_a_cuda_filter() {
     equals "$(tail -n +2 out)" $'4\t4-path\t0-1,0-2,1-3\t7'
 }
 
+test_the_shares_of_a_team_add_up() {
+    exits 0 time_shares karate.el 4 3 threads=1
+    equals "$(cut -f 1 out | head -n 5 | xargs)" "share all 0 1 2"
+    holds out $'all\t11\t'
+    holds out "slowest share"
+    refuses "usage" time_shares karate.el 4 0
+}
+
 run_tests

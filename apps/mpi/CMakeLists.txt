@@ -1,0 +1,10 @@
+find_package(MPI QUIET COMPONENTS C)
+if(NOT MPI_C_FOUND)
+    message(STATUS "gmine-mpi: not built, because MPI was not found")
+    return()
+endif()
+
+add_executable(gmine_mpi machine.c main.c)
+target_link_libraries(gmine_mpi PRIVATE gmine_program MPI::MPI_C)
+set_target_properties(gmine_mpi PROPERTIES OUTPUT_NAME gmine-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS gmine_mpi)
