@@ -15,6 +15,14 @@ typedef struct {
     uint64_t item_count;
 } graphlet_job;
 
+/* A small graph's passes are over before a second thread would have woken. */
+static uint64_t tasks_per_thread(const graph_facts *facts, uint64_t task_count, uint64_t usual)
+{
+    enum { FEW_VERTICES = 1 << 10, FEW_WEDGES = 1 << 14 };
+    bool small = facts->vertex_count <= FEW_VERTICES && facts->edge_count * facts->max_degree <= FEW_WEDGES;
+    return small ? task_count : usual;
+}
+
 /* A table is faster with room to spare. */
 static gmine_status make_room(gmine_context *context, crew *team, uint64_t bytes)
 {
@@ -57,7 +65,8 @@ static gmine_status run_pass(gmine_graph *graph, const char *stage, graphlet_pas
                              const graphlet_work *work)
 {
     graphlet_job job = {.context = graph->context, .work = work, .pass = pass};
-    return run_tasks(graph->context, stage, pass_task_count(pass, &work->graph), TASKS_PER_THREAD,
+    uint64_t tasks = pass_task_count(pass, &work->graph);
+    return run_tasks(graph->context, stage, tasks, tasks_per_thread(&graph->facts, tasks, TASKS_PER_THREAD),
                      pass_worker, &job);
 }
 
@@ -77,8 +86,9 @@ static gmine_status run_step(gmine_graph *graph, const char *stage, graphlet_ste
                              const graphlet_work *work)
 {
     graphlet_job job = {.work = work, .step = step, .item_count = item_count};
-    return run_tasks(graph->context, stage, divide_up(item_count, ITEMS_PER_TASK), TASKS_OF_ITEMS_PER_THREAD,
-                     step_worker, &job);
+    uint64_t tasks = divide_up(item_count, ITEMS_PER_TASK);
+    return run_tasks(graph->context, stage, tasks,
+                     tasks_per_thread(&graph->facts, tasks, TASKS_OF_ITEMS_PER_THREAD), step_worker, &job);
 }
 
 static graph_view view(const gmine_graph *graph)

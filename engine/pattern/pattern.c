@@ -3,12 +3,15 @@
 pattern_id pattern_renumbered(const pattern_id *pattern, const uint8_t *order, unsigned size)
 {
     pattern_id result = {.size = size};
+    /* The matrix's rows are put in order, and then its columns, each at one stroke. */
+    const uint64_t first_column = 0x0101010101010101U;
+    uint64_t rows = 0;
     for (unsigned u = 0; u < size; u++) {
-        unsigned targets = arcs_from(pattern->arcs, order[u]);
+        rows |= (uint64_t)arcs_from(pattern->arcs, order[u]) << 8 * u;
         result.labels[u] = pattern->labels[order[u]];
-        for (unsigned v = 0; v < size; v++) {
-            result.arcs |= targets >> order[v] & 1U ? arc_bit(u, v) : 0;
-        }
+    }
+    for (unsigned v = 0; v < size; v++) {
+        result.arcs |= (rows >> order[v] & first_column) << v;
     }
     return result;
 }
