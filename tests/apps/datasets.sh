@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The sample graphs, and the generator, whose bytes published counts depend on.
+# The sample graphs, the download script, and the generator, whose bytes published counts depend on.
 # shellcheck source=tests/apps/harness.sh
 source "$(dirname "$0")/harness.sh"
 
@@ -47,6 +47,38 @@ test_generator_usage() {
     refuses usage graphgen social 31
     refuses usage graphgen social 14x
     refuses usage graphgen grid 14
+}
+
+# The mirror is always a local folder.
+download() {
+    "$source_folder/datasets/download.sh" --from "file://$PWD/mirror" "$@"
+}
+
+test_downloads_are_whole_and_kept() {
+    needs curl
+    mkdir -p mirror/bigdata/communities
+    gzip <karate.el >mirror/bigdata/communities/com-orkut.ungraph.txt.gz
+    exits 0 download "--to=my graphs" Orkut
+    equals "$(gmine count-cliques --size 3 --quiet "$(cat out)" | tail -n 1)" $'3\t45'
+    head -c 100 "my graphs/orkut.txt.gz" >mirror/cit-Patents.txt.gz
+    echo "<html>Moved</html>" >mirror/as-skitter.txt.gz
+    rm -r mirror/bigdata
+    exits 0 download --to "my graphs" orkut
+    exits 1 download --to "my graphs" patents
+    holds err "cit-Patents.txt.gz is not a whole gzip file"
+    exits 1 download --to "my graphs" skitter
+    holds err "not a whole gzip file"
+    exits 1 download --to "my graphs" youtube
+    holds err "cannot download"
+    equals "$(ls -A "my graphs")" orkut.txt.gz
+}
+
+test_download_usage() {
+    refuses "no graph or option 'orkt'" download youtube orkt
+    refuses "at least one graph" download
+    refuses "--to needs a value" download orkut --to
+    exits 0 download --help
+    holds out friendster
 }
 
 run_tests
