@@ -6,6 +6,8 @@ option(GMINE_TESTS "Build the tests if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
 option(GMINE_WERROR "Treat warnings as errors" OFF)
 option(GMINE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME gmine)
+
 include(cmake/Toolchain.cmake)
 include(cmake/Layers.cmake)
 
@@ -16,6 +18,9 @@ add_subdirectory(api)
 include(cmake/Library.cmake)
 add_subdirectory(apps)
 add_subdirectory(datasets)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+    include(cmake/Packages.cmake)
+endif()
 
 if(GMINE_TESTS)
     enable_testing()

@@ -27,6 +27,45 @@ test_the_program() {
     holds out $'34\t78'
 }
 
+test_the_manual_has_every_command_and_flag() {
+    install_copy
+    sed 's/\\-/-/g' prefix/share/man/man1/gmine.1 >manual
+    local command flag
+    for command in $(gmine --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p'); do
+        holds manual ".SS $command"
+        for flag in $(gmine "$command" --help | grep -o '^  --[a-z-]*'); do
+            holds manual "\\fB$flag"
+        done
+    done
+    equals "$command $flag" "config --help"
+    holds manual "--set memory.host_budget="
+}
+
+# completes EXPECTED WORD...: the words are as bash splits the line, and the cursor is in the last.
+completes() {
+    local COMP_WORDS=(gmine "${@:2}") COMP_CWORD=$(($# - 1)) COMPREPLY
+    equals "$(_gmine && echo "${COMPREPLY[@]}")" "$1"
+}
+
+test_completion() {
+    install_copy
+    # shellcheck source=apps/manual/completion.sh
+    source prefix/share/bash-completion/completions/gmine
+    # shellcheck disable=SC2317 # The completion calls it.
+    compopt() { printf '<%s>' "$2"; }
+    completes "count-patterns count-cliques" cou
+    completes "<default>" match ""
+    completes "--induced --input-format" match karate.el --in
+    completes "" devices --in
+    completes "cpu cuda" orbits --device c
+    completes "json" orbits --format = j
+    completes "auto cpu cuda" orbits --device =
+    completes "<default>" orbits --output ""
+    completes "" orbits --size ""
+    completes "<nospace>strategy=" info --set st
+    completes "expand" info --set strategy = e
+}
+
 test_cmake_package() {
     install_copy
     exits 0 "$CMAKE" -S examples -B shared -DCMAKE_PREFIX_PATH="$PWD/prefix"

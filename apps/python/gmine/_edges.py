@@ -1,0 +1,258 @@
+"""Turns what callers hold into edges between the numbers 0 to n - 1, and the vertex that each number stands for.
+
+No optional package is imported here: an object of one can exist only if the caller has imported it.
+"""
+
+from __future__ import annotations
+
+import itertools
+import operator
+import sys
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._errors import ArgumentError
+
+Vertices: TypeAlias = int | Iterable[Hashable]
+
+_FLOATS = (float, np.floating)
+MAX_VERTICES = 2**32 - 2
+SPARSE_IDS_ADVICE = "if the numbers are ids rather than indices, pass vertices=numpy.unique(edges)"
+
+
+@dataclass
+class Edges:
+    ends: NDArray[np.uint32]
+    """A row for each edge as the caller gave it, in memory of our own."""
+    vertices: Sequence[Any]
+    directed: bool | None = None
+    """None if the source does not say."""
+    attribute: Callable[[str], Sequence[Any]] | None = None
+    """Reads an attribute of every vertex, with None where it is missing."""
+    count_is_guessed: bool = False
+    """The vertices are all numbers up to the largest end, for want of a count."""
+
+
+def is_instance(value: object, module: str, name: str) -> bool:
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def as_list(values: Any) -> list[Any]:
+    """Arrays, tensors and series give Python's own numbers."""
+    return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def is_missing(value: object) -> bool:
+    # NaN and pandas.NaT differ from themselves, and pandas.NA will not say.
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)  # noqa: PLR0124
+
+
+def _listed_vertices(vertices: Vertices) -> Sequence[Any]:
+    if isinstance(vertices, (str, bytes, set, frozenset)):
+        raise ArgumentError(f"vertices is a count or a sequence in the order wanted, not a {type(vertices).__name__}")
+    if isinstance(vertices, Iterable) and getattr(vertices, "ndim", 1) != 0:
+        listed = as_list(vertices)
+        seen: set[Hashable] = set()
+        for vertex in listed:
+            if vertex in seen:
+                raise ArgumentError(f"the vertex {vertex!r} is listed twice")
+            seen.add(vertex)
+        return listed
+    count = operator.index(vertices)  # type: ignore[arg-type]
+    if not 0 <= count <= MAX_VERTICES:
+        raise ArgumentError(f"a graph has 0 to {MAX_VERTICES} vertices, not {count}")
+    return range(count)
+
+
+def _numbered(names: Sequence[Any], vertices: Sequence[Any]) -> NDArray[np.uint32]:
+    numbers = dict(zip(vertices, itertools.count()))
+    try:
+        return np.fromiter(map(numbers.__getitem__, names), np.uint32, len(names))
+    except KeyError as unknown:
+        raise ArgumentError(f"an edge names {unknown.args[0]!r}, which is not among the vertices") from None
+
+
+def _refuse_float(what: str) -> ArgumentError:
+    return ArgumentError(
+        f"{what}, but vertex ids are integers or names: floats round large ids, and may stand for missing values; "
+        "convert them with astype(int) if they are whole"
+    )
+
+
+def _check_names(names: list[Any], places: Any) -> None:
+    """`places` holds, for the two ends of each edge in turn, a position in `names`."""
+    for place, name in enumerate(names):
+        if is_missing(name):
+            raise ArgumentError(f"edge {np.argmax(np.equal(places, place)) // 2} has a missing end, {name!r}")
+        if isinstance(name, _FLOATS):
+            raise _refuse_float(f"an edge names the float {name!r}")
+
+
+def _from_names(distinct: list[Any], places: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
+    _check_names(distinct, places)
+    if vertices is None:
+        vertices = sorted(distinct) if all(isinstance(name, int) for name in distinct) else distinct
+    return Edges(_numbered(distinct, vertices)[places].reshape(-1, 2), vertices)
+
+
+def _from_numbers(ends: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
+    if vertices is not None and not isinstance(vertices, range):
+        distinct, places = np.unique(ends, return_inverse=True)
+        return _from_names(distinct.tolist(), places, vertices)
+    if ends.size and ends.min() < 0:
+        row = int(ends.min(axis=1).argmin())
+        raise ArgumentError(f"edge {row} is {tuple(ends[row].tolist())}, but an index cannot be negative")
+    needed = int(ends.max()) + 1 if ends.size else 0
+    if vertices is not None and needed > len(vertices):
+        raise ArgumentError(f"an edge names vertex {needed - 1}, but there are only {len(vertices)} vertices")
+    if needed > MAX_VERTICES:
+        raise ArgumentError(f"the index {needed - 1} is too large; {SPARSE_IDS_ADVICE}")
+    ends = np.array(ends, np.uint32, order="C")
+    return Edges(ends, range(needed), count_is_guessed=True) if vertices is None else Edges(ends, vertices)
+
+
+def _from_array(array: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
+    if array.shape in ((0,), (0, 2)):
+        return _from_numbers(np.empty((0, 2), np.uint32), vertices)
+    if array.ndim != 2 or array.shape[1] != 2:
+        advice = ""
+        if array.ndim == 2 and array.shape[0] == 2:
+            advice = "; if each column is an edge, pass its transpose, array.T"
+        elif array.ndim == 2 and array.shape[0] == array.shape[1]:
+            advice = "; if it is an adjacency matrix, pass numpy.argwhere(array) and vertices=len(array)"
+        elif array.ndim == 2 and array.shape[1] > 2:
+            advice = "; if the first two columns are the ends, pass array[:, :2]"
+        raise ArgumentError(f"an array of edges has the shape (edges, 2), not {array.shape}{advice}")
+    if np.ma.is_masked(array):
+        raise ArgumentError("the array of edges has masked values")
+    array = np.asarray(array)
+    if array.dtype.kind in "iu":
+        return _from_numbers(array, vertices)
+    if array.dtype.kind in "UOT":
+        return _from_pairs(array.tolist(), vertices)
+    if array.dtype.kind == "f":
+        raise _refuse_float(f"the array of edges holds {'NaN' if np.isnan(array).any() else array.dtype}")
+    raise ArgumentError(f"an array of edges holds integers or names, not {array.dtype}")
+
+
+def _from_pairs(pairs: Iterable[Any], vertices: Sequence[Any] | None) -> Edges:
+    names: list[Any] = []
+    for row, pair in enumerate(pairs):
+        ends = as_list(pair) if isinstance(pair, Iterable) and not isinstance(pair, (str, bytes)) else []
+        if len(ends) != 2:
+            raise ArgumentError(f"edge {row} is {pair!r}, but an edge is a pair of vertices")
+        names += ends
+    kinds = set(map(type, names))
+    if all(issubclass(kind, (int, np.integer)) for kind in kinds):
+        numbers = list(map(int, names))
+        fits = max(map(abs, numbers), default=0) < 2**63
+        return _from_numbers(np.array(numbers, np.int64 if fits else object).reshape(-1, 2), vertices)
+    # Among names, 1.0 would pass for an earlier 1.
+    if any(issubclass(kind, _FLOATS) for kind in kinds):
+        _check_names(names, range(len(names)))
+    distinct = list(dict.fromkeys(names))
+    return _from_names(distinct, _numbered(names, distinct), vertices)
+
+
+def _from_tensor(tensor: Any, vertices: Sequence[Any] | None) -> Edges:
+    if tensor.ndim != 2 or len(tensor) != 2:
+        advice = "; if each row is an edge, pass its transpose, tensor.T" if tensor.shape[1:] == (2,) else ""
+        raise ArgumentError(f"an edge_index has the shape (2, edges), not {tuple(tensor.shape)}{advice}")
+    if tensor.is_floating_point() and tensor.numel():
+        raise _refuse_float(f"the edge_index holds {tensor.dtype}")
+    return _from_array(tensor.detach().cpu().numpy().T, vertices)
+
+
+def _end_columns(frame: Any, columns: Any) -> list[Any]:
+    present = list(frame.columns)
+    if columns is not None:
+        chosen = columns.split(",") if isinstance(columns, str) else list(columns)
+    elif "source" in present and "target" in present:
+        chosen = ["source", "target"]
+    else:
+        chosen = present
+    if len(chosen) != 2 or any(present.count(name) != 1 for name in chosen):
+        raise ArgumentError(f"name the frame's two columns of ends with columns=(A, B); it has {present}")
+    return [frame[name] for name in chosen]
+
+
+def _from_frame(frame: Any, columns: Any, vertices: Sequence[Any] | None) -> Edges:
+    pandas = sys.modules["pandas"]
+    sides = _end_columns(frame, columns)
+    for side in sides:
+        if side.isna().any():
+            raise ArgumentError(f"the column {side.name!r} has a missing value in row {side.isna().idxmax()!r}")
+        if side.dtype.kind == "f" and len(side):
+            raise _refuse_float(f"the column {side.name!r} holds {side.dtype}")
+    arrays = [side.to_numpy() for side in sides]
+    # Signed and unsigned columns would meet as floats.
+    numeric = all(array.dtype.kind in "iu" for array in arrays) and np.result_type(*arrays).kind in "iu"
+    both = np.column_stack(arrays if numeric else [side.to_numpy(object) for side in sides]).ravel()
+    places, distinct = pandas.factorize(both)
+    return _from_names(distinct.tolist(), places, vertices)
+
+
+def _with_row_names(ends: Any, count: int, vertices: Sequence[Any] | None) -> Edges:
+    """For sources that number their vertices themselves, so that `vertices` can only name them."""
+    if vertices is not None and len(vertices) != count:
+        raise ArgumentError(f"the graph has {count} vertices, but vertices has {len(vertices)}")
+    numbered = _from_numbers(ends, _listed_vertices(count))
+    return numbered if vertices is None else Edges(numbered.ends, vertices)
+
+
+def _from_sparse(matrix: Any, vertices: Sequence[Any] | None) -> Edges:
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ArgumentError(f"an adjacency matrix is square, not of the shape {matrix.shape}")
+    entries = matrix.tocoo()
+    if np.isnan(entries.data).any():
+        raise ArgumentError("the adjacency matrix holds NaN, which is neither an edge nor the lack of one")
+    return _with_row_names(np.column_stack(entries.nonzero()), matrix.shape[0], vertices)
+
+
+def _from_networkx(graph: Any, vertices: Sequence[Any] | None) -> Edges:
+    nodes = list(graph) if vertices is None else vertices
+    if vertices is not None and (len(nodes) != len(graph) or not all(node in graph for node in nodes)):
+        raise ArgumentError("for a networkx graph, vertices must be all of its nodes, in any order")
+    ends = _numbered(list(itertools.chain.from_iterable(graph.edges())), nodes).reshape(-1, 2)
+    return Edges(ends, nodes, graph.is_directed(), lambda key: [graph.nodes[node].get(key) for node in nodes])
+
+
+def _from_igraph(graph: Any, vertices: Sequence[Any] | None) -> Edges:
+    attributes = graph.vs.attributes()
+    if vertices is None and "name" in attributes and len(set(graph.vs["name"]) - {None}) == graph.vcount():
+        vertices = graph.vs["name"]
+    edges = _with_row_names(np.array(graph.get_edgelist(), np.int64).reshape(-1, 2), graph.vcount(), vertices)
+    edges.directed = graph.is_directed()
+    edges.attribute = lambda key: graph.vs[key] if key in attributes else [None] * graph.vcount()
+    return edges
+
+
+def read_edges(source: Any, vertices: Vertices | None = None, columns: object = None) -> Edges:
+    listed = None if vertices is None else _listed_vertices(vertices)
+    if is_instance(source, "pandas", "DataFrame"):
+        return _from_frame(source, columns, listed)
+    if columns is not None:
+        raise ArgumentError("columns applies to files and pandas frames")
+    if isinstance(source, np.ndarray):
+        return _from_array(source, listed)
+    if is_instance(source, "torch", "Tensor"):
+        return _from_tensor(source, listed)
+    if is_instance(source, "networkx", "Graph"):
+        return _from_networkx(source, listed)
+    if is_instance(source, "igraph", "Graph"):
+        return _from_igraph(source, listed)
+    if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(source):
+        return _from_sparse(source, listed)
+    if hasattr(source, "edge_index"):
+        raise TypeError("pass the edge_index itself: Graph(data.edge_index, vertices=data.num_nodes)")
+    # A dictionary would give only its keys, and an open file its lines.
+    if isinstance(source, Iterable) and not hasattr(source, "read") and not isinstance(source, dict):
+        return _from_pairs(source, listed)
+    raise TypeError(
+        "a graph comes from a path, pairs, a NumPy array, a SciPy sparse matrix, a networkx or igraph graph, "
+        f"a pandas frame or a PyTorch edge_index, not from {type(source).__name__}"
+    )

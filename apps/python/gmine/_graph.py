@@ -1,0 +1,315 @@
+"""A graph in the library, with a method for each job."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import weakref
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
+from contextlib import closing
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._cells import Cells
+from ._context import Context, default_context
+from ._edges import SPARSE_IDS_ADVICE, Vertices, read_edges
+from ._errors import ArgumentError, warn
+from ._labels import Labels, LabelSource
+from ._library import RowsCallback, c_strings, c_text, lib, quick
+from ._options import OPTIONS, FilePath, LoadOptions, Sizes, option_list, sizes_text, takes_options
+from ._patterns import pattern_text
+from ._table import Converter, Table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# Indices are suspected of being ids when they leave more vertices than this, and most of them, without an edge.
+_MANY_ISOLATED = 100_000
+_ROWS_AT_A_TIME = 4096
+
+
+class _Handle:
+    """Owns a C graph, and keeps its context alive until the graph has been freed."""
+
+    def __init__(self, context: Context, create: Callable[..., int], *arguments: object) -> None:
+        """Runs on the context's worker."""
+        worker = context._worker
+        self.graph = ctypes.c_void_p()
+        worker.check(create, worker.context, *arguments, self.graph)
+        weakref.finalize(self, self._free, context, self.graph).atexit = False
+
+    @staticmethod
+    def _free(context: Context, graph: ctypes.c_void_p) -> None:
+        context._worker.later(partial(lib.gmine_graph_free, graph))
+
+
+def _reals(texts: NDArray[Any]) -> NDArray[Any]:
+    return np.array([float(text or "nan") for text in texts])
+
+
+class Graph:
+    """A simple graph: repeated edges merge and self-loops go. It is a copy, and never changes.
+
+    Jobs use direction if the graph has it; pass `directed=False` to one to ignore it.
+    """
+
+    @takes_options("load")
+    def __init__(
+        self,
+        source: object,
+        *,
+        vertices: Vertices | None = None,
+        labels: LabelSource | None = None,
+        directed: bool | None = None,
+        context: Context | None = None,
+        **options: Unpack[LoadOptions],
+    ) -> None:
+        """Reads or copies a graph.
+
+        Args:
+            source: A path; pairs of vertices; a NumPy array of the shape (edges, 2); a PyTorch edge_index, of the
+                shape (2, edges); a SciPy sparse matrix; a networkx or igraph graph; or a pandas frame.
+            vertices: Their number, or all of them in the order wanted. This is how a list of edges gets isolated
+                vertices. For a sparse matrix or igraph, names for the vertices 0, 1, ...
+            labels: The name of a node attribute, a mapping from vertices, or a sequence in the vertices' order.
+            context: By default, default_context().
+
+        Of the options, a source in memory takes `directed`, which networkx and igraph graphs set themselves, and
+        a frame takes `columns`.
+        """
+        self._context = default_context() if context is None else context
+        self._worker = self._context._worker
+        self._ends: NDArray[np.uint32] | None = None
+        self._vertices: Sequence[Any] | None = None
+        given = {keyword: value for keyword, value in options.items() if value is not None and value is not False}
+        if settings := sorted(given.keys() & OPTIONS["settings"].keys()):
+            raise ArgumentError(f"{settings[0]} is a setting; pass context=gmine.Context({settings[0]}=...)")
+        if isinstance(source, (str, bytes, os.PathLike)):
+            if vertices is not None or labels is not None:
+                raise ArgumentError("vertices and labels are for graphs in memory; a file takes vertex_labels=PATH")
+            self._directed = bool(directed)
+            self._labels = Labels()
+            listed = c_strings(option_list("load", {"directed": directed, **given}))
+            load = partial(_Handle, self._context, lib.gmine_graph_load, c_text(os.fsdecode(source)), listed)
+            self._handle = self._worker.call(load)
+            return
+        edges = read_edges(source, vertices, given.pop("columns", None))
+        if given:
+            self._check_options("load", option_list("load", given))
+            raise ArgumentError(f"{next(iter(given))} applies only to a graph that is read from a file")
+        if edges.count_is_guessed and len(edges.vertices) > _MANY_ISOLATED + 2 * edges.ends.size:
+            warn(f"most of the vertices 0 to {len(edges.vertices) - 1} have no edge; {SPARSE_IDS_ADVICE}")
+        if directed and edges.directed is False:
+            raise ArgumentError("the graph is undirected, so it has no direction to keep")
+        self._directed = bool(edges.directed) if directed is None else directed
+        self._ends, self._vertices = edges.ends, edges.vertices
+        self._labels = Labels(labels, edges)
+        self._handle = self._worker.call(partial(self._copy_to_library, None))
+
+    def _copy_to_library(self, ids: object) -> _Handle:
+        assert self._ends is not None
+        ends = self._ends.astype(np.uint64)
+        labels = self._labels.pointers()
+        options = c_strings(option_list("load", {"directed": self._directed}))
+        arguments = ends.ctypes, len(ends), len(self.vertices), ids, None if labels is None else labels.ctypes, options
+        return _Handle(self._context, lib.gmine_graph_from_named_edges, *arguments)
+
+    @property
+    def context(self) -> Context:
+        return self._context
+
+    @property
+    def directed(self) -> bool:
+        return self._directed
+
+    @property
+    def vertices(self) -> Sequence[Any]:
+        """The vertices in the order of the rows of orbits(). A file's are all int or all str."""
+        if self._vertices is None:
+            self._vertices = self._cells(lib.gmine_graph_vertices, None).column(0).tolist()
+        if isinstance(self._vertices, list):
+            self._vertices = tuple(self._vertices)
+        return self._vertices
+
+    def __repr__(self) -> str:
+        info = self.info()
+        links = f"{info['arcs']} arcs" if self._directed else f"{info['edges']} edges"
+        return f"<gmine.Graph of {info['vertices']} vertices and {links}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a gmine.Graph cannot be pickled; send its source, or a file from save(), to the other process")
+
+    def info(self) -> dict[str, int]:
+        """The numbers of vertices and edges, the largest degree, and what was dropped."""
+        return Table(self._run("info", directed=self._directed))[0]
+
+    @takes_options("count-patterns")
+    def count_patterns(
+        self,
+        size: Sizes | None = None,
+        *,
+        non_induced: bool = False,
+        labels: bool = False,
+        directed: bool | None = None,
+    ) -> Table:
+        """Counts every connected pattern of a size, or of the sizes (first, last), as induced subgraphs."""
+        options = {"non_induced": non_induced, "labels": labels, "directed": self._uses_direction(directed)}
+        return Table(self._run("count-patterns", size=sizes_text(size), **options), {"labels": self._labels.tuples})
+
+    @takes_options("count-cliques")
+    def count_cliques(self, size: Sizes | None = None) -> Table:
+        """Counts the cliques of a size, of the sizes (first, last), or of "all"."""
+        return Table(self._run("count-cliques", size=sizes_text(size)))
+
+    @takes_options("match")
+    def match(
+        self,
+        pattern: object,
+        *,
+        induced: bool = False,
+        pattern_labels: Iterable[Hashable] | None = None,
+        directed: bool | None = None,
+    ) -> int:
+        """Counts the copies of one pattern, each subgraph once. The pattern may also be any source of a Graph."""
+        options = self._match_options(pattern, induced, pattern_labels, directed)
+        return int(self._run("match", **options).column(1)[0])
+
+    @takes_options("match")
+    def list_matches(
+        self,
+        pattern: object,
+        *,
+        induced: bool = False,
+        pattern_labels: Iterable[Hashable] | None = None,
+        directed: bool | None = None,
+        limit: int | None = None,
+    ) -> Generator[tuple[Any, ...], None, None]:
+        """Yields each copy that match() counts, as the vertices that play the pattern's, in no fixed order.
+
+        The search runs as rows are taken, in bounded memory, and stops when the iterator is closed or dropped.
+        """
+        options = {**self._match_options(pattern, induced, pattern_labels, directed), "list": True, "limit": limit}
+        self._check_options("match", option_list("match", options))
+        return self._stream_matches(c_text(str(options.pop("pattern"))), option_list("match", options))
+
+    @takes_options("orbits")
+    def orbits(self, size: int | None = None, *, edges: bool = False) -> NDArray[Any]:
+        """Counts the induced graphlets that hold each vertex, or edge, in each position. Column i is ORCA's orbit i.
+
+        Row i belongs to vertices[i]. With `edges`, it belongs to edge i of the source as given, so a repeated or
+        reversed edge repeats its row and a self-loop has zeros; for a file, the rows are those of orbit_table().
+        The type is uint64, or object, with Python integers, if a count passes 2**64 - 1.
+        """
+        cells = self._run("orbits", size=size, edges=edges)
+        id_count = 2 if edges else 1
+        counts = cells.block(id_count, cells.column_count - id_count)
+        if not edges or self._ends is None:
+            return counts
+
+        def keys(pairs: NDArray[Any]) -> NDArray[np.uint64]:
+            return np.asarray(pairs.min(axis=1).astype(np.uint64) << np.uint64(32) | pairs.max(axis=1))
+
+        given = np.zeros((len(self._ends), counts.shape[1]), counts.dtype)
+        proper = self._ends[:, 0] != self._ends[:, 1]
+        given[proper] = counts[np.searchsorted(keys(cells.block(0, 2)), keys(self._ends[proper]))]
+        return given
+
+    @takes_options("orbits")
+    def orbit_table(self, size: int | None = None, *, edges: bool = False) -> Table:
+        """The counts of orbits() beside their `vertex`, or their `source` and `target`, with each edge once."""
+        converters = dict.fromkeys(("vertex", "source", "target"), self._vertices_of)
+        return Table(self._run("orbits", size=size, edges=edges), converters)
+
+    @takes_options("frequent")
+    def frequent(self, min_support: int, *, max_edges: int | None = None) -> Table:
+        """Finds every connected labelled pattern whose minimum-image support reaches `min_support`."""
+        cells = self._run("frequent", min_support=min_support, max_edges=max_edges)
+        return Table(cells, {"labels": self._labels.tuples})
+
+    @takes_options("motifs")
+    def motifs(
+        self,
+        size: int | None = None,
+        *,
+        samples: int | None = None,
+        seed: int | None = None,
+        directed: bool | None = None,
+    ) -> Table:
+        """Compares the census with those of random graphs that have the same degrees. `z` is NaN where `sd` is 0."""
+        cells = self._run("motifs", size=size, samples=samples, seed=seed, directed=self._uses_direction(directed))
+        converters: dict[str, Converter] = dict.fromkeys(("mean", "sd", "z", "p"), _reals)
+        return Table(cells, converters)
+
+    def save(self, path: FilePath) -> None:
+        """Stores the graph as a .gmg file, which loads fast. Vertices and labels are stored as their str()."""
+        name = c_text(os.fsdecode(path))
+        # Jobs work on numbers, so only now does the library need a graph with the caller's names.
+        named = self._ends is not None and not isinstance(self.vertices, range)
+        ids = c_strings([str(vertex) for vertex in self.vertices]) if named else None
+
+        def save() -> None:
+            handle = self._copy_to_library(ids) if named else self._handle
+            self._worker.check(lib.gmine_graph_save, handle.graph, name)
+
+        self._worker.call(save)
+
+    def _uses_direction(self, directed: bool | None) -> bool:
+        return self._directed if directed is None else directed
+
+    def _match_options(
+        self, pattern: object, induced: bool, labels: Iterable[Hashable] | None, directed: bool | None
+    ) -> dict[str, object]:
+        directed = self._uses_direction(directed)
+        text = pattern_text(pattern, directed)
+        return {"pattern": text, "induced": induced, "pattern_labels": self._labels.row(labels), "directed": directed}
+
+    def _check_options(self, scope: str, options: list[str]) -> None:
+        worker = self._worker
+        worker.call(partial(worker.check, lib.gmine_check_options, worker.context, c_text(scope), c_strings(options)))
+
+    def _cells(self, function: Callable[..., int], *arguments: object) -> Cells:
+        def run() -> Cells:
+            table = ctypes.c_void_p()
+            self._worker.check(function, self._handle.graph, *arguments, table)
+            return Cells(table.value)
+
+        return self._worker.call(run)
+
+    def _run(self, job: str, **options: object) -> Cells:
+        return self._cells(lib.gmine_run, c_text(job), c_strings(option_list(job, options)))
+
+    @cached_property
+    def _vertex_objects(self) -> NDArray[Any]:
+        return np.fromiter(self.vertices, object, len(self.vertices))
+
+    def _vertices_of(self, ids: NDArray[Any]) -> NDArray[Any]:
+        """The caller's vertices for the library's ids."""
+        if self._ends is None or isinstance(self._vertices, range):
+            return ids
+        return np.asarray(self._vertex_objects[ids])
+
+    def _stream_matches(self, pattern: bytes, options: list[str]) -> Generator[tuple[Any, ...], None, None]:
+        worker = self._worker
+
+        def take(_user: int, table: int) -> bool:
+            try:
+                cells = Cells(table, borrowed=True)
+                rows = cells.block(0, cells.column_count)
+                return not worker.send(rows, rows.size)
+            except BaseException as failure:  # noqa: BLE001 - the caller raises it.
+                worker.abandon(failure)
+                return True
+
+        def search() -> None:
+            summary = ctypes.c_void_p()
+            arguments = pattern, c_strings(options), RowsCallback(take), None, summary
+            worker.check(lib.gmine_list_matches, self._handle.graph, *arguments)
+            quick.gmine_table_free(summary)
+
+        with closing(worker.stream(search)) as batches:
+            for rows in batches:
+                for first in range(0, len(rows), _ROWS_AT_A_TIME):
+                    yield from map(tuple, self._vertices_of(rows[first : first + _ROWS_AT_A_TIME]).tolist())

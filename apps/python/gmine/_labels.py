@@ -1,0 +1,82 @@
+"""The caller's labels, which may be any hashable values, and the text that stands for each in the library."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._edges import Edges, as_list, is_instance, is_missing
+from ._errors import ArgumentError
+from ._library import c_strings
+from ._options import csv_row
+
+LabelSource: TypeAlias = str | Mapping[Any, Hashable] | Iterable[Hashable]
+
+
+def _label_of_each_vertex(source: Any, edges: Edges) -> list[Any]:
+    if isinstance(source, str):
+        if edges.attribute is None:
+            raise ArgumentError("labels can name an attribute only for networkx and igraph; pass the labels themselves")
+        return list(edges.attribute(source))
+    if is_instance(source, "pandas", "Series"):
+        if not source.index.is_unique:
+            raise ArgumentError("a series of labels is read by its index, which must name each vertex once")
+        source = source.to_dict()
+    if isinstance(source, Mapping):
+        return [source.get(vertex) for vertex in edges.vertices]
+    if isinstance(source, (set, frozenset)) or not isinstance(source, Iterable) or getattr(source, "ndim", 1) != 1:
+        raise ArgumentError("labels is an attribute's name, a mapping, or a sequence with one label for each vertex")
+    labels = as_list(source)
+    if len(labels) != len(edges.vertices):
+        raise ArgumentError(f"there are {len(edges.vertices)} vertices, but {len(labels)} labels")
+    return labels
+
+
+def _text_of(label: object) -> str:
+    """The library trims the labels of a pattern, so quotes protect the space around one."""
+    text = str(label)
+    return text if text == text.strip() else repr(text)
+
+
+class Labels:
+    """With no source, as for a file, labels are just their text."""
+
+    def __init__(self, source: LabelSource | None = None, edges: Edges | None = None) -> None:
+        self._by_text: dict[str, Any] = {}
+        self._texts: dict[Any, str] = {}
+        self._codes: NDArray[np.uint32] | None = None
+        if source is None or edges is None:
+            return
+        labels = _label_of_each_vertex(source, edges)
+        codes = {label: code for code, label in enumerate(dict.fromkeys(labels))}
+        self._codes = np.fromiter(map(codes.__getitem__, labels), np.uint32, len(labels))
+        for label, code in codes.items():
+            text = self._texts[label] = _text_of(label)
+            if is_missing(label) or not text:
+                attribute = f" in the attribute {source!r}" if isinstance(source, str) else ""
+                vertex = edges.vertices[int(np.argmax(self._codes == code))]
+                raise ArgumentError(f"the vertex {vertex!r} has no label{attribute}")
+            if self._by_text.setdefault(text, label) is not label:
+                raise ArgumentError(f"the labels {self._by_text[text]!r} and {label!r} differ, but print alike")
+        self._strings = c_strings(list(self._by_text))
+
+    def pointers(self) -> NDArray[np.uintp] | None:
+        """The address of each vertex's text, valid while this object lives."""
+        if self._codes is None:
+            return None
+        return np.frombuffer(bytes(self._strings), np.uintp).take(self._codes)
+
+    def row(self, labels: Iterable[Hashable] | None) -> str | None:
+        """Text is taken as the command takes it, for a CSV row already."""
+        if labels is None or isinstance(labels, str):
+            return labels
+        return csv_row(self._texts.get(label) or _text_of(label) for label in as_list(labels))
+
+    def tuples(self, rows: NDArray[Any]) -> NDArray[Any]:
+        """Turns the column `labels` into tuples of the caller's labels."""
+        read = (tuple(self._by_text.get(text, text) for text in row) for row in csv.reader(rows))
+        return np.fromiter(read, object, len(rows))

@@ -1,0 +1,228 @@
+"""One C context, and the thread that makes every call on it.
+
+Callers queue their calls, which is the context's lock, and wait in Python. So a signal's exception is raised at
+once and in the caller, where one raised inside a ctypes callback would be lost; and a listing can pause.
+"""
+
+from __future__ import annotations
+
+import atexit
+import ctypes
+import os
+import queue
+import threading
+import weakref
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from ._errors import Error, Status, error_for, logger, warn
+from ._library import SEVERITY_WARNING, MessageCallback, lib
+
+Result = TypeVar("Result")
+
+# How many ids a listing may hold in memory to get out of the way of another call.
+RUN_AHEAD_CELLS = 1 << 23
+
+
+class Call(Generic[Result]):
+    """A function that runs on the worker, and what it sends back meanwhile."""
+
+    def __init__(self, function: Callable[[], Result]) -> None:
+        self.function = function
+        self.caller = threading.get_ident()
+        self.events: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self.running = threading.Lock()  # Held while it runs.
+        self.cancelled = False
+        self.unread_cells = 0
+
+    def receive(self) -> tuple[str, Any]:
+        """The next "rows" or "result". Messages and failures take effect here, in the caller's thread."""
+        while True:
+            kind, value = self.events.get()
+            if kind == "note":
+                logger.info("%s", value)
+            elif kind == "warning":
+                warn(value)
+            elif kind == "failure":
+                try:
+                    raise value
+                finally:
+                    del value  # A cycle through this frame would keep the caller's graph alive.
+            else:
+                return kind, value
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.context = ctypes.c_void_p()
+        if status := lib.gmine_context_create(self.context):
+            raise error_for(status, lib.gmine_context_error(None))
+        self._on_message = MessageCallback(self._pass_on_message)
+        lib.gmine_context_on_message(self.context, self._on_message, None)
+        self._reset()
+        _workers.add(self)
+
+    def _reset(self) -> None:
+        self._tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self._changed = threading.Condition()  # Guards what follows, and each call's counts and flags.
+        self._thread: threading.Thread | None = None
+        self._waiting: list[Call[Any]] = []
+        self._running: Call[Any] | None = None
+
+    # For callers.
+
+    def call(self, function: Callable[[], Result]) -> Result:
+        call = Call(function)
+        try:
+            self._submit(call)
+            result: Result = call.receive()[1]
+        except BaseException:
+            self._cancel(call)
+            with call.running:
+                raise
+        return result
+
+    def stream(self, function: Callable[[], object]) -> Generator[Any, None, None]:
+        """Yields what `function` gives to send(). Closing the iterator stops it."""
+        call = Call(function)
+        try:
+            self._submit(call)
+            while (event := call.receive())[0] == "rows":
+                rows, cell_count = event[1]
+                with self._changed:
+                    call.caller = threading.get_ident()
+                    call.unread_cells -= cell_count
+                    self._changed.notify()
+                yield rows
+        finally:
+            self._cancel(call)
+
+    def later(self, function: Callable[[], object]) -> None:
+        """Queues clean-up without waiting or locking, as a finaliser must."""
+        self._tasks.put(function)
+
+    def close(self) -> None:
+        self.later(partial(lib.gmine_context_free, self.context))
+        self._tasks.put(None)
+        if self._thread is None:
+            self._serve()
+
+    def _submit(self, call: Call[Any]) -> None:
+        with self._changed:
+            if self._thread is None:
+                thread = threading.Thread(target=self._serve, name="gmine", daemon=True)
+                try:
+                    thread.start()
+                finally:
+                    # Ctrl-C may come while start() waits for a thread that does exist.
+                    self._thread = thread if thread in threading.enumerate() else None
+            self._waiting.append(call)
+            self._tasks.put(partial(self._run, call))
+            self._changed.notify()
+
+    def _cancel(self, call: Call[Any]) -> None:
+        with self._changed:
+            call.cancelled = True
+            if call is self._running:
+                lib.gmine_context_cancel(self.context)
+                self._changed.notify()
+            elif call in self._waiting:
+                self._waiting.remove(call)
+
+    # For functions that run on the worker.
+
+    def check(self, function: Callable[..., int], *arguments: object) -> None:
+        """Calls the library, and raises its failure."""
+        status = function(*arguments)
+        # A request that came too late for the call it was meant for stops the next one before it starts.
+        if status == Status.CANCELLED and self._running and not self._running.cancelled:
+            status = function(*arguments)
+        if status:
+            raise error_for(status, lib.gmine_context_error(self.context))
+
+    def send(self, rows: object, cell_count: int) -> bool:
+        """Hands rows to the iterator, and waits until more are wanted. False if none are."""
+        call = self._running
+        assert call
+        with self._changed:
+            call.unread_cells += cell_count
+            call.events.put(("rows", (rows, cell_count)))
+            while not call.cancelled and call.unread_cells > (RUN_AHEAD_CELLS if self._waiting else 0):
+                for blocked in [other for other in self._waiting if other.caller == call.caller]:
+                    self._waiting.remove(blocked)
+                    blocked.events.put(("failure", Error(_BUSY_LISTING)))
+                self._changed.wait()
+            return not call.cancelled
+
+    def abandon(self, failure: BaseException) -> None:
+        """Ends the running call from inside a callback, which cannot raise."""
+        assert self._running
+        self._running.events.put(("failure", failure))
+        self._cancel(self._running)
+
+    def _pass_on_message(self, _user: int, severity: int, message: bytes) -> None:
+        if self._running:
+            kind = "warning" if severity == SEVERITY_WARNING else "note"
+            self._running.events.put((kind, message.decode(errors="replace")))
+
+    def _serve(self) -> None:
+        while task := self._tasks.get():
+            task()
+            del task  # It may hold the last reference to the context.
+
+    def _run(self, call: Call[Any]) -> None:
+        with self._changed:
+            if call not in self._waiting:
+                return
+            self._waiting.remove(call)
+            self._running = call
+            call.running.acquire()
+        event: tuple[str, Any]
+        try:
+            event = ("result", call.function())
+        except BaseException as failure:  # noqa: BLE001 - the caller raises it.
+            event = ("failure", failure.with_traceback(None))
+        with self._changed:
+            self._running = None
+        call.running.release()
+        call.events.put(event)
+
+    # For the process.
+
+    def restart_in_child(self) -> None:
+        if self._running:
+            self._running.events.put(("failure", Error("a listing cannot go on in a forked process")))
+        self._reset()
+
+    def come_to_rest(self) -> None:
+        with self._changed:
+            for call in [*self._waiting, *([self._running] if self._running else [])]:
+                self._cancel(call)
+        if self._thread:
+            self._tasks.put(None)
+            self._thread.join()
+            self._reset()
+
+
+_BUSY_LISTING = (
+    "this context is busy with a long listing that is not finished; close its iterator, "
+    "or give the graphs that are used meanwhile a gmine.Context of their own"
+)
+
+_workers: weakref.WeakSet[Worker] = weakref.WeakSet()
+
+
+def _restart_all() -> None:
+    for worker in list(_workers):
+        worker.restart_in_child()
+
+
+def _rest_all() -> None:
+    """The library must not be running while the interpreter and CUDA are torn down."""
+    for worker in list(_workers):
+        worker.come_to_rest()
+
+
+os.register_at_fork(after_in_child=_restart_all)
+atexit.register(_rest_all)

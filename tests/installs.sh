@@ -1,0 +1,164 @@
+#!/usr/bin/env bash
+# Installs gmine in each way that users do, outside the checkout, and counts a sample graph.
+#
+#   tests/installs.sh [WAY...]
+#
+# It builds a copy of the working tree, without CUDA. docs/installing.md lists the ways.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"
+unset PYTHONPATH LD_LIBRARY_PATH CMAKE_PREFIX_PATH PKG_CONFIG_PATH
+export CMAKE_GENERATOR=Ninja SKBUILD_CMAKE_DEFINE=GMINE_CUDA=OFF PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+
+fail() {
+    echo "installs.sh: $*" >&2
+    exit 1
+}
+
+# prints TEXT COMMAND...
+prints() {
+    local output
+    output=$("${@:2}")
+    [[ $output == *"$1"* ]] || fail "\`${*:2}\` did not print '$1', but: $output"
+}
+
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+    "$@" >log 2>&1 || fail "\`$*\` failed: $(cat log)"
+}
+
+command_counts() {
+    prints $'3\t45' "$1" count-cliques --size 3 --quiet "$karate"
+}
+
+example_counts() {
+    prints "clustering coefficient: 0.2557" "$1" "$karate"
+}
+
+python_counts() {
+    prints "{3: 45}" venv/bin/python -c "import gmine, sys; print(gmine.Graph(sys.argv[1]).count_cliques(3).counts)" \
+        "$karate"
+    command_counts venv/bin/gmine
+}
+
+make_environment() {
+    install_packages python3-venv
+    python3 -m venv "$1"
+}
+
+# Several ways share one build.
+make_packages() {
+    [[ ! -d $packages ]] || return 0
+    install_packages dpkg-dev file
+    quietly cmake -S "$source" -B "$scratch/build" -DGMINE_CUDA=OFF -DGMINE_TESTS=OFF
+    quietly cmake --build "$scratch/build" --target package
+}
+
+unpack_tarball() {
+    make_packages
+    mkdir prefix
+    tar -xf "$packages"/gmine-*.tar.gz -C prefix --strip-components 1
+}
+
+# build_example CMAKE_OPTION...
+build_example() {
+    quietly cmake -S "$source/apps/examples" -B build "$@"
+    quietly cmake --build build
+    example_counts build/clustering
+}
+
+try_wheel() {
+    make_environment tools
+    tools/bin/pip install build
+    quietly tools/bin/python -m build --outdir dist "$source"
+    local wheel=(dist/gmine-*-py3-none-linux_*.whl)
+    make_environment venv
+    venv/bin/pip install "${wheel[0]}"
+    python_counts
+    venv/bin/pip install --no-compile "${wheel[0]}[test]"
+    venv/bin/python -m pytest --quiet "$source/tests/python"
+}
+
+try_git() {
+    make_environment venv
+    venv/bin/pip install "git+file://$source"
+    python_counts
+}
+
+try_deb() {
+    make_packages
+    ! dpkg-query --show gmine >/dev/null 2>&1 || fail "gmine is installed on this machine; remove it first"
+    local needs
+    needs=$(dpkg-deb --field "$packages"/gmine_*.deb Depends)
+    [[ $needs == *libgmp* && $needs == *libgomp* && $needs != *mpi* ]] || fail "gmine depends on: $needs"
+    trap 'as_root dpkg --purge gmine-mpi gmine >/dev/null' EXIT
+    quietly as_root dpkg --install "$packages"/*.deb
+    command_counts /usr/bin/gmine
+    build_example
+    prints /usr/share/man/man1/gmine.1 dpkg --listfiles gmine
+    if [[ -e $scratch/build/gmine-mpi ]]; then
+        prints mpi dpkg-query --show --showformat "\${Depends}" gmine-mpi
+        command_counts /usr/bin/gmine-mpi
+    fi
+}
+
+try_tarball() {
+    unpack_tarball
+    command_counts prefix/bin/gmine
+    [[ ! -e $scratch/build/gmine-mpi ]] || command_counts prefix/bin/gmine-mpi
+}
+
+try_find-package() {
+    make_packages
+    quietly cmake --install "$scratch/build" --prefix "$PWD/prefix"
+    build_example -DCMAKE_PREFIX_PATH="$PWD/prefix"
+}
+
+try_pkg-config() {
+    install_packages pkg-config
+    unpack_tarball
+    local flags
+    read -ra flags < <(pkg-config --static --cflags --libs prefix/lib*/pkgconfig/gmine.pc)
+    cc "$source/apps/examples/clustering.c" "${flags[@]/#-lgmine/-l:libgmine.a}" -o clustering
+    rm -r prefix
+    example_counts ./clustering
+}
+
+try_fetch-content() {
+    cp "$source/apps/examples/clustering.c" .
+    cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.22)
+project(app LANGUAGES C)
+include(FetchContent)
+FetchContent_Declare(gmine GIT_REPOSITORY file://$source GIT_TAG $(git -C "$source" rev-parse HEAD))
+FetchContent_MakeAvailable(gmine)
+add_executable(clustering clustering.c)
+target_link_libraries(clustering PRIVATE gmine::gmine)
+END
+    quietly cmake -S . -B build -DGMINE_CUDA=OFF -DCMAKE_BUILD_TYPE=Release
+    quietly cmake --build build
+    example_counts build/clustering
+}
+
+(($#)) || set -- wheel git deb tarball find-package pkg-config fetch-content
+for way in "$@"; do
+    declare -F "try_$way" >/dev/null || fail "there is no way '$way'; docs/installing.md lists them"
+done
+
+install_build_packages
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+source=$scratch/source packages=$scratch/build/packages karate=$scratch/source/datasets/karate.el
+git init --quiet "$source"
+git -C "$root" ls-files -z --cached --others --exclude-standard |
+    tar -c -C "$root" --null --ignore-failed-read -T - | tar -x --no-same-owner -C "$source"
+git -C "$source" add --all
+git -C "$source" -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet --message "A copy"
+for way in "$@"; do
+    (
+        cd "$(mktemp -d -p "$scratch")"
+        "try_$way"
+    )
+    echo "ok      $way"
+done
