@@ -21,9 +21,11 @@ gmine_layer(io
         rows/parse_rows.c
         rows/row_store.c
         lists/headings.c
+        lists/id_overlap.c
         lists/list_doubts.c
         lists/list_layout.c
         lists/row_sample.c
+        lists/twin_ids.c
         formats/declared.c
         formats/file_format.c
         formats/read_dimacs.c

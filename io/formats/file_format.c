@@ -70,6 +70,7 @@ static const struct {
     {".sif", INPUT_AUTO, "SIF"},
     {".gml", INPUT_AUTO, "GML"},
     {".dot", INPUT_AUTO, "Graphviz DOT"},
+    {".lgl", INPUT_AUTO, "LGL"},
     {".adjlist", INPUT_AUTO, "an adjacency list"},
 };
 

@@ -4,6 +4,7 @@
 #include "list_doubts.h"
 #include "min_weight.h"
 #include "readers.h"
+#include "twin_ids.h"
 
 static bool is_konect_bipartite(span text)
 {
@@ -74,6 +75,7 @@ gmine_status read_edge_list(text_source *source, const input_options *options, e
         TRY(separate_sides(context, edges));
     }
     TRY(drop_light_pairs(&store, options));
+    TRY(options->ids == IDS_TEXT ? GMINE_OK : tell_of_twin_ids(source, edges));
 done:
     store_free(&store);
     host_free(sample);

@@ -1,8 +1,12 @@
 #include "list_doubts.h"
 
 #include "headings.h"
+#include "id_overlap.h"
 #include "integers.h"
 #include "numbers.h"
+
+/* Fewer rows than this show no habit, and few edge lists have this many columns and no header. */
+enum { TELLING_ROWS = 5, UNUSUAL_WIDTH = 8 };
 
 /* Whether the cells from column `left` on are a square of 0 and 1, or of numbers around a diagonal of 0. */
 static bool is_matrix(const row_sample *sample, size_t top, size_t left)
@@ -109,7 +113,7 @@ static size_t plain_width(const row_sample *sample, size_t row)
 }
 
 /* Spaces may lie inside names, or between the many neighbours of an adjacency list. */
-static void warn_of_further_columns(const text_source *source, const row_sample *sample,
+static bool warn_of_further_columns(const text_source *source, const row_sample *sample,
                                     const list_layout *layout)
 {
     size_t top = layout->first_row;
@@ -124,12 +128,72 @@ static void warn_of_further_columns(const text_source *source, const row_sample 
     }
     bool names_may_be_cut = layout->rows.text_ids && sample->separator == ' ' && widest > 2 &&
                             (narrowest < widest || !looks_numeric(sample_field(sample, widest_row, 2)));
-    if (narrowest >= 2 && (names_may_be_cut || widest > narrowest + 1)) {
+    if (narrowest >= 2 && (names_may_be_cut || widest > narrowest + 1 || (widest >= UNUSUAL_WIDTH && !top))) {
         excerpt text = excerpt_of(sample->rows[widest_row].text);
         source_tell(source, GMINE_WARNING, sample->rows[widest_row].line,
                     "only the first two fields of %s were read; if the others matter, see --columns, "
                     "--delimiter and --input-format",
                     text.text);
+        return true;
+    }
+    return false;
+}
+
+static bool counts_rows(const row_sample *sample, size_t top, size_t column)
+{
+    uint64_t first = 0;
+    uint64_t number = 0;
+    bool counts = parse_whole(sample_field(sample, top, column), &first) && first <= 1;
+    for (size_t row = top + 1; counts && row < sample->count; row++) {
+        counts = parse_whole(sample_field(sample, row, column), &number) && number == first + row - top;
+    }
+    return counts;
+}
+
+/* As when a row number, a time or a relation stands before or between the ends. Small weights are ids by
+ * chance, so numbers need more evidence than words. */
+static void warn_of_ids_in_next_column(const text_source *source, const row_sample *sample,
+                                       const list_layout *layout, const id_overlap *overlap)
+{
+    const size_t *columns = layout->rows.columns;
+    size_t top = layout->first_row;
+    bool end_is_no_id = !overlap->ends_share_ids ||
+                        (counts_rows(sample, top, columns[0]) && !counts_rows(sample, top, columns[1]));
+    if (2 * overlap->next_ids > overlap->next_values &&
+        (overlap->next_is_text ? overlap->next_ids > 2 : overlap->next_ids > TELLING_ROWS && end_is_no_id)) {
+        source_tell(source, GMINE_WARNING, sample->rows[top].line,
+                    "the ends were read from columns %zu and %zu, but column %zu holds ids too; --columns "
+                    "chooses the ends",
+                    columns[0] + 1, columns[1] + 1, columns[WEIGHT_COLUMN] + 1);
+    }
+}
+
+static bool is_only_lone_row(const row_sample *sample, const list_layout *layout, const id_overlap *overlap,
+                             size_t row)
+{
+    return sample->count - layout->first_row >= TELLING_ROWS && overlap->lone_rows == 1 &&
+           overlap->lone_row == row;
+}
+
+/* A rule under the header, a total under the list, or the header again in another letter case. */
+static void warn_of_stray_row(const text_source *source, const row_sample *sample, const list_layout *layout,
+                              const id_overlap *overlap)
+{
+    for (size_t row = max_u64(layout->first_row, 1); row < sample->count; row++) {
+        bool at_an_end = row == layout->first_row || (sample->whole_file && row + 1 == sample->count);
+        bool like_header = layout->has_header;
+        bool is_header = true; /* The parser refuses that. */
+        for (unsigned side = 0; like_header && side < 2; side++) {
+            span id = sample_field(sample, row, layout->rows.columns[side]);
+            like_header = id.length && span_matches(id, span_of(layout->rows.headings[side]));
+            is_header &= span_equals(id, span_of(layout->rows.headings[side]));
+        }
+        if (like_header ? !is_header : at_an_end && is_only_lone_row(sample, layout, overlap, row)) {
+            excerpt text = excerpt_of(sample->rows[row].text);
+            source_tell(source, GMINE_WARNING, sample->rows[row].line, "%s %s but was read as an edge",
+                        text.text, like_header ? "looks like the header" : "shares no id with another row");
+            return;
+        }
     }
 }
 
@@ -170,13 +234,27 @@ gmine_status check_sample(const text_source *source, const input_options *option
         return GMINE_OK;
     }
     RETURN_IF_FAILED(options->columns ? GMINE_OK : refuse_other_shapes(source, sample, layout));
-    if (!layout->first_row && layout->rows.text_ids && first_row_is_like_header(sample, &layout->rows)) {
+    id_overlap overlap;
+    RETURN_IF_FAILED(find_id_overlap(source->context, sample, layout, &overlap));
+    size_t top = layout->first_row;
+    bool ends_are_named = options->columns ||
+                          (layout->has_header && sample_width(sample, top - 1) >= sample_width(sample, top));
+    bool warned =
+        !top && layout->rows.text_ids &&
+        (first_row_is_like_header(sample, &layout->rows) || is_only_lone_row(sample, layout, &overlap, 0));
+    if (warned) {
         excerpt text = excerpt_of(sample->rows[0].text);
         source_tell(source, GMINE_WARNING, sample->rows[0].line,
                     "%s looks like a header but was read as an edge; --skip-lines %" PRIu64 " skips it",
                     text.text, sample->rows[max_u64(rows_set_apart(sample), 1) - 1].line);
     } else if (!options->columns && !options->delimiter && !layout->has_header) {
-        warn_of_further_columns(source, sample, layout);
+        warned = warn_of_further_columns(source, sample, layout);
+    }
+    if (!warned && !ends_are_named && !options->bipartite && !options->has_min_weight) {
+        warn_of_ids_in_next_column(source, sample, layout, &overlap);
+    }
+    if (layout->rows.text_ids && options->ids == IDS_AUTO) {
+        warn_of_stray_row(source, sample, layout, &overlap);
     }
     if (layout->rows.text_ids) {
         warn_of_commented_ids(source, sample, layout);

@@ -152,7 +152,7 @@ static bool has_unnamed_index(const layout_search *search, size_t row)
                             ? span_equals(first, span_of("0")) && span_equals(second, span_of("1"))
                             : first.length && second.length;
     return is_index_heading(heading_at(search, row, 0)) && are_headings &&
-           (row + 1 == search->sample->count || sample_field(search->sample, row + 1, 0).length);
+           (row + 1 == search->sample->count ? !row : sample_field(search->sample, row + 1, 0).length != 0);
 }
 
 static bool could_be_edge(const layout_search *search, size_t row, size_t model)

@@ -1,0 +1,9 @@
+/* Text ids that a person would take for one, such as "Medici", "MEDICI" and "Medici.". */
+#pragma once
+
+#include "edge_list.h"
+#include "text_source.h"
+
+/* Tells of one such pair. Only the first 65,536 ids are compared, since no larger list is typed by
+ * hand. */
+gmine_status tell_of_twin_ids(const text_source *source, const edge_list *edges);
