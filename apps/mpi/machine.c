@@ -27,6 +27,7 @@ typedef struct {
     size_t gpu_row;
     claim own;
     unsigned core_sharers, gpu_sharers; /* With this rank. */
+    int has_shared_gpu;                 /* Whether any rank of the machine would share one. */
 } machine;
 
 static gmine_status read_settings(machine *m)
@@ -86,6 +87,8 @@ static void count_sharers(machine *m, MPI_Comm neighbours)
         m->core_sharers += CPU_COUNT(&other.cores) > 0;
         m->gpu_sharers += !strcmp(other.gpu, m->own.gpu);
     }
+    m->has_shared_gpu = *m->own.gpu && m->gpu_sharers > 1;
+    MPI_Allreduce(MPI_IN_PLACE, &m->has_shared_gpu, 1, MPI_INT, MPI_LOR, neighbours);
 }
 
 static gmine_status set_part(const machine *m, unsigned sharers, const char *shared, const char *key,
@@ -130,7 +133,7 @@ static gmine_status take_gpu(const machine *m)
     if (!*m->own.gpu) {
         return GMINE_OK;
     }
-    bool suits = m->gpu_sharers == 1 && !strcmp(gpu_cell(m, SUPPORTED_COLUMN, scratch), "yes");
+    bool suits = !m->has_shared_gpu && !strcmp(gpu_cell(m, SUPPORTED_COLUMN, scratch), "yes");
     if (!suits && is_set(m, "device: auto") && is_set(m, "mode: auto")) {
         return gmine_context_set(m->context, "device", "cpu");
     }

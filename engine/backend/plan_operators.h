@@ -19,6 +19,13 @@ typedef struct {
     plan_room room;
 } plan_batch;
 
+/* The vertices that need a pair table, of a rank that has this share. */
+static inline work_share table_owners(const plan_batch *batch, work_share share)
+{
+    share.count = batch->tables == TABLES_ROOT ? share.count : 1;
+    return share;
+}
+
 static inline double plan_batch_cost(const plan_batch *batch)
 {
     double cost = 0;

@@ -45,8 +45,10 @@ static void fill_table(const plan_inputs *in, uint32_t owner, task_claim *claim)
 static gmine_status size_worker(task_claim *claim, void *shared)
 {
     counting_job *job = shared;
+    work_share owners = table_owners(job->batch, job->in.share);
     for (uint64_t owner = 0; next_task(claim, &owner);) {
-        job->table_starts[owner + 1] = pair_table_size(&job->in.graph, (uint32_t)owner);
+        job->table_starts[owner + 1] =
+            share_has(owners, (uint32_t)owner) ? pair_table_size(&job->in.graph, (uint32_t)owner) : 0;
     }
     return GMINE_OK;
 }
@@ -95,7 +97,7 @@ static gmine_status root_worker(task_claim *claim, void *shared)
     TRY(batch->tables == TABLES_ROOT ? HOST_ALLOCATE(job->context, own_table, job->largest_table) : GMINE_OK);
     for (uint64_t task = 0; !walk.stopped && next_task(claim, &task);) {
         uint32_t root = (uint32_t)(task / tasks_per_root(batch));
-        if (own_table) {
+        if (own_table && share_has(job->in.share, root)) {
             walk.in.tables = (pair_tables){job->table_starts, own_table, job->table_starts[root]};
             fill_table(&walk.in, root, claim);
         }

@@ -101,24 +101,25 @@ __global__ void fill_large_tables(task_queue queue, graph_view graph, pair_table
     });
 }
 
-void find_starts(cuda_graph &graph, uint64_t *starts)
+void find_starts(cuda_graph &graph, work_share owners, uint64_t *starts)
 {
     graph_view view = graph.view;
     buffer<uint32_t> sizes(graph.memory, view.vertex_count, residence::prefer_device);
     uint32_t *size_of = sizes.data();
-    for_each_index(graph.device.stream, view.vertex_count,
-                   [=] __device__(uint64_t owner) { size_of[owner] = pair_table_size(&view, owner); });
+    for_each_index(graph.device.stream, view.vertex_count, [=] __device__(uint64_t owner) {
+        size_of[owner] = share_has(owners, owner) ? pair_table_size(&view, owner) : 0;
+    });
     exclusive_sums(graph.memory, size_of, view.vertex_count, starts);
 }
 
 } // namespace
 
-device_pair_tables::device_pair_tables(cuda_graph &graph, uint64_t most_slots)
+device_pair_tables::device_pair_tables(cuda_graph &graph, work_share owners, uint64_t most_slots)
     : graph_(graph), starts_(graph.memory, uint64_t{graph.facts.vertex_count} + 1, residence::prefer_device),
       first_owner_(graph.memory, 1)
 {
     uint32_t vertices = graph.facts.vertex_count;
-    find_starts(graph, starts_.data());
+    find_starts(graph, owners, starts_.data());
     total_slots_ = starts_.read(vertices);
     slots_ = buffer<pair_slot>(graph.memory, min_u64(total_slots_, max_u64(most_slots, vertices)),
                                residence::prefer_device);

@@ -237,7 +237,8 @@ void count_on_device(cuda_graph &graph, const plan_batch &batch, count128 *sums)
     std::unique_ptr<device_pair_tables> tables;
     if (batch.tables != TABLES_NONE) {
         uint64_t most_slots = batch.tables == TABLES_ALL ? most_table_slots : table_slots_per_round;
-        tables = std::make_unique<device_pair_tables>(graph, min_u64(most_slots, batch.room.table_slots));
+        tables = std::make_unique<device_pair_tables>(graph, table_owners(&batch, placed.work.in.share),
+                                                      min_u64(most_slots, batch.room.table_slots));
     }
     auto done_above = [&](uint64_t slot) {
         return 1 - static_cast<double>(slot) / static_cast<double>(max_u64(tables->total_slots(), 1));

@@ -185,6 +185,7 @@ void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *
     for (unsigned i = 0; i < b.tail_count; i++) {
         add_set(plan, b.tails[i]);
     }
-    /* One hub can be the root of much of a deep plan's work. */
-    plan->steps[outline->step_count > 2].divides = true;
+    /* One hub can be the root of much of a deep plan's work, but a root's own table is best built once. */
+    bool has_root_table = plan->uses_tables && outline->tables == TABLES_ROOT;
+    plan->steps[outline->step_count > 2 && !has_root_table].divides = true;
 }
