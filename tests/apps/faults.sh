@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Paths that cannot be read, and budgets that are too small.
+# shellcheck source=tests/apps/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# each_reader_refuses PATH CAUSE [WRAPPER...]
+each_reader_refuses() {
+    refuses "cannot read $1: $2" "${@:3}" gmine info "$1"
+    for flag in --vertex-labels --config --pattern; do
+        refuses "cannot read $1: $2" "${@:3}" gmine match karate.el --pattern triangle "$flag" "$1"
+    done
+}
+
+test_a_directory() {
+    mkdir folder
+    each_reader_refuses folder "Is a directory"
+}
+
+test_paths_without_permission() {
+    local unprivileged=()
+    cp karate.el secret.el
+    mkdir closed
+    chmod 0 secret.el closed
+    # Root ignores permissions until it gives up the capabilities to.
+    if [[ -r secret.el ]]; then
+        needs setpriv
+        unprivileged=(setpriv --bounding-set=-all --inh-caps=-all)
+        "${unprivileged[@]}" test ! -r secret.el || { echo "permissions have no effect here" >&2 && exit $skipped_status; }
+    fi
+    each_reader_refuses secret.el "Permission denied" "${unprivileged[@]}"
+    refuses "Permission denied" "${unprivileged[@]}" gmine convert karate.el closed/graph.gmg
+    refuses "Permission denied" "${unprivileged[@]}" gmine info karate.el --output secret.el
+    rmdir closed
+}
+
+peak() {
+    sed -n 's/^peak_host_bytes: //p' err
+}
+
+# keeps_to_budgets JOB...: with less than it took, a job gives the same result within that, or is refused.
+keeps_to_budgets() {
+    local job=(gmine "$1" graph.gmg "${@:2}" --device cpu --threads 1 --stats) budget status=0
+    exits 0 "${job[@]}"
+    sort out >expected
+    while budget=$(($(peak) * 7 / 8)); do
+        "${job[@]}" --set memory.host_budget=$budget >out 2>err || { status=$? && break; }
+        sort out | cmp - expected
+        (($(peak) <= budget)) || fail "$* passed $budget bytes"
+    done
+    equals "$* $status" "$* 3"
+    holds err "memory.host_budget"
+    # The graph itself must have fitted, or the job was never tried.
+    holds err "rows: 34 vertices"
+}
+
+test_every_job_keeps_to_the_host_budget() {
+    exits 0 gmine convert "$source_folder/datasets/karate_clubs.lg" graph.gmg --directed
+    keeps_to_budgets count-patterns --size 3-6
+    keeps_to_budgets count-patterns --labels --directed
+    keeps_to_budgets count-cliques --size all
+    keeps_to_budgets match --pattern 6-cycle
+    keeps_to_budgets match --pattern diamond --list
+    keeps_to_budgets orbits --size 5 --edges
+    keeps_to_budgets frequent --min-support 5
+    keeps_to_budgets motifs --samples 5
+}
+
+run_tests
