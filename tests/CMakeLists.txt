@@ -28,3 +28,4 @@ add_subdirectory(prims)
 
 add_subdirectory(api)
 add_subdirectory(apps)
+add_subdirectory(interface)
