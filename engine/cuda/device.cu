@@ -29,6 +29,10 @@ int count_devices(char *why_none)
     } else if (code == cudaErrorInsufficientDriver) {
         (void)snprintf(why_none, MESSAGE_SIZE, "the NVIDIA driver supports CUDA %d.%d, and gmine needs %d",
                        driver_version / 1000, driver_version % 1000 / 10, CUDART_VERSION / 1000);
+    } else if (code == cudaErrorInitializationError) {
+        (void)snprintf(
+            why_none, MESSAGE_SIZE,
+            "CUDA cannot start; if this process was forked after CUDA had started, use spawn or exec");
     } else {
         (void)snprintf(why_none, MESSAGE_SIZE, "%s", cudaGetErrorString(code ? code : cudaErrorNoDevice));
     }

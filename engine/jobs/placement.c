@@ -41,7 +41,7 @@ static gmine_status start_gpu(gmine_context *context, int index, gmine_status (*
     return GMINE_OK;
 }
 
-gmine_status require_reachable(const gmine_graph *graph)
+static gmine_status require_reachable(const gmine_graph *graph)
 {
     return graph->cuda && cuda_is_inherited()
                ? SET_ERROR(graph->context, GMINE_ERROR_DEVICE, "the graph is on a GPU, but %s", lost_in_fork)

@@ -17,9 +17,6 @@ gmine_status graph_place(gmine_graph *graph);
 
 void graph_free(gmine_graph *graph);
 
-/* An error if the graph's arrays are on a GPU that this process lost in a fork. */
-gmine_status require_reachable(const gmine_graph *graph);
-
 /* What really ran. */
 typedef struct {
     char device[24];         /* "cpu" or "cuda:N" */

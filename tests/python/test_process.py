@@ -37,6 +37,31 @@ def test_ctrl_c_stops_an_endless_job_and_the_context_lives_on(run_script, device
     assert run_script(script, device) == "True\nTrue"
 
 
+def test_an_interruption_at_any_moment_leaves_the_context_usable(run_script, device):
+    script = """
+        import itertools, random, signal, sys, time, gmine
+        # Python drops an exception that is raised in a finaliser.
+        sys.unraisablehook = lambda dropped: None
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        random.seed(1)
+        context = gmine.Context(device=sys.argv[1], threads=1)
+        edges = list(itertools.combinations(range(8), 2))
+        counts = {gmine.Graph(edges, context=context).match("triangle")}
+        for _ in range(1500):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-5, 1e-3))
+                while signal.getitimer(signal.ITIMER_REAL)[0]:
+                    counts.add(len(list(gmine.Graph(edges, context=context).list_matches("triangle"))))
+                # The signal may still be on its way.
+                time.sleep(0.1)
+            except KeyboardInterrupt:
+                pass
+            counts.add(gmine.Graph(edges, context=context).match("triangle"))
+        print(counts)
+    """
+    assert run_script(script, device) == "{56}"
+
+
 def test_a_cancellation_that_comes_late_does_not_hit_the_next_call(context):
     graph = gmine.Graph(nx.complete_graph(5), context=context)
     _worker.lib.gmine_context_cancel(context._worker.context)
@@ -125,6 +150,27 @@ def test_forked_workers(run_script, device):
     fresh = "cuda:0" if gmine.devices()["supported"][:1] == ["yes"] else "cpu"
     expected = ["refused", "refused", "100000-cpu"] if device == "cuda" else ["100000-cpu"] * 2 + [f"100000-{fresh}"]
     assert run_script(FORKING, device).split() == expected
+
+
+def test_a_worker_forked_after_pytorch_took_the_gpu(run_script):
+    if not pytest.importorskip("torch").cuda.is_available() or not gmine.devices():
+        pytest.skip("there is no usable GPU")
+    script = """
+        import multiprocessing, warnings, torch, gmine
+        warnings.simplefilter("ignore", DeprecationWarning)
+        torch.zeros(1, device="cuda")
+
+        def place(device):
+            try:
+                context = gmine.Context(device=device, memory_mode="gpu")
+                return gmine.Graph([(0, 1)], context=context).count_cliques().report["run.device"]
+            except gmine.DeviceError as error:
+                return "refused" if "forked after CUDA" in str(error) else str(error)
+
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            print(*pool.map(place, ["auto", "cuda"]))
+    """
+    assert run_script(script) == "cpu refused"
 
 
 def test_a_listing_stays_with_the_parent_of_a_fork(run_script):

@@ -223,7 +223,9 @@ def test_other_types_are_refused(source):
         gmine.Graph(source)
 
 
-def test_ids_taken_for_indices_get_a_warning():
+def test_likely_mistakes_get_a_warning():
+    with pytest.warns(gmine.GmineWarning, match="number 2 and the text '2'"):
+        gmine.Graph(pd.DataFrame({"a": [1, 2], "b": ["2", "x"]}))
     with pytest.warns(gmine.GmineWarning, match="have no edge"):
         gmine.Graph([(0, 200_000)])
 

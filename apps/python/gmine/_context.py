@@ -38,9 +38,10 @@ class Context:
     def set(self, **settings: Unpack[Settings]) -> None:
         """Changes settings, in the order given. Those of device and memory bind to a graph when it is made."""
         worker = self._worker
+        given = {keyword: value for keyword, value in settings.items() if value is not None}
 
         def assign() -> None:
-            for keyword, value in settings.items():
+            for keyword, value in given.items():
                 option = OPTIONS["settings"].get(keyword)
                 key = option.name if option else c_text(keyword)
                 worker.check(lib.gmine_context_set, worker.context, key, c_text(value_text(value)))
@@ -72,7 +73,7 @@ def default_context() -> Context:
 
 
 def devices() -> Table:
-    """The GPUs: `device name memory_bytes multiprocessors capability supported`. There may be none."""
+    """The GPUs: `device name memory_bytes multiprocessors capability supported uuid`. There may be none."""
     worker = _default._worker
 
     def list_devices() -> Cells:

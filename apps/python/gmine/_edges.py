@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import ArgumentError
+from ._errors import ArgumentError, warn
 
 Vertices: TypeAlias = int | Iterable[Hashable]
 
@@ -95,7 +95,11 @@ def _check_names(names: list[Any], places: Any) -> None:
 def _from_names(distinct: list[Any], places: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
     _check_names(distinct, places)
     if vertices is None:
-        vertices = sorted(distinct) if all(isinstance(name, int) for name in distinct) else distinct
+        numbers = [name for name in distinct if isinstance(name, int)]
+        vertices = sorted(numbers) if len(numbers) == len(distinct) else distinct
+        # One column of a file is often read as numbers, and the other as text.
+        if vertices is distinct and (twins := set(map(str, numbers)).intersection(distinct)):
+            warn(f"the number {min(twins)} and the text {min(twins)!r} are different vertices")
     return Edges(_numbered(distinct, vertices)[places].reshape(-1, 2), vertices)
 
 

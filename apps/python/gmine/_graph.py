@@ -80,6 +80,8 @@ class Graph:
         Of the options, a source in memory takes `directed`, which networkx and igraph graphs set themselves, and
         a frame takes `columns`.
         """
+        if context is not None and not isinstance(context, Context):
+            raise TypeError(f'context is a gmine.Context, such as Context(device="cuda"), not {context!r}')
         self._context = default_context() if context is None else context
         self._worker = self._context._worker
         self._ends: NDArray[np.uint32] | None = None

@@ -65,7 +65,10 @@ class Worker:
 
     def _reset(self) -> None:
         self._tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
-        self._changed = threading.Condition()  # Guards what follows, and each call's counts and flags.
+        # Guards what follows, and each call's counts and flags. It is taken directly, since Ctrl-C could leave it
+        # held between the Python statements with which a condition takes it.
+        self._lock = threading.RLock()
+        self._changed = threading.Condition(self._lock)
         self._thread: threading.Thread | None = None
         self._waiting: list[Call[Any]] = []
         self._running: Call[Any] | None = None
@@ -90,7 +93,7 @@ class Worker:
             self._submit(call)
             while (event := call.receive())[0] == "rows":
                 rows, cell_count = event[1]
-                with self._changed:
+                with self._lock:
                     call.caller = threading.get_ident()
                     call.unread_cells -= cell_count
                     self._changed.notify()
@@ -109,7 +112,7 @@ class Worker:
             self._serve()
 
     def _submit(self, call: Call[Any]) -> None:
-        with self._changed:
+        with self._lock:
             if self._thread is None:
                 thread = threading.Thread(target=self._serve, name="gmine", daemon=True)
                 try:
@@ -122,7 +125,7 @@ class Worker:
             self._changed.notify()
 
     def _cancel(self, call: Call[Any]) -> None:
-        with self._changed:
+        with self._lock:
             call.cancelled = True
             if call is self._running:
                 lib.gmine_context_cancel(self.context)
@@ -145,7 +148,7 @@ class Worker:
         """Hands rows to the iterator, and waits until more are wanted. False if none are."""
         call = self._running
         assert call
-        with self._changed:
+        with self._lock:
             call.unread_cells += cell_count
             call.events.put(("rows", (rows, cell_count)))
             while not call.cancelled and call.unread_cells > (RUN_AHEAD_CELLS if self._waiting else 0):
@@ -172,7 +175,7 @@ class Worker:
             del task  # It may hold the last reference to the context.
 
     def _run(self, call: Call[Any]) -> None:
-        with self._changed:
+        with self._lock:
             if call not in self._waiting:
                 return
             self._waiting.remove(call)
@@ -183,7 +186,7 @@ class Worker:
             event = ("result", call.function())
         except BaseException as failure:  # noqa: BLE001 - the caller raises it.
             event = ("failure", failure.with_traceback(None))
-        with self._changed:
+        with self._lock:
             self._running = None
         call.running.release()
         call.events.put(event)
@@ -196,7 +199,7 @@ class Worker:
         self._reset()
 
     def come_to_rest(self) -> None:
-        with self._changed:
+        with self._lock:
             for call in [*self._waiting, *([self._running] if self._running else [])]:
                 self._cancel(call)
         if self._thread:
