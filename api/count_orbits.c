@@ -36,8 +36,7 @@ static table_builder start_table(const gmine_graph *graph, const orbit_request *
     return table;
 }
 
-/* Each name is stored once, however many rows show it. Small consecutive ids are their own cells.
- */
+/* Each name is stored once, however many rows show it. Small consecutive ids are their own cells. */
 static gmine_status find_id_cells(const gmine_graph *graph, table_builder *table, table_cell **cells)
 {
     if (!graph->ids.values && graph->ids.first <= UINT32_MAX) {
@@ -46,11 +45,7 @@ static gmine_status find_id_cells(const gmine_graph *graph, table_builder *table
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, *cells, graph->facts.vertex_count));
     table_cell *ids = *cells;
     for (uint32_t rank = 0; rank < graph->facts.vertex_count; rank++) {
-        uint32_t slot = graph->host.slots[rank];
-        char digits[NAME_NUMBER_SIZE];
-        ids[rank] = names_are_numbers(&graph->ids)
-                        ? table_count_cell(table, name_number(&graph->ids, slot))
-                        : table_text_cell(table, name_text(&graph->ids, slot, digits));
+        ids[rank] = table_name_cell(table, &graph->ids, graph->host.slots[rank]);
     }
     return table->status;
 }

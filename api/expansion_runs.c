@@ -3,7 +3,7 @@
 
 #include "arguments.h"
 #include "pattern_table.h"
-#include "table_builder.h"
+#include "row_stream.h"
 #include "user_expansion.h"
 
 enum { ROWS_PER_CALLBACK = 1 << 14 };
@@ -32,12 +32,8 @@ static gmine_status run(gmine_expansion *expansion, const expansion_program *pro
         return SET_ERROR(graph->context, GMINE_ERROR_DEVICE,
                          "a device filter needs a GPU, and this graph is on the CPU");
     }
-    expansion_estimate estimate;
-    RETURN_IF_FAILED(expansion_estimate_work(job, program, counts, &estimate));
-    RETURN_IF_FAILED(job_reconsider(job, expansion_core_seconds(estimate.tests)));
-    job_announce(job, expansion_seconds(job, estimate.tests),
-                 expansion->program.visitor_count ? "filters may shorten that" : "");
-    return expansion_run(job, program, &estimate, counts);
+    return expansion_place_and_run(
+        job, program, expansion->program.visitor_count ? "filters may shorten that" : "", counts);
 }
 
 gmine_status gmine_expansion_aggregate(gmine_expansion *expansion, gmine_table **counts)
@@ -86,65 +82,46 @@ done:
 
 typedef struct {
     const gmine_expansion *expansion;
-    gmine_rows_callback callback;
-    void *user;
+    row_stream stream;
 } listing;
-
-static gmine_status tabulate_rows(const gmine_expansion *expansion, const flat_rows *rows, uint64_t first,
-                                  uint64_t end, gmine_table **result)
-{
-    static const char *const names[MAX_PATTERN_SIZE] = {"v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7"};
-    bool has_patterns = expansion->edge_steps > 1;
-    table_column columns[MAX_PATTERN_SIZE + 1];
-    for (unsigned position = 0; position < rows->width; position++) {
-        columns[position] = (table_column){names[position], COLUMN_TEXT};
-    }
-    columns[rows->width] = (table_column){"pattern", COLUMN_TEXT};
-    const gmine_graph *graph = expansion->graph;
-    table_builder table = table_start(graph->context, columns, rows->width + has_patterns, end - first);
-    for (uint64_t row = first; row < end; row++) {
-        for (unsigned position = 0; position < rows->width; position++) {
-            uint32_t rank = rows->vertices[row * rows->width + position];
-            char scratch[GMINE_SCRATCH_SIZE];
-            if (rank != NO_VERTEX && names_are_numbers(&graph->ids)) {
-                table_add_number(&table, name_number(&graph->ids, graph->host.slots[rank]));
-            } else {
-                table_add_text(&table, rank == NO_VERTEX ? "" : gmine_graph_vertex_id(graph, rank, scratch));
-            }
-        }
-        if (has_patterns) {
-            char edges[PATTERN_TEXT_SIZE];
-            pattern_text(&(pattern_id){.arcs = rows->arcs[row]}, expansion->directed, edges);
-            table_add_text(&table, edges);
-        }
-    }
-    return table_finish(&table, result);
-}
 
 static gmine_status list_rows(void *opaque, const flat_rows *rows, const device_handles *handles)
 {
     (void)handles;
     const listing *list = opaque;
-    gmine_context *context = list->expansion->graph->context;
-    for (uint64_t first = 0; first < rows->count; first += ROWS_PER_CALLBACK) {
-        gmine_table *table = NULL;
-        RETURN_IF_FAILED(context_progress(context, "expanding", (double)first / (double)rows->count));
-        RETURN_IF_FAILED(tabulate_rows(list->expansion, rows, first,
-                                       min_u64(rows->count, first + ROWS_PER_CALLBACK), &table));
-        int stop = list->callback(list->user, table);
-        gmine_table_free(table);
-        if (stop) {
-            return SET_ERROR(context, GMINE_CANCELLED, "cancelled by the callback");
+    const gmine_graph *graph = list->expansion->graph;
+    bool has_patterns = list->expansion->edge_steps > 1;
+    table_builder table = start_listing(graph->context, rows->width, has_patterns);
+    gmine_status status = GMINE_OK;
+    for (uint64_t row = 0; row < rows->count; row++) {
+        for (unsigned position = 0; position < rows->width; position++) {
+            uint32_t rank = rows->vertices[row * rows->width + position];
+            if (rank == NO_VERTEX) {
+                table_add_text(&table, "");
+            } else {
+                table_add_name(&table, &graph->ids, graph->host.slots[rank]);
+            }
+        }
+        if (has_patterns) {
+            char edges[PATTERN_TEXT_SIZE];
+            pattern_text(&(pattern_id){.arcs = rows->arcs[row]}, list->expansion->directed, edges);
+            table_add_text(&table, edges);
+        }
+        if ((row + 1) % ROWS_PER_CALLBACK == 0 || row + 1 == rows->count) {
+            TRY(context_progress(graph->context, "expanding", (double)row / (double)rows->count));
+            TRY(pass_rows_on(&table, &list->stream));
         }
     }
-    return GMINE_OK;
+done:
+    table_discard(&table);
+    return status;
 }
 
 gmine_status gmine_expansion_list(gmine_expansion *expansion, gmine_rows_callback callback, void *user)
 {
     gmine_context *context = context_of_expansion(expansion);
     REQUIRE(context, callback);
-    listing list = {expansion, callback, user};
+    listing list = {expansion, stream_to_user(&(user_stream){context, callback, user})};
     expansion_program program = expansion->program;
     program.visitors[program.visitor_count++] =
         (batch_visitor){program.step_count - 1, false, list_rows, &list};

@@ -13,11 +13,7 @@ gmine_status gmine_expansion_create(const gmine_graph *graph, const char *const 
     gmine_context *context = graph ? graph->context : NULL;
     REQUIRE(context, expansion);
     option_values values;
-    RETURN_IF_FAILED(options_read(context, "count-patterns", options, &values));
-    if (values.non_induced || values.plot || option_is_listed(options, "size")) {
-        return REFUSE(context,
-                      "of the options of count-patterns, an expansion takes only directed and labels");
-    }
+    RETURN_IF_FAILED(options_read(context, SCOPE_EXPANSION, options, &values));
     RETURN_IF_FAILED(values.directed ? require_direction(graph) : GMINE_OK);
     RETURN_IF_FAILED(values.labels ? require_labels(graph) : GMINE_OK);
     RETURN_IF_FAILED(HOST_ALLOCATE(context, *expansion, 1));

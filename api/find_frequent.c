@@ -30,12 +30,7 @@ static gmine_status add_level(void *user, const pattern_tally *patterns)
         table_add_text(&found->table, found->labels);
         table_add_count(&found->table, patterns->rows[i].count);
     }
-    RETURN_IF_FAILED(found->table.status);
-    if (found->stream) {
-        RETURN_IF_FAILED(found->stream->take(found->stream->state, found->table.table));
-        table_drop_rows(&found->table);
-    }
-    return GMINE_OK;
+    return pass_rows_on(&found->table, found->stream);
 }
 
 static gmine_status stream_levels(gmine_graph *graph, const option_values *values, const row_stream *stream,

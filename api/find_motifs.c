@@ -1,3 +1,4 @@
+#include "decimal.h"
 #include "jobs.h"
 #include "motifs.h"
 #include "plot_file.h"

@@ -68,10 +68,9 @@ gmine_status job_read_options(const job_definition *job, const gmine_graph *grap
     return prepare_call(job, graph, (job_arguments){.pattern = pattern}, options, values);
 }
 
-/* NULL is like no text. */
 static uint64_t digest_text(uint64_t digest, const char *text)
 {
-    for (; text && *text; text++) {
+    for (; *text; text++) {
         digest = mix_bits(digest + (unsigned char)*text);
     }
     return mix_bits(digest + 1);
@@ -200,7 +199,8 @@ gmine_status gmine_check_options(gmine_context *context, const char *scope, cons
 {
     REQUIRE(context, scope);
     option_values values;
-    if (!strcmp(scope, SCOPE_LOAD) || !strcmp(scope, SCOPE_SETTINGS) || !strcmp(scope, SCOPE_COMMAND)) {
+    if (!strcmp(scope, SCOPE_LOAD) || !strcmp(scope, SCOPE_EXPANSION) || !strcmp(scope, SCOPE_SETTINGS) ||
+        !strcmp(scope, SCOPE_COMMAND)) {
         return context_end_call(context, options_read(context, scope, options, &values));
     }
     const job_definition *job = find_job(context, scope);

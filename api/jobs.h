@@ -3,13 +3,7 @@
 #pragma once
 
 #include "options.h"
-#include "table_builder.h"
-
-/* Where a streamed result goes. Any status but GMINE_OK ends the job, and must come with a message. */
-typedef struct {
-    gmine_status (*take)(void *state, const gmine_table *rows);
-    void *state;
-} row_stream;
+#include "row_stream.h"
 
 typedef struct {
     const char *name; /* That of its command, and the scope of its options. */

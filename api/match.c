@@ -73,31 +73,19 @@ static gmine_status add_rows(void *state, const uint32_t *slots, uint64_t row_co
 {
     listed_rows *rows = state;
     for (const uint32_t *slot = slots; slot < slots + row_count * rows->width; slot++) {
-        if (names_are_numbers(rows->ids)) {
-            table_add_number(&rows->table, name_number(rows->ids, *slot));
-        } else {
-            table_add_text(&rows->table, rows->ids->text + rows->ids->values[*slot]);
-        }
+        table_add_name(&rows->table, rows->ids, *slot);
     }
-    RETURN_IF_FAILED(rows->table.status);
-    if (rows->stream) {
-        RETURN_IF_FAILED(rows->stream->take(rows->stream->state, rows->table.table));
-        table_drop_rows(&rows->table);
-    }
-    return GMINE_OK;
+    return pass_rows_on(&rows->table, rows->stream);
 }
 
 static gmine_status stream_matches(gmine_graph *graph, const option_values *values, const row_stream *stream,
                                    gmine_table **summary)
 {
-    static const table_column columns[MAX_PATTERN_SIZE] = {
-        {"v0", COLUMN_TEXT}, {"v1", COLUMN_TEXT}, {"v2", COLUMN_TEXT}, {"v3", COLUMN_TEXT},
-        {"v4", COLUMN_TEXT}, {"v5", COLUMN_TEXT}, {"v6", COLUMN_TEXT}, {"v7", COLUMN_TEXT}};
     match_request request;
     match_result found;
     RETURN_IF_FAILED(read_request(graph->context, values, graph, &request));
     unsigned width = request.pattern.size;
-    listed_rows rows = {&graph->ids, width, table_start(graph->context, columns, width, 0), stream};
+    listed_rows rows = {&graph->ids, width, start_listing(graph->context, width, false), stream};
     /* A caption would call the rows counts. */
     table_report_graph(&rows.table, graph, NULL);
     table_report_text(&rows.table, "listed", counted(&request));
@@ -133,20 +121,6 @@ gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const ch
     return job_call(&match_job, graph, (job_arguments){.pattern = pattern}, options, counts);
 }
 
-typedef struct {
-    gmine_context *context;
-    gmine_rows_callback callback;
-    void *user;
-} user_stream;
-
-static gmine_status call_user(void *state, const gmine_table *rows)
-{
-    const user_stream *stream = state;
-    return stream->callback(stream->user, rows)
-               ? SET_ERROR(stream->context, GMINE_CANCELLED, "the callback stopped the listing")
-               : GMINE_OK;
-}
-
 /* Checks the options as those of a listing, whether or not they say so. */
 static gmine_status check_listing(gmine_context *context, const option_values *values)
 {
@@ -165,11 +139,11 @@ gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern, c
     REQUIRE(context, callback);
     REQUIRE(context, summary);
     option_values values;
-    user_stream stream = {context, callback, user};
+    row_stream stream = stream_to_user(&(user_stream){context, callback, user});
     gmine_status status = GMINE_OK;
     TRY(job_read_options(&listing_job, graph, pattern, options, &values));
     values.list = true;
-    TRY(stream_matches((gmine_graph *)graph, &values, &(row_stream){call_user, &stream}, summary));
+    TRY(stream_matches((gmine_graph *)graph, &values, &stream, summary));
 done:
     return context_end_call(context, status);
 }

@@ -12,6 +12,11 @@ static const char *const only_auto[] = {"auto", NULL};
 const option_row option_table[] = {
     /* scope, name, flag, value name,
      * help, default, choices; then the type and the field */
+    {{SCOPE_EXPANSION, "labels", NULL, NULL,
+      "aggregate by labelled pattern", NULL, NULL}, STORED(switch, labels)},
+    {{SCOPE_EXPANSION, "directed", NULL, NULL,
+      "let rules, filters and patterns see each edge's direction", NULL, NULL}, STORED(switch, directed)},
+
     {{"count-cliques", "size", "size", "K|A-B|all",
       "vertices in a clique; all is every size from 3 up", "4", NULL}, STORED(clique_sizes, size)},
 

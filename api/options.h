@@ -5,6 +5,7 @@
 #include "value_types.h"
 
 #define SCOPE_LOAD "load"
+#define SCOPE_EXPANSION "expansion"
 #define SCOPE_SETTINGS "settings"
 #define SCOPE_COMMAND "command"
 

@@ -22,10 +22,11 @@ static inline const char *real_text(double value, int digits, char text[REAL_TEX
     return text;
 }
 
-static inline double real_value(const char *text)
+/* As strtod() does. */
+static inline double real_value(const char *text, char **rest)
 {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    double value = strtod_l(text, NULL, plain);
+    double value = strtod_l(text, rest, plain);
     freelocale(plain);
     return value;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "context.h"
+#include "decimal.h"
 
 typedef uint64_t table_cell;
 
@@ -53,14 +54,6 @@ struct gmine_table {
 static inline const char *cell_text(const gmine_table *table, table_cell cell,
                                     char scratch[GMINE_SCRATCH_SIZE])
 {
-    if (cell & CELL_IS_STRING) {
-        return table->strings + CELL_OFFSET(cell);
-    }
-    char *digit = scratch + GMINE_SCRATCH_SIZE - 1;
-    *digit = '\0';
-    do {
-        *--digit = (char)('0' + cell % 10);
-        cell /= 10;
-    } while (cell);
-    return digit;
+    return cell & CELL_IS_STRING ? table->strings + CELL_OFFSET(cell)
+                                 : number_text(cell, scratch, GMINE_SCRATCH_SIZE);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "decimal.h"
 #include "host_memory.h"
 #include "integers.h"
 
@@ -87,7 +88,7 @@ static size_t add_string(table_builder *builder, const char *text)
     return offset;
 }
 
-table_cell table_text_cell(table_builder *builder, const char *text)
+static table_cell text_cell(table_builder *builder, const char *text)
 {
     return CELL_IS_STRING | add_string(builder, text);
 }
@@ -97,7 +98,7 @@ static table_cell digits_cell(table_builder *builder, const char *digits)
     if (builder->status == GMINE_OK) {
         builder->table->has_digits = true;
     }
-    return CELL_IS_DIGITS | table_text_cell(builder, digits);
+    return CELL_IS_DIGITS | text_cell(builder, digits);
 }
 
 table_cell table_count_cell(table_builder *builder, count128 count)
@@ -112,9 +113,21 @@ table_cell table_count_cell(table_builder *builder, count128 count)
     return digits_cell(builder, count_text(count, digits));
 }
 
+table_cell table_name_cell(table_builder *builder, const name_table *names, uint32_t index)
+{
+    char unused[NAME_NUMBER_SIZE];
+    return names_are_numbers(names) ? table_count_cell(builder, name_number(names, index))
+                                    : text_cell(builder, name_text(names, index, unused));
+}
+
+void table_add_name(table_builder *builder, const name_table *names, uint32_t index)
+{
+    add_cell(builder, table_name_cell(builder, names, index));
+}
+
 void table_add_text(table_builder *builder, const char *text)
 {
-    add_cell(builder, table_text_cell(builder, text));
+    add_cell(builder, text_cell(builder, text));
 }
 
 void table_add_digits(table_builder *builder, const char *digits)
@@ -237,14 +250,18 @@ void table_drop_rows(table_builder *builder)
     }
 }
 
+void table_discard(table_builder *builder)
+{
+    host_refund(builder->context, builder->cell_capacity + builder->string_capacity);
+    gmine_table_free(builder->table);
+    *builder = (table_builder){0};
+}
+
 gmine_status table_finish(table_builder *builder, gmine_table **table)
 {
     gmine_status status = builder->status;
-    host_refund(builder->context, builder->cell_capacity + builder->string_capacity);
     *table = status == GMINE_OK ? builder->table : NULL;
-    if (status != GMINE_OK) {
-        gmine_table_free(builder->table);
-    }
-    *builder = (table_builder){0};
+    builder->table = status == GMINE_OK ? NULL : builder->table;
+    table_discard(builder);
     return status;
 }

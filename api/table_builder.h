@@ -23,6 +23,9 @@ table_builder table_start(gmine_context *context, const table_column *columns, s
 void table_add_number(table_builder *builder, uint64_t number);
 void table_add_text(table_builder *builder, const char *text);
 
+/* One of the user's ids or labels, which stays a number if it is one. */
+void table_add_name(table_builder *builder, const name_table *names, uint32_t index);
+
 /* A count that has overflowed fails the table. */
 void table_add_count(table_builder *builder, count128 count);
 
@@ -32,7 +35,7 @@ void table_add_digits(table_builder *builder, const char *digits);
 /* For a job that fills many rows itself, in any order. Returns their cells, which stay in place until more
  * are added, or NULL after a failure. */
 table_cell *table_add_rows(table_builder *builder, size_t row_count);
-table_cell table_text_cell(table_builder *builder, const char *text);
+table_cell table_name_cell(table_builder *builder, const name_table *names, uint32_t index);
 table_cell table_count_cell(table_builder *builder, count128 count);
 
 /* Lets the last columns be written as npy. */
@@ -49,3 +52,4 @@ void table_drop_rows(table_builder *builder);
 
 /* Hands the table over, or frees it and returns the first failure. */
 gmine_status table_finish(table_builder *builder, gmine_table **table);
+void table_discard(table_builder *builder);

@@ -72,7 +72,8 @@ static size_t column_named(const gmine_table *table, const char *name)
 static double bar_value(const chart *c, size_t row)
 {
     char scratch[GMINE_SCRATCH_SIZE];
-    double value = real_value(gmine_table_text(c->table, row, c->z == NO_COLUMN ? c->count : c->z, scratch));
+    double value =
+        real_value(gmine_table_text(c->table, row, c->z == NO_COLUMN ? c->count : c->z, scratch), NULL);
     return c->z == NO_COLUMN && value > 0 ? 1 + log10(value) : value;
 }
 
@@ -195,7 +196,7 @@ static void put_row(chart *c, size_t index)
     char real[REAL_TEXT_SIZE];
     const char *figure = gmine_table_text(c->table, row, c->z == NO_COLUMN ? c->count : c->z, scratch);
     if (*figure && (c->z != NO_COLUMN || strlen(figure) > 13)) {
-        figure = real_text(real_value(figure), 3, real);
+        figure = real_text(real_value(figure, NULL), 3, real);
     }
     put(c, "<text x=\"%ld\" y=\"%ld\">%s</text>\n", right + 6, middle + 5, *figure ? figure : "no variation");
 }

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "decimal.h"
+
 static void pass_on(text_output *output, const void *bytes, size_t count)
 {
     errno = 0;
@@ -45,16 +47,12 @@ void put_number(text_output *output, uint64_t number)
 {
     enum { MOST_DIGITS = 20 };
     char digits[2 * MOST_DIGITS] = {0};
-    size_t first = MOST_DIGITS;
-    do {
-        digits[--first] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number);
+    const char *first = spell_digits(digits + MOST_DIGITS, number, 1);
     if (sizeof output->buffer - output->length < MOST_DIGITS) {
         output_drain(output);
     }
-    memcpy(output->buffer + output->length, digits + first, MOST_DIGITS);
-    output->length += MOST_DIGITS - first;
+    memcpy(output->buffer + output->length, first, MOST_DIGITS);
+    output->length += (size_t)(digits + MOST_DIGITS - first);
 }
 
 /* What follows the backslash for a byte that has a short escape; otherwise 0. */

@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "read_graph.h"
+#include "real_text.h"
 #include "words.h"
 
 enum { MAX_THREADS = 1024 };
@@ -39,16 +39,11 @@ static bool is_auto_or_positive(const char *text, uint64_t max, uint64_t *value)
     return same_word(text, "auto") || (is_whole(text, max, value) && *value);
 }
 
-/* The decimal mark is a point, whatever locale the program has chosen. Returns what follows, or NULL. */
+/* Returns what follows, or NULL. */
 static const char *scan_real(const char *text, double *value)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain) {
-        return NULL;
-    }
     char *rest = NULL;
-    *value = strtod_l(text, &rest, plain);
-    freelocale(plain);
+    *value = real_value(text, &rest);
     return rest > text && rest <= text + strspn(text, "0123456789.eE+-") && isfinite(*value) ? rest : NULL;
 }
 

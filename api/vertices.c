@@ -16,11 +16,7 @@ static gmine_status list_vertices(const gmine_graph *graph, gmine_table **vertic
     sort_u32(slots, count);
     table_builder table = table_start(graph->context, columns, ARRAY_LENGTH(columns), count);
     for (const uint32_t *slot = slots; slot < slots + count; slot++) {
-        if (names_are_numbers(&graph->ids)) {
-            table_add_number(&table, name_number(&graph->ids, *slot));
-        } else {
-            table_add_text(&table, graph->ids.text + graph->ids.values[*slot]);
-        }
+        table_add_name(&table, &graph->ids, *slot);
     }
     host_free(slots);
     table_report_graph(&table, graph, NULL);

@@ -10,8 +10,6 @@ __extension__ typedef unsigned __int128 count128;
 
 #define COUNT_OVERFLOW (~(count128)0)
 
-enum { COUNT_TEXT_SIZE = 40 };
-
 HOST_DEVICE bool count_overflowed(count128 value)
 {
     return value == COUNT_OVERFLOW;
@@ -68,18 +66,6 @@ HOST_DEVICE count128 count_choose(uint64_t n, unsigned k)
         result = count_add(count_multiply(result / i, factor), result % i * factor / i);
     }
     return result;
-}
-
-/* Returns the start of the digits, which end at the end of `text`. */
-static inline const char *count_text(count128 value, char text[COUNT_TEXT_SIZE])
-{
-    char *digit = text + COUNT_TEXT_SIZE - 1;
-    *digit = '\0';
-    do {
-        *--digit = (char)('0' + (int)(value % 10));
-        value /= 10;
-    } while (value);
-    return digit;
 }
 
 /* A total that many threads add to. It starts zeroed, and is read once they have finished. */

@@ -166,6 +166,18 @@ void *host_resize(gmine_context *context, void *block, uint64_t count, size_t it
     return resized;
 }
 
+gmine_status host_resize_at(gmine_context *context, void *pointer_address, uint64_t count, size_t item_size)
+{
+    void *block = NULL;
+    memcpy((void *)&block, pointer_address, sizeof block);
+    block = host_resize(context, block, count, item_size);
+    if (!block) {
+        return GMINE_ERROR_MEMORY;
+    }
+    memcpy(pointer_address, (const void *)&block, sizeof block);
+    return GMINE_OK;
+}
+
 void host_free(const void *block)
 {
     if (!block) {

@@ -21,6 +21,11 @@ void host_free(const void *block);
          ? GMINE_OK                                                                                          \
          : GMINE_ERROR_MEMORY)
 
+/* The same for resizing. After a failure the pointer is as it was. */
+#define HOST_RESIZE(context, pointer, count)                                                                 \
+    host_resize_at(context, (void *)&(pointer), count, sizeof *(pointer))
+gmine_status host_resize_at(gmine_context *context, void *pointer_address, uint64_t count, size_t item_size);
+
 /* For memory that is taken in another way, such as pinned pages. */
 gmine_status host_charge(gmine_context *context, uint64_t bytes);
 void host_refund(gmine_context *context, uint64_t bytes);

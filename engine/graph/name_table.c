@@ -4,21 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "decimal.h"
 #include "host_memory.h"
 
 const char *name_text(const name_table *names, uint32_t index, char digits[NAME_NUMBER_SIZE])
 {
-    if (names->text) {
-        return names->text + names->values[index];
-    }
-    uint64_t number = name_number(names, index);
-    char *digit = digits + NAME_NUMBER_SIZE - 1;
-    *digit = '\0';
-    do {
-        *--digit = (char)('0' + number % 10);
-        number /= 10;
-    } while (number);
-    return digit;
+    return names->text ? names->text + names->values[index]
+                       : number_text(name_number(names, index), digits, NAME_NUMBER_SIZE);
 }
 
 bool name_find(const name_table *names, uint32_t count, const char *text, uint32_t *index)

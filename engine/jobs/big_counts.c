@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "decimal.h"
 #include "host_memory.h"
 
 _Static_assert(GMP_NUMB_BITS == 64, "a count128 is two limbs");
@@ -106,9 +107,7 @@ count128 big_count_value(const big_counts *counts, uint32_t size)
 /* By repeated division, since mpn_get_str() may allocate. */
 char *big_count_text(gmine_context *context, const big_counts *counts, uint32_t size)
 {
-    enum { DIGITS_AT_ONCE = 19, DIGITS_PER_LIMB = 20 };
-    static const mp_limb_t divisor = 10000000000000000000U;
-    size_t length = counts->limbs_each * DIGITS_PER_LIMB + DIGITS_AT_ONCE;
+    size_t length = counts->limbs_each * (DIGITS_IN_A_WORD + 1);
     char *text = host_allocate(context, length + 1, 1);
     mp_limb_t *left = text ? host_allocate(context, counts->limbs_each, sizeof *left) : NULL;
     if (!left) {
@@ -119,14 +118,10 @@ char *big_count_text(gmine_context *context, const big_counts *counts, uint32_t 
         memcpy(left, limbs_of(counts, size), counts->limbs_each * sizeof *left);
     }
     char *digit = text + length;
-    do {
-        mp_limb_t rest = mpn_divrem_1(left, 0, left, (mp_size_t)counts->limbs_each, divisor);
-        for (int i = 0; i < DIGITS_AT_ONCE; i++, rest /= 10) {
-            *--digit = (char)('0' + rest % 10);
-        }
-    } while (!mpn_zero_p(left, (mp_size_t)counts->limbs_each));
-    while (*digit == '0' && digit[1]) {
-        digit++;
+    for (bool has_more = true; has_more;) {
+        mp_limb_t rest = mpn_divrem_1(left, 0, left, (mp_size_t)counts->limbs_each, DECIMAL_WORD);
+        has_more = !mpn_zero_p(left, (mp_size_t)counts->limbs_each);
+        digit = spell_digits(digit, rest, has_more ? DIGITS_IN_A_WORD : 1);
     }
     memmove(text, digit, strlen(digit) + 1);
     host_free(left);

@@ -50,13 +50,9 @@ gmine_status cliques_check(gmine_context *context, unsigned min_size, unsigned m
 static gmine_status expand_one_size(const clique_job *c, unsigned size)
 {
     expansion_program program = clique_program(size, false);
-    expansion_estimate estimate;
     pattern_tally found = {0};
     gmine_status status = GMINE_OK;
-    TRY(expansion_estimate_work(c->job, &program, true, &estimate));
-    TRY(job_reconsider(c->job, expansion_core_seconds(estimate.tests)));
-    job_announce(c->job, expansion_seconds(c->job, estimate.tests), "strategy auto is far faster");
-    TRY(expansion_run(c->job, &program, &estimate, &found));
+    TRY(expansion_place_and_run(c->job, &program, "strategy auto is far faster", &found));
     TRY(big_counts_add(c->context, c->counts, size, found.row_count ? found.rows->count : 0));
 done:
     tally_free(&found);

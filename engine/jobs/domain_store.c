@@ -7,20 +7,12 @@ static gmine_status make_room(gmine_context *context, domain_store *store, uint6
 {
     if (store->patterns.row_count == store->domain_capacity) {
         size_t capacity = 2 * store->domain_capacity + 16;
-        pattern_domains *domains = host_resize(context, store->domains, capacity, sizeof *domains);
-        if (!domains) {
-            return GMINE_ERROR_MEMORY;
-        }
-        store->domains = domains;
+        RETURN_IF_FAILED(HOST_RESIZE(context, store->domains, capacity));
         store->domain_capacity = capacity;
     }
     if (words > store->word_capacity) {
         uint64_t capacity = words + words / 4;
-        uint32_t *bits = host_resize(context, store->bits, capacity, sizeof *bits);
-        if (!bits) {
-            return GMINE_ERROR_MEMORY;
-        }
-        store->bits = bits;
+        RETURN_IF_FAILED(HOST_RESIZE(context, store->bits, capacity));
         store->word_capacity = capacity;
     }
     return GMINE_OK;

@@ -230,3 +230,13 @@ double expansion_seconds(const running_job *job, double tests)
 {
     return job_seconds_at_rate(job, tests, job->operators->expansion->seconds_per_test);
 }
+
+gmine_status expansion_place_and_run(running_job *job, const expansion_program *program, const char *advice,
+                                     pattern_tally *counts)
+{
+    expansion_estimate estimate;
+    RETURN_IF_FAILED(expansion_estimate_work(job, program, counts, &estimate));
+    RETURN_IF_FAILED(job_reconsider(job, expansion_core_seconds(estimate.tests)));
+    job_announce(job, expansion_seconds(job, estimate.tests), advice);
+    return expansion_run(job, program, &estimate, counts);
+}

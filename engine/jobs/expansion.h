@@ -54,3 +54,7 @@ double expansion_seconds(const running_job *job, double tests);
  * sees it. */
 gmine_status expansion_run(const running_job *job, const expansion_program *program,
                            const expansion_estimate *estimate, pattern_tally *counts);
+
+/* For a job of one expansion: estimates it, settles the device, says if it will be long, and runs it. */
+gmine_status expansion_place_and_run(running_job *job, const expansion_program *program, const char *advice,
+                                     pattern_tally *counts);

@@ -71,14 +71,8 @@ static gmine_status make_room(plan_system *system, size_t count)
         return GMINE_OK;
     }
     size_t capacity = system->patterns.capacity;
-    match_plan *plans = host_resize(system->context, system->plans, capacity, sizeof *plans);
-    system->plans = plans ? plans : system->plans;
-    uint32_t *automorphisms =
-        plans ? host_resize(system->context, system->automorphisms, capacity, sizeof *automorphisms) : NULL;
-    if (!automorphisms) {
-        return GMINE_ERROR_MEMORY;
-    }
-    system->automorphisms = automorphisms;
+    RETURN_IF_FAILED(HOST_RESIZE(system->context, system->plans, capacity));
+    RETURN_IF_FAILED(HOST_RESIZE(system->context, system->automorphisms, capacity));
     system->capacity = capacity;
     return GMINE_OK;
 }

@@ -196,8 +196,8 @@ static void add_triangle_sum(term_plan *plan, shape counted)
 static bool add_named_column(term_plan *plan, shape part)
 {
     for (arc_shape name = 0; name < SHAPE_COUNT; name++) {
-        shape named = {edges_from_digits(arc_shapes[name].edges), edges_from_digits(arc_shapes[name].apart),
-                       0};
+        shape named = {pattern_from_digits(arc_shapes[name].edges, false).arcs,
+                       pattern_from_digits(arc_shapes[name].apart, false).arcs, 0};
         named.size = (bit_width(named.edges) + 7) / 8;
         uint8_t place = 0;
         if (match_shape(&part, 2, &named, &place)) {
@@ -342,7 +342,8 @@ void plan_add_equation(term_plan *plan, unsigned orbit_number)
         plan->needs_apexes |= plan->columns[i].roots == 2 && uses_apexes(plan->columns[i].pass);
     }
     if (plan->needs_apexes) {
-        factorise(plan, &(shape){edges_from_digits(arc_shapes[SHAPE_TRIANGLE].edges), 0, 3}, 0, 1, 1U << 2);
+        factorise(plan, &(shape){pattern_from_digits(arc_shapes[SHAPE_TRIANGLE].edges, false).arcs, 0, 3}, 0,
+                  1, 1U << 2);
     }
 }
 

@@ -48,15 +48,6 @@ unsigned pair_set(uint64_t arcs)
     return pairs;
 }
 
-uint64_t edges_from_digits(const char *digits)
-{
-    uint64_t arcs = 0;
-    for (size_t i = 0; i < strlen(digits); i += 3) {
-        arcs |= edge_bits((unsigned)(digits[i] - '0'), (unsigned)(digits[i + 1] - '0'));
-    }
-    return arcs;
-}
-
 static void exchange(uint8_t *a, uint8_t *b)
 {
     uint8_t kept = *a;

@@ -33,9 +33,6 @@ void list_orbits(orbit_root root, unsigned max_size, orbit_list *list);
 /* One bit for each edge. The pairs among k vertices are the lowest k(k - 1)/2 bits. */
 unsigned pair_set(uint64_t arcs);
 
-/* Each edge is two digits, as in "01 02 12". */
-uint64_t edges_from_digits(const char *digits);
-
 /* Vertex i of the result is vertex order[i]. */
 static inline uint64_t arcs_renumbered(uint64_t arcs, const uint8_t *order, unsigned size)
 {

@@ -2,7 +2,7 @@
 
 #include "pattern.h"
 
-/* Each edge is two digits, in canonical numbering. */
+/* In canonical numbering. */
 static const struct {
     const char *name, *edges;
 } named_patterns[] = {
@@ -38,7 +38,7 @@ static const struct {
     {"5-clique", "01 02 03 04 12 13 14 23 24 34"},
 };
 
-static pattern_id pattern_of(const char *pairs, bool directed)
+pattern_id pattern_from_digits(const char *pairs, bool directed)
 {
     pattern_id pattern = {0};
     for (size_t i = 0; i < strlen(pairs); i += 3) {
@@ -53,7 +53,7 @@ static pattern_id pattern_of(const char *pairs, bool directed)
 const char *pattern_name(const pattern_id *pattern)
 {
     for (size_t i = 0; i < ARRAY_LENGTH(named_patterns) && pattern->size <= 5; i++) {
-        if (pattern_of(named_patterns[i].edges, false).arcs == pattern->arcs) {
+        if (pattern_from_digits(named_patterns[i].edges, false).arcs == pattern->arcs) {
             return named_patterns[i].name;
         }
     }
@@ -64,7 +64,7 @@ pattern_id pattern_named(const char *name)
 {
     for (size_t i = 0; i < ARRAY_LENGTH(named_patterns); i++) {
         if (!strcmp(name, named_patterns[i].name)) {
-            return pattern_of(named_patterns[i].edges, false);
+            return pattern_from_digits(named_patterns[i].edges, false);
         }
     }
     return (pattern_id){0};
@@ -92,7 +92,7 @@ const char *triad_name(const pattern_id *pattern)
         {"300", "01 10 02 20 12 21"},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(triads) && pattern->size == 3; i++) {
-        pattern_id triad = pattern_of(triads[i].arcs, true);
+        pattern_id triad = pattern_from_digits(triads[i].arcs, true);
         if (pattern_canonical(&triad).arcs == pattern->arcs) {
             return triads[i].name;
         }

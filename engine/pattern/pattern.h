@@ -30,6 +30,9 @@ int pattern_compare(const pattern_id *a, const pattern_id *b);
 /* "0-1,0-2,1-2", or "0>1,1>2". */
 void pattern_text(const pattern_id *pattern, bool directed, char text[PATTERN_TEXT_SIZE]);
 
+/* Each edge or arc is two digits, as in "01 02 12". */
+pattern_id pattern_from_digits(const char *pairs, bool directed);
+
 /* The usual name of a canonical undirected pattern of up to 5 vertices; otherwise "". */
 const char *pattern_name(const pattern_id *pattern);
 

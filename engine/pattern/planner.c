@@ -40,7 +40,7 @@ typedef struct {
     plan_outline best;
 } search;
 
-double pair_tables_cost(const graph_model *model)
+static double pair_tables_cost(const graph_model *model)
 {
     return table_cost_per_wedge * model_wedges(model);
 }

@@ -14,6 +14,3 @@ typedef struct {
 /* The pattern must be connected. */
 void plan_choose(const pattern_id *pattern, const graph_model *model, const planner_options *options,
                  match_plan *plan);
-
-/* In the unit of a plan's cost. */
-double pair_tables_cost(const graph_model *model);

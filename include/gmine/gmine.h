@@ -547,8 +547,8 @@ GMINE_API void gmine_table_free(gmine_table *table);
 
 /** Only the library makes these, so later versions may add members at the end. */
 typedef struct gmine_option {
-    /** Who takes it: a job, by name; "load"; "settings", for gmine_context_set(); or "command",
-     * for the flags that the program acts on itself. */
+    /** Who takes it: a job, by name; "load"; "expansion"; "settings", for gmine_context_set(); or
+     * "command", for the flags that the program acts on itself. */
     const char *scope;
     const char *name;
     const char *flag;           /**< Its name on the command line, without dashes; NULL if it has none. */

@@ -42,12 +42,7 @@ static gmine_status read_vertex(vertex_reader *reader, span line)
     }
     RETURN_IF_FAILED(draft_label(source, &reader->labels, &parts[2], &draft));
     if (reader->count == reader->capacity) {
-        keyed_value *vertices =
-            host_resize(source->context, reader->vertices, 2 * reader->capacity + 1024, sizeof *vertices);
-        if (!vertices) {
-            return GMINE_ERROR_MEMORY;
-        }
-        reader->vertices = vertices;
+        RETURN_IF_FAILED(HOST_RESIZE(source->context, reader->vertices, 2 * reader->capacity + 1024));
         reader->capacity = 2 * reader->capacity + 1024;
     }
     reader->first_line = reader->count ? reader->first_line : source->lines_read;

@@ -46,31 +46,19 @@ static gmine_status append_block(row_store *store, const row_writer *writer)
 {
     edge_list *edges = store->edges;
     size_t count = edges->block_count;
-    edge_block *blocks = host_resize(store->context, edges->blocks, count + 1, sizeof *blocks);
-    if (!blocks) {
-        return GMINE_ERROR_MEMORY;
-    }
-    edges->blocks = blocks;
+    RETURN_IF_FAILED(HOST_RESIZE(store->context, edges->blocks, count + 1));
     if (store->weighted) {
-        double **weights = host_resize(store->context, store->weights, count + 1, sizeof *weights);
-        if (!weights) {
-            return GMINE_ERROR_MEMORY;
-        }
-        store->weights = weights;
-        weights[count] = writer->weights;
+        RETURN_IF_FAILED(HOST_RESIZE(store->context, store->weights, count + 1));
+        store->weights[count] = writer->weights;
     }
-    blocks[edges->block_count++] = (edge_block){writer->rows, writer->count};
+    edges->blocks[edges->block_count++] = (edge_block){writer->rows, writer->count};
     return GMINE_OK;
 }
 
 static gmine_status close_block(row_store *store, row_writer *writer)
 {
     if (writer->count) {
-        packed_edge *trimmed = host_resize(store->context, writer->rows, writer->count, sizeof *trimmed);
-        if (!trimmed) {
-            return GMINE_ERROR_MEMORY;
-        }
-        writer->rows = trimmed;
+        RETURN_IF_FAILED(HOST_RESIZE(store->context, writer->rows, writer->count));
         gmine_status status = GMINE_OK;
 #pragma omp critical(gmine_row_blocks)
         status = append_block(store, writer);

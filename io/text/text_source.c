@@ -151,12 +151,8 @@ static gmine_status fill_buffer(text_source *source)
 
 static gmine_status resize_buffer(text_source *source, size_t capacity)
 {
-    char *buffer =
-        host_resize(source->context, source->buffer, capacity + BYTE_STREAM_STEP + TEXT_PADDING, 1);
-    if (!buffer) {
-        return GMINE_ERROR_MEMORY;
-    }
-    source->buffer = buffer;
+    RETURN_IF_FAILED(
+        HOST_RESIZE(source->context, source->buffer, capacity + BYTE_STREAM_STEP + TEXT_PADDING));
     source->capacity = capacity;
     return GMINE_OK;
 }

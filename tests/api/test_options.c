@@ -48,6 +48,7 @@ static void wrong_options_are_explained(void **state)
         {"count-patterns", "size=1", "sizes"},
         {"count-patterns", "size=99", "sizes"},
         {"count-patterns", "columns=1,2", "columns is an option of load, not of count-patterns"},
+        {"expansion", "non-induced", "non-induced is an option of count-patterns, not of expansion"},
         {"load", "threads=2", "threads is a setting"},
         {"load", "skip-lines=-1", "is not a whole number"},
         {"load", "skip-lines=18446744073709551616", "is not a whole number"},

@@ -3,6 +3,7 @@
 
 #include "binary_search.h"
 #include "bit_set.h"
+#include "decimal.h"
 #include "expect.h"
 #include "host_sort.h"
 #include "packed_edge.h"
@@ -98,6 +99,7 @@ static void binomials_and_text_are_exact(void **state)
     assert_string_equal(count_text(0, text), "0");
     assert_string_equal(count_text(COUNT_OVERFLOW - 1, text), "340282366920938463463374607431768211454");
     assert_string_equal(count_text(count_choose(130, 65), text), "95067625827960698145584333020095113100");
+    assert_string_equal(count_text((count128)DECIMAL_WORD * 10 + 7, text), "100000000000000000007");
     expect_count("too few", count_choose(2, 3), 0);
     expect_count("none of none", count_choose(0, 0), 1);
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "context.h"
-#include "count128.h"
+#include "decimal.h"
 #include "testing.h"
 
 static inline void *must_allocate(size_t count, size_t item_size)

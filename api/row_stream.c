@@ -1,0 +1,37 @@
+#include "row_stream.h"
+
+#include "pattern_id.h"
+
+gmine_status pass_rows_on(table_builder *table, const row_stream *stream)
+{
+    RETURN_IF_FAILED(table->status);
+    if (stream) {
+        RETURN_IF_FAILED(stream->take(stream->state, table->table));
+        table_drop_rows(table);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status call_user(void *state, const gmine_table *rows)
+{
+    const user_stream *stream = state;
+    return stream->callback(stream->user, rows)
+               ? SET_ERROR(stream->context, GMINE_CANCELLED, "the callback stopped the listing")
+               : GMINE_OK;
+}
+
+row_stream stream_to_user(user_stream *user)
+{
+    return (row_stream){call_user, user};
+}
+
+table_builder start_listing(gmine_context *context, unsigned width, bool has_patterns)
+{
+    static const char *const names[MAX_PATTERN_SIZE] = {"v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7"};
+    table_column columns[MAX_PATTERN_SIZE + 1];
+    for (unsigned position = 0; position < width; position++) {
+        columns[position] = (table_column){names[position], COLUMN_TEXT};
+    }
+    columns[width] = (table_column){"pattern", COLUMN_TEXT};
+    return table_start(context, columns, width + has_patterns, 0);
+}
