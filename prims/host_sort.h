@@ -1,8 +1,12 @@
-/* Sorts 32-bit keys in place on one core. qsort's call per comparison makes it several times slower on
+/* Sorts 32-bit keys on one core. qsort's call per comparison makes it several times slower on
  * the millions of short neighbour lists in a graph. */
 #pragma once
 
+#include <string.h>
+
 #include "integers.h"
+
+enum { FEW_DISTINCT_KEYS = 96 };
 
 static inline void insertion_sort_u32(uint32_t *keys, uint64_t count)
 {
@@ -56,5 +60,67 @@ static inline void sort_u32(uint32_t *keys, uint64_t count)
             keys[home] = key;
         }
         sort_u32(keys + start, ends[digit] - start);
+    }
+}
+
+/* A key's place is the number of smaller keys. That is more steps than a sort takes, but they go into vectors
+ * and none is a branch to guess. */
+static inline void sort_few_distinct_u32(const uint32_t *keys, unsigned count, uint32_t *sorted)
+{
+    typedef int32_t four_keys __attribute__((vector_size(16)));
+    enum { STEP = 8 };
+    /* Moved into the signed range, which every vector unit can compare. */
+    int32_t moved[FEW_DISTINCT_KEYS + STEP];
+    for (unsigned i = 0; i < count; i++) {
+        moved[i] = (int32_t)(keys[i] ^ 0x80000000U);
+    }
+    memset(moved + count, 0, STEP * sizeof *moved);
+    int32_t places[FEW_DISTINCT_KEYS + STEP];
+    for (unsigned first = 0; first < count; first += STEP) {
+        four_keys own[2];
+        four_keys smaller[2] = {0};
+        memcpy(own, moved + first, sizeof own);
+        for (unsigned i = 0; i < count; i++) {
+            smaller[0] -= own[0] > moved[i];
+            smaller[1] -= own[1] > moved[i];
+        }
+        memcpy(places + first, smaller, sizeof smaller);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        sorted[places[i]] = keys[i];
+    }
+}
+
+/* Sorts keys that all differ into another array, and spoils the first. */
+static inline void sort_distinct_u32(uint32_t *keys, uint32_t count, uint32_t *sorted)
+{
+    enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+    if (count <= FEW_DISTINCT_KEYS) {
+        sort_few_distinct_u32(keys, count, sorted);
+        return;
+    }
+    uint32_t differing = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        differing |= keys[i] ^ keys[0];
+    }
+    uint32_t *from = keys;
+    uint32_t *to = sorted;
+    for (unsigned shift = 0; shift < bit_width(differing); shift += DIGIT_BITS) {
+        uint32_t places[DIGITS] = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            places[(from[i] >> shift) % DIGITS]++;
+        }
+        for (uint32_t digit = 0, place = 0; digit < DIGITS; digit++) {
+            place += places[digit];
+            places[digit] = place - places[digit];
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            to[places[(from[i] >> shift) % DIGITS]++] = from[i];
+        }
+        to = from;
+        from = from == keys ? sorted : keys;
+    }
+    if (from != sorted) {
+        memcpy(sorted, from, count * sizeof *sorted);
     }
 }

@@ -1,250 +1,180 @@
 /* Builds the ranked graph on the host.
  *
- * Rows are dealt into a list for their lower slot, where sorting finds the repeats. The degrees then give
- * the ranks, and a second deal fills the final lists. Only two copies of the edges exist at a time. */
+ * The slots' lists give the degrees, and those the ranks. Each list is then renamed and sorted into its final
+ * place. No two threads write to one list, so an undirected graph needs no atomics. */
 #include <string.h>
 
 #include "arc_marks.h"
 #include "cpu_backend.h"
 #include "host_memory.h"
 #include "host_sort.h"
+#include "row_walk.h"
+#include "shared_arrays.h"
+#include "slot_lists.h"
 #include "tasks.h"
 
-enum { ROWS_PER_PIECE = 1 << 14, VERTICES_PER_THREAD = 1 << 13, PREFETCH_DISTANCE = 16 };
-
-static const char stage[] = "building the graph";
+enum { VERTICES_PER_THREAD = 1 << 13, PREFETCH_DISTANCE = 32 };
 
 typedef struct builder builder;
-typedef void (*row_pass)(builder *build, const packed_edge *rows, uint64_t count);
-typedef void (*vertex_pass)(builder *build, uint32_t vertex);
+typedef void (*item_pass)(builder *build, uint32_t item);
 
 struct builder {
     gmine_context *context;
     const edge_list *edges;
     graph_view *view;
     graph_facts *facts;
-    uint64_t *first_pieces; /* By block. */
-    row_pass on_rows;
-    vertex_pass on_vertex;
+    item_pass pass;
 
-    /* By slot. */
-    uint64_t *starts; /* Of each slot's list in `higher`. */
-    uint32_t *higher;
-    uint32_t *distinct; /* The length of that list without repeats. */
-    uint8_t *has_loop;
-    uint32_t *ranks; /* Degrees, until the ranks are known. */
+    slot_lists lists;
+    uint32_t *ranks;   /* By slot. */
+    uint32_t *lengths; /* By rank: the degrees, and later the upper degrees. */
+
+    /* The counting sort by degree works on equal parts of the slots. */
+    uint32_t part_count;
+    uint32_t *next_ranks; /* By part and degree: a number of vertices, and then the next one's rank. */
 };
 
-static gmine_status row_worker(task_claim *claim, void *job)
+static gmine_status item_worker(task_claim *claim, void *job)
 {
     builder *build = job;
-    for (uint64_t piece = 0; next_task(claim, &piece);) {
-        uint64_t index = segment_of(build->first_pieces, build->edges->block_count, piece);
-        const edge_block *block = &build->edges->blocks[index];
-        uint64_t first = (piece - build->first_pieces[index]) * ROWS_PER_PIECE;
-        build->on_rows(build, block->rows + first, min_u64(ROWS_PER_PIECE, block->count - first));
+    for (uint64_t item = 0; next_task(claim, &item);) {
+        build->pass(build, (uint32_t)item);
     }
     return GMINE_OK;
 }
 
-static gmine_status for_all_rows(builder *build, row_pass pass)
+static gmine_status for_all(builder *build, uint32_t count, uint64_t per_thread, item_pass pass)
 {
-    build->on_rows = pass;
-    return run_tasks(build->context, stage, build->first_pieces[build->edges->block_count], 4, row_worker,
-                     build);
+    build->pass = pass;
+    return run_tasks(build->context, BUILD_STAGE, count, per_thread, item_worker, build);
 }
 
-static gmine_status vertex_worker(task_claim *claim, void *job)
+static uint32_t largest_of(const gmine_context *context, const uint32_t *values, uint32_t count)
 {
-    builder *build = job;
-    for (uint64_t vertex = 0; next_task(claim, &vertex);) {
-        build->on_vertex(build, (uint32_t)vertex);
+    uint32_t largest = 0;
+#pragma omp parallel for num_threads(context_threads(context))                                               \
+    reduction(max                                                                                            \
+              : largest) if (count > 8 * VERTICES_PER_THREAD)
+    for (uint32_t i = 0; i < count; i++) {
+        largest = max_u32(largest, values[i]);
     }
-    return GMINE_OK;
+    return largest;
 }
 
-static gmine_status for_all(builder *build, uint32_t count, vertex_pass pass)
-{
-    build->on_vertex = pass;
-    return run_tasks(build->context, stage, count, VERTICES_PER_THREAD, vertex_worker, build);
-}
-
-/* An atomic waits for its cache line, so each is announced some rows ahead. */
-static void prefetch_start(const builder *build, const packed_edge *rows, uint64_t count, uint64_t row)
-{
-    if (row + PREFETCH_DISTANCE < count) {
-        __builtin_prefetch(&build->starts[edge_first(edge_order_ends(rows[row + PREFETCH_DISTANCE]))], 1);
-    }
-}
-
-static void count_rows(builder *build, const packed_edge *rows, uint64_t count)
-{
-    uint64_t loops = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        prefetch_start(build, rows, count, i);
-        uint32_t lower = edge_first(edge_order_ends(rows[i]));
-        if (edge_is_loop(rows[i])) {
-            atomic_or_byte(build->has_loop, lower, 1);
-            loops++;
-        } else {
-            atomic_add_u64(&build->starts[lower], 1);
-        }
-    }
-    atomic_add_u64(&build->facts->self_loops, loops);
-}
-
-/* Counts down from the end of a list, which leaves its start behind. */
-static uint64_t take_place(uint64_t *end)
-{
-    return atomic_add_u64(end, UINT64_MAX) - 1;
-}
-
-static void deal_rows(builder *build, const packed_edge *rows, uint64_t count)
-{
-    for (uint64_t i = 0; i < count; i++) {
-        prefetch_start(build, rows, count, i);
-        packed_edge edge = edge_order_ends(rows[i]);
-        if (!edge_is_loop(edge)) {
-            build->higher[take_place(&build->starts[edge_first(edge)])] = edge_second(edge);
-        }
-    }
-}
-
-static void drop_repeats(builder *build, uint32_t slot)
-{
-    uint32_t *list = build->higher + build->starts[slot];
-    uint64_t length = build->starts[slot + 1] - build->starts[slot];
-    sort_u32(list, length);
-    uint32_t kept = 0;
-    for (uint64_t i = 0; i < length; i++) {
-        if (!kept || list[i] != list[kept - 1]) {
-            list[kept++] = list[i];
-            __builtin_prefetch(&build->ranks[list[i]], 1);
-        }
-    }
-    for (uint32_t i = 0; i < kept; i++) {
-        atomic_add_u32(&build->ranks[list[i]], 1);
-    }
-    atomic_add_u32(&build->ranks[slot], kept);
-    build->distinct[slot] = kept;
-}
-
-static void running_sums(uint64_t *values, uint64_t count)
-{
-    for (uint64_t i = 1; i < count; i++) {
-        values[i] += values[i - 1];
-    }
-}
-
-static gmine_status find_distinct_edges(builder *build)
-{
-    gmine_context *context = build->context;
-    const edge_list *edges = build->edges;
-    uint64_t slots = edges->slot_count;
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->first_pieces, edges->block_count + 1));
-    for (size_t i = 0; i < edges->block_count; i++) {
-        build->first_pieces[i + 1] =
-            build->first_pieces[i] + divide_up(edges->blocks[i].count, ROWS_PER_PIECE);
-    }
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->starts, slots + 1));
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->has_loop, slots));
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->distinct, slots));
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->ranks, slots));
-    RETURN_IF_FAILED(for_all_rows(build, count_rows));
-    running_sums(build->starts, slots + 1);
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->higher, build->starts[slots]));
-    RETURN_IF_FAILED(for_all_rows(build, deal_rows));
-    return for_all(build, edges->slot_count, drop_repeats);
-}
+/* Ranks */
 
 static bool is_vertex(const builder *build, uint32_t slot)
 {
-    return build->ranks[slot] || build->has_loop[slot] || build->edges->every_slot_is_a_vertex;
+    return build->lists.degrees[slot] || build->lists.has_loop[slot] || build->edges->every_slot_is_a_vertex;
 }
 
-/* Turns the number of vertices of each degree into the first rank of that degree. */
-static gmine_status record_degree_runs(builder *build, uint32_t *by_degree)
+static uint32_t part_start(const builder *build, uint32_t part)
+{
+    return (uint32_t)((uint64_t)build->lists.slot_count * part / build->part_count);
+}
+
+static uint32_t *next_ranks_of(const builder *build, uint32_t part)
+{
+    return build->next_ranks + part * ((uint64_t)build->facts->max_degree + 1);
+}
+
+static void count_degrees(builder *build, uint32_t part)
+{
+    uint32_t *counts = next_ranks_of(build, part);
+    for (uint32_t slot = part_start(build, part), end = part_start(build, part + 1); slot < end; slot++) {
+        counts[build->lists.degrees[slot]] += is_vertex(build, slot);
+    }
+}
+
+static gmine_status record_degree_runs(builder *build)
 {
     graph_facts *facts = build->facts;
     uint64_t runs = 0;
     for (uint64_t degree = 0; degree <= facts->max_degree; degree++) {
-        runs += by_degree[degree] != 0;
+        uint32_t first = facts->vertex_count;
+        for (uint32_t part = 0; part < build->part_count; part++) {
+            uint32_t *cell = &next_ranks_of(build, part)[degree];
+            facts->vertex_count += *cell;
+            *cell = facts->vertex_count - *cell;
+        }
+        runs += facts->vertex_count > first;
     }
     RETURN_IF_FAILED(HOST_ALLOCATE(build->context, facts->degree_runs, runs + 1));
-    uint64_t ends = 0;
-    for (uint64_t degree = 0; degree <= facts->max_degree; degree++) {
-        uint32_t count = by_degree[degree];
-        if (count) {
-            facts->degree_runs[facts->degree_run_count++] =
-                (degree_run){facts->vertex_count, (uint32_t)degree};
+    const uint32_t *firsts = next_ranks_of(build, 0);
+    for (uint32_t degree = 0; degree <= facts->max_degree; degree++) {
+        if (firsts[degree] < (degree < facts->max_degree ? firsts[degree + 1] : facts->vertex_count)) {
+            facts->degree_runs[facts->degree_run_count++] = (degree_run){firsts[degree], degree};
         }
-        by_degree[degree] = facts->vertex_count;
-        facts->vertex_count += count;
-        ends += degree * count;
     }
     facts->degree_runs[runs].first = build->view->vertex_count = facts->vertex_count;
-    facts->edge_count = build->view->edge_count = ends / 2;
     return GMINE_OK;
 }
 
-/* A counting sort by degree. Leaves the end of each list in `offsets`. */
-static gmine_status rank_vertices(builder *build)
+static void give_ranks(builder *build, uint32_t part)
 {
-    graph_view *view = build->view;
-    uint32_t slots = build->edges->slot_count;
-    uint32_t *next_ranks = NULL;
-    gmine_status status = GMINE_OK;
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        build->facts->max_degree = max_u32(build->facts->max_degree, build->ranks[slot]);
-    }
-    TRY(HOST_ALLOCATE(build->context, next_ranks, (uint64_t)build->facts->max_degree + 1));
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        next_ranks[build->ranks[slot]] += is_vertex(build, slot);
-    }
-    TRY(record_degree_runs(build, next_ranks));
-    TRY(HOST_ALLOCATE(build->context, view->slots, view->vertex_count));
-    TRY(HOST_ALLOCATE(build->context, view->offsets, (uint64_t)view->vertex_count + 1));
-    for (uint32_t slot = 0; slot < slots; slot++) {
+    uint32_t *next_ranks = next_ranks_of(build, part);
+    for (uint32_t slot = part_start(build, part), end = part_start(build, part + 1); slot < end; slot++) {
         if (is_vertex(build, slot)) {
-            uint32_t degree = build->ranks[slot];
+            uint32_t degree = build->lists.degrees[slot];
             uint32_t rank = build->ranks[slot] = next_ranks[degree]++;
-            view->slots[rank] = slot;
-            view->offsets[rank] = degree;
+            build->view->slots[rank] = slot;
+            build->lengths[rank] = degree;
         }
     }
-    running_sums(view->offsets, (uint64_t)view->vertex_count + 1);
-done:
-    host_free(next_ranks);
-    return status;
 }
 
-static void deal_edges(builder *build, uint32_t slot)
+static gmine_status rank_vertices(builder *build)
 {
+    gmine_context *context = build->context;
     graph_view *view = build->view;
-    uint32_t *list = build->higher + build->starts[slot];
-    uint32_t length = build->distinct[slot];
-    if (!length) {
-        return;
-    }
-    for (uint32_t i = 0; i < length; i++) {
-        list[i] = build->ranks[list[i]];
-        __builtin_prefetch(&view->offsets[list[i]], 1);
-    }
-    uint32_t rank = build->ranks[slot];
-    uint64_t own_places = atomic_add_u64(&view->offsets[rank], -(uint64_t)length) - length;
-    memcpy(view->neighbours + own_places, list, length * sizeof *list);
-    for (uint32_t i = 0; i < length; i++) {
-        view->neighbours[take_place(&view->offsets[list[i]])] = rank;
-    }
+    uint32_t slots = build->lists.slot_count;
+    build->facts->max_degree = largest_of(context, build->lists.degrees, slots);
+    uint64_t degree_count = (uint64_t)build->facts->max_degree + 1;
+    /* The parts' counts together take no more room than the slots. */
+    uint64_t most_parts = slots / max_u64(degree_count, VERTICES_PER_THREAD);
+    build->part_count = (uint32_t)max_u64(min_u64(most_parts, context_threads(context)), 1);
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->next_ranks, build->part_count * degree_count));
+    RETURN_IF_FAILED(for_all(build, build->part_count, 1, count_degrees));
+    RETURN_IF_FAILED(record_degree_runs(build));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->ranks, slots));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->lengths, view->vertex_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->slots, view->vertex_count));
+    return for_all(build, build->part_count, 1, give_ranks);
 }
 
-static void sort_neighbours(builder *build, uint32_t vertex)
+/* Lists */
+
+static void place_lists(builder *build, uint32_t bucket)
 {
-    graph_view *view = build->view;
-    uint32_t *list = view->neighbours + view->offsets[vertex];
-    uint32_t degree = degree_of(view, vertex);
-    sort_u32(list, degree);
-    view->upper_offsets[vertex + 1] = degree - lower_bound_u32(list, degree, vertex);
+    const slot_lists *lists = &build->lists;
+    const graph_view *view = build->view;
+    const uint32_t *ranks = build->ranks;
+    uint32_t first_slot = first_slot_of(lists, bucket);
+    uint32_t end_slot = first_slot_of(lists, (uint64_t)bucket + 1);
+    uint64_t count = 0;
+    for (uint32_t slot = first_slot; slot < end_slot; slot++) {
+        count += lists->degrees[slot];
+    }
+    uint32_t *list = lists->ends + lists->bucket_starts[bucket];
+    for (uint64_t i = 0; i < count; i++) {
+        __builtin_prefetch(&ranks[list[min_u64(i + PREFETCH_DISTANCE, count - 1)]]);
+        list[i] = ranks[list[i]];
+    }
+    for (uint32_t slot = first_slot; slot < end_slot; slot++) {
+        uint32_t ahead = (uint32_t)min_u64((uint64_t)slot + 4, end_slot - 1);
+        __builtin_prefetch(view->neighbours + view->offsets[ranks[ahead]]);
+        uint32_t degree = lists->degrees[slot];
+        if (degree) {
+            uint32_t rank = ranks[slot];
+            uint32_t above = 0;
+            for (uint32_t i = 0; i < degree; i++) {
+                above += list[i] > rank;
+            }
+            build->lengths[rank] = above;
+            sort_distinct_u32(list, degree, view->neighbours + view->offsets[rank]);
+            list += degree;
+        }
+    }
 }
 
 static void copy_upper(builder *build, uint32_t vertex)
@@ -257,25 +187,28 @@ static void copy_upper(builder *build, uint32_t vertex)
 
 static gmine_status fill_lists(builder *build)
 {
+    gmine_context *context = build->context;
     graph_view *view = build->view;
-    RETURN_IF_FAILED(HOST_ALLOCATE(build->context, view->neighbours, 2 * view->edge_count));
-    RETURN_IF_FAILED(for_all(build, build->edges->slot_count, deal_edges));
-    host_free(build->higher);
-    build->higher = NULL;
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->offsets, (uint64_t)view->vertex_count + 1));
+    running_sums(context, build->lengths, view->vertex_count, view->offsets);
+    build->facts->edge_count = view->edge_count = view->offsets[view->vertex_count] / 2;
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->neighbours, 2 * view->edge_count));
+    RETURN_IF_FAILED(touch_pages(context, view->neighbours, 2 * view->edge_count * sizeof *view->neighbours));
+    RETURN_IF_FAILED(for_all(build, build->lists.bucket_count, build->lists.buckets_per_thread, place_lists));
+    slot_lists_free(&build->lists);
 
-    RETURN_IF_FAILED(HOST_ALLOCATE(build->context, view->upper_offsets, (uint64_t)view->vertex_count + 1));
-    RETURN_IF_FAILED(for_all(build, view->vertex_count, sort_neighbours));
-    for (uint32_t v = 0; v < view->vertex_count; v++) {
-        build->facts->max_upper_degree =
-            max_u32(build->facts->max_upper_degree, (uint32_t)view->upper_offsets[v + 1]);
-    }
-    running_sums(view->upper_offsets, (uint64_t)view->vertex_count + 1);
-    RETURN_IF_FAILED(HOST_ALLOCATE(build->context, view->upper, view->edge_count));
-    return for_all(build, view->vertex_count, copy_upper);
+    build->facts->max_upper_degree = largest_of(context, build->lengths, view->vertex_count);
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->upper_offsets, (uint64_t)view->vertex_count + 1));
+    running_sums(context, build->lengths, view->vertex_count, view->upper_offsets);
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->upper, view->edge_count));
+    RETURN_IF_FAILED(touch_pages(context, view->upper, view->edge_count * sizeof *view->upper));
+    return for_all(build, view->vertex_count, VERTICES_PER_THREAD, copy_upper);
 }
 
-static void mark_arcs(builder *build, const packed_edge *rows, uint64_t count)
+static void mark_arcs(void *job, unsigned part, const packed_edge *rows, uint64_t count)
 {
+    (void)part;
+    builder *build = job;
     uint64_t arcs = 0;
     for (uint64_t i = 0; i < count; i++) {
         arcs += mark_row(build->view, build->ranks, rows[i], build->edges->symmetric);
@@ -290,29 +223,26 @@ static void copy_label(builder *build, uint32_t vertex)
 
 gmine_status cpu_build_graph(gmine_graph *graph, edge_list *edges)
 {
+    gmine_context *context = graph->context;
     graph_view *view = &graph->host;
-    builder build = {.context = graph->context, .edges = edges, .view = view, .facts = &graph->facts};
+    builder build = {.context = context, .edges = edges, .view = view, .facts = &graph->facts};
     gmine_status status = GMINE_OK;
-    TRY(find_distinct_edges(&build));
-    if (!graph->facts.directed) {
-        edge_list_free_rows(edges);
-    }
+    TRY(slot_lists_create(context, edges, graph->facts.directed, &build.lists));
+    graph->facts.self_loops = build.lists.loop_count;
     TRY(rank_vertices(&build));
     TRY(fill_lists(&build));
     if (graph->facts.directed) {
-        TRY(HOST_ALLOCATE(graph->context, view->directions, direction_bytes(view->edge_count)));
-        TRY(for_all_rows(&build, mark_arcs));
+        TRY(HOST_ALLOCATE(context, view->directions, direction_bytes(view->edge_count)));
+        TRY(walk_rows(context, edges, row_part_count(context, edges), mark_arcs, &build));
     }
     if (edges->labels) {
-        TRY(HOST_ALLOCATE(graph->context, view->labels, view->vertex_count));
-        TRY(for_all(&build, view->vertex_count, copy_label));
+        TRY(HOST_ALLOCATE(context, view->labels, view->vertex_count));
+        TRY(for_all(&build, view->vertex_count, VERTICES_PER_THREAD, copy_label));
     }
 done:
-    host_free(build.first_pieces);
-    host_free(build.starts);
-    host_free(build.higher);
-    host_free(build.distinct);
-    host_free(build.has_loop);
+    slot_lists_free(&build.lists);
     host_free(build.ranks);
+    host_free(build.lengths);
+    host_free(build.next_ranks);
     return status;
 }

@@ -1,6 +1,7 @@
 /* The ranked graph and where it is placed. */
 #include <string.h>
 
+#include "binary_search.h"
 #include "host_memory.h"
 #include "placement.h"
 #include "setups.h"
@@ -66,8 +67,8 @@ static void ranks_rise_with_degree_then_slot(void **state)
     test_graph_free(&graph);
 }
 
-static graph_facts facts_of_rows(gmine_context *context, const packed_edge *rows, size_t count,
-                                 edge_list edges, bool directed)
+static gmine_graph *graph_of_rows(gmine_context *context, const packed_edge *rows, size_t count,
+                                  edge_list edges, bool directed)
 {
     expect_ok(context, HOST_ALLOCATE(context, edges.blocks, 2));
     expect_ok(context, HOST_ALLOCATE(context, edges.blocks[1].rows, count));
@@ -76,9 +77,7 @@ static graph_facts facts_of_rows(gmine_context *context, const packed_edge *rows
     memcpy(edges.blocks[1].rows, rows, count * sizeof *rows);
     gmine_graph *built = NULL;
     expect_ok(context, graph_create(context, &edges, directed, &built));
-    graph_facts facts = built->facts;
-    graph_free(built);
-    return facts;
+    return built;
 }
 
 static void loops_repeats_and_unused_slots_are_dropped(void **state)
@@ -101,13 +100,62 @@ static void loops_repeats_and_unused_slots_are_dropped(void **state)
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
         edge_list edges = {
             .slot_count = 16, .every_slot_is_a_vertex = cases[i].declared, .symmetric = cases[i].symmetric};
-        graph_facts facts = facts_of_rows(context_of(state), rows, cases[i].rows, edges, cases[i].directed);
+        gmine_graph *built = graph_of_rows(context_of(state), rows, cases[i].rows, edges, cases[i].directed);
+        graph_facts facts = built->facts;
+        graph_free(built);
         expect_count(cases[i].why, facts.vertex_count, cases[i].vertices);
         expect_count(cases[i].why, facts.edge_count, cases[i].edges);
         expect_count(cases[i].why, facts.arc_count, cases[i].arcs);
         expect_count(cases[i].why, facts.self_loops, cases[i].loops);
         expect_count(cases[i].why, facts.repeats, cases[i].repeats);
     }
+}
+
+/* Enough rows and slots for each phase to be shared out. In this product of two rings, a vertex is joined to
+ * the next three along either. Neighbours along the second have ranks that end in the same bits. */
+static void a_large_lattice_keeps_its_lists_and_cliques(void **state)
+{
+    enum {
+        STRIDE = 1 << 13,
+        VERTICES = 10 * STRIDE,
+        REACH = 3,
+        DEGREE = 4 * REACH,
+        ROWS = VERTICES * DEGREE
+    };
+    gmine_context *context = context_of(state);
+    packed_edge *rows = must_allocate(ROWS, sizeof *rows);
+    for (uint32_t row = 0; row < ROWS / 2; row++) {
+        uint32_t u = row % VERTICES;
+        uint32_t step = row / VERTICES / 2 + 1;
+        uint32_t v =
+            row / VERTICES % 2 ? (u + step * STRIDE) % VERTICES : u - u % STRIDE + (u + step) % STRIDE;
+        /* Odd slots stay unused. */
+        rows[row] = edge_pack(2 * u, 2 * v);
+        rows[ROWS - 1 - row] = edge_pack(2 * v, 2 * u);
+    }
+    gmine_graph *built = graph_of_rows(context, rows, ROWS, (edge_list){.slot_count = 2 * VERTICES}, false);
+    assert_int_equal(built->facts.vertex_count, VERTICES);
+    assert_int_equal(built->facts.repeats, ROWS / 2);
+    const graph_view *view = &built->host;
+    for (uint32_t row = 0; row < ROWS && !on_gpu(state); row++) {
+        uint32_t u = edge_first(rows[row]) / 2;
+        uint32_t v = edge_second(rows[row]) / 2;
+        assert_int_equal(view->slots[u], 2 * u);
+        assert_int_equal(view->offsets[u], (uint64_t)u * DEGREE);
+        const uint32_t *list = view->neighbours + view->offsets[u];
+        assert_int_equal(list[lower_bound_u32(list, DEGREE - 1, v)], v);
+    }
+    gmine_table *cliques = NULL;
+    expect_ok(context, gmine_count_cliques(built, 3, 4, NULL, &cliques));
+    const uint64_t cliques_per_vertex[] = {6, 2};
+    for (unsigned i = 0; i < ARRAY_LENGTH(cliques_per_vertex); i++) {
+        uint64_t count = 0;
+        expect_ok(context, gmine_table_integer(cliques, i, 1, &count));
+        assert_int_equal(count, cliques_per_vertex[i] * VERTICES);
+    }
+    gmine_table_free(cliques);
+    graph_free(built);
+    free(rows);
 }
 
 static void keep_message(void *user, gmine_severity severity, const char *message)
@@ -178,6 +226,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranks_rise_with_degree_then_slot),
         cmocka_unit_test(loops_repeats_and_unused_slots_are_dropped),
+        cmocka_unit_test(a_large_lattice_keeps_its_lists_and_cliques),
         cmocka_unit_test(a_small_budget_is_refused_or_spills_to_the_host),
         cmocka_unit_test(a_missing_gpu_is_an_error_unless_the_device_is_auto),
     };

@@ -144,6 +144,27 @@ static void sorting_agrees_with_qsort(void **state)
     }
 }
 
+static void distinct_keys_sort_into_another_array(void **state)
+{
+    (void)state;
+    enum { MOST = 300 };
+    /* Their keys differ in one to four bytes, and an odd factor keeps them distinct. */
+    const uint32_t masks[] = {0xff, 0xffff, 0xffffff, UINT32_MAX};
+    for (size_t i = 0; i < ARRAY_LENGTH(masks); i++) {
+        for (uint32_t count = 0; count < min_u32(MOST, masks[i]); count++) {
+            uint32_t keys[MOST];
+            uint32_t expected[MOST];
+            uint32_t sorted[MOST];
+            for (uint32_t k = 0; k < count; k++) {
+                keys[k] = expected[k] = (k + count) * 0x9e3779b1U & masks[i];
+            }
+            sort_distinct_u32(keys, count, sorted);
+            qsort(expected, count, sizeof *expected, compare_keys);
+            assert_memory_equal(sorted, expected, count * sizeof *sorted);
+        }
+    }
+}
+
 static void rounding_and_bits_hold_at_the_extremes(void **state)
 {
     (void)state;
@@ -185,6 +206,7 @@ int main(void)
         cmocka_unit_test(binomials_and_text_are_exact),
         cmocka_unit_test(totals_carry_between_threads),
         cmocka_unit_test(sorting_agrees_with_qsort),
+        cmocka_unit_test(distinct_keys_sort_into_another_array),
         cmocka_unit_test(rounding_and_bits_hold_at_the_extremes),
         cmocka_unit_test(bit_sets_hold_at_word_boundaries),
     };

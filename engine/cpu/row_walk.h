@@ -1,0 +1,14 @@
+/* Goes through the rows of an edge list on all threads. */
+#pragma once
+
+#include "edge_list.h"
+
+#define BUILD_STAGE "building the graph"
+
+/* The parts are equal stretches of the rows, the same in every walk. One thread gets all pieces of a part. */
+typedef void (*row_visitor)(void *job, unsigned part, const packed_edge *rows, uint64_t count);
+
+unsigned row_part_count(const gmine_context *context, const edge_list *edges);
+
+gmine_status walk_rows(gmine_context *context, const edge_list *edges, unsigned part_count, row_visitor visit,
+                       void *job);
