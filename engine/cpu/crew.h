@@ -5,6 +5,7 @@
 
 #include "best_popcount.h"
 #include "count128.h"
+#include "integers.h"
 #include "passes/crew_walk.h"
 #include "tasks.h"
 
@@ -78,21 +79,37 @@ CREW_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
 CREW_FUNCTION void crew_walk_and_sum(crew *team, pass_task *task, uint64_t count, list_opener open,
                                      item_visitor visit, unsigned sum_count, list_closer close)
 {
-    for (uint64_t index = 0; index < count; index++) {
-        item_list list = open(task, index);
-        if (!list.length) {
-            continue;
+    /* Opening a list and reading its start miss the cache, and overlap only if many are opened together. */
+    enum { OPEN_LISTS = 64 };
+    item_list lists[OPEN_LISTS];
+    uint64_t indices[OPEN_LISTS];
+    for (uint64_t index = 0; index < count;) {
+        unsigned opened = 0;
+        for (; index < count && opened < OPEN_LISTS; index++) {
+            item_list list = lists[opened] = open(task, index);
+            if (list.length) {
+                __builtin_prefetch(list.items);
+                __builtin_prefetch(list.items + min_u32(list.length - 1, 16));
+                indices[opened++] = index;
+            }
         }
-        team->steps += list.length;
-        if (crew_stopped(team)) {
-            return;
-        }
-        uint64_t sums[MAX_LIST_SUMS] = {0};
-        for (const uint32_t *item = list.items; item < list.items + list.length; item++) {
-            visit(task, (list_item){*item, item, list.tag, sums});
-        }
-        if (sum_count) {
-            close(task, index, sums);
+        for (unsigned i = 0; i < opened; i++) {
+            item_list next = lists[min_u32(i + 1, opened - 1)];
+            for (unsigned line = 2; line < 6; line++) {
+                __builtin_prefetch(next.items + min_u32(next.length - 1, 16 * line));
+            }
+            item_list list = lists[i];
+            team->steps += list.length;
+            if (crew_stopped(team)) {
+                return;
+            }
+            uint64_t sums[MAX_LIST_SUMS] = {0};
+            for (const uint32_t *item = list.items; item < list.items + list.length; item++) {
+                visit(task, (list_item){*item, item, list.tag, sums});
+            }
+            if (sum_count) {
+                close(task, indices[i], sums);
+            }
         }
     }
 }

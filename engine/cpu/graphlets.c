@@ -4,6 +4,7 @@
 #include "host_memory.h"
 #include "passes/passes.h"
 #include "passes/steps.h"
+#include "shared_arrays.h"
 
 enum { TASKS_PER_THREAD = 64, ITEMS_PER_TASK = 256, TASKS_OF_ITEMS_PER_THREAD = 4 };
 
@@ -104,7 +105,7 @@ static uint64_t bytes_left(const gmine_graph *graph)
 static gmine_status allocate_zeroed(gmine_graph *graph, uint64_t bytes, void **block)
 {
     *block = host_allocate(graph->context, bytes, 1);
-    return *block ? GMINE_OK : GMINE_ERROR_MEMORY;
+    return *block ? touch_pages(graph->context, *block, bytes) : GMINE_ERROR_MEMORY;
 }
 
 static void release(gmine_graph *graph, void *block)
@@ -129,11 +130,7 @@ static gmine_status copy(gmine_graph *graph, void *target, const void *source, u
 
 static gmine_status exclusive_sums(gmine_graph *graph, const uint32_t *values, uint64_t count, uint64_t *sums)
 {
-    (void)graph;
-    sums[0] = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        sums[i + 1] = sums[i] + values[i];
-    }
+    running_sums(graph->context, values, count, sums);
     return GMINE_OK;
 }
 

@@ -2,16 +2,25 @@
 
 #include <string.h>
 
-#include "atomics.h"
 #include "host_memory.h"
 #include "integers.h"
+
+/* Few probes meet a chain by chance, and yet the table stays in the nearest caches. */
+static uint32_t rank_mask_for(uint64_t members, uint32_t vertex_count)
+{
+    enum { CHAINS_PER_MEMBER = 64, FEWEST_CHAINS = 4095 };
+    uint64_t chains = min_u64(max_u64(CHAINS_PER_MEMBER * members, FEWEST_CHAINS), vertex_count);
+    return (uint32_t)(((uint64_t)1 << bit_width(chains)) - 1);
+}
 
 gmine_status neighbourhood_create(const gmine_graph *graph, neighbourhood *around)
 {
     gmine_context *context = graph->context;
     uint64_t widest = graph->facts.max_upper_degree;
     *around = (neighbourhood){.graph = &graph->host};
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, around->member_numbers, graph->facts.vertex_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, around->chains,
+                                   (uint64_t)rank_mask_for(widest, graph->facts.vertex_count) + 1));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, around->next_in_chain, widest));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->hits, widest + 1));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->column_sums, widest));
     return HOST_ALLOCATE(context, around->rows, widest * divide_up(widest, 64));
@@ -19,7 +28,9 @@ gmine_status neighbourhood_create(const gmine_graph *graph, neighbourhood *aroun
 
 void neighbourhood_free(neighbourhood *around)
 {
-    host_free(around->member_numbers);
+    finish_adds(&around->adds);
+    host_free(around->chains);
+    host_free(around->next_in_chain);
     host_free(around->hits);
     host_free(around->column_sums);
     host_free(around->rows);
@@ -31,39 +42,69 @@ static uint32_t fill_row(neighbourhood *around, uint32_t member, uint32_t vertex
     uint64_t first_edge = around->graph->upper_offsets[vertex];
     const uint32_t *list = around->graph->upper + first_edge;
     uint32_t length = upper_degree_of(around->graph, vertex);
-    const uint32_t *member_numbers = around->member_numbers;
+    const uint32_t *chains = around->chains;
+    const uint32_t mask = around->rank_mask;
     uint32_t *hits = around->hits;
     uint32_t hit_count = 0;
     for (uint32_t i = 0; i < length; i++) {
         hits[hit_count] = i;
-        hit_count += member_numbers[list[i]] != 0;
+        hit_count += chains[list[i] & mask] != 0;
     }
     uint64_t *row = neighbourhood_row(around, member);
+    uint32_t row_sum = 0;
     for (uint32_t i = 0; i < hit_count; i++) {
-        uint32_t column = member_numbers[list[hits[i]]] - 1;
+        uint32_t rank = list[hits[i]];
+        uint32_t number = chains[rank & mask];
+        while (number && around->members[number - 1] != rank) {
+            number = around->next_in_chain[number - 1];
+        }
+        if (!number) {
+            continue;
+        }
+        uint32_t column = number - 1;
         row[column / 64] |= (uint64_t)1 << column % 64;
+        row_sum++;
         if (edge_triangles) {
             around->column_sums[column]++;
-            atomic_add_u32(&edge_triangles[first_edge + hits[i]], 1);
+            defer_add(&around->adds, &edge_triangles[first_edge + hits[i]], 1);
         }
     }
-    return hit_count;
+    return row_sum;
+}
+
+/* Roots are taken from the highest down, and most are too small to hide their own cache misses. */
+static void fetch_for_next_roots(const graph_view *graph, uint32_t root)
+{
+    const uint64_t *offsets = graph->upper_offsets;
+    if (root < 2) {
+        return;
+    }
+    for (uint64_t edge = offsets[root - 2]; edge < offsets[root - 1]; edge++) {
+        __builtin_prefetch(&offsets[graph->upper[edge]]);
+    }
+    for (uint64_t edge = offsets[root - 1]; edge + 1 < offsets[root]; edge++) {
+        const uint32_t *list = graph->upper + offsets[graph->upper[edge]];
+        __builtin_prefetch(list);
+        __builtin_prefetch(list + 16);
+    }
 }
 
 uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edge_triangles)
 {
     const graph_view *graph = around->graph;
     uint64_t first_edge = graph->upper_offsets[root];
-    const uint32_t *members = graph->upper + first_edge;
+    const uint32_t *members = around->members = graph->upper + first_edge;
     uint32_t size = around->size = upper_degree_of(graph, root);
     around->words = (uint32_t)divide_up(size, 64);
     memset(around->rows, 0, (uint64_t)size * around->words * sizeof *around->rows);
     if (size < 2) {
         return 0;
     }
+    fetch_for_next_roots(graph, root);
+    uint32_t mask = around->rank_mask = rank_mask_for(size, graph->vertex_count);
     for (uint32_t i = 0; i < size; i++) {
-        __builtin_prefetch(graph->upper + graph->upper_offsets[members[i]]);
-        around->member_numbers[members[i]] = i + 1;
+        around->next_in_chain[i] = around->chains[members[i] & mask];
+        around->chains[members[i] & mask] = i + 1;
         around->column_sums[i] = 0;
     }
     uint64_t edges = 0;
@@ -72,9 +113,11 @@ uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edg
         edges += row_sum;
         /* Later rows have no bits in this column, so its sum is final. */
         if (edge_triangles && row_sum + around->column_sums[i]) {
-            atomic_add_u32(&edge_triangles[first_edge + i], row_sum + around->column_sums[i]);
+            defer_add(&around->adds, &edge_triangles[first_edge + i], row_sum + around->column_sums[i]);
         }
-        around->member_numbers[members[i]] = 0;
+    }
+    for (uint32_t i = 0; i < size; i++) {
+        around->chains[members[i] & mask] = 0;
     }
     return edges;
 }

@@ -4,16 +4,21 @@
  * degree keeps these small even beside hubs. Row i has the bits above i only. */
 #pragma once
 
+#include "deferred_adds.h"
 #include "graph.h"
 
 typedef struct {
     const graph_view *graph;
-    uint32_t *member_numbers; /* By rank: 1 + the vertex's row, or 0. Clear between roots. */
+    const uint32_t *members;
+    /* Chains of the members whose ranks end in the same bits, each as 1 + its row. Clear between roots. */
+    uint32_t *chains, *next_in_chain;
+    uint32_t rank_mask;
     uint32_t *hits;
     uint32_t *column_sums;
     uint64_t *rows;
     uint32_t size;
     uint32_t words; /* In a row. */
+    deferred_adds adds;
 } neighbourhood;
 
 /* Sized for any root of the graph. Call neighbourhood_free() even after a failure. */
@@ -21,7 +26,7 @@ gmine_status neighbourhood_create(const gmine_graph *graph, neighbourhood *aroun
 void neighbourhood_free(neighbourhood *around);
 
 /* Returns the number of edges in it. Unless `edge_triangles` is NULL, adds each triangle at the root to the
- * counts of its three edges. */
+ * counts of its three edges, by the time of neighbourhood_free(). */
 uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edge_triangles);
 
 static inline uint64_t *neighbourhood_row(const neighbourhood *around, uint32_t member)

@@ -3,6 +3,7 @@
 #include "host_memory.h"
 #include "integers.h"
 #include "neighbourhood.h"
+#include "shared_arrays.h"
 #include "tasks.h"
 #include "team.h"
 #include "triangle_operators.h"
@@ -95,6 +96,7 @@ static gmine_status sum_edge_terms(gmine_graph *graph, edge_terms *sums, count12
     gmine_status status = GMINE_OK;
     uint64_t words = divide_up(graph->facts.edge_count, 2);
     TRY(HOST_ALLOCATE(graph->context, job.edge_triangles, 2 * words));
+    TRY(touch_pages(graph->context, job.edge_triangles, words * sizeof(uint64_t)));
     TRY(for_all_roots(&job, "counting triangles", root_worker));
     /* The terms are not linear in an edge's triangles. No counter overflows, so they are summed in pairs. */
     TRY(team_sum_words(graph->context, (uint64_t *)job.edge_triangles, words));

@@ -150,7 +150,7 @@ static void a_large_lattice_keeps_its_lists_and_cliques(void **state)
     const uint64_t cliques_per_vertex[] = {6, 2};
     for (unsigned i = 0; i < ARRAY_LENGTH(cliques_per_vertex); i++) {
         uint64_t count = 0;
-        expect_ok(context, gmine_table_integer(cliques, i, 1, &count));
+        expect_ok(context, gmine_table_u64(cliques, i, 1, &count));
         assert_int_equal(count, cliques_per_vertex[i] * VERTICES);
     }
     gmine_table_free(cliques);
