@@ -1,6 +1,5 @@
 /* That both ends list each edge is checked without a search: each end hashes the edge, the lower adds and
  * the higher subtracts, and all must cancel. The hash has a random key, so no file can be made to suit it. */
-#include <string.h>
 #include <sys/random.h>
 
 #include "host_memory.h"
@@ -34,44 +33,48 @@ static const char *problem_with_offsets(const graph_view *view, uint32_t v)
     return rises ? NULL : "the vertices are not in order of degree";
 }
 
-/* No branch depends on the data, since most lists are too short to predict one. */
-static inline bool sum_list(const list_check *check, uint32_t v, const uint8_t *directions, list_sums *sums)
+/* One vertex's list, as far as it has been read. */
+typedef struct {
+    const uint32_t *neighbours;
+    const uint8_t *directions; /* Or NULL. */
+    uint64_t least;            /* That the next neighbour may be. */
+    bool sound;
+} list_walk;
+
+/* Returns the direction. No branch depends on the data, since most lists are too short to predict one. */
+static inline unsigned take_neighbour(list_walk *walk, uint32_t i, list_sums *sums)
+{
+    unsigned direction = walk->directions ? walk->directions[i] : ARC_BOTH;
+    walk->sound &= (walk->neighbours[i] >= walk->least) & (direction - 1 < ARC_BOTH);
+    walk->least = (uint64_t)walk->neighbours[i] + 1;
+    sums->arcs += direction & ARC_OUT;
+    return direction & ARC_BOTH;
+}
+
+/* Inlined, so that a graph without direction gets loops of its own. */
+static inline __attribute__((always_inline)) const char *
+problem_with_lists(const list_check *check, uint32_t v, const uint8_t *directions, list_sums *sums)
 {
     static const uint8_t reversed[] = {0, ARC_IN, ARC_OUT, ARC_BOTH};
     const graph_view *view = &check->graph->host;
-    const uint32_t *list = view->neighbours + view->offsets[v];
-    uint32_t degree = degree_of(view, v);
-    uint64_t balance = 0;
-    uint64_t arcs = 0;
-    uint64_t least = 0;
-    bool sound = true;
-    for (uint32_t i = 0; i < degree; i++) {
-        uint32_t other = list[i];
-        unsigned direction = directions ? directions[i] : ARC_BOTH;
-        sound &= (other >= least) & (direction - 1 < ARC_BOTH);
-        least = (uint64_t)other + 1;
-        arcs += direction & ARC_OUT;
-        direction = other < v ? reversed[direction & ARC_BOTH] : direction & ARC_BOTH;
-        uint64_t hash = mix_bits(edge_pack(min_u32(v, other), max_u32(v, other)) ^ check->keys[direction]);
-        balance += other < v ? -hash : hash;
+    const uint32_t *upper = view->upper + view->upper_offsets[v];
+    uint32_t lower_count = lower_degree_of(view, v);
+    uint32_t upper_count = upper_degree_of(view, v);
+    list_walk walk = {view->neighbours + view->offsets[v], directions, 0, true};
+    for (uint32_t i = 0; i < lower_count; i++) {
+        uint64_t key = check->keys[reversed[take_neighbour(&walk, i, sums)]];
+        sums->balance -= mix_bits(edge_pack(walk.neighbours[i], v) ^ key);
     }
-    sums->balance += balance;
-    sums->arcs += arcs;
-    return sound && least <= view->vertex_count;
-}
-
-static const char *problem_with_lists(const list_check *check, uint32_t v, list_sums *sums)
-{
-    const graph_view *view = &check->graph->host;
-    if (!(view->directions ? sum_list(check, v, view->directions + view->offsets[v], sums)
-                           : sum_list(check, v, NULL, sums))) {
+    bool agree = walk.least <= v && (!upper_count || *upper > v);
+    for (uint32_t i = 0; i < upper_count; i++) {
+        uint64_t key = check->keys[take_neighbour(&walk, lower_count + i, sums)];
+        sums->balance += mix_bits(edge_pack(v, upper[i]) ^ key);
+        agree &= upper[i] == walk.neighbours[lower_count + i];
+    }
+    sums->max_upper_degree = max_u32(sums->max_upper_degree, upper_count);
+    if (!walk.sound || walk.least > view->vertex_count) {
         return "a list is out of order, or holds what is no vertex or direction";
     }
-    uint32_t higher = upper_degree_of(view, v);
-    const uint32_t *first = view->neighbours + view->offsets[v + 1] - higher;
-    sums->max_upper_degree = max_u32(sums->max_upper_degree, higher);
-    bool agree = (!higher || *first > v) && (!lower_degree_of(view, v) || first[-1] < v) &&
-                 !memcmp(first, view->upper + view->upper_offsets[v], higher * sizeof *first);
     return agree ? NULL : "a vertex's two lists disagree";
 }
 
@@ -83,7 +86,11 @@ static gmine_status check_vertices(task_claim *claim, void *job)
     for (uint32_t v = 0, end = 0; next_items(claim, view->vertex_count, &v, &end);) {
         for (; v < end; v++) {
             const char *problem = problem_with_offsets(view, v);
-            problem = problem ? problem : problem_with_lists(check, v, &sums);
+            if (!problem) {
+                problem = view->directions
+                              ? problem_with_lists(check, v, view->directions + view->offsets[v], &sums)
+                              : problem_with_lists(check, v, NULL, &sums);
+            }
             if (problem) {
                 return DAMAGED(check->graph->context, check->file, problem);
             }
