@@ -251,6 +251,23 @@ static void plans_fit_the_rank_with_least_memory(void **state)
     test_graph_free(&graph);
 }
 
+static void a_long_census_is_gathered_in_parts(void **state)
+{
+    thread_team team;
+    test_graph graph = random_graph(34, 0.5, 9);
+    add_random_labels(&graph, 20, 9);
+    start_team(state, 2, &team);
+    expect_as_alone(state, &team, &graph,
+                    &(request){"count-patterns", {"size=4", "labels", "directed"}, STRATEGY_AUTO}, 1);
+    size_t rows = 0;
+    for (const char *letter = team.ranks[1].output; *letter; letter++) {
+        rows += *letter == '\n';
+    }
+    assert_true(rows > 20000);
+    end_team(&team);
+    test_graph_free(&graph);
+}
+
 static void clique_counts_carry_beyond_128_bits(void **state)
 {
     thread_team team;
@@ -440,6 +457,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(every_job_equals_one_context_alone),
         cmocka_unit_test(ranks_may_differ_in_device_and_batch),
         cmocka_unit_test(plans_fit_the_rank_with_least_memory),
+        cmocka_unit_test(a_long_census_is_gathered_in_parts),
         cmocka_unit_test(clique_counts_carry_beyond_128_bits),
         cmocka_unit_test(sums_carry_and_never_wrap),
         cmocka_unit_test(any_failed_allocation_ends_all_ranks),
