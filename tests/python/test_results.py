@@ -106,7 +106,8 @@ def test_warnings_point_at_the_caller_and_notes_are_logged(caplog):
 
 
 def test_every_option_of_the_library_is_a_typed_keyword():
-    options = {scope: set(keywords) for scope, keywords in _options.OPTIONS.items() if scope != "command"}
+    options = {scope: set(keywords) for scope, keywords in _options.OPTIONS.items()}
+    del options["command"], options["expansion"]
     assert options.pop("settings") == set(_options.Settings.__annotations__)
     assert options.pop("load") == {"directed", *_options.LoadOptions.__annotations__}
     # These are methods, or follow from the graph.
