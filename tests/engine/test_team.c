@@ -187,6 +187,7 @@ static const request every_kind[] = {
     {"count-cliques", {"size=1-4"}, STRATEGY_EXPAND},
     {"match", {"pattern=house"}, STRATEGY_AUTO},
     {"match", {"pattern=5-clique"}, STRATEGY_AUTO},
+    {"match", {"pattern=k23"}, STRATEGY_AUTO},
     {"match", {"pattern=0-1,1-2,2-3,3-4,4-5,5-0"}, STRATEGY_PLAN},
     {"match", {"pattern=0>1,1>2,2>3,3>0", "directed", "induced"}, STRATEGY_PLAN},
     {"orbits", {"size=4"}, STRATEGY_AUTO},
