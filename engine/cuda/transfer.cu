@@ -93,8 +93,9 @@ void upload_through_ring(cuda_device &device, char *target, const std::vector<ho
 void download_through_ring(cuda_device &device, char *target, const char *source, uint64_t total)
 {
     constexpr uint64_t unit = 128 << 10;
-    // nvcc does not see the pragma that uses this.
-    [[maybe_unused]] unsigned threads = min_u32(8, context_threads(device.context));
+    // As many as the caller works with between downloads, since OpenMP ends the threads that a smaller team
+    // leaves idle. nvcc does not see the pragma that uses this.
+    [[maybe_unused]] unsigned threads = context_threads(device.context);
     auto fetch = [&](uint64_t first) {
         char *slot = device.staging->acquire();
         check(cudaMemcpyAsync(slot, source + first, min_u64(staging_ring::slot_bytes, total - first),

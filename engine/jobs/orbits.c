@@ -1,5 +1,6 @@
 #include "orbits.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "binary_search.h"
@@ -11,6 +12,10 @@
 
 enum { SMALLEST_ORBIT_SIZE = 4, ITEMS_PER_TASK = 256, TASKS_PER_THREAD = 16 };
 
+typedef struct {
+    uint64_t used, used_before;
+} slot_word;
+
 /* Counts come by rank or by edge number, and are moved to the rows of the table. */
 typedef struct {
     const running_job *job;
@@ -18,6 +23,10 @@ typedef struct {
     unsigned id_count, orbit_count;
     const uint32_t *places; /* By rank: the vertex's position in the order of slots. */
     uint32_t *packed_slots;
+    slot_word *slot_words;
+    uint32_t slot_count;
+    pthread_t preparer;
+    bool is_preparing;
     const counted_rows *batch;
 
     /* For edges. */
@@ -60,37 +69,72 @@ unsigned orbit_count(const orbit_request *request)
 }
 
 /* Slots may have gaps, so a place is the number of used slots below. */
-static gmine_status place_vertices(row_order *order)
+static gmine_status allocate_places(row_order *order)
 {
     const gmine_graph *graph = order->job->graph;
-    const uint32_t *slots = graph->host.slots;
-    uint32_t vertices = graph->facts.vertex_count;
     uint32_t slot_count = 0;
-    for (uint32_t rank = 0; rank < vertices; rank++) {
-        slot_count = max_u32(slot_count, slots[rank] + 1);
+    for (uint32_t rank = 0; rank < graph->facts.vertex_count; rank++) {
+        slot_count = max_u32(slot_count, graph->host.slots[rank] + 1);
     }
-    order->places = slots;
-    if (slot_count == vertices) {
-        return GMINE_OK;
+    order->slot_count = slot_count;
+    order->places = graph->host.slots;
+    if (slot_count != graph->facts.vertex_count) {
+        RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, graph->facts.vertex_count));
+        RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->slot_words, slot_count / 64 + 1));
+        order->places = order->packed_slots;
     }
-    struct {
-        uint64_t used, used_before;
-    } *words = NULL;
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, vertices));
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, words, slot_count / 64 + 1));
+    return GMINE_OK;
+}
+
+static void fill_places(const row_order *order)
+{
+    const uint32_t *slots = order->job->graph->host.slots;
+    uint32_t vertices = order->job->graph->facts.vertex_count;
+    slot_word *words = order->slot_words;
+    if (!words) {
+        return;
+    }
     for (uint32_t rank = 0; rank < vertices; rank++) {
         words[slots[rank] / 64].used |= (uint64_t)1 << slots[rank] % 64;
     }
-    for (uint32_t i = 0; i < slot_count / 64; i++) {
+    for (uint32_t i = 0; i < order->slot_count / 64; i++) {
         words[i + 1].used_before = words[i].used_before + count_ones(words[i].used);
     }
     for (uint32_t rank = 0; rank < vertices; rank++) {
         uint64_t below = words[slots[rank] / 64].used & (((uint64_t)1 << slots[rank] % 64) - 1);
         order->packed_slots[rank] = (uint32_t)words[slots[rank] / 64].used_before + count_ones(below);
     }
-    order->places = order->packed_slots;
-    host_free(words);
-    return GMINE_OK;
+}
+
+/* Also makes the system hand over the table's pages, until they are needed. */
+static void *prepare_vertex_rows(void *shared)
+{
+    enum { CELLS_PER_PAGE = 512 };
+    const row_order *order = shared;
+    fill_places(order);
+    uint64_t cells = (uint64_t)order->job->graph->facts.vertex_count * (1 + order->orbit_count);
+    for (uint64_t cell = 0; cell < cells && __atomic_load_n(&order->is_preparing, __ATOMIC_RELAXED);
+         cell += CELLS_PER_PAGE) {
+        order->table->cells[cell] = 0;
+    }
+    return NULL;
+}
+
+/* The host is idle while a GPU counts, and this takes a third as long. */
+static void start_preparing(row_order *order)
+{
+    order->is_preparing = order->job->graph->cuda && order->id_count == 1;
+    if (!order->is_preparing || pthread_create(&order->preparer, NULL, prepare_vertex_rows, order)) {
+        order->is_preparing = false;
+        fill_places(order);
+    }
+}
+
+static void finish_preparing(row_order *order)
+{
+    if (__atomic_exchange_n(&order->is_preparing, false, __ATOMIC_RELAXED)) {
+        (void)pthread_join(order->preparer, NULL);
+    }
 }
 
 /* The rows of the edges: by the lower place of their ends, and then by the higher. */
@@ -197,6 +241,7 @@ static gmine_status move_rows(task_claim *claim, void *shared)
 static gmine_status take_batch(void *user, const counted_rows *batch)
 {
     row_order *order = user;
+    finish_preparing(order);
     order->batch = batch;
     RETURN_IF_FAILED(run_tasks(order->job->graph->context, "summing over edges",
                                divide_up(batch->count, ITEMS_PER_TASK), TASKS_PER_THREAD, move_rows, order));
@@ -228,11 +273,14 @@ gmine_status orbits_fill(const running_job *job, const orbit_request *request, c
         plan_add_equation(plan, number);
     }
     order.orbit_count = plan->equation_count;
-    TRY(place_vertices(&order));
+    TRY(allocate_places(&order));
+    start_preparing(&order);
     TRY(request->edges ? order_edges(&order) : GMINE_OK);
     TRY(terms_count_rows(job, plan, take_batch, &order));
 done:
+    finish_preparing(&order);
     host_free(plan);
+    host_free(order.slot_words);
     host_free(order.packed_slots);
     host_free(order.upper_offsets);
     host_free(order.upper);
