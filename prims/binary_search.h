@@ -6,39 +6,23 @@
 #define NOT_FOUND UINT64_MAX
 
 /* The number of items below the key. */
-HOST_DEVICE uint64_t lower_bound_u32(const uint32_t *items, uint64_t count, uint32_t key)
-{
-    uint64_t below = 0;
-    while (count) {
-        uint64_t half = count / 2;
-        below += items[below + half] < key ? count - half : 0;
-        count = half;
+#define DEFINE_LOWER_BOUND(name, Item, Count)                                                                \
+    HOST_DEVICE Count name(const Item *items, Count count, Item key)                                         \
+    {                                                                                                        \
+        Count below = 0;                                                                                     \
+        while (count) {                                                                                      \
+            Count half = count / 2;                                                                          \
+            below += items[below + half] < key ? count - half : 0;                                           \
+            count = half;                                                                                    \
+        }                                                                                                    \
+        return below;                                                                                        \
     }
-    return below;
-}
 
-HOST_DEVICE uint64_t lower_bound_u64(const uint64_t *items, uint64_t count, uint64_t key)
-{
-    uint64_t below = 0;
-    while (count) {
-        uint64_t half = count / 2;
-        below += items[below + half] < key ? count - half : 0;
-        count = half;
-    }
-    return below;
-}
+DEFINE_LOWER_BOUND(lower_bound_u32, uint32_t, uint64_t)
+DEFINE_LOWER_BOUND(lower_bound_u64, uint64_t, uint64_t)
 
-/* The same for a neighbour list, whose 32-bit length halves the instructions on a GPU. */
-HOST_DEVICE uint32_t lower_bound_in_list(const uint32_t *items, uint32_t count, uint32_t key)
-{
-    uint32_t below = 0;
-    while (count) {
-        uint32_t half = count / 2;
-        below += items[below + half] < key ? count - half : 0;
-        count = half;
-    }
-    return below;
-}
+/* A list holds distinct vertices, so its length fits 32 bits, which halves the instructions on a GPU. */
+DEFINE_LOWER_BOUND(lower_bound_in_list, uint32_t, uint32_t)
 
 /* The key's position, or NOT_FOUND. */
 HOST_DEVICE uint64_t find_u32(const uint32_t *items, uint64_t count, uint32_t key)

@@ -15,7 +15,7 @@ enum class residence {
     large,         // Wherever the memory mode says.
 };
 
-// Blocks are aligned to 256 bytes. Work on them is ordered by stream().
+// Blocks are aligned and padded to 256 bytes. Work on them is ordered by stream().
 class device_allocator
 {
 public:

@@ -14,17 +14,38 @@ namespace gmine
 {
 
 // Lives in shared memory, one for each team.
-template <unsigned THREADS>
+template <unsigned THREADS, class Item = uint32_t>
 class segment_walk
 {
     using team_type = team<THREADS>;
-    static constexpr unsigned loads_in_flight = 4;
+    static constexpr unsigned loads_in_flight = sizeof(Item) > 4 ? 2 : 4;
 
 public:
+    static constexpr unsigned items_per_round = loads_in_flight * warp_size;
+
     // Calls visit(item, owner, address) for every item, where `owner` is the rank of the thread that brought
     // its list. The team is synchronised before the first visit and after the last.
     template <class Visit>
-    __device__ void run(const uint32_t *list, uint32_t length, Visit visit)
+    __device__ void run(const Item *list, uint32_t length, Visit visit)
+    {
+        run_with_whole_warps(
+            list, length,
+            [&](bool exists, Item item, uint32_t owner, const Item *address) {
+                if (exists) {
+                    visit(item, owner, address);
+                }
+                // After a loop of atomics, lanes would otherwise go on apart, at several times the cost.
+                __syncwarp();
+            },
+            [](bool /*is_last*/) {});
+    }
+
+    // Calls visit(exists, item, owner, address) with all lanes of a warp. Those without an item get zeros,
+    // and the owner of some list. They also call after_round(is_last) after each `items_per_round` visits, or
+    // fewer.
+    template <class Visit, class AfterRound>
+    __device__ void run_with_whole_warps(const Item *list, uint32_t length, Visit visit,
+                                         AfterRound after_round)
     {
         uint32_t total = 0;
         uint32_t list_count = lay_out(list, length, total);
@@ -32,35 +53,33 @@ public:
         uint32_t position = team_type::warp() * stretch;
         uint32_t end = min_u32(total, position + stretch);
         uint32_t current = team_type::is_warp || position >= end ? 0 : list_at(position, list_count);
-        for (; position < end; position += loads_in_flight * warp_size) {
-            if (min_u32(ends_[current] - 1, end) >= position + loads_in_flight * warp_size) {
+        for (; position < end; position += items_per_round) {
+            if (min_u32(ends_[current] - 1, end) >= position + items_per_round) {
                 walk_one_list(current, position, visit);
             } else {
                 walk_many_lists(current, list_count, position, end, visit);
             }
+            after_round(position + items_per_round >= end);
         }
         team_type::sync();
     }
 
 private:
     // Packs the lists that are not empty, and returns their number.
-    __device__ uint32_t lay_out(const uint32_t *list, uint32_t length, uint32_t &total)
+    __device__ uint32_t lay_out(const Item *list, uint32_t length, uint32_t &total)
     {
-        uint32_t start = 0;
-        uint32_t place = 0;
-        uint32_t list_count = 0;
-        if constexpr (team_type::is_warp) {
-            unsigned filled = __ballot_sync(all_lanes, length != 0);
-            start = scan_.exclusive_sum(length, total);
-            place = __popc(filled & lanes_below());
-            list_count = __popc(filled);
-        } else {
-            uint64_t totals = 0;
-            uint64_t before = scan_.exclusive_sum(length ? uint64_t{1} << 32 | length : 0, totals);
-            start = static_cast<uint32_t>(before);
-            place = before >> 32;
-            total = static_cast<uint32_t>(totals);
-            list_count = totals >> 32;
+        unsigned filled = __ballot_sync(all_lanes, length != 0);
+        uint32_t start = scans_[team_type::warp()].exclusive_sum(length, total);
+        uint32_t place = __popc(filled & lanes_below());
+        uint32_t list_count = __popc(filled);
+        if constexpr (!team_type::is_warp) {
+            items_.put(total);
+            lists_.put(list_count);
+            team_type::sync();
+            start += items_.sum_below(warp_id());
+            place += lists_.sum_below(warp_id());
+            total = items_.sum();
+            list_count = lists_.sum();
         }
         if (length) {
             origins_[place] = list - start;
@@ -87,15 +106,15 @@ private:
     template <class Visit>
     __device__ void walk_one_list(uint32_t current, uint32_t position, Visit &visit) const
     {
-        const uint32_t *address = origins_[current] + position + lane_id();
-        uint32_t items[loads_in_flight];
+        const Item *address = origins_[current] + position + lane_id();
+        Item items[loads_in_flight];
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
             items[i] = __ldg(address + size_t{i} * warp_size);
         }
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
-            visit(items[i], owners_[current], address + size_t{i} * warp_size);
+            visit(true, items[i], owners_[current], address + size_t{i} * warp_size);
         }
     }
 
@@ -103,7 +122,7 @@ private:
     __device__ void walk_many_lists(uint32_t &current, uint32_t list_count, uint32_t position, uint32_t end,
                                     Visit &visit) const
     {
-        uint32_t items[loads_in_flight] = {};
+        Item items[loads_in_flight] = {};
         uint32_t places[loads_in_flight] = {};
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
@@ -113,7 +132,7 @@ private:
             }
             uint32_t last_lane = ends_[min_u32(current + lane_id(), list_count)] - first - 1;
             unsigned list_ends = __reduce_or_sync(all_lanes, last_lane < warp_size ? 1U << last_lane : 0);
-            places[i] = current + __popc(list_ends & lanes_below());
+            places[i] = min_u32(current + __popc(list_ends & lanes_below()), list_count - 1);
             current += __popc(list_ends);
             if (first + lane_id() < end) {
                 items[i] = __ldg(origins_[places[i]] + first + lane_id());
@@ -122,16 +141,17 @@ private:
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
             uint32_t mine = position + i * warp_size + lane_id();
-            if (mine < end) {
-                visit(items[i], owners_[places[i]], origins_[places[i]] + mine);
+            if (position + i * warp_size < end) {
+                visit(mine < end, items[i], owners_[places[i]], origins_[places[i]] + mine);
             }
         }
     }
 
-    const uint32_t *origins_[THREADS]; // Where position 0 would lie, for each list.
+    const Item *origins_[THREADS]; // Where position 0 would lie, for each list.
     uint32_t ends_[THREADS + 1];
     uint16_t owners_[THREADS];
-    team_scan<THREADS, cuda::std::conditional_t<team_type::is_warp, uint32_t, uint64_t>> scan_;
+    team_scan<warp_size, uint32_t> scans_[team_type::warps];
+    warp_totals<THREADS> items_, lists_;
 };
 
 } // namespace gmine

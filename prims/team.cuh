@@ -32,9 +32,10 @@ struct team {
     }
 
     // `memory` must be aligned and padded to 16 bytes. Does not synchronise.
-    __device__ static void clear(void *memory, uint64_t bytes)
+    template <class Size>
+    __device__ static void clear(void *memory, Size bytes)
     {
-        for (uint64_t i = rank(); 16 * i < bytes; i += size) {
+        for (Size i = rank(); 16 * i < bytes; i += size) {
             static_cast<uint4 *>(memory)[i] = uint4{};
         }
     }
@@ -46,6 +47,31 @@ struct team {
         return reinterpret_cast<uint32_t *>(dynamic_shared +
                                             size_t{index_in_block()} * (bytes_per_team / 16));
     }
+};
+
+// Adds up one 32-bit value from each warp of a block. It uses the warp's own reduction, and so takes a tenth
+// of the instructions of a block scan. Lives in shared memory; synchronise between put() and reading.
+template <unsigned THREADS>
+class warp_totals
+{
+public:
+    // All lanes give the same value.
+    __device__ void put(uint32_t total)
+    {
+        if (lane_id() == 0) {
+            totals_[warp_id()] = total;
+        }
+    }
+
+    __device__ uint32_t sum_below(unsigned warp) const
+    {
+        return __reduce_add_sync(all_lanes, lane_id() < warp ? totals_[lane_id()] : 0);
+    }
+
+    __device__ uint32_t sum() const { return sum_below(team<THREADS>::warps); }
+
+private:
+    uint32_t totals_[team<THREADS>::warps];
 };
 
 // Lives in shared memory. Synchronise the team between two uses.

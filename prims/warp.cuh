@@ -38,6 +38,20 @@ __device__ inline uint32_t low_bits(unsigned count)
     return count >= 32 ? 0xffffffffU : (1U << count) - 1;
 }
 
+// Each lane brings one row of a 32 by 32 bit matrix, and gets the column of the same number.
+__device__ inline uint32_t transpose_bits(uint32_t row)
+{
+    uint32_t low_halves = 0x0000ffffU;
+#pragma unroll
+    for (unsigned half = warp_size / 2; half; half /= 2, low_halves ^= low_halves << half) {
+        bool is_high = lane_id() & half;
+        uint32_t other = __shfl_xor_sync(all_lanes, row, static_cast<int>(half));
+        uint32_t kept = is_high ? ~low_halves : low_halves;
+        row = (row & kept) | (__funnelshift_l(other, other, is_high ? 32 - half : half) & ~kept);
+    }
+    return row;
+}
+
 // Every lane gets the sum. Shuffles move at most 64 bits, so the halves travel apart.
 __device__ inline count128 warp_sum(count128 value)
 {

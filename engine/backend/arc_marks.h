@@ -10,7 +10,7 @@ HOST_DEVICE uint8_t mark_neighbour(const graph_view *graph, uint32_t owner, uint
 {
     uint64_t start = graph->offsets[owner];
     uint64_t position =
-        start + lower_bound_u32(graph->neighbours + start, degree_of(graph, owner), neighbour);
+        start + lower_bound_in_list(graph->neighbours + start, degree_of(graph, owner), neighbour);
     return atomic_or_byte(graph->directions, position, bits);
 }
 

@@ -13,7 +13,7 @@ typedef struct backend {
     const struct triangle_operators *triangles;
     const struct clique_operators *cliques;
     const struct expansion_operators *expansion;
-    const struct cycle_operators *cycles;
+    const struct wedge_operators *wedges;
     const struct graphlet_operators *graphlets;
     const struct support_operators *supports;
     const struct copy_operators *copies;

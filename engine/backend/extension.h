@@ -153,9 +153,10 @@ HOST_DEVICE bool link_is_allowed(const expansion_step *step, unsigned position, 
                 : !has_position(step->adjacent, position);
 }
 
+/* The candidate is known to be apart from the positions in `apart`: neither there, nor joined to them. */
 HOST_DEVICE extension extend_by_vertex(const embedding *e, const graph_view *graph,
                                        const expansion_step *step, unsigned from, uint32_t vertex,
-                                       uint64_t place)
+                                       uint64_t place, unsigned apart)
 {
     extension result = {false, false, e->size, 0};
     if (step->labelled && graph->labels[vertex] != step->label) {
@@ -167,7 +168,7 @@ HOST_DEVICE extension extend_by_vertex(const embedding *e, const graph_view *gra
         unsigned link = 0;
         if (p == from) {
             link = link_at(graph, step, place);
-        } else {
+        } else if (!has_position(apart, p)) {
             const uint32_t *list = graph->neighbours + at->list;
             uint32_t below = lower_bound_in_list(list, at->degree - 1, vertex);
             link = list[below] == vertex ? link_at(graph, step, at->list + below) : 0;
@@ -190,17 +191,22 @@ HOST_DEVICE extension extend_by_vertex(const embedding *e, const graph_view *gra
 
 /* `vertex` is graph->neighbours[place], a candidate in the list of position `from`. */
 HOST_DEVICE extension extend(const embedding *e, const graph_view *graph, const expansion_step *step,
-                             unsigned from, uint32_t vertex, uint64_t place)
+                             unsigned from, uint32_t vertex, uint64_t place, unsigned apart)
 {
     return step->kind == STEP_EDGE ? extend_by_edge(e, graph, step, from, vertex, place)
-                                   : extend_by_vertex(e, graph, step, from, vertex, place);
+                                   : extend_by_vertex(e, graph, step, from, vertex, place, apart);
+}
+
+/* The shape with one more vertex, which has an undirected edge to this position alone. */
+HOST_DEVICE shape_bits leaf_shape(const embedding *e, unsigned position)
+{
+    return e->shape | (shape_bits)(ARC_OUT | ARC_IN) << shape_shift(position, e->size);
 }
 
 /* The shape that the free candidate stands for. */
 HOST_DEVICE shape_bits free_shape(const embedding *e)
 {
-    return e->unread < e->size ? e->shape | (shape_bits)(ARC_OUT | ARC_IN) << shape_shift(e->unread, e->size)
-                               : e->shape;
+    return e->unread < e->size ? leaf_shape(e, e->unread) : e->shape;
 }
 
 /* How often it occurs, before the extensions that are taken_from_unread are subtracted. */
@@ -227,7 +233,7 @@ HOST_DEVICE bool write_candidate(const embedding *e, const graph_view *graph, co
     }
     uint64_t place = e->at[from].list + e->at[from].first + candidate;
     uint32_t vertex = graph->neighbours[place];
-    extension grown = extend(e, graph, step, from, vertex, place);
+    extension grown = extend(e, graph, step, from, vertex, place, 0);
     embedding_row written = {parent, grown.shape, vertex, grown.position, (uint8_t)from};
     *row = written;
     return grown.valid;

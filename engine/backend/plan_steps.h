@@ -144,10 +144,10 @@ HOST_DEVICE candidate_list list_candidates(const plan_inputs *in, const partial_
     }
     candidate_list list = shortest_list(in, match, rule);
     if (ranks.high < in->graph.vertex_count && list.length && list.items[list.length - 1] >= ranks.high) {
-        list.length = (uint32_t)lower_bound_u32(list.items, list.length, ranks.high);
+        list.length = lower_bound_in_list(list.items, list.length, ranks.high);
     }
     if (ranks.low && list.length && list.items[0] < ranks.low) {
-        uint32_t skipped = (uint32_t)lower_bound_u32(list.items, list.length, ranks.low);
+        uint32_t skipped = lower_bound_in_list(list.items, list.length, ranks.low);
         list.items += skipped;
         list.length -= skipped;
     }

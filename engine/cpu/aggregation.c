@@ -91,7 +91,7 @@ static void count_row(counter *counts, uint64_t row, uint64_t skipped, uint64_t 
         skipped -= first;
         left -= count;
         for (uint64_t place = at[from].list + at[from].first + first; count; count--, place++) {
-            extension grown = extend(&e, graph, job->step, from, graph->neighbours[place], place);
+            extension grown = extend(&e, graph, job->step, from, graph->neighbours[place], place, 0);
             free_count -= grown.taken_from_unread;
             if (grown.valid) {
                 add(counts, &e, labels, grown, graph->neighbours[place], 1);

@@ -220,6 +220,7 @@ struct builder {
         build_totals sums = totals.read();
         facts.max_upper_degree = sums.max_upper_degree;
         facts.arc_count = sums.arcs;
+        arrays.scratch = {std::move(keys), std::move(spare)};
         return std::move(arrays);
     }
 

@@ -1,17 +1,15 @@
 // Cliques of one size, by descending in each root's bit matrix.
 //
-// Idea: a clique's last four vertices are a set and a triangle in it, which the tensor cores count for many
-// sets at once. Above that, each chosen vertex's neighbours are renumbered into a smaller matrix of their
-// own. Once a matrix is at most 64 wide, sets are single words, and those of all deeper levels are gathered
-// into batches.
+// Idea: each chosen vertex's neighbours are renumbered into a smaller matrix of their own, until the tensor
+// cores can count the rest: four more vertices in any matrix, and five or six in a narrow one.
 //
-// Work split: a warp has one part of one root: some of its first vertices, or for 5-cliques some of its
-// blocks.
+// Work split: a warp has one part of one root: some of its first vertices, or some of the tensor cores' work.
 //
 // Limits: none on degree, since matrices too large for shared memory go to a scratch array.
 #include "bit_packing.cuh"
 #include "cliques.cuh"
-#include "masked_triangles.cuh"
+#include "early_module.cuh"
+#include "narrow_cliques.cuh"
 #include "neighbourhood_classes.cuh"
 
 namespace gmine
@@ -21,16 +19,12 @@ namespace
 
 constexpr unsigned warps_per_block = 4;
 constexpr unsigned resident_blocks = 5;
-constexpr uint32_t narrow_size = 64;
-constexpr uint32_t batch_size = 256;
-constexpr uint32_t shared_matrix_words = 160 * 5;
+constexpr uint32_t shared_matrix_words = sizeof(narrow_storage::extended) / 4;
 constexpr unsigned most_levels = MAX_DESCENT_SIZE - 4;
 
 struct warp_storage {
-    uint32_t matrix[shared_matrix_words];
-    uint32_t batch[2 * (batch_size + narrow_size)];
+    narrow_storage narrow;
     uint32_t members[warp_size];
-    uint64_t sets[most_levels];
     struct {
         bit_rows matrix;
         uint32_t next;
@@ -96,6 +90,11 @@ __device__ void extract(bit_rows source, const uint32_t *set, bit_rows target, u
     }
 }
 
+__host__ __device__ bool is_last(uint32_t size, unsigned wanted)
+{
+    return wanted == 4 || (wanted <= 6 && size <= narrow_size);
+}
+
 class descent
 {
 public:
@@ -131,8 +130,9 @@ public:
                 continue;
             }
             bool last = is_last(inner.size, left);
-            inner.words = last && bit_rows::words_for(inner.size) <= shared_matrix_words ? storage_.matrix
-                                                                                         : inner.words;
+            inner.words = last && bit_rows::words_for(inner.size) <= shared_matrix_words
+                              ? &storage_.narrow.extended[0][0]
+                              : inner.words;
             if (lane_id() == 0) {
                 storage_.levels[level] = {matrix, next};
             }
@@ -150,11 +150,6 @@ public:
     __device__ void finish() const { warp_add_to(total_, cliques_.sum); }
 
 private:
-    __device__ static bool is_last(uint32_t size, unsigned wanted)
-    {
-        return wanted == 4 || size <= narrow_size;
-    }
-
     __device__ static uint32_t size_of(const uint32_t *set, uint32_t words)
     {
         uint32_t ones = 0;
@@ -174,79 +169,13 @@ private:
         return polls_ == interval;
     }
 
-    __device__ void add(bit_rows matrix, const uint32_t *sets, uint32_t set_count, uint32_t part,
-                        uint32_t parts)
-    {
-        __syncwarp();
-        cliques_.sum += triangles_in_sets(matrix, sets, set_count, part, parts);
-        cliques_.make_room(total_);
-        __syncwarp();
-    }
-
     __device__ void count_in_last(bit_rows matrix, unsigned wanted, uint32_t part, uint32_t parts)
     {
-        if (wanted == 4) {
-            add(matrix, nullptr, 0, part, parts);
-        } else if (part == 0) {
-            count_in_narrow(matrix, wanted);
-        }
-    }
-
-    // Lanes hold the rows. The warp walks the levels together, and at the last each lane adds its rows' sets.
-    __device__ void count_in_narrow(bit_rows matrix, unsigned wanted)
-    {
-        bool wide = matrix.size > 32;
-        uint32_t low_row = lane_id() < matrix.size ? matrix.row(lane_id())[0] : 0;
-        uint32_t low_row_high = wide ? matrix.row(lane_id())[1] : 0;
-        uint32_t high_row = lane_id() + 32 < matrix.size ? matrix.row(lane_id() + 32)[1] : 0;
-        uint32_t batched = 0;
-        auto gather = [&](uint32_t members, uint32_t low, uint32_t high) {
-            bool useful = members >> lane_id() & 1U && __popc(low) + __popc(high) >= 3;
-            unsigned useful_lanes = __ballot_sync(all_lanes, useful);
-            uint32_t place = batched + __popc(useful_lanes & lanes_below());
-            if (useful && wide) {
-                storage_.batch[size_t{2} * place] = low;
-                storage_.batch[size_t{2} * place + 1] = high;
-            } else if (useful) {
-                storage_.batch[place] = low;
-            }
-            batched += __popc(useful_lanes);
-        };
-        uint64_t set = UINT64_MAX >> (64 - matrix.size);
-        for (unsigned left = wanted; !stopped();) {
-            if (__popcll(set) < static_cast<int>(left)) {
-                if (left++ == wanted) {
-                    break;
-                }
-                set = storage_.sets[left - 5];
-                continue;
-            }
-            int vertex = __ffsll(static_cast<long long>(set)) - 1;
-            set &= set - 1;
-            uint32_t low = static_cast<uint32_t>(set) & __shfl_sync(all_lanes, low_row, vertex);
-            uint32_t high = set >> 32 & __shfl_sync(all_lanes, vertex < 32 ? low_row_high : high_row, vertex);
-            if (left > 5) {
-                __syncwarp();
-                if (lane_id() == 0) {
-                    storage_.sets[left - 5] = set;
-                }
-                __syncwarp();
-                set = uint64_t{high} << 32 | low;
-                left--;
-                continue;
-            }
-            gather(low, low & low_row, high & low_row_high);
-            if (high) {
-                gather(high, 0, high & high_row);
-            }
-            if (batched >= batch_size) {
-                add(matrix, storage_.batch, batched, 0, 1);
-                batched = 0;
-            }
-        }
-        if (batched) {
-            add(matrix, storage_.batch, batched, 0, 1);
-        }
+        __syncwarp();
+        cliques_.sum += wanted == 4 ? count_four_cliques(matrix, part, parts)
+                                    : count_narrow_cliques(&storage_.narrow, matrix, wanted, part, parts);
+        cliques_.make_room(total_);
+        polls_ += wanted == 4 ? 0 : matrix.size;
         __syncwarp();
     }
 
@@ -283,6 +212,8 @@ __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
     search.finish();
 }
 
+const early_module loads_early(descend);
+
 // One class of roots, with scratch space for as many warps as memory allows.
 struct planned_class {
     root_list list{};
@@ -295,12 +226,19 @@ struct planned_class {
     {
         constexpr uint64_t most_scratch_bytes = uint64_t{1} << 30;
         list = roots;
-        if (most_members <= narrow_size) {
+        bool is_one_step = is_last(most_members, size - 1);
+        if (most_members <= (is_one_step ? 64 : 32)) {
             shape.largest_claim = 8;
+        } else if (size == 5) {
+            parts = 1U << bit_width(most_members / 128); // A small matrix has few blocks.
+        } else if (is_one_step) {
+            parts = size == 7 ? 4 : 1; // Each part gathers all first edges again.
+        } else {
+            parts = 1U << bit_width(most_members / 4);
+        }
+        if (is_one_step) {
             return;
         }
-        // A 5-clique's parts are blocks, of which a small matrix has few.
-        parts = 1U << bit_width(size == 5 ? most_members / 128 : most_members / 4);
         view = {nullptr, bit_rows::words_for(most_members), size - 5};
         uint64_t block_bytes = 4 * view.level_words * view.levels * warps_per_block;
         if (list.count && block_bytes) {
@@ -316,7 +254,7 @@ struct planned_class {
 
 count128 count_by_descent(cuda_graph &graph, unsigned size)
 {
-    const size_limits limits{size - 1, {32, narrow_size, 128, 256, 512, 1024, 2048}};
+    const size_limits limits{size - 1, {32, 64, narrow_size, 256, 512, 1024, 2048}};
     root_classes classes = classify_by_size(graph, limits);
     std::array<planned_class, most_root_classes> planned;
     for (unsigned index = 0; index < most_root_classes; index++) {

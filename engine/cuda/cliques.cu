@@ -2,8 +2,10 @@
 #include "cliques.cuh"
 
 #include "bit_matrix.cuh"
+#include "early_module.cuh"
 #include "neighbourhood.cuh"
 #include "neighbourhood_classes.cuh"
+#include "root_group.cuh"
 
 namespace gmine
 {
@@ -54,7 +56,23 @@ __global__ void __launch_bounds__(Class::block_threads,
     warp_add_to(totals + 1, cliques.sum);
 }
 
+__global__ void __launch_bounds__(team<warp_size>::block_threads, 12)
+    count_small_cliques_in_groups(task_queue queue, root_list roots, graph_view graph, core_view core,
+                                  count_total *totals)
+{
+    uint64_t triangles = 0;
+    uint64_t cliques = 0;
+    for_each_root_group(queue, roots, graph, [&](const root_group &group) {
+        uint32_t row = group.find_row(graph, core);
+        triangles += __popc(row);
+        cliques += group.triangles_from(row);
+    });
+    warp_add_to(totals, triangles);
+    warp_add_to(totals + 1, cliques);
+}
+
 struct small_clique_kernel {
+    static auto of_groups() { return count_small_cliques_in_groups; }
     template <class Class>
     static auto of()
     {
@@ -62,6 +80,8 @@ struct small_clique_kernel {
     }
     static uint64_t bytes(uint32_t size) { return bit_matrix<uint64_t>::bytes(size); }
 };
+
+const early_module loads_early(count_small_cliques_in_groups);
 
 gmine_status count_small(gmine_graph *graph, count128 *triangles, count128 *four_cliques)
 {
@@ -82,5 +102,5 @@ gmine_status count_small(gmine_graph *graph, count128 *triangles, count128 *four
 } // namespace
 } // namespace gmine
 
-extern "C" const clique_operators cuda_cliques{1e-12, gmine::count_small, gmine::descend_to_cliques,
+extern "C" const clique_operators cuda_cliques{4e-13, gmine::count_small, gmine::descend_to_cliques,
                                                gmine::pivot_to_cliques};

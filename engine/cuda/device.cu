@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "early_module.cuh"
 #include "transfer.cuh"
 
 namespace gmine
@@ -109,6 +110,11 @@ cuda_device &find_or_start(gmine_context *context, int index)
     }
     auto device = std::make_unique<cuda_device>(context, index);
     device->started = std::async(std::launch::async, start, device.get()).share();
+    device->early_modules = std::async(std::launch::async, [started = device->started, index] {
+        started.get();
+        check(cudaSetDevice(index), "starting the GPU");
+        early_module::load_all();
+    });
     device->next.reset(context->devices);
     context->close_devices = close_devices;
     return *(context->devices = device.release());
@@ -161,6 +167,9 @@ cuda_device::~cuda_device()
 {
     if (started.valid()) {
         started.wait();
+    }
+    if (early_modules.valid()) {
+        early_modules.wait();
     }
     if (!stream) {
         return;

@@ -16,6 +16,11 @@ namespace
 constexpr uint64_t block_alignment = 512;
 constexpr uint64_t page_bytes = 2 << 20;
 
+uint64_t padded(uint64_t bytes)
+{
+    return round_up(max_u64(bytes, 1), block_alignment);
+}
+
 // Some is left for kernels' code and stacks, and for other programs.
 uint64_t usable_free_bytes()
 {
@@ -85,7 +90,7 @@ device_memory::block device_memory::plan_block(uint64_t bytes, residence where) 
         where == residence::large || (where == residence::prefer_device && bytes > largest_block(0.25));
     block planned{nullptr, nullptr, follows_mode ? mode_ : MEMORY_GPU, 0, 0};
     if (planned.kind == MEMORY_ZERO_COPY) {
-        planned.host_bytes = max_u64(bytes, 1);
+        planned.host_bytes = padded(bytes);
     } else if (planned.kind == MEMORY_COMBINED) {
         uint64_t pages = divide_up(max_u64(bytes, 1), granularity_);
         auto device_pages = static_cast<uint64_t>(std::llround(device_share_ * static_cast<double>(pages)));
@@ -119,8 +124,6 @@ void *device_memory::take_managed(uint64_t bytes)
 
 void *device_memory::take(const block &planned)
 {
-    check(allocation_must_fail(device_.context) ? cudaErrorMemoryAllocation : cudaSuccess,
-          "allocating memory");
     void *start = nullptr;
     switch (planned.kind) {
     case MEMORY_UNIFIED:
@@ -138,6 +141,11 @@ void *device_memory::take(const block &planned)
 
 void *device_memory::allocate(uint64_t bytes, residence where)
 {
+    check(allocation_must_fail(device_.context) ? cudaErrorMemoryAllocation : cudaSuccess,
+          "allocating memory");
+    if (void *piece = scratch_.lend(padded(bytes))) {
+        return piece;
+    }
     if (may_spill_ && mode_ == MEMORY_GPU && where != residence::device && bytes > largest_block(0.75)) {
         set_mode(spilling_mode(), 1, false);
         context_tell(device_.context, GMINE_NOTE,
@@ -158,8 +166,7 @@ void *device_memory::allocate(uint64_t bytes, residence where)
     }
     if (planned.kind == MEMORY_COMBINED) {
         // The array ends where the range ends, so that no device page is spent on padding.
-        uint64_t padding =
-            planned.host_bytes + planned.device_bytes - round_up(max_u64(bytes, 1), block_alignment);
+        uint64_t padding = planned.host_bytes + planned.device_bytes - padded(bytes);
         planned.address = static_cast<char *>(planned.start) + padding;
     }
     device_.bytes_in_use += planned.device_bytes;
@@ -170,9 +177,12 @@ void *device_memory::allocate(uint64_t bytes, residence where)
 
 void device_memory::release(void *address) noexcept
 {
+    (void)cudaStreamSynchronize(stream());
+    if (scratch_.take_back(address)) {
+        return;
+    }
     auto found =
         std::find_if(blocks_.begin(), blocks_.end(), [&](const block &b) { return b.address == address; });
-    (void)cudaStreamSynchronize(stream());
     if (found->kind == MEMORY_COMBINED) {
         unmap_split_range(device_, found->start, found->host_bytes, found->device_bytes);
     } else if (found->kind == MEMORY_ZERO_COPY) {

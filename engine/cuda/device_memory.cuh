@@ -5,6 +5,7 @@
 
 #include "buffer.cuh"
 #include "device.cuh"
+#include "scratch_region.cuh"
 
 namespace gmine
 {
@@ -22,11 +23,15 @@ public:
     void allow_spilling() { may_spill_ = true; }
     memory_mode spilling_mode() const;
 
+    // Later blocks on the device come from this one while they fit. It must outlive them.
+    void lend_from(void *start, uint64_t bytes) { scratch_.add(start, bytes); }
+
     void *allocate(uint64_t bytes, residence where) override;
     void release(void *address) noexcept override;
     cudaStream_t stream() const override { return device_.stream; }
 
     memory_mode mode() const { return mode_; }
+    double device_share() const { return device_share_; }
     uint64_t budget() const { return budget_; }
     uint64_t peak_bytes() const { return peak_; }
     uint64_t bytes_left() const;
@@ -60,6 +65,7 @@ private:
     bool may_spill_ = false;
     uint64_t granularity_ = 0;
     std::vector<block> blocks_;
+    scratch_region scratch_;
 };
 
 } // namespace gmine

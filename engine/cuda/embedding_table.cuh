@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "expansion_operators.h"
+#include "neighbour_filter.cuh"
 #include "pattern_counters.cuh"
 #include "tasks.cuh"
 
@@ -27,12 +28,13 @@ struct flattened_level {
 };
 
 struct cuda_table {
-    explicit cuda_table(cuda_graph &owner) : graph(owner) {}
+    explicit cuda_table(cuda_graph &owner) : graph(owner), filter(owner) {}
 
     void aggregate(unsigned level, const expansion_step &step, const pattern_coding &coding,
                    signed_tally *tally);
 
     cuda_graph &graph;
+    neighbour_filter filter;
     std::array<table_level, MAX_LEVELS> levels;
     table_view view{};
     buffer<uint8_t> valid;

@@ -84,9 +84,18 @@ void cuda_graph::choose_mode()
 
 void cuda_graph::place(graph_arrays *built)
 {
+    constexpr double most_for_scratch = 1.0 / 16;
+    device.early_modules.wait();
     choose_mode();
+    if (built && (memory.mode() != MEMORY_GPU ||
+                  16 * built->scratch[0].size() > memory.largest_block(most_for_scratch))) {
+        built->scratch = {};
+    }
     if (built && memory.mode() == MEMORY_GPU) {
         arrays = std::move(*built);
+        for (const buffer<uint64_t> &block : arrays.scratch) {
+            memory.lend_from(block.data(), 8 * block.size());
+        }
     } else {
         graph_view source = built ? built->view(facts) : graph.host;
         uint64_t vertices = facts.vertex_count;

@@ -10,6 +10,7 @@ struct graph_arrays {
     buffer<uint64_t> offsets, upper_offsets;
     buffer<uint32_t> neighbours, upper, labels;
     buffer<uint8_t> directions;
+    std::array<buffer<uint64_t>, 2> scratch; // Left over from building, for the jobs to borrow.
 
     graph_view view(const graph_facts &facts) const
     {

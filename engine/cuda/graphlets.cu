@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "device_algorithms.cuh"
+#include "early_module.cuh"
 #include "passes/passes.h"
 #include "passes/steps.h"
 #include "transfer.cuh"
@@ -189,6 +190,8 @@ __global__ void take_steps(task_queue queue, graphlet_step step, uint64_t item_c
         }
     });
 }
+
+const early_module loads_early(take_steps);
 
 gmine_status run_step(gmine_graph *graph, const char *stage, graphlet_step step, uint64_t item_count,
                       const graphlet_work *work)

@@ -1,4 +1,5 @@
-// Counts the triangles inside each of many vertex sets of one bit matrix, on the tensor cores.
+// Counts the 4-cliques of a bit matrix, as the triangles inside each row's set of vertices, on the tensor
+// cores.
 //
 // Idea: for an edge j-l, the third vertices within a set S are row j AND row l AND S, if S holds both ends.
 // The product's inner dimension runs over eight sets at once, so the sums for a block of 32 by 32 pairs build
@@ -10,6 +11,31 @@
 
 namespace gmine
 {
+
+// A whole word of the top bit of byte i.
+__device__ inline uint32_t spread_top_bit(uint32_t bytes, unsigned i)
+{
+    return cuda::ptx::prmt(bytes, 0U, 0x8888U + 0x1111U * i);
+}
+
+// This lane's part of the sums for those of 32 by 32 pairs that are edges. edges_of(row) has their bits.
+template <class EdgesOf>
+__device__ uint64_t sum_over_edges(const int (&sums)[2][4][4], EdgesOf edges_of)
+{
+    uint64_t total = 0;
+#pragma unroll
+    for (unsigned eighth = 0; eighth < 4; eighth++) {
+        uint32_t edges = edges_of(8 * eighth + lane_id() / 4) >> 2 * (lane_id() % 4);
+        uint32_t sum = 0;
+#pragma unroll
+        for (unsigned i = 0; i < 4; i++) {
+            sum += edges & 1U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2] : 0;
+            sum += edges & 2U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2 + 1] : 0;
+        }
+        total += sum;
+    }
+    return total;
+}
 
 // One step of the product: word x of the third vertices, in the eight sets from `first` on.
 __device__ __forceinline__ void add_eight_sets(int (&sums)[2][4][4], const uint32_t (&rows)[4],
@@ -29,18 +55,16 @@ __device__ __forceinline__ void add_eight_sets(int (&sums)[2][4][4], const uint3
         has_row[half] = set[j] << (7 - group);
         has_column[half] = set[l] << (7 - group);
     }
-    // Spreads the top bit of byte i over a whole word.
-    auto spread = [](uint32_t bytes, unsigned i) {
-        return cuda::ptx::prmt(bytes, 0U, 0x8888U + 0x1111U * i);
-    };
     uint2 left[4];
 #pragma unroll
     for (unsigned i = 0; i < 4; i++) {
-        left[i] = {rows[i] & thirds[0] & spread(has_row[0], i), rows[i] & thirds[1] & spread(has_row[1], i)};
+        left[i] = {rows[i] & thirds[0] & spread_top_bit(has_row[0], i),
+                   rows[i] & thirds[1] & spread_top_bit(has_row[1], i)};
     }
 #pragma unroll
     for (unsigned i = 0; i < 4; i++) {
-        uint2 right{columns[i] & spread(has_column[0], i), columns[i] & spread(has_column[1], i)};
+        uint2 right{columns[i] & spread_top_bit(has_column[0], i),
+                    columns[i] & spread_top_bit(has_column[1], i)};
         add_shared_bits(sums[0][i], left[0], left[1], right);
         if (i >= 2 || j != l) {
             add_shared_bits(sums[1][i], left[2], left[3], right);
@@ -55,44 +79,26 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
 {
     uint32_t words = matrix.row_words();
     unsigned group = lane_id() / 4;
-    unsigned pair = 2 * (lane_id() % 4);
-    auto word_of = [&](uint32_t block, unsigned eighth, uint32_t x) {
-        uint32_t row = 32 * block + 8 * eighth + group;
-        return row < matrix.size ? matrix.row(row)[x] : 0;
-    };
+    auto word_of = [&](uint32_t row, uint32_t x) { return row < matrix.size ? matrix.row(row)[x] : 0; };
     int sums[2][4][4] = {};
     for (uint32_t x = l; x < words; x++) {
         uint32_t rows[4];
         uint32_t columns[4];
 #pragma unroll
         for (unsigned i = 0; i < 4; i++) {
-            rows[i] = word_of(j, i, x);
-            columns[i] = word_of(l, i, x);
+            rows[i] = word_of(32 * j + 8 * i + group, x);
+            columns[i] = word_of(32 * l + 8 * i + group, x);
         }
         for (uint32_t first = 0; first < set_count; first += 8) {
             add_eight_sets(sums, rows, columns, sets, words, first, set_count, j, l, x);
         }
     }
-    uint64_t total = 0;
-#pragma unroll
-    for (unsigned eighth = 0; eighth < 4; eighth++) {
-        uint32_t edges = word_of(j, eighth, l) >> pair;
-        uint32_t sum = 0;
-#pragma unroll
-        for (unsigned i = 0; i < 4; i++) {
-            sum += edges & 1U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2] : 0;
-            sum += edges & 2U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2 + 1] : 0;
-        }
-        total += sum;
-    }
-    return total;
+    return sum_over_edges(sums, [&](unsigned row) { return word_of(32 * j + row, l); });
 }
 
-// This lane's part of the triangles in all the sets. With `sets` null, they are the matrix's own rows, which
-// gives its 4-cliques. Only every `parts`th block is counted, from `part` on. Not inlined: it is large, and
-// has two callers.
-__device__ __noinline__ inline uint64_t triangles_in_sets(bit_rows matrix, const uint32_t *sets,
-                                                          uint32_t set_count, uint32_t part, uint32_t parts)
+// This lane's part of the 4-cliques. Only every `parts`th block is counted, from `part` on. Not inlined: it
+// is large, and has two callers.
+__device__ __noinline__ inline uint64_t count_four_cliques(bit_rows matrix, uint32_t part, uint32_t parts)
 {
     // Eight sums of this many sets still fit 32 bits, for any matrix that fits memory.
     constexpr uint32_t sets_at_once = 512;
@@ -100,11 +106,11 @@ __device__ __noinline__ inline uint64_t triangles_in_sets(bit_rows matrix, const
     uint64_t total = 0;
     for (uint32_t j = 0; j < words; j++) {
         // A row has no bits before its own number.
-        uint32_t count = sets ? set_count : min_u32(matrix.size, 32 * j + 32);
+        uint32_t count = min_u32(matrix.size, 32 * j + 32);
         for (; j + part < words; part += parts) {
             for (uint32_t first = 0; first < count; first += sets_at_once) {
-                total += triangles_in_block(matrix, (sets ? sets : matrix.words) + uint64_t{first} * words,
-                                            min_u32(sets_at_once, count - first), j, j + part);
+                total += triangles_in_block(matrix, matrix.row(first), min_u32(sets_at_once, count - first),
+                                            j, j + part);
             }
         }
         part -= words - j;

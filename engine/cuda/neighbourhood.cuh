@@ -81,7 +81,7 @@ private:
     __device__ uint32_t members_below(uint32_t vertex) const
     {
         if constexpr (CAPACITY == 0) {
-            return lower_bound_u32(list_, size_ - 1, vertex);
+            return lower_bound_in_list(list_, size_ - 1, vertex);
         } else {
             const uint32_t *place = storage_.members;
 #pragma unroll

@@ -1,19 +1,35 @@
 #include "neighbourhood_classes.cuh"
 
+#include "early_module.cuh"
+
 namespace gmine
 {
+namespace
+{
+
+struct size_classifier {
+    graph_view graph;
+    size_limits limits;
+
+    __device__ uint8_t operator()(uint32_t root) const
+    {
+        uint32_t size = upper_degree_of(&graph, root);
+        uint8_t smallest = unbounded_class;
+#pragma unroll
+        for (int index = unbounded_class - 1; index >= 0; index--) {
+            smallest = size <= limits.most[index] ? index : smallest;
+        }
+        return size < limits.least ? no_class : smallest;
+    }
+};
+
+const early_module loads_early(classify_roots<size_classifier>);
+
+} // namespace
 
 root_classes classify_by_size(cuda_graph &graph, const size_limits &limits)
 {
-    return {graph, [view = graph.view, limits] __device__(uint32_t root) -> uint8_t {
-                uint32_t size = upper_degree_of(&view, root);
-                uint8_t smallest = unbounded_class;
-#pragma unroll
-                for (int index = unbounded_class - 1; index >= 0; index--) {
-                    smallest = size <= limits.most[index] ? index : smallest;
-                }
-                return size < limits.least ? no_class : smallest;
-            }};
+    return {graph, size_classifier{graph.view, limits}};
 }
 
 } // namespace gmine

@@ -13,7 +13,6 @@ struct size_class {
     static constexpr unsigned threads = THREADS;
     static constexpr unsigned capacity = CAPACITY; // 0 for the class that takes all the rest.
     static constexpr unsigned block_threads = team<THREADS>::block_threads;
-    static constexpr uint32_t largest_claim = CAPACITY == 32 ? 16 : 1;
 
     // For __launch_bounds__: fewer threads on a multiprocessor leave more registers for each.
     static constexpr unsigned blocks_for(unsigned resident_threads)
@@ -33,9 +32,9 @@ void for_each_size_class(Visit visit)
     visit(size_class<3, 256, 256>{});
     visit(size_class<2, 128, 128>{});
     visit(size_class<1, 32, 64>{});
-    visit(size_class<0, 32, 32>{});
 }
 
+constexpr unsigned grouped_class = 0; // Its roots share warps; see root_group.cuh.
 constexpr unsigned unbounded_class = most_root_classes - 1;
 
 // The most members that each class takes. A card with little shared memory lowers these.
@@ -61,6 +60,7 @@ struct team_memory {
 
 // Runs one kernel over all roots of at least `least_size` members. Kernel::of<Class> is the kernel, which
 // takes (queue, roots, team_memory, arguments...), and Kernel::bytes(size) is what a team needs for a root.
+// Kernel::of_groups takes (queue, root_list, arguments...).
 template <class Kernel>
 class neighbourhood_launch
 {
@@ -83,8 +83,7 @@ public:
         for_each_size_class([&](auto size) {
             using Class = decltype(size);
             uint64_t bytes = bytes_for(most_members(Class::index));
-            launch_shape shape =
-                launch_shape::of<Class::threads>(Class::capacity ? bytes : 0, Class::largest_claim);
+            launch_shape shape = launch_shape::of<Class::threads>(Class::capacity ? bytes : 0);
             if (!Class::capacity && bytes && spilled_.size()) {
                 shape.most_blocks = 4 * spilled_.size() / bytes;
             }
@@ -92,6 +91,9 @@ public:
             tasks.launch(Kernel::template of<Class>(), shape, list.count, list.roots,
                          team_memory{bytes, spilled_.data()}, arguments...);
         });
+        root_list smallest = classes_[grouped_class];
+        tasks.launch(Kernel::of_groups(), launch_shape::of<warp_size>(0),
+                     divide_up(smallest.count, warp_size), smallest, arguments...);
     }
 
 private:
@@ -105,13 +107,13 @@ private:
 
     static size_limits fit_limits(const cuda_graph &graph, uint32_t least_size)
     {
-        size_limits limits{least_size, {}};
+        size_limits limits{least_size, {warp_size}};
         for_each_size_class([&](auto size) {
             using Class = decltype(size);
             if constexpr (Class::capacity != 0) {
                 uint32_t &most = limits.most[Class::index] = Class::capacity;
                 // Asking about a kernel loads it, which is wasted on a class with no roots.
-                if (Class::index && graph.facts.max_upper_degree <= Class::capacity / 2) {
+                if (graph.facts.max_upper_degree <= Class::capacity / 2) {
                     most = 0;
                     return;
                 }

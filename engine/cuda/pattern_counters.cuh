@@ -105,7 +105,11 @@ private:
             (32 - size_bits);
 #pragma unroll 1
         for (unsigned way = 0; way < ways; way++) {
-            unsigned long long found = atomicCAS(&codes_[home ^ way], no_code, code);
+            // Lanes often bring the same code, and their atomics would take turns.
+            unsigned long long found =
+                cuda::atomic_ref<unsigned long long, cuda::thread_scope_block>(codes_[home ^ way])
+                    .load(cuda::memory_order_relaxed);
+            found = found == no_code ? atomicCAS(&codes_[home ^ way], no_code, code) : found;
             if (found == code || found == no_code) {
                 return home ^ way;
             }

@@ -6,20 +6,21 @@
 namespace gmine
 {
 
-rank_tiles::rank_tiles(cuda_graph &graph, uint32_t bytes_per_tile)
+rank_tiles::rank_tiles(cuda_graph &graph, const wedge_ends &band, uint32_t bytes_per_tile)
 {
     const graph_facts &facts = graph.facts;
     std::vector<rank_tile> tiles;
-    uint32_t rank = first_rank_of_degree(&facts, 2);
+    uint32_t rank = max_u32(band.first_rank, first_rank_of_degree(&facts, 2));
     const degree_run *run = facts.degree_runs;
     uint64_t ends = 0;
-    while (rank < facts.vertex_count) {
+    while (rank < band.end_rank) {
         // The narrowest counters that reach as far as any wider ones would.
         uint32_t end = rank;
         uint32_t counter_bits = 0;
         for (uint32_t bits = 2; bits <= 32; bits *= 2) {
-            uint32_t reach = min_u64(first_rank_of_degree(&facts, uint64_t{1} << bits),
-                                     uint64_t{rank} + 8 * bytes_per_tile / bits);
+            uint32_t reach =
+                min_u64(min_u32(band.end_rank, first_rank_of_degree(&facts, uint64_t{1} << bits)),
+                        uint64_t{rank} + 8 * bytes_per_tile / bits);
             counter_bits = reach > end ? bits : counter_bits;
             end = max_u32(end, reach);
         }
@@ -34,9 +35,10 @@ rank_tiles::rank_tiles(cuda_graph &graph, uint32_t bytes_per_tile)
         }
     }
     view_.count = tiles.size();
-    tiles.push_back({facts.vertex_count, 0, static_cast<float>(ends)});
+    tiles.push_back({band.end_rank, 0, static_cast<float>(ends)});
     tiles_ = buffer<rank_tile>(graph.memory, tiles.size(), residence::prefer_device);
     tiles_.copy_from(tiles.data(), tiles.size());
+    view_.ends = band;
     view_.tiles = tiles_.data();
     view_.first_cut_rank = facts.vertex_count;
 }
@@ -48,18 +50,21 @@ void rank_tiles::tabulate_cuts(cuda_graph &graph)
     uint32_t vertices = graph.facts.vertex_count;
     uint64_t long_lists =
         vertices - first_rank_of_degree(&graph.facts, max_u64(shortest_tabled_list, 2 * per_vertex));
-    uint64_t tabled = min_u64(long_lists, graph.memory.largest_block(0.75) / 4 / per_vertex);
-    cuts_ = buffer<uint32_t>(graph.memory, tabled * per_vertex);
+    uint64_t tabled = min_u64(long_lists, graph.memory.largest_block(0.75) / sizeof(list_cut) / per_vertex);
+    cuts_ = buffer<list_cut>(graph.memory, tabled * per_vertex);
     for_each_index(graph.device.stream, cuts_.size(),
-                   [searching = view_, view = graph.view, cuts = cuts_.data(), tabled,
+                   [searching = view_, first = vertices - tabled, cuts = cuts_.data(), tabled,
                     per_vertex] __device__(uint64_t i) {
                        // Neighbouring threads search the same list.
                        uint64_t row = i / per_vertex;
                        uint64_t tile = i % per_vertex;
-                       cuts[tile * tabled + row] =
-                           searching.cut(view, view.vertex_count - tabled + row, tile);
+                       stretch part =
+                           searching.ends_in(first + row, tile, min_u64(tile + 1, searching.count));
+                       cuts[tile * tabled + row] = {part.length,
+                                                    static_cast<uint64_t>(part.list - searching.ends.items)};
                    });
     view_.first_cut_rank = vertices - tabled;
+    view_.cut_lists = tabled;
     view_.cuts = cuts_.data();
 }
 

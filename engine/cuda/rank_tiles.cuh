@@ -1,11 +1,10 @@
-// Cuts the ranks into tiles whose counters fit shared memory, and finds each tile's part of a list.
+// Cuts a band of ranks into tiles whose counters fit shared memory, and finds each tile's part of a list.
 //
 // A vertex ends no more wedges of one root than it has neighbours, so its counter is only as wide as its
 // degree needs. Vertices of degree 1 close no cycle and are in no tile.
 #pragma once
 
-#include "binary_search.h"
-#include "graph.cuh"
+#include "wedge_ends.cuh"
 
 namespace gmine
 {
@@ -16,28 +15,44 @@ struct rank_tile {
     float ends_before; // The degrees of all earlier tiles, summed: wedge ends fall roughly in proportion.
 };
 
+struct stretch {
+    const uint32_t *list;
+    uint32_t length;
+};
+
+// One tile's part of one list. A tile has under 2^20 ranks.
+struct list_cut {
+    uint64_t length : 20;
+    uint64_t start : 44;
+};
+
 struct tiles_view {
+    wedge_ends ends;
     const rank_tile *tiles; // One more closes the last.
     uint32_t count;
     // Long lists have their cuts in a table, by tile and then by vertex. Short ones are searched.
-    uint32_t first_cut_rank;
-    const uint32_t *cuts;
+    uint32_t first_cut_rank, cut_lists;
+    const list_cut *cuts;
 
-    // How many neighbours of the vertex come before the tile.
-    __device__ uint32_t cut(const graph_view &graph, uint32_t vertex, uint32_t tile) const
+    // The middle's ends in tiles [first, end).
+    __device__ stretch ends_in(uint32_t middle, uint32_t first, uint32_t end) const
     {
-        if (vertex >= first_cut_rank) {
-            return cuts[uint64_t{tile} * (graph.vertex_count - first_cut_rank) + (vertex - first_cut_rank)];
+        if (middle < first_cut_rank) {
+            uint32_t skipped = ends.count_below(middle, tiles[first].first_rank);
+            const uint32_t *list = ends.of(middle) + skipped;
+            return {list, lower_bound_in_list(list, ends.count(middle) - skipped, tiles[end].first_rank)};
         }
-        return lower_bound_in_list(graph.neighbours + graph.offsets[vertex], degree_of(&graph, vertex),
-                                   tiles[tile].first_rank);
+        const list_cut *column = cuts + (middle - first_cut_rank);
+        list_cut cut = column[uint64_t{first} * cut_lists];
+        uint64_t length = end == first + 1 ? cut.length : column[uint64_t{end} * cut_lists].start - cut.start;
+        return {ends.items + cut.start, static_cast<uint32_t>(length)};
     }
 };
 
 class rank_tiles
 {
 public:
-    rank_tiles(cuda_graph &graph, uint32_t bytes_per_tile);
+    rank_tiles(cuda_graph &graph, const wedge_ends &band, uint32_t bytes_per_tile);
 
     // Worth its cost only if some root will go tile by tile.
     void tabulate_cuts(cuda_graph &graph);
@@ -46,7 +61,7 @@ public:
 
 private:
     buffer<rank_tile> tiles_;
-    buffer<uint32_t> cuts_;
+    buffer<list_cut> cuts_;
     tiles_view view_{};
 };
 

@@ -1,5 +1,7 @@
 #include "root_classes.cuh"
 
+#include "early_module.cuh"
+
 namespace gmine
 {
 namespace
@@ -28,6 +30,8 @@ __global__ void gather_roots(uint32_t vertex_count, const uint8_t *classes, uint
         roots[places[mine] + place_in_block] = static_cast<uint32_t>(vertex);
     }
 }
+
+const early_module loads_early(gather_roots);
 
 } // namespace
 

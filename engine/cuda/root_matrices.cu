@@ -1,8 +1,10 @@
 #include "root_matrices.cuh"
 
 #include "device_algorithms.cuh"
+#include "early_module.cuh"
 #include "neighbourhood.cuh"
 #include "neighbourhood_classes.cuh"
+#include "root_group.cuh"
 
 namespace gmine
 {
@@ -53,7 +55,25 @@ __global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
     });
 }
 
+__global__ void __launch_bounds__(team<warp_size>::block_threads, 12)
+    write_matrices_in_groups(task_queue queue, root_list roots, graph_view graph, core_view core,
+                             matrices_view matrices, bool symmetric)
+{
+    for_each_root_group(queue, roots, graph, [&](const root_group &group) {
+        uint32_t *words = group.has_member ? matrices.of(group.root).words : nullptr;
+        if (!__any_sync(all_lanes, words != nullptr)) {
+            return;
+        }
+        uint32_t row = group.find_row(graph, core);
+        row |= symmetric ? transpose_bits(row) : 0;
+        if (words) {
+            words[lane_id() - group.first_lane] = row >> group.first_lane;
+        }
+    });
+}
+
 struct writing_kernel {
+    static auto of_groups() { return write_matrices_in_groups; }
     template <class Class>
     static auto of()
     {
@@ -61,6 +81,8 @@ struct writing_kernel {
     }
     static uint64_t bytes(uint32_t /*size*/) { return 0; }
 };
+
+const early_module loads_early(write_matrices_in_groups);
 
 buffer<uint64_t> matrix_starts(cuda_graph &graph, uint32_t least_size)
 {

@@ -7,8 +7,10 @@
 // fit, the work is repeated for one window of edges at a time. An edge lies in fewer triangles than there are
 // vertices, so its counter has 32 bits.
 #include "bit_matrix.cuh"
+#include "early_module.cuh"
 #include "neighbourhood.cuh"
 #include "neighbourhood_classes.cuh"
+#include "root_group.cuh"
 #include "triangle_operators.h"
 
 namespace gmine
@@ -38,7 +40,20 @@ __global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
     warp_add_to(total, counter.count.sum);
 }
 
+__global__ void __launch_bounds__(team<warp_size>::block_threads, 12)
+    count_group_triangles(task_queue queue, root_list roots, graph_view graph, core_view core,
+                          count_total *total)
+{
+    uint64_t triangles = 0; // A thread would need centuries to find 2^64.
+    for_each_root_group(queue, roots, graph, [&](const root_group &group) {
+        group.find_edges(graph, core, unnumbered_edges{},
+                         [&](unsigned /*row*/, uint32_t bits) { triangles += __popc(bits); });
+    });
+    warp_add_to(total, triangles);
+}
+
 struct triangle_kernel {
+    static auto of_groups() { return count_group_triangles; }
     template <class Class>
     static auto of()
     {
@@ -48,13 +63,29 @@ struct triangle_kernel {
 };
 
 struct edge_window {
-    uint64_t first, count;
+    static constexpr bool numbers_edges = true;
+    uint64_t first, count; // Only the last window's count may be odd.
     uint32_t *triangles;
 
     __device__ void add(uint64_t edge, uint32_t amount) const
     {
+        add_to_pair(edge, uint64_t{amount} << edge % 2 * 32);
+    }
+
+    __device__ void on_edge(uint64_t edge) const { add(edge, 1); }
+
+    __device__ void on_two_edges(uint64_t even_edge, bool in_first, bool in_second) const
+    {
+        if (in_first || in_second) {
+            add_to_pair(even_edge, uint64_t{in_second} << 32 | uint64_t{in_first});
+        }
+    }
+
+    // Two counters share an atomic, since neighbouring edges are often found together.
+    __device__ void add_to_pair(uint64_t edge, uint64_t amounts) const
+    {
         if (edge - first < count) {
-            atomicAdd(triangles + (edge - first), amount);
+            atomic_add_u64(reinterpret_cast<uint64_t *>(triangles) + (edge - first) / 2, amounts);
         }
     }
 };
@@ -109,7 +140,27 @@ __global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
     warp_add_to(total, cliques.sum);
 }
 
+__global__ void __launch_bounds__(team<warp_size>::block_threads, 10)
+    count_group_sides_and_cliques(task_queue queue, root_list roots, graph_view graph, core_view core,
+                                  edge_window window, count_total *total)
+{
+    uint64_t cliques = 0; // A root has under 2^13.
+    for_each_root_group(queue, roots, graph, [&](const root_group &group) {
+        uint64_t first_edge = group.edge - (lane_id() - group.first_lane);
+        if (!__any_sync(all_lanes, group.has_member && first_edge < window.first + window.count)) {
+            return;
+        }
+        uint32_t row = group.find_row(graph, core, window);
+        if (uint32_t triangles = __popc(row | transpose_bits(row))) {
+            window.add(group.edge, triangles);
+        }
+        cliques += first_edge - window.first < window.count ? group.triangles_from(row) : 0;
+    });
+    warp_add_to(total, cliques);
+}
+
 struct side_kernel {
+    static auto of_groups() { return count_group_sides_and_cliques; }
     template <class Class>
     static auto of()
     {
@@ -140,6 +191,8 @@ __global__ void add_edge_terms(task_queue queue, graph_view graph, edge_window w
         warp_add_to(totals + term, terms.sums[term]);
     }
 }
+
+const early_module loads_early(add_edge_terms);
 
 gmine_status count_triangles(gmine_graph *graph, count128 *triangles)
 {

@@ -1,11 +1,11 @@
 #include "formulas.h"
 
 #include "catalogue.h"
-#include "cycle_operators.h"
 #include "host_memory.h"
 #include "teamwork.h"
 #include "term_run.h"
 #include "triangle_operators.h"
+#include "wedge_operators.h"
 
 /* The number of stars with this many leaves. */
 static count128 stars(const graph_facts *facts, unsigned leaves)
@@ -66,7 +66,7 @@ static gmine_status count_by_edge_sums(const running_job *job, pattern_tally *wa
         RETURN_IF_FAILED(team_sum_counts(graph->context, &triangles, 1));
     }
     if (has_row(wanted, "4-cycle")) {
-        RETURN_IF_FAILED(job->operators->cycles->count_four_cycles(graph, &cycles));
+        RETURN_IF_FAILED(job->operators->wedges->count_four_cycles(graph, &cycles));
         RETURN_IF_FAILED(team_sum_counts(graph->context, &cycles, 1));
     }
     const struct {
@@ -112,6 +112,11 @@ static gmine_status count_by_terms(const running_job *job, pattern_tally *wanted
 /* Gives each row its non-induced count. */
 static gmine_status count_rows(const running_job *job, unsigned max_size, pattern_tally *wanted)
 {
+    /* Alone, this one needs no columns either. */
+    if (wanted->row_count == 1 && has_row(wanted, "k23")) {
+        RETURN_IF_FAILED(job->operators->wedges->count_k23(job->graph, &wanted->rows->count));
+        return team_sum_counts(job->graph->context, &wanted->rows->count, 1);
+    }
     return max_size == MAX_FORMULA_SIZE ? count_by_terms(job, wanted) : count_by_edge_sums(job, wanted);
 }
 

@@ -79,6 +79,8 @@ static void every_method_agrees_with_brute_force(void **state)
         {"neighbours fill one word", 33, 1, 4, 6},
         {"neighbours spill into a second word", 48, 0.85, 5, 8},
         {"neighbours spill into a third word", 110, 0.65, 5, 7},
+        {"neighbours fill a narrow matrix and spill over", 260, 0.47, 5, 8},
+        {"most first edges lead nowhere", 400, 0.22, 5, 7},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
         expect_brute_force(context_of(state), random_graph(cases[i].vertices, cases[i].density, i),
@@ -143,6 +145,22 @@ static void a_complete_graph_gives_exact_binomials(void **state)
         1);
 }
 
+/* Roots of every size up to 140, with full batches of first edges. */
+static void descent_counts_a_complete_graph(void **state)
+{
+    enum { SIZE = 141 };
+    test_graph graph = random_graph(SIZE, 1, 1);
+    gmine_graph *built = load_test_graph(context_of(state), &graph, false);
+    unsigned max_size = on_gpu(state) ? 7 : 5;
+    big_counts counts = counts_of(built, 5, max_size, CLIQUES_BY_DESCENT);
+    for (unsigned size = 5; size <= max_size; size++) {
+        expect_count("cliques", big_count_value(&counts, size), count_choose(SIZE, size));
+    }
+    big_counts_free(&counts);
+    graph_free(built);
+    test_graph_free(&graph);
+}
+
 static void a_search_with_many_pairs_is_run_again_with_more_room(void **state)
 {
     expect_multipartite(context_of(state), 140, 2);
@@ -174,6 +192,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(every_method_agrees_with_brute_force),
         cmocka_unit_test(roots_may_have_thousands_of_neighbours),
         cmocka_unit_test(a_complete_graph_gives_exact_binomials),
+        cmocka_unit_test(descent_counts_a_complete_graph),
         cmocka_unit_test(a_search_with_many_pairs_is_run_again_with_more_room),
         cmocka_unit_test(survives_faults),
     };

@@ -64,6 +64,23 @@ static void small_graphs_agree_with_brute_force(void **state)
     }
 }
 
+static void expect_single_count(gmine_graph *built, const pattern_id *pattern, bool induced,
+                                count128 expected)
+{
+    running_job job;
+    count128 count = 0;
+    assert_true(formula_applies(pattern));
+    expect_ok(built->context, job_begin(built, 0, &job));
+    expect_ok(built->context, formula_count(&job, pattern, induced, &count));
+    expect_count(pattern_name(pattern), count, expected);
+}
+
+static void expect_k23(gmine_graph *built, count128 expected)
+{
+    pattern_id k23 = pattern_named("k23");
+    expect_single_count(built, &k23, false, expected);
+}
+
 static void expect_pair_counts(gmine_context *context, test_graph graph)
 {
     pair_counts expected = count_by_pairs(&graph);
@@ -79,6 +96,7 @@ static void expect_pair_counts(gmine_context *context, test_graph graph)
     result = census_of(built, 3, 3, true);
     expect_row(&result, "triangle", expected.triangles);
     host_free(result.rows);
+    expect_k23(built, expected.k23s);
     graph_free(built);
     test_graph_free(&graph);
 }
@@ -119,6 +137,7 @@ static void expect_two_hubs(gmine_context *context, uint32_t shared, uint32_t ri
     expect_row(&result, "4-cycle", (count128)shared * (shared - 1) / 2);
     expect_row(&result, "diamond", (count128)shared * (shared - 1) / 2);
     host_free(result.rows);
+    expect_k23(built, count_choose(shared, 3));
     graph_free(built);
 }
 
@@ -134,12 +153,14 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
     expect_pair_counts(context, skewed_graph(3000, 2500, 1));
     expect_pair_counts(context, skewed_graph(9000, 900, 2));
     expect_pair_counts(context, random_graph(150, 0.7, 3));
+    /* Small roots that share warps, with members below the dense core. */
+    expect_pair_counts(context, random_graph(700, 0.03, 4));
     /* Too many wedges for one table, but few for so many tiles of ranks. */
     expect_two_hubs(context, 12000, 2400000);
 #if GMINE_HAS_CUDA
-    /* Two kernels over neighbourhoods in eight sizes, the edge sums, and six classes of wedges. */
+    /* Two kernels over neighbourhoods in eight sizes, the edge sums, and two over wedges in six. */
     if (on_gpu(state) && !((test_run *)*state)->setup->shared_bytes) {
-        assert_int_equal(forget_launched_kernels(context), 23);
+        assert_int_equal(forget_launched_kernels(context), 29);
     }
 #endif
 }
@@ -163,17 +184,6 @@ static void counts_pass_64_bits(void **state)
 static void one_pair_may_share_more_than_16_bits_of_neighbours(void **state)
 {
     expect_two_hubs(context_of(state), 100000, 0);
-}
-
-static void expect_single_count(gmine_graph *built, const pattern_id *pattern, bool induced,
-                                count128 expected)
-{
-    running_job job;
-    count128 count = 0;
-    assert_true(formula_applies(pattern));
-    expect_ok(built->context, job_begin(built, 0, &job));
-    expect_ok(built->context, formula_count(&job, pattern, induced, &count));
-    expect_count(pattern_name(pattern), count, expected);
 }
 
 /* A single pattern is planned alone, and so may be taken apart in another way than in the census. */

@@ -5,10 +5,10 @@
 
 #include "bit_matrix.cuh"
 #include "bit_packing.cuh"
+#include "chunk_walk.cuh"
 #include "compaction.cuh"
 #include "device_memory.cuh"
 #include "device_reduce.cuh"
-#include "segment_walk.cuh"
 #include "shared_counters.cuh"
 
 #include "expect.h"
@@ -185,18 +185,31 @@ void warps_sum_above_2_to_the_64(void **state)
     expect_count("sum", count_total_value(&sum), 192 * (count128{5} * INT64_MAX + UINT64_MAX + 31) + 96);
 }
 
-template <unsigned THREADS>
+template <unsigned THREADS, bool IN_CHUNKS>
 __global__ void mark_owners(const uint32_t *items, const uint32_t *starts, uint32_t *marks)
 {
-    __shared__ segment_walk<THREADS> walk;
-    walk.run(items + starts[threadIdx.x], starts[threadIdx.x + 1] - starts[threadIdx.x],
-             [&](uint32_t item, uint32_t owner, const uint32_t *address) {
-                 atomicAdd(marks + (address - items), item ^ owner);
-             });
+    auto mark = [&](uint32_t item, uint32_t owner, const uint32_t *address) {
+        atomicAdd(marks + (address - items), item ^ owner);
+    };
+    const uint32_t *list = items + starts[threadIdx.x];
+    uint32_t length = starts[threadIdx.x + 1] - starts[threadIdx.x];
+    if constexpr (IN_CHUNKS) {
+        __shared__ chunk_walk<THREADS> walk;
+        walk.run(list, length, [&](const item_chunk &chunk) {
+            for (unsigned i = 0; i < item_chunk::size; i++) {
+                if (chunk.has(i)) {
+                    mark(chunk.items[i], chunk.owner, chunk.address + i);
+                }
+            }
+        });
+    } else {
+        __shared__ segment_walk<THREADS> walk;
+        walk.run(list, length, mark);
+    }
 }
 
-template <unsigned THREADS>
-void walks_visit_each_item_once(void **state)
+template <unsigned THREADS, bool IN_CHUNKS>
+void walk_and_compare(void **state)
 {
     for (uint64_t length_mask : {0x0, 0x1, 0x20, 0x80, 0x3f, 0x303}) {
         std::vector<uint32_t> starts{0};
@@ -205,7 +218,7 @@ void walks_visit_each_item_once(void **state)
         }
         auto items = random_items<uint32_t>(starts.back(), UINT32_MAX);
         auto marks = zeroed_buffer<uint32_t>(memory_of(state), items.size());
-        mark_owners<THREADS><<<1, THREADS, 0, memory_of(state).stream()>>>(
+        mark_owners<THREADS, IN_CHUNKS><<<1, THREADS, 0, memory_of(state).stream()>>>(
             on_device(state, items).data(), on_device(state, starts).data(), marks.data());
         for (uint32_t owner = 0; owner < THREADS; owner++) {
             std::for_each(items.begin() + starts[owner], items.begin() + starts[owner + 1],
@@ -213,6 +226,50 @@ void walks_visit_each_item_once(void **state)
         }
         assert_true(on_host(marks) == items);
     }
+}
+
+template <unsigned THREADS>
+void walks_visit_each_item_once(void **state)
+{
+    walk_and_compare<THREADS, false>(state);
+    walk_and_compare<THREADS, true>(state);
+}
+
+__global__ void transpose_rows(uint32_t *rows)
+{
+    rows[threadIdx.x] = transpose_bits(rows[threadIdx.x]);
+}
+
+void warps_transpose_a_bit_matrix(void **state)
+{
+    auto rows = random_items<uint32_t>(warp_size, UINT32_MAX);
+    auto words = on_device(state, rows);
+    transpose_rows<<<1, warp_size, 0, memory_of(state).stream()>>>(words.data());
+    auto columns = on_host(words);
+    for (unsigned row = 0; row < warp_size; row++) {
+        for (unsigned column = 0; column < warp_size; column++) {
+            assert_int_equal(columns[column] >> row & 1U, rows[row] >> column & 1U);
+        }
+    }
+}
+
+void a_scratch_region_lends_its_first_gap(void ** /*state*/)
+{
+    std::array<char, 140> block{};
+    scratch_region region;
+    region.add(block.data(), 100);
+    assert_ptr_equal(region.lend(30), block.data());
+    assert_ptr_equal(region.lend(50), &block[30]);
+    assert_null(region.lend(21));
+    assert_true(region.take_back(block.data()));
+    assert_false(region.take_back(block.data()));
+    assert_null(region.lend(31));
+    assert_ptr_equal(region.lend(30), block.data());
+    assert_ptr_equal(region.lend(20), &block[80]);
+    region.add(&block[100], 40);
+    assert_null(region.lend(41));
+    assert_ptr_equal(region.lend(40), &block[100]);
+    assert_null(region.lend(1));
 }
 
 constexpr unsigned table_bytes = 4096;
@@ -224,10 +281,18 @@ __global__ void count_equal_pairs(const uint32_t *keys, uint32_t count, unsigned
     team<128>::clear(memory, table_bytes);
     team<128>::sync();
     uint64_t pairs = 0;
-    for (uint32_t i = threadIdx.x; i < count; i += blockDim.x) {
-        pairs += bits ? packed_counters(memory, bits).add(keys[i])
-                      : hashed_counters(memory, table_bytes, count).add(keys[i]);
-    }
+    auto found = [&](uint32_t earlier) { pairs += earlier; };
+    __shared__ chunk_walk<128> walk;
+    walk.run(keys, threadIdx.x ? 0 : count, [&](item_chunk chunk) {
+        if (bits) {
+            for (uint32_t &key : chunk.items) {
+                key += 77;
+            }
+            packed_counters(memory, bits, 77).add(chunk, found);
+        } else {
+            hashed_counters(memory, table_bytes, count).add(chunk, UINT32_MAX, found);
+        }
+    });
     warp_add_to(total, pairs);
 }
 
@@ -340,6 +405,8 @@ int main()
             cmocka_unit_test_prestate(walks_visit_each_item_once<32>, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<384>, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<1024>, &memory),
+            cmocka_unit_test_prestate(warps_transpose_a_bit_matrix, &memory),
+            cmocka_unit_test(a_scratch_region_lends_its_first_gap),
             cmocka_unit_test_prestate(shared_counters_work_when_full, &memory),
             cmocka_unit_test_prestate(tensor_cores_count_the_triangles_of_a_matrix, &memory),
             cmocka_unit_test_prestate(buffers_are_charged_and_refunded, &memory),

@@ -142,6 +142,7 @@ pair_counts count_by_pairs(const test_graph *graph)
             uint64_t u_others = (uint64_t)lists[u].count + graph->leaves[u] - 1;
             uint64_t v_others = (uint64_t)lists[v].count + graph->leaves[v] - 1;
             counts.cycles += both * (both - 1) / 2;
+            counts.k23s += both * (both - 1) * (both - 2) / 6;
             if (has_edge(graph, u, v)) {
                 counts.triangles += both;
                 counts.paths += u_others * v_others - both;

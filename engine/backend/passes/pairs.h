@@ -34,7 +34,7 @@ HOST_DEVICE task_size measure_pairs(const graphlet_work *work, uint32_t root, bo
 CREW_FUNCTION item_list without_unpaired(const pass_task *task, item_list list)
 {
     if (list.length && list.items[0] < task->size.first_key) {
-        uint64_t skipped = lower_bound_u32(list.items, list.length, task->size.first_key);
+        uint64_t skipped = lower_bound_in_list(list.items, list.length, task->size.first_key);
         return list_of(list.items + skipped, list.length - skipped, list.tag);
     }
     return list;

@@ -18,7 +18,7 @@ HOST_DEVICE void find_twins(const graphlet_work *work, uint64_t edge)
     uint64_t arc = upward_arc(graph, edge, &tail);
     uint32_t head = graph->upper[edge];
     uint64_t start = graph->offsets[head];
-    uint64_t position = lower_bound_u32(graph->neighbours + start, lower_degree_of(graph, head), tail);
+    uint64_t position = lower_bound_in_list(graph->neighbours + start, lower_degree_of(graph, head), tail);
     work->twins[arc] = (uint32_t)position;
     work->twins[start + position] = (uint32_t)(arc - graph->offsets[tail]);
 }

@@ -1,0 +1,134 @@
+/* 4-cycles and copies of K2,3: two or three paths u-v-w from a root u that share their end w below it. A
+ * cycle is found from its highest vertex, so its middles v are below the root too. */
+#include <string.h>
+
+#include "host_memory.h"
+#include "integers.h"
+#include "tasks.h"
+#include "wedge_operators.h"
+
+enum { ROOTS_PER_THREAD = 512, PREFETCH_DISTANCE = 8, BATCH_ENDS = 512 };
+
+typedef struct {
+    gmine_graph *graph;
+    unsigned paths_per_shape;
+    count_total shapes;
+} wedge_job;
+
+/* The paths to an end are the amount by which its stamp passes the floor. Raising the floor clears them all.
+ */
+typedef struct {
+    uint32_t *stamps;
+    uint32_t floor;
+    unsigned per_shape;
+} path_counts;
+
+static void fetch_list(const graph_view *graph, uint32_t vertex)
+{
+    const uint32_t *list = graph->neighbours + graph->offsets[vertex];
+    __builtin_prefetch(list);
+    __builtin_prefetch(list + 16);
+}
+
+/* Returns the paths that the end had before. */
+static inline uint64_t add_path(uint32_t *stamp, uint32_t floor)
+{
+    uint32_t before = max_u32(*stamp, floor);
+    *stamp = before + 1;
+    return before - floor;
+}
+
+static count128 close_shapes(const uint32_t *ends, size_t count, const path_counts *paths, uint32_t floor)
+{
+    uint32_t *stamps = paths->stamps;
+    if (paths->per_shape == 2) {
+        uint64_t cycles = 0;
+        for (size_t i = 0; i < count; i++) {
+            cycles += add_path(&stamps[ends[i]], floor);
+        }
+        return cycles;
+    }
+    count128 copies = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t earlier = add_path(&stamps[ends[i]], floor);
+        copies += earlier * (earlier - 1) / 2;
+    }
+    return copies;
+}
+
+/* Every list that is read holds the root, which ends the loop over it. */
+static count128 shapes_at(const graph_view *graph, uint32_t root, path_counts *paths)
+{
+    const uint32_t *middles = graph->neighbours + graph->offsets[root];
+    uint32_t middle_count = paths->per_shape == 2 ? lower_degree_of(graph, root) : degree_of(graph, root);
+    if (middle_count < paths->per_shape) {
+        return 0;
+    }
+    for (uint32_t i = 0; i < min_u32(middle_count, PREFETCH_DISTANCE); i++) {
+        fetch_list(graph, middles[i]);
+    }
+    uint32_t *stamps = paths->stamps;
+    if (paths->floor > UINT32_MAX - middle_count) {
+        memset(stamps, 0, graph->vertex_count * sizeof *stamps);
+        paths->floor = 0;
+    }
+    const uint32_t floor = paths->floor;
+    paths->floor += middle_count;
+    count128 shapes = 0;
+    uint32_t ends[BATCH_ENDS]; /* They wait here while their stamps are fetched. */
+    size_t end_count = 0;
+    for (uint32_t i = 0; i < middle_count; i++) {
+        if (middle_count - i > PREFETCH_DISTANCE) {
+            __builtin_prefetch(
+                &graph->offsets[middles[min_u64((uint64_t)i + 2 * PREFETCH_DISTANCE, middle_count - 1)]]);
+            fetch_list(graph, middles[i + PREFETCH_DISTANCE]);
+        }
+        for (const uint32_t *end = graph->neighbours + graph->offsets[middles[i]]; *end < root; end++) {
+            __builtin_prefetch(&stamps[*end], 1);
+            ends[end_count++] = *end;
+            if (end_count == BATCH_ENDS) {
+                shapes += close_shapes(ends, end_count, paths, floor);
+                end_count = 0;
+            }
+        }
+    }
+    return shapes + close_shapes(ends, end_count, paths, floor);
+}
+
+static gmine_status root_worker(task_claim *claim, void *shared)
+{
+    wedge_job *job = shared;
+    /* Starting near the top makes the wrap an everyday event, rather than one for graphs of billions of
+     * edges. */
+    path_counts paths = {.floor = UINT32_MAX - 100, .per_shape = job->paths_per_shape};
+    RETURN_IF_FAILED(HOST_ALLOCATE(job->graph->context, paths.stamps, job->graph->facts.vertex_count));
+    count128 shapes = 0;
+    for (uint64_t root = 0; next_root(claim, &root);) {
+        shapes += shapes_at(&job->graph->host, (uint32_t)root, &paths);
+    }
+    count_atomic_add(&job->shapes, shapes);
+    host_free(paths.stamps);
+    return GMINE_OK;
+}
+
+static gmine_status count_shapes(gmine_graph *graph, const char *stage, unsigned paths_per_shape,
+                                 count128 *count)
+{
+    wedge_job job = {.graph = graph, .paths_per_shape = paths_per_shape};
+    RETURN_IF_FAILED(
+        run_tasks(graph->context, stage, graph->facts.vertex_count, ROOTS_PER_THREAD, root_worker, &job));
+    *count = count_total_value(&job.shapes);
+    return GMINE_OK;
+}
+
+static gmine_status count_four_cycles(gmine_graph *graph, count128 *count)
+{
+    return count_shapes(graph, "counting 4-cycles", 2, count);
+}
+
+static gmine_status count_k23(gmine_graph *graph, count128 *count)
+{
+    return count_shapes(graph, "counting common neighbours", 3, count);
+}
+
+const wedge_operators cpu_wedges = {count_four_cycles, count_k23};

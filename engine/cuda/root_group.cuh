@@ -1,0 +1,205 @@
+// Finds the edges within several small neighbourhoods at once. Most roots of a sparse graph have so few
+// members that one alone would leave most of a warp idle.
+//
+// Idea: a warp takes as many roots as give it 32 members, one to a lane. Together their neighbourhoods are
+// one bit matrix with a block for each root, whose rows and columns are lanes. The members are hashed with
+// one multiplier after another until none collide, so an item of a streamed list is tested with a single
+// probe.
+//
+// Limits: every root has from 1 to 32 members.
+#pragma once
+
+#include "chunk_walk.cuh"
+#include "dense_core.cuh"
+#include "root_classes.cuh"
+#include "tasks.cuh"
+
+namespace gmine
+{
+
+// Lives in shared memory, one for each warp.
+struct group_storage {
+    static constexpr unsigned slot_bits = 10;
+
+    // By slot. What earlier groups left here fails the comparison with `members` or the mask `later`.
+    alignas(16) uint8_t lanes[1U << slot_bits];
+    uint32_t taken_slots[warp_size];
+    uint32_t members[warp_size];
+    uint32_t later[warp_size];
+    uint32_t rows[warp_size];
+    chunk_walk<warp_size> walk;
+};
+
+// For a caller that does not need the numbers of the edges.
+struct unnumbered_edges {
+    static constexpr bool numbers_edges = false;
+    __device__ void on_edge(uint64_t /*edge*/) const {}
+    __device__ void on_two_edges(uint64_t /*even_edge*/, bool /*first*/, bool /*second*/) const {}
+};
+
+// One lane's view of a group.
+class root_group
+{
+public:
+    bool has_member;
+    uint32_t root;
+    uint64_t edge;                 // From the root to this lane's member.
+    unsigned first_lane, end_lane; // Of the root's members.
+    group_storage &storage;
+
+    // Calls on_bits(row, bits) for parts of the rows that do not overlap, in any lane. A row has bits only
+    // above its own number.
+    template <class Edges, class OnBits>
+    __device__ void find_edges(const graph_view &graph, const core_view &core, const Edges &edges,
+                               OnBits on_bits) const
+    {
+        uint32_t member = has_member ? graph.upper[edge] : UINT32_MAX;
+        uint32_t later = has_member ? low_bits(end_lane) & ~low_bits(lane_id() + 1) : 0;
+        uint64_t start = 0;
+        uint32_t length = 0;
+        if (later && member < core.first_rank) {
+            start = graph.upper_offsets[member];
+            length = graph.upper_offsets[member + 1] - start;
+        }
+        storage.members[lane_id()] = member;
+        storage.later[lane_id()] = later;
+        __syncwarp();
+        if (later && member >= core.first_rank) {
+            on_bits(lane_id(), look_up_row(core, member, edges));
+        }
+        uint32_t multiplier = hash_members(member);
+        storage.walk.run(graph.upper + start, length, [&](const item_chunk &chunk) {
+            uint32_t columns = storage.later[chunk.owner];
+            uint32_t bits[item_chunk::size];
+#pragma unroll
+            for (unsigned i = 0; i < item_chunk::size; i++) {
+                unsigned lane = storage.lanes[slot_of(chunk.items[i], multiplier, columns)];
+                bool found = (storage.members[lane] == chunk.items[i]) & chunk.has(i);
+                bits[i] = found ? 1U << lane & columns : 0;
+            }
+            on_bits(chunk.owner, bits[0] | bits[1] | bits[2] | bits[3]);
+            edges.on_two_edges(chunk.address - graph.upper, bits[0] != 0, bits[1] != 0);
+            edges.on_two_edges(chunk.address - graph.upper + 2, bits[2] != 0, bits[3] != 0);
+        });
+    }
+
+    // This lane's row. All rows stay in the storage until the next group.
+    template <class Edges = unnumbered_edges>
+    __device__ uint32_t find_row(const graph_view &graph, const core_view &core,
+                                 const Edges &edges = {}) const
+    {
+        storage.rows[lane_id()] = 0;
+        find_edges(graph, core, edges, [&](unsigned row, uint32_t bits) {
+            if (bits) {
+                atomicOr(&storage.rows[row], bits);
+            }
+        });
+        return storage.rows[lane_id()];
+    }
+
+    // The triangles of the matrix that begin at the row that find_row() gave.
+    __device__ uint32_t triangles_from(uint32_t row) const
+    {
+        uint32_t triangles = 0;
+        for (uint32_t rest = row; rest & (rest - 1); rest &= rest - 1) {
+            triangles += __popc(row & storage.rows[__ffs(static_cast<int>(rest)) - 1]);
+        }
+        return triangles;
+    }
+
+private:
+    // Roots may have members in common, so the highest of a root's lanes moves its slots.
+    __device__ static uint32_t slot_of(uint32_t vertex, uint32_t multiplier, uint32_t lanes_of_root)
+    {
+        return (vertex * multiplier + __clz(static_cast<int>(lanes_of_root)) * (multiplier * multiplier)) >>
+               (32 - group_storage::slot_bits);
+    }
+
+    // Three tries in five succeed, and the tries go through every odd multiplier.
+    __device__ uint32_t hash_members(uint32_t member) const
+    {
+        for (uint32_t multiplier = 0x9e3779b1U;; multiplier += 0x85ebca6aU) {
+            uint32_t slot = slot_of(member, multiplier, low_bits(end_lane));
+            uint32_t bit = 1U << slot % 32;
+            storage.taken_slots[lane_id()] = 0;
+            __syncwarp();
+            bool collides = has_member && atomicOr(&storage.taken_slots[slot / 32], bit) & bit;
+            __syncwarp();
+            if (!__any_sync(all_lanes, collides)) {
+                if (has_member) {
+                    storage.lanes[slot] = lane_id();
+                }
+                return multiplier;
+            }
+        }
+    }
+
+    // The later members of a member in the core are in the core too.
+    template <class Edges>
+    __device__ uint32_t look_up_row(const core_view &core, uint32_t member, const Edges &edges) const
+    {
+        constexpr unsigned loads_in_flight = 4;
+        uint32_t origin = core.row_origin(member);
+        uint32_t row = 0;
+        for (unsigned first = lane_id() + 1; first < end_lane; first += loads_in_flight) {
+            uint32_t columns[loads_in_flight];
+            uint32_t words[loads_in_flight];
+            uint32_t numbers[loads_in_flight] = {};
+#pragma unroll
+            for (unsigned i = 0; i < loads_in_flight; i++) {
+                columns[i] = storage.members[(first + i) % warp_size] - core.first_rank;
+                words[i] = first + i < end_lane ? __ldg(core.bits + (origin + columns[i] / 32)) : 0;
+            }
+#pragma unroll
+            for (unsigned i = 0; i < loads_in_flight; i++) {
+                words[i] <<= 31 - columns[i] % 32;
+                row |= words[i] >> 31 << (first + i) % warp_size;
+                if (Edges::numbers_edges && words[i] >> 31) {
+                    numbers[i] = __ldg(core.word_edges + (origin + columns[i] / 32));
+                }
+            }
+#pragma unroll
+            for (unsigned i = 0; i < loads_in_flight; i++) {
+                if (words[i] >> 31) {
+                    edges.on_edge(core.first_edge + (numbers[i] + __popc(words[i]) - 1));
+                }
+            }
+        }
+        return row;
+    }
+};
+
+// Calls visit(root_group) with whole warps. A task of the queue is 32 roots.
+template <class Visit>
+__device__ void for_each_root_group(const task_queue &queue, root_list list, const graph_view &graph,
+                                    Visit visit)
+{
+    __shared__ group_storage storages[team<warp_size>::per_block];
+    __shared__ team_scan<warp_size, uint32_t> scans[team<warp_size>::per_block];
+    group_storage &storage = storages[warp_id()];
+    team<warp_size>::clear(storage.lanes, sizeof storage.lanes);
+    queue.for_each<warp_size>([&](uint64_t task) {
+        unsigned root_count = min_u64(warp_size, list.count - task * warp_size);
+        uint32_t root = list.roots[task * warp_size + min_u32(lane_id(), root_count - 1)];
+        uint64_t first_edge = graph.upper_offsets[root];
+        uint32_t size = graph.upper_offsets[root + 1] - first_edge;
+        uint32_t total = 0;
+        uint32_t before = scans[warp_id()].exclusive_sum(size, total);
+        for (unsigned first = 0; first < root_count;) {
+            uint32_t start = before - __shfl_sync(all_lanes, before, static_cast<int>(first));
+            bool joins = lane_id() >= first && lane_id() < root_count && start + size <= warp_size;
+            // A bit for the last member of each root.
+            uint32_t lasts = __reduce_or_sync(all_lanes, joins ? 1U << (start + size - 1) : 0);
+            int owner = static_cast<int>(first) + __popc(lasts & lanes_below());
+            unsigned first_lane = warp_size - __clz(static_cast<int>(lasts & lanes_below()));
+            unsigned end_lane = __ffs(static_cast<int>(lasts & ~lanes_below()));
+            __syncwarp();
+            visit(root_group{end_lane != 0, __shfl_sync(all_lanes, root, owner),
+                             __shfl_sync(all_lanes, first_edge, owner) + (lane_id() - first_lane), first_lane,
+                             end_lane, storage});
+            first += __popc(lasts);
+        }
+    });
+}
+
+} // namespace gmine

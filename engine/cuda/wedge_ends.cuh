@@ -1,0 +1,34 @@
+// The lists from which wedges take their ends.
+//
+// Counting wedges reads each list many times and at random, which is very slow over the bus. In combined mode
+// the ends are therefore taken one band of ranks at a time: a single pass over the lists, in order, copies
+// each one's part of the band to the device.
+#pragma once
+
+#include <functional>
+
+#include "binary_search.h"
+#include "graph.cuh"
+
+namespace gmine
+{
+
+struct wedge_ends {
+    const uint64_t *offsets;
+    const uint32_t *items;
+    uint32_t first_rank, end_rank; // Of the band.
+
+    __device__ const uint32_t *of(uint32_t middle) const { return items + offsets[middle]; }
+    __device__ uint32_t count(uint32_t middle) const { return offsets[middle + 1] - offsets[middle]; }
+    __device__ uint32_t count_below(uint32_t middle, uint32_t rank) const
+    {
+        return lower_bound_in_list(of(middle), count(middle), rank);
+    }
+};
+
+// Calls visit(ends, from, to), where the fractions are the band's part of the whole. Unless copying pays, the
+// only band is the graph itself.
+void for_each_band_of_ends(cuda_graph &graph,
+                           const std::function<void(const wedge_ends &, double, double)> &visit);
+
+} // namespace gmine

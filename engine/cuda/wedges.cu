@@ -1,0 +1,200 @@
+// 4-cycles and copies of K2,3: two or three wedges between the same two vertices.
+//
+// Idea: for a root u, count the wedges u-v-w with w below u by their end w. Each wedge completes a shape with
+// every one or two earlier wedges that have the same end.
+//
+// Work split: a team has one root, and a hash table that its wedges are known to fit. A root with more wedges
+// takes the ends a range of tiles at a time, and the very largest roots make a task of every tile.
+#include "chunk_walk.cuh"
+#include "early_module.cuh"
+#include "root_classes.cuh"
+#include "shared_counters.cuh"
+#include "tasks.cuh"
+#include "tiled_wedges.cuh"
+#include "wedge_operators.h"
+#include "wedge_shapes.cuh"
+
+namespace gmine
+{
+namespace
+{
+
+constexpr unsigned resident_threads = 1536;
+constexpr unsigned hashed_classes = 4;
+constexpr uint8_t ranged_class = hashed_classes;
+constexpr uint8_t split_class = hashed_classes + 1;
+
+// How much of a middle's list to read. A lower middle's ends are mostly below the root, and then a search
+// costs more than it saves; but few of a hub's may be.
+template <class Shape>
+__device__ uint32_t most_ends(const wedge_ends &ends, uint32_t middle, uint32_t root)
+{
+    return Shape::middles == 2 || middle < root ? ends.count(middle) : ends.count_below(middle, root);
+}
+
+template <class Shape>
+struct wedge_classifier {
+    graph_view graph;
+    wedge_ends ends;
+    uint32_t capacities[hashed_classes];
+    uint64_t most_for_one_task;
+
+    __device__ uint8_t operator()(uint32_t root) const
+    {
+        uint32_t middles = Shape::middles_of(graph, root);
+        if (middles < Shape::middles || root <= ends.first_rank) {
+            return no_class;
+        }
+        if (Shape::most_wedges(graph, root) <= capacities[0]) {
+            return 0;
+        }
+        // A sample can only choose between the two classes that take any root.
+        constexpr uint32_t samples = 16;
+        const uint32_t *list = graph.neighbours + graph.offsets[root];
+        uint32_t largest = capacities[hashed_classes - 1];
+        if (middles > 4 * samples) {
+            uint64_t estimate = bound_wedges(root, list + middles / samples / 2, samples, middles / samples) *
+                                middles / samples;
+            if (estimate > largest) {
+                return estimate > most_for_one_task ? split_class : ranged_class;
+            }
+        }
+        uint64_t wedges = bound_wedges(root, list, middles, 1);
+        uint8_t smallest = wedges > most_for_one_task ? split_class : ranged_class;
+#pragma unroll
+        for (int index = hashed_classes - 1; index >= 0; index--) {
+            smallest = wedges <= capacities[index] ? index : smallest;
+        }
+        return smallest;
+    }
+
+    __device__ uint64_t bound_wedges(uint32_t root, const uint32_t *list, uint32_t count,
+                                     uint64_t stride) const
+    {
+        uint64_t sum = 0;
+#pragma unroll 4
+        for (uint32_t i = 0; i < count; i++) {
+            sum += most_ends<Shape>(ends, list[i * stride], root);
+        }
+        return sum;
+    }
+};
+
+template <class Shape, unsigned THREADS>
+__global__ void __launch_bounds__(team<THREADS>::block_threads,
+                                  resident_threads / team<THREADS>::block_threads)
+    count_hashed_wedges(task_queue queue, const uint32_t *roots, graph_view graph, wedge_ends ends,
+                        uint32_t table_bytes, count_total *total)
+{
+    using team_type = team<THREADS>;
+    __shared__ chunk_walk<THREADS> walks[team_type::per_block];
+    uint32_t *memory = team_type::shared_words(table_bytes);
+    Shape shapes;
+    queue.for_each<THREADS>([&](uint64_t task) {
+        uint32_t root = roots[task];
+        const uint32_t *middles = graph.neighbours + graph.offsets[root];
+        uint32_t middle_count = Shape::middles_of(graph, root);
+        hashed_counters counters(memory, table_bytes, Shape::most_wedges(graph, root));
+        team_type::clear(memory, counters.bytes());
+        for (uint64_t first = 0; first < middle_count; first += THREADS) {
+            const uint32_t *list = ends.items;
+            uint32_t length = 0;
+            if (first + team_type::rank() < middle_count) {
+                uint32_t middle = middles[first + team_type::rank()];
+                list = ends.of(middle);
+                length = most_ends<Shape>(ends, middle, root);
+            }
+            walks[team_type::index_in_block()].run(list, length, [&](const item_chunk &chunk) {
+                counters.add(chunk, root, [&](uint32_t earlier) { shapes.add(earlier); });
+            });
+        }
+        shapes.finish_task(total);
+    });
+    warp_add_to(total, shapes.sum());
+}
+
+// When SPLIT, all roots take one tile before the next, so that its part of each list stays in the cache.
+template <class Shape, bool SPLIT>
+__global__ void __launch_bounds__(tiled_threads, 1)
+    count_tiled_wedges(task_queue queue, root_list list, const __grid_constant__ graph_view graph,
+                       const __grid_constant__ tiles_view tiles, uint32_t table_bytes, count_total *total)
+{
+    __shared__ tiled_storage storage;
+    Shape shapes;
+    queue.for_each<tiled_threads>([&](uint64_t task) {
+        tiled_root root(graph, tiles, storage, table_bytes, list.roots[SPLIT ? task % list.count : task],
+                        shapes);
+        if constexpr (SPLIT) {
+            root.count_in_one_tile(task / list.count);
+        } else {
+            root.count_in_all_tiles();
+        }
+        shapes.finish_task(total);
+    });
+    warp_add_to(total, shapes.sum());
+}
+
+const early_module loads_early(count_tiled_wedges<four_cycle, false>);
+
+template <unsigned THREADS, class Kernel>
+launch_shape table_shape(const cuda_graph &graph, Kernel kernel, uint32_t largest_claim = 1)
+{
+    launch_shape shape = launch_shape::of<THREADS>(0, largest_claim);
+    shape.shared_bytes_per_team =
+        shared_bytes_per_team(graph.device, reinterpret_cast<const void *>(kernel), shape, resident_threads);
+    return shape;
+}
+
+template <class Shape>
+void count_in_band(cuda_graph &graph, const wedge_ends &ends, count_total *total, double from, double to)
+{
+    const std::array kernels{count_hashed_wedges<Shape, 32>, count_hashed_wedges<Shape, 128>,
+                             count_hashed_wedges<Shape, 384>, count_hashed_wedges<Shape, 768>};
+    const std::array shapes{table_shape<32>(graph, kernels[0], 16), table_shape<128>(graph, kernels[1], 4),
+                            table_shape<384>(graph, kernels[2]), table_shape<768>(graph, kernels[3])};
+    launch_shape tiled = table_shape<tiled_threads>(graph, count_tiled_wedges<Shape, false>);
+    uint32_t tile_bytes = tiled.shared_bytes_per_team;
+    rank_tiles tiles(graph, ends, tile_bytes);
+
+    wedge_classifier<Shape> classifier{
+        graph.view, ends, {}, uint64_t{tiles.view().count} * hashed_counters::capacity(tile_bytes) / 2};
+    for (unsigned index = 0; index < hashed_classes; index++) {
+        classifier.capacities[index] = hashed_counters::capacity(shapes[index].shared_bytes_per_team);
+    }
+    root_classes classes(graph, classifier);
+    root_list split = classes[split_class];
+    root_list ranged = classes[ranged_class];
+    if (split.count || ranged.count) {
+        tiles.tabulate_cuts(graph);
+    }
+
+    task_group tasks(graph, Shape::stage);
+    tasks.launch(count_tiled_wedges<Shape, true>, tiled, uint64_t{split.count} * tiles.view().count, split,
+                 graph.view, tiles.view(), tile_bytes, total);
+    tasks.launch(count_tiled_wedges<Shape, false>, tiled, ranged.count, ranged, graph.view, tiles.view(),
+                 tile_bytes, total);
+    for (unsigned index = hashed_classes; index--;) {
+        tasks.launch(kernels[index], shapes[index], classes[index].count, classes[index].roots, graph.view,
+                     ends, shapes[index].shared_bytes_per_team, total);
+    }
+    tasks.wait(from, to);
+}
+
+template <class Shape>
+gmine_status count_shapes(gmine_graph *graph, count128 *count)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        device_scalar<count_total> total(g.memory);
+        for_each_band_of_ends(g, [&](const wedge_ends &ends, double from, double to) {
+            count_in_band<Shape>(g, ends, total.data(), from, to);
+        });
+        count_total sum = total.read();
+        *count = count_total_value(&sum);
+    });
+}
+
+} // namespace
+} // namespace gmine
+
+extern "C" const wedge_operators cuda_wedges{gmine::count_shapes<gmine::four_cycle>,
+                                             gmine::count_shapes<gmine::k23>};
