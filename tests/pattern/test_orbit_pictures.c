@@ -155,8 +155,7 @@ static void draw_picture(FILE *svg, orbit_root root)
 static FILE *open_picture(orbit_root root, const char *mode)
 {
     char path[4096];
-    (void)snprintf(path, sizeof path, "%.*s/../../docs/%s_orbits.svg",
-                   (int)(strrchr(__FILE__, '/') - __FILE__), __FILE__, root == ROOT_EDGE ? "edge" : "vertex");
+    (void)snprintf(path, sizeof path, "%s/%s_orbits.svg", DOCS_FOLDER, root == ROOT_EDGE ? "edge" : "vertex");
     FILE *file = fopen(path, mode);
     if (!file) {
         perror(path);
