@@ -1,10 +1,8 @@
 #include "plot_file.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "team.h"
 #include "whole_file.h"
@@ -20,14 +18,11 @@ gmine_status check_plot_path(gmine_context *context, const char *path)
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "plot: '%.800s' must end in .svg, the only format drawn", path);
     }
-    const char *slash = strrchr(path, '/');
-    char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path);
-    bool writable = !access(path, W_OK) || (errno == ENOENT && !access(folder, W_OK));
     char reason[128];
-    return writable ? GMINE_OK
-                    : SET_ERROR(context, GMINE_ERROR_ARGUMENT, "plot: cannot write %.800s: %s", path,
-                                strerror_r(errno, reason, sizeof reason));
+    return may_write_whole_file(path)
+               ? GMINE_OK
+               : SET_ERROR(context, GMINE_ERROR_ARGUMENT, "plot: cannot write %.800s: %s", path,
+                           strerror_r(errno, reason, sizeof reason));
 }
 
 static gmine_status draw(FILE *stream, void *table)

@@ -204,4 +204,20 @@ test_plots() {
     refuses "No such file" gmine count-patterns karate.el --plot missing/census.svg
 }
 
+test_a_plot_follows_links_to_a_new_file() {
+    mkdir links pictures
+    ln -s ../pictures/census.svg links/second.svg
+    ln -s "$PWD/links/second.svg" first.svg
+    exits 0 gmine count-patterns karate.el --plot first.svg
+    holds pictures/census.svg "</svg>"
+    [[ -L first.svg && -L links/second.svg ]] || fail "a link was replaced"
+}
+
+test_a_plot_that_cannot_be_written_is_refused_before_the_load() {
+    mkdir folder.svg
+    ln -s missing/census.svg link.svg
+    refuses "folder.svg: Is a directory" gmine count-patterns absent.el --plot folder.svg
+    refuses "link.svg: No such file" gmine count-patterns absent.el --plot link.svg
+}
+
 run_tests
