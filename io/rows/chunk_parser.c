@@ -24,11 +24,6 @@ typedef enum { OWN_SLOTS, SPARSE_NUMBERS, TEXT_IDS } id_mode;
 
 /* The quick path. Each step returns where it ended, or NULL to decline the line. */
 
-ALWAYS_INLINE bool is_separator(char byte, char separator)
-{
-    return byte == separator || (separator == ' ' && byte == '\t');
-}
-
 ALWAYS_INLINE const char *pass_separator(const char *at, char separator)
 {
     if (!is_separator(*at, separator)) {

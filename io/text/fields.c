@@ -1,10 +1,5 @@
 #include "fields.h"
 
-static bool separates(char byte, char separator)
-{
-    return byte == separator || (separator == ' ' && byte == '\t');
-}
-
 /* Returns what follows the closing quote. */
 static const char *take_quoted(const char *at, const char *end, field *result)
 {
@@ -40,7 +35,7 @@ bool next_field(field_reader *reader, field *result)
         at = take_quoted(at, end, result);
     }
     const char *start = at;
-    while (at < end && !separates(*at, separator)) {
+    while (at < end && !is_separator(*at, separator)) {
         at++;
     }
     span bare = span_trim(span_between(start, at));

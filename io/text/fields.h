@@ -17,6 +17,11 @@ typedef struct {
     bool finished;
 } field_reader;
 
+static inline bool is_separator(char byte, char separator)
+{
+    return byte == separator || (separator == ' ' && byte == '\t');
+}
+
 static inline field_reader fields_of(span line, char separator)
 {
     return (field_reader){line, separator, false};
