@@ -245,7 +245,7 @@ static gmine_status split_labels(gmine_context *context, const char *row, unsign
 static gmine_status look_up_labels(const gmine_graph *graph, const char *const *labels, pattern_id *pattern)
 {
     uint32_t label_count = graph->facts.label_count;
-    if (!label_count) {
+    if (!label_count && graph->facts.vertex_count) {
         return SET_ERROR(graph->context, GMINE_ERROR_ARGUMENT,
                          "the pattern has labels, but the graph has none; give them with --vertex-labels");
     }

@@ -46,6 +46,14 @@ test_a_limit_ends_the_work() {
     equals "$(wc -l <out)" 8
 }
 
+test_an_empty_graph_needs_no_labels() {
+    exits 0 gmine match /dev/null --pattern 0-1 --pattern-labels a,b
+    equals "$(tail -n 1 out)" $'0-1\t0'
+    exits 0 gmine match /dev/null --pattern 0-1 --pattern-labels a,b --list
+    equals "$(cat out)" $'v0\tv1'
+    refuses "the graph has none" gmine match karate.el --pattern 0-1 --pattern-labels a,b
+}
+
 test_a_closed_pipe_ends_the_work() {
     write_complete_graph
     gmine match complete.el --pattern 8-cycle --list 2>err | head -3 >out
