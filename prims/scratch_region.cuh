@@ -1,5 +1,5 @@
 // Lends out pieces of a few blocks. CUDA takes up to half a millisecond to allocate or free, which is much
-// for a job of ten.
+// for a job of ten milliseconds.
 #pragma once
 
 #include <map>

@@ -326,6 +326,8 @@ void cuda_table::aggregate(unsigned level, const expansion_step &step, const pat
     counters->expect_total(tally, 2 * rows.candidates + rows.row_count * graph.facts.max_degree);
     // What the rows leave of a multiprocessor's memory caches the lists and the filter.
     constexpr unsigned bytes_for_rows = 3584;
+    static_assert(sizeof(code_cache) + warps_per_block * (sizeof(warp_storage) + bytes_for_rows) <= 99 << 10,
+                  "a block must fit the cards with the least shared memory");
     unsigned rows_at_once = min_u32(warp_size, bytes_for_rows / staged_row_bytes(width) / 2 * 2);
     aggregation job{graph.view,
                     view,

@@ -26,14 +26,13 @@ gmine_status create_table(gmine_graph *graph, uint64_t bytes_per_row, void **tab
         // Pinning is slow, so a table that is not wholly on the device stays small.
         constexpr uint64_t largest_on_device = 1 << 24;
         constexpr uint64_t largest_on_host = 1 << 20;
-        auto created = std::make_unique<cuda_table>(g);
         uint64_t fitting = g.memory.bytes_left() / 3 / bytes_per_row;
         uint64_t fitting_on_host = host_bytes_left(graph->context) / 2 / bytes_per_row;
         bool on_device = g.memory.mode() == MEMORY_GPU || g.memory.mode() == MEMORY_UNIFIED;
         // Even there, scans keep a little on the device for each row.
         uint64_t on_host = min_u64(min_u64(largest_on_host, fitting_on_host), g.memory.bytes_left() / 4);
         *batch = max_u64(1, on_device ? min_u64(largest_on_device, fitting) : on_host);
-        *table = created.release();
+        *table = new cuda_table(g);
     });
 }
 

@@ -97,7 +97,7 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
 }
 
 // This lane's part of the 4-cliques. Only every `parts`th block is counted, from `part` on. Not inlined: it
-// is large, and has two callers.
+// is large, and the descent uses it in two places.
 __device__ __noinline__ inline uint64_t count_four_cliques(bit_rows matrix, uint32_t part, uint32_t parts)
 {
     // Eight sums of this many sets still fit 32 bits, for any matrix that fits memory.

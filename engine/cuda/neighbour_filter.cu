@@ -24,20 +24,12 @@ void fill(cuda_graph &graph, uint32_t *words)
 
 } // namespace
 
-neighbour_filter::neighbour_filter(cuda_graph &graph) : graph_(graph)
-{
-    uint64_t words = graph.facts.edge_count + graph.facts.vertex_count;
-    if (4 * words <= graph.memory.largest_block(0.25)) {
-        words_ = buffer<uint32_t>(graph.memory, words);
-    }
-}
-
 const uint32_t *neighbour_filter::words()
 {
-    if (words_.size() && !filled_) {
-        words_.fill_bytes(0);
+    uint64_t count = graph_.facts.edge_count + graph_.facts.vertex_count;
+    if (!words_.size() && 4 * count <= graph_.memory.largest_block(0.25)) {
+        words_ = zeroed_buffer<uint32_t>(graph_.memory, count);
         fill(graph_, words_.data());
-        filled_ = true;
     }
     return words_.data();
 }

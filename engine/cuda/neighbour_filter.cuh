@@ -36,16 +36,14 @@ private:
 class neighbour_filter
 {
 public:
-    // Stays empty where it would crowd the device.
-    explicit neighbour_filter(cuda_graph &graph);
+    explicit neighbour_filter(cuda_graph &graph) : graph_(graph) {}
 
-    // Null if it is empty. The first call fills it.
+    // The first call makes the filter. Null where it would crowd the device.
     const uint32_t *words();
 
 private:
     cuda_graph &graph_;
     buffer<uint32_t> words_;
-    bool filled_ = false;
 };
 
 } // namespace gmine

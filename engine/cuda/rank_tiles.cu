@@ -20,7 +20,7 @@ rank_tiles::rank_tiles(cuda_graph &graph, const wedge_ends &band, uint32_t bytes
         for (uint32_t bits = 2; bits <= 32; bits *= 2) {
             uint32_t reach =
                 min_u64(min_u32(band.end_rank, first_rank_of_degree(&facts, uint64_t{1} << bits)),
-                        uint64_t{rank} + 8 * bytes_per_tile / bits);
+                        uint64_t{rank} + min_u32(8 * bytes_per_tile / bits, list_cut::longest));
             counter_bits = reach > end ? bits : counter_bits;
             end = max_u32(end, reach);
         }

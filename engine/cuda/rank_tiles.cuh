@@ -20,8 +20,9 @@ struct stretch {
     uint32_t length;
 };
 
-// One tile's part of one list. A tile has under 2^20 ranks.
+// One tile's part of one list.
 struct list_cut {
+    static constexpr uint32_t longest = (1U << 20) - 1;
     uint64_t length : 20;
     uint64_t start : 44;
 };

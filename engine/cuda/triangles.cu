@@ -215,7 +215,8 @@ gmine_status sum_edge_terms(gmine_graph *graph, edge_terms *sums, count128 *four
         auto totals = zeroed_buffer<count_total>(g.memory, clique_total + 1);
         neighbourhood_launch<side_kernel> launch(g, 2);
         uint64_t edges = g.facts.edge_count;
-        buffer<uint32_t> counters(g.memory, min_u64(edges, max_u64(g.memory.largest_block(0.9) / 4, 1024)));
+        buffer<uint32_t> counters(g.memory,
+                                  min_u64(edges, 2 * max_u64(g.memory.largest_block(0.9) / 8, 512)));
         dense_core core(g, true, 0.75);
         task_group tasks(g, "counting triangles");
         auto part = [&](uint64_t edge) { return static_cast<double>(edge) / static_cast<double>(edges); };
