@@ -8,7 +8,7 @@
 static inline void prefetch_to_write(const void *address)
 {
 #ifdef __x86_64__
-    __asm__("prefetchw %a0" : : "p"(address));
+    __asm__("prefetchw (%0)" : : "r"(address));
 #else
     __builtin_prefetch(address, 1);
 #endif
