@@ -136,7 +136,7 @@ public:
 private:
     __device__ staged_row *staged(unsigned lane) const
     {
-        return reinterpret_cast<staged_row *>(staging_ + lane * staged_row_bytes(job_.width));
+        return reinterpret_cast<staged_row *>(staging_ + size_t{lane} * staged_row_bytes(job_.width));
     }
 
     // Naming the place again lets the compiler see that it is in shared memory.

@@ -46,7 +46,8 @@ struct k23 {
     }
     __device__ void add(uint32_t earlier_wedges)
     {
-        twice += count128{uint64_t{earlier_wedges} * (earlier_wedges - 1)};
+        uint64_t ordered_pairs = uint64_t{earlier_wedges} * (earlier_wedges - 1);
+        twice += ordered_pairs;
     }
     __device__ void finish_task(count_total * /*total*/) {}
     __device__ count128 sum() const { return twice / 2; }

@@ -109,18 +109,26 @@ static void fill_places(const row_order *order)
 /* Also makes the system hand over the table's pages, until they are needed. */
 static void *prepare_vertex_rows(void *shared)
 {
-    enum { CELLS_PER_PAGE = 512 };
+    enum { CELLS_PER_PAGE = 512, PAGES_PER_TURN = 512, MOST_THREADS = 8 };
     const row_order *order = shared;
-    fill_places(order);
-    uint64_t cells = (uint64_t)order->job->graph->facts.vertex_count * (1 + order->orbit_count);
-    for (uint64_t cell = 0; cell < cells && __atomic_load_n(&order->is_preparing, __ATOMIC_RELAXED);
-         cell += CELLS_PER_PAGE) {
-        order->table->cells[cell] = 0;
+    const gmine_graph *graph = order->job->graph;
+    uint64_t pages = (uint64_t)graph->facts.vertex_count * (1 + order->orbit_count) / CELLS_PER_PAGE;
+#pragma omp parallel num_threads(min_u32(context_threads(graph->context), MOST_THREADS)) if (pages >         \
+                                                                                             PAGES_PER_TURN)
+    {
+#pragma omp single nowait
+        fill_places(order);
+#pragma omp for schedule(dynamic, PAGES_PER_TURN)
+        for (uint64_t page = 0; page < pages; page++) {
+            if (__atomic_load_n(&order->is_preparing, __ATOMIC_RELAXED)) {
+                order->table->cells[page * CELLS_PER_PAGE] = 0;
+            }
+        }
     }
     return NULL;
 }
 
-/* The host is idle while a GPU counts, and this takes a third as long. */
+/* The host is idle while a GPU counts, and this can take as long. */
 static void start_preparing(row_order *order)
 {
     order->is_preparing = order->job->graph->cuda && order->id_count == 1;
