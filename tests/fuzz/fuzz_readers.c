@@ -141,7 +141,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (length <= COMPARED_BYTES) {
         require(outcome(text, length, &options, 2) == expected);
         char indented[2 * COMPARED_BYTES];
-        size_t indented_length = options.format && !options.encoding ? indent(text, length, indented) : 0;
+        /* After skipped lines, a space would hide the signature of a binary file. */
+        bool may_indent = options.format && !options.encoding && !options.skip_lines;
+        size_t indented_length = may_indent ? indent(text, length, indented) : 0;
         require(!indented_length || outcome(indented, indented_length, &options, 1) == expected);
     }
     return 0;
