@@ -323,10 +323,10 @@ static bool parse_carefully(const row_parser *parser, span line)
     return true;
 }
 
-void parse_chunk(const row_layout *layout, row_store *store, unsigned writer, text_chunk *chunk)
+void parse_chunk(const row_layout *layout, row_store *store, row_writer *writer, id_batch *batch,
+                 text_chunk *chunk)
 {
-    row_parser parser = {layout, store, &store->writers[writer], NULL, chunk, {0}};
-    parser.batch = store->batches ? &store->batches[writer] : NULL;
+    row_parser parser = {layout, store, writer, batch, chunk, {0}};
     for (const char *mark = layout->comment; *mark; mark++) {
         parser.needs_care[(unsigned char)*mark] = true;
     }

@@ -32,5 +32,6 @@ typedef struct {
     span culprit;
 } text_chunk;
 
-/* Stops early at a failure, or at a number that needs the dictionary while the store has none. */
-void parse_chunk(const row_layout *layout, row_store *store, unsigned writer, text_chunk *chunk);
+/* Stops early at a failure, or at a number that needs the dictionary while `batch` is NULL. */
+void parse_chunk(const row_layout *layout, row_store *store, row_writer *writer, id_batch *batch,
+                 text_chunk *chunk);

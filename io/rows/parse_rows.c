@@ -45,26 +45,25 @@ static gmine_status add_up(const parse_job *job, const text_chunk *chunk)
     return chunk->status;
 }
 
-/* While numbers are their own slots, any thread may take any chunk. */
-static void parse_freely(const parse_job *job, text_chunk *chunks, size_t count)
+/* Any thread may take any chunk: it is the order of the batches that numbers new ids. */
+static void parse_on_all_threads(const parse_job *job, text_chunk *chunks, size_t count)
 {
-#pragma omp parallel for num_threads(job->store->threads) schedule(dynamic) if (count > 1)
+    row_store *store = job->store;
+#pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (count > 1)
     for (size_t i = 0; i < count; i++) {
-        parse_chunk(job->layout, job->store, (unsigned)omp_get_thread_num(), &chunks[i]);
+        if (!chunks[i].status) {
+            parse_chunk(job->layout, store, &store->writers[omp_get_thread_num()],
+                        store->batches ? &store->batches[i] : NULL, &chunks[i]);
+        }
     }
 }
 
-/* One round of the dictionary, with a chunk for each writer. */
+/* One round of the dictionary, with a chunk for each batch. */
 static gmine_status parse_round(const parse_job *job, text_chunk *chunks, unsigned count)
 {
     row_store *store = job->store;
     gmine_status status = GMINE_OK;
-#pragma omp parallel for num_threads(store->threads) schedule(static, 1) if (count > 1)
-    for (unsigned i = 0; i < count; i++) {
-        if (!chunks[i].status) {
-            parse_chunk(job->layout, store, i, &chunks[i]);
-        }
-    }
+    parse_on_all_threads(job, chunks, count);
     for (unsigned i = 0; i < count; i++) {
         TRY(add_up(job, &chunks[i]));
     }
@@ -80,7 +79,7 @@ static gmine_status parse_chunks(const parse_job *job, text_chunk *chunks, size_
 {
     size_t finished = 0;
     if (!job->store->batches) {
-        parse_freely(job, chunks, count);
+        parse_on_all_threads(job, chunks, count);
         for (; finished < count && (chunks[finished].status || !chunks[finished].unread.length); finished++) {
             RETURN_IF_FAILED(add_up(job, &chunks[finished]));
         }
@@ -88,11 +87,11 @@ static gmine_status parse_chunks(const parse_job *job, text_chunk *chunks, size_
             RETURN_IF_FAILED(store_start_dictionary(job->store, false));
         }
     }
-    for (; finished < count; finished += job->store->threads) {
-        RETURN_IF_FAILED(
-            parse_round(job, chunks + finished, (unsigned)min_u64(count - finished, job->store->threads)));
+    for (; finished < count; finished += job->store->batch_count) {
+        RETURN_IF_FAILED(parse_round(job, chunks + finished,
+                                     (unsigned)min_u64(count - finished, job->store->batch_count)));
     }
-    return GMINE_OK;
+    return store_trim_blocks(job->store);
 }
 
 gmine_status parse_rows(text_source *source, const row_layout *layout, row_store *store, row_totals *totals)

@@ -5,6 +5,9 @@
 /* A writer's blocks double up to this size, so that little of the last one is left unused. */
 static const uint64_t largest_block_rows = (uint64_t)1 << 21;
 
+/* A thread that stalls on a page fault takes fewer stretches, instead of keeping the others waiting. */
+enum { BATCHES_PER_THREAD = 4 };
+
 /* The engine keeps several arrays by slot, so gaps are worth closing once they outnumber the ends. */
 static bool is_dense(uint32_t largest, uint64_t rows)
 {
@@ -19,7 +22,7 @@ gmine_status store_create(gmine_context *context, bool weighted, edge_list *edge
 
 static void free_batches(row_store *store)
 {
-    for (unsigned i = 0; store->batches && i < store->threads; i++) {
+    for (unsigned i = 0; store->batches && i < store->batch_count; i++) {
         batch_free(&store->batches[i]);
     }
     host_free(store->batches);
@@ -58,7 +61,6 @@ static gmine_status append_block(row_store *store, const row_writer *writer)
 static gmine_status close_block(row_store *store, row_writer *writer)
 {
     if (writer->count) {
-        RETURN_IF_FAILED(HOST_RESIZE(store->context, writer->rows, writer->count));
         gmine_status status = GMINE_OK;
 #pragma omp critical(gmine_row_blocks)
         status = append_block(store, writer);
@@ -86,12 +88,27 @@ gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows)
     return GMINE_OK;
 }
 
+gmine_status store_trim_blocks(row_store *store)
+{
+    edge_block *blocks = store->edges->blocks;
+    size_t first = store->trimmed_blocks;
+    size_t end = store->trimmed_blocks = store->edges->block_count;
+    bool failed = false;
+#pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (end > first + 1)
+    for (size_t i = first; i < end; i++) {
+        if (HOST_RESIZE(store->context, blocks[i].rows, blocks[i].count)) {
+            __atomic_store_n(&failed, true, __ATOMIC_RELAXED);
+        }
+    }
+    return failed ? GMINE_ERROR_MEMORY : GMINE_OK;
+}
+
 gmine_status store_close_blocks(row_store *store)
 {
     for (unsigned i = 0; i < store->threads; i++) {
         RETURN_IF_FAILED(close_block(store, &store->writers[i]));
     }
-    return GMINE_OK;
+    return store_trim_blocks(store);
 }
 
 static gmine_status look_up_block(row_store *store, edge_block block)
@@ -118,7 +135,8 @@ gmine_status store_start_dictionary(row_store *store, bool holds_text)
 {
     RETURN_IF_FAILED(store_close_blocks(store));
     RETURN_IF_FAILED(dictionary_create(store->context, holds_text, &store->dictionary));
-    RETURN_IF_FAILED(HOST_ALLOCATE(store->context, store->batches, store->threads));
+    store->batch_count = store->threads * BATCHES_PER_THREAD;
+    RETURN_IF_FAILED(HOST_ALLOCATE(store->context, store->batches, store->batch_count));
     for (size_t i = 0; i < store->edges->block_count; i++) {
         double fraction = (double)i / (double)store->edges->block_count;
         RETURN_IF_FAILED(context_progress(store->context, "numbering the vertices", fraction));

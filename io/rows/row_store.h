@@ -1,7 +1,7 @@
 /* Collects rows from many threads, and turns their ids into slots.
  *
  * Numbers start out as their own slots. Once one is too large for that, and for text from the start, ids go
- * through a dictionary. Threads then work in rounds, each writer serving one stretch of input a round. */
+ * through a dictionary. Threads then work in rounds, each batch serving one stretch of input a round. */
 #pragma once
 
 #include "id_dictionary.h"
@@ -22,7 +22,9 @@ typedef struct {
     double **weights; /* By block. */
     unsigned threads;
     row_writer *writers;
-    id_batch *batches; /* One a writer; NULL until the dictionary is in use. */
+    size_t trimmed_blocks;
+    id_batch *batches;    /* NULL until the dictionary is in use. */
+    unsigned batch_count; /* At least one a thread. */
     id_dictionary dictionary;
 } row_store;
 
@@ -30,8 +32,11 @@ typedef struct {
 gmine_status store_create(gmine_context *context, bool weighted, edge_list *edges, row_store *store);
 void store_free(row_store *store);
 
-/* Makes room for this many more rows. Safe from worker threads, but not within a writer's round. */
+/* Makes room for this many more rows. Safe from worker threads, and moves no row. */
 gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows);
+
+/* Gives back the unused ends of closed blocks. Rows may move, so this must wait until a round has ended. */
+gmine_status store_trim_blocks(row_store *store);
 
 /* Puts the rows so far through the dictionary too. For text there must be none. */
 gmine_status store_start_dictionary(row_store *store, bool holds_text);
