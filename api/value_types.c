@@ -1,5 +1,6 @@
 #include "value_types.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
@@ -290,18 +291,20 @@ static bool parse_device_share(const char *text, const char *const *choices, voi
     return true;
 }
 
-/* Whole numbers keep the locale's decimal mark out of it. */
+/* With as many digits as it takes to read the same number back. */
 static void print_device_share(const void *field, const char *const *choices, char text[VALUE_TEXT_SIZE])
 {
     (void)choices;
     const context_settings *settings = field;
-    const long long one = 1000000000000000;
     if (settings->has_device_share) {
-        long long parts = llround(settings->device_share * (double)one);
-        int length = snprintf(text, VALUE_TEXT_SIZE, "%lld.%015lld", parts / one, parts % one);
-        while (text[length - 1] == '0' && text[length - 2] != '.') {
-            text[--length] = '\0';
+        char real[REAL_TEXT_SIZE];
+        double share = fabs(settings->device_share);
+        int digits = DBL_DIG;
+        while (real_value(real_text(share, digits, real), NULL) != share && digits < DBL_DECIMAL_DIG) {
+            digits++;
         }
+        (void)snprintf(text, VALUE_TEXT_SIZE, "%.*s%s", VALUE_TEXT_SIZE - 3, real,
+                       strpbrk(real, ".e") ? "" : ".0");
     }
 }
 

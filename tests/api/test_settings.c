@@ -58,6 +58,9 @@ static void written_settings_read_back(void **state)
         {"memory.device_share", "0", "\n  device_share: 0.0 "},
         {"memory.device_share", ".1", "\n  device_share: 0.1 "},
         {"memory.device_share", "1", "\n  device_share: 1.0 "},
+        {"memory.device_share", "0.6666666666666666", "\n  device_share: 0.6666666666666666 "},
+        {"memory.device_share", "0.30000000000000004", "\n  device_share: 0.30000000000000004 "},
+        {"memory.device_share", "1e-20", "\n  device_share: 1e-20 "},
         {"memory.batch", "4294967296", "\n  batch: 4294967296 "},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
