@@ -9,12 +9,19 @@ option(GMINE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME gmine)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-add_subdirectory(prims)
-add_subdirectory(engine)
-add_subdirectory(io)
-add_subdirectory(api)
+gmine_layer(prims)
+gmine_layer(prims/cuda USES prims)
+gmine_layer(engine USES prims/cuda LIBRARIES gmine_gmp)
+gmine_layer(io USES engine LIBRARIES ZLIB::ZLIB gmine_yaml)
+gmine_layer(api USES io LIBRARIES gmine_gmp)
+gmine_add_layers()
+file(GLOB_RECURSE host_only engine/*.cpp)
+set_source_files_properties(${host_only} PROPERTIES LANGUAGE CUDA)
+set_source_files_properties(api/contexts.c PROPERTIES COMPILE_DEFINITIONS GMINE_VERSION="${PROJECT_VERSION}")
+
 include(cmake/Library.cmake)
 add_subdirectory(apps)
 add_subdirectory(datasets)

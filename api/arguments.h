@@ -1,7 +1,7 @@
 /* Refuses a NULL argument of a public function. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 #define REQUIRE(context, argument)                                                                           \
     do {                                                                                                     \

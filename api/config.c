@@ -2,10 +2,10 @@
 #include <errno.h>
 #include <string.h>
 
-#include "arguments.h"
-#include "options.h"
-#include "settings_file.h"
-#include "words.h"
+#include "api/arguments.h"
+#include "api/options/options.h"
+#include "io/settings_file.h"
+#include "io/text/words.h"
 
 /* The row of the setting, or with `section` the first row under that key; NULL if there is none. */
 static const option_row *find_setting(const char *key, bool section)

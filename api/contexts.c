@@ -1,6 +1,6 @@
 /* The life of a context, its callbacks, and the words for versions and statuses. */
-#include "arguments.h"
-#include "team.h"
+#include "api/arguments.h"
+#include "engine/runtime/cluster/communicator.h"
 
 const char *gmine_version(void)
 {

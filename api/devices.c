@@ -1,5 +1,5 @@
-#include "arguments.h"
-#include "table_builder.h"
+#include "api/arguments.h"
+#include "io/table/table_builder.h"
 
 enum { MAX_DEVICES = 64 };
 

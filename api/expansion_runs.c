@@ -1,10 +1,10 @@
 /* Running a user's expansion: aggregated, counted or listed. */
 #include <math.h>
 
-#include "arguments.h"
-#include "pattern_table.h"
-#include "row_stream.h"
-#include "user_expansion.h"
+#include "api/arguments.h"
+#include "api/jobs/pattern_table.h"
+#include "api/user_expansion.h"
+#include "io/table/row_stream.h"
 
 enum { ROWS_PER_CALLBACK = 1 << 14 };
 

@@ -1,8 +1,8 @@
 /* Putting an expansion together: its steps and filters, each checked as it is added. */
-#include "arguments.h"
-#include "host_memory.h"
-#include "jobs.h"
-#include "user_expansion.h"
+#include "api/arguments.h"
+#include "api/jobs/jobs.h"
+#include "api/user_expansion.h"
+#include "engine/runtime/host_memory.h"
 
 #define REFUSE(context, ...) SET_ERROR(context, GMINE_ERROR_ARGUMENT, __VA_ARGS__)
 

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "arguments.h"
-#include "options.h"
-#include "placement.h"
-#include "timer.h"
+#include "api/arguments.h"
+#include "api/options/options.h"
+#include "engine/graph/placement.h"
+#include "prims/timer.h"
 
 /* Placement judges an input by its size as text, of which this is a usual line. */
 enum { BYTES_PER_ROW = 16 };

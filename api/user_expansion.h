@@ -1,7 +1,7 @@
 /* An expansion that a user is putting together. */
 #pragma once
 
-#include "expansion.h"
+#include "engine/expand/expansion.h"
 #include "gmine/device.h"
 
 /* One of the two functions is set. */

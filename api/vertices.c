@@ -1,8 +1,8 @@
-#include "arguments.h"
-#include "host_memory.h"
-#include "host_sort.h"
-#include "options.h"
-#include "table_builder.h"
+#include "api/arguments.h"
+#include "api/options/options.h"
+#include "engine/runtime/host_memory.h"
+#include "io/table/table_builder.h"
+#include "prims/host_sort.h"
 
 static gmine_status list_vertices(const gmine_graph *graph, gmine_table **vertices)
 {

@@ -34,6 +34,7 @@ add_custom_command(OUTPUT ${whole}
     COMMENT "Joining the layers of libgmine"
     COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(gmine_whole DEPENDS ${whole})
+add_dependencies(gmine_whole gmine_includes)
 
 # Compilers find their own OpenMP runtime, but not always in a folder that the linker searches.
 set(system_folders)

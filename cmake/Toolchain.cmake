@@ -39,9 +39,6 @@ else()
     message(STATUS "gmine back ends: CPU only")
 endif()
 
-find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(Threads REQUIRED)
-
 add_library(gmine_flags INTERFACE)
 target_compile_definitions(gmine_flags INTERFACE
     $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> GMINE_HAS_CUDA=$<BOOL:${GMINE_HAS_CUDA}>)

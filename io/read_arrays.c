@@ -1,8 +1,8 @@
 /* Graphs from the caller's memory. */
-#include "bipartite.h"
-#include "declared.h"
-#include "host_memory.h"
-#include "vertex_labels.h"
+#include "engine/runtime/host_memory.h"
+#include "io/formats/declared.h"
+#include "io/formats/vertex_labels.h"
+#include "io/ids/bipartite.h"
 
 static gmine_status check_options(gmine_context *context, const input_options *options)
 {

@@ -1,9 +1,9 @@
-#include "read_graph.h"
+#include "io/read_graph.h"
 
-#include "file_format.h"
-#include "read_stored.h"
-#include "readers.h"
-#include "vertex_labels.h"
+#include "io/formats/file_format.h"
+#include "io/formats/readers.h"
+#include "io/formats/vertex_labels.h"
+#include "io/gmg/read_stored.h"
 
 const char *const input_format_names[] = {"auto", "edges", "mtx", "lg", "dimacs", "metis", NULL};
 const char *const id_kind_names[] = {"auto", "number", "text", NULL};

@@ -1,7 +1,7 @@
 /* The entrance to the readers: a file, or arrays in memory, becomes an edge list. */
 #pragma once
 
-#include "edge_list.h"
+#include "engine/graph/edge_list.h"
 
 typedef enum { INPUT_AUTO, INPUT_EDGES, INPUT_MTX, INPUT_LG, INPUT_DIMACS, INPUT_METIS } input_format;
 typedef enum { IDS_AUTO, IDS_NUMBER, IDS_TEXT } id_kind;

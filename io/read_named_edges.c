@@ -1,10 +1,10 @@
 /* Graphs from the caller's memory, with the caller's own ids and labels. */
 #include <inttypes.h>
 
-#include "host_memory.h"
-#include "label_codes.h"
-#include "numbers.h"
-#include "read_graph.h"
+#include "engine/runtime/host_memory.h"
+#include "io/ids/label_codes.h"
+#include "io/read_graph.h"
+#include "io/text/numbers.h"
 
 enum { NAMES_BETWEEN_REPORTS = 1 << 16 };
 

@@ -1,11 +1,11 @@
-#include "settings_file.h"
+#include "io/settings_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 enum { MAX_BYTES = 1 << 20, MAX_DEPTH = 8, KEY_SIZE = 256 };
 

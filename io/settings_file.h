@@ -1,7 +1,7 @@
 /* Reads a YAML file as a series of dotted keys and their values. It knows nothing of what they mean. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 typedef struct {
     const char *key;   /* With its sections, as in "memory.mode". */

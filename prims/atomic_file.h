@@ -1,13 +1,32 @@
-/* Files that appear whole or not at all: written under another name, synced and renamed. Links are
- * followed, and a device or pipe is written in place. */
+/* Atomic writes: a file is written under another name, synced and renamed, so it appears whole or not at all.
+ * Links are followed. Devices, pipes and open descriptors such as /dev/stdout are written in place.
+ *
+ * Functions that return false leave the cause in errno. */
 #pragma once
 
-#include "context.h"
+#include <limits.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
 
-/* Leaves the cause of GMINE_ERROR_OUTPUT in errno; any other failure comes with a message. */
-typedef gmine_status (*file_filler)(FILE *stream, void *state);
+/* A zeroed one is closed. */
+typedef struct {
+    FILE *stream;
+    char final_path[PATH_MAX];
+    char partial_path[PATH_MAX];
+    volatile sig_atomic_t has_partial_file;
+} atomic_file;
 
-gmine_status write_whole_file(gmine_context *context, const char *path, file_filler fill, void *state);
+/* Looks for what would stop a write, and changes nothing. */
+bool atomic_file_may_open(const char *path);
 
-/* Looks for what would stop that, and changes nothing. Leaves the cause in errno. */
-bool may_write_whole_file(const char *path);
+bool atomic_file_open(atomic_file *file, const char *path);
+
+/* Waits until the bytes are on the disk, so that a crash cannot leave the file named but incomplete. */
+bool atomic_file_sync(const atomic_file *file);
+
+/* Closes the stream, whatever the outcome, and gives the file its name. */
+bool atomic_file_commit(atomic_file *file);
+
+/* Removes a file that was not committed, and leaves the stream open. Safe from a signal handler. */
+void atomic_file_discard(atomic_file *file);

@@ -1,7 +1,7 @@
 /* Relaxed atomics with one spelling on host and device. Each returns the value from before. */
 #pragma once
 
-#include "portable.h"
+#include "prims/portable.h"
 
 HOST_DEVICE uint32_t atomic_add_u32(uint32_t *value, uint32_t amount)
 {

@@ -1,7 +1,7 @@
 /* Searches in rising arrays of any length, empty ones included. */
 #pragma once
 
-#include "portable.h"
+#include "prims/portable.h"
 
 #define NOT_FOUND UINT64_MAX
 

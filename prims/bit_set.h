@@ -1,7 +1,7 @@
 /* Sets of small numbers as arrays of 64-bit words. */
 #pragma once
 
-#include "integers.h"
+#include "prims/integers.h"
 
 HOST_DEVICE void bit_set_add(uint64_t *set, uint64_t member)
 {

@@ -4,7 +4,7 @@
  * is therefore written plainly and its result tested once. */
 #pragma once
 
-#include "atomics.h"
+#include "prims/atomics.h"
 
 __extension__ typedef unsigned __int128 count128;
 

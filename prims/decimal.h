@@ -1,7 +1,7 @@
 /* Whole numbers in decimal, with no locale and no allocation. */
 #pragma once
 
-#include "count128.h"
+#include "prims/count128.h"
 
 enum { COUNT_TEXT_SIZE = 40, DIGITS_IN_A_WORD = 19 };
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "integers.h"
+#include "prims/integers.h"
 
 enum { FEW_DISTINCT_KEYS = 96 };
 

@@ -1,7 +1,7 @@
 /* Rounding, bounds and bit counts. */
 #pragma once
 
-#include "portable.h"
+#include "prims/portable.h"
 
 HOST_DEVICE uint64_t min_u64(uint64_t a, uint64_t b)
 {

@@ -1,7 +1,7 @@
 /* Two 32-bit ids in one word, so that sorting words sorts edges by first end, then second. */
 #pragma once
 
-#include "portable.h"
+#include "prims/portable.h"
 
 typedef uint64_t packed_edge;
 

@@ -1,7 +1,7 @@
 /* Deals numbered items among workers that cannot talk to each other while they work. */
 #pragma once
 
-#include "integers.h"
+#include "prims/integers.h"
 
 /* A zeroed share is the whole. */
 typedef struct {

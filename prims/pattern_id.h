@@ -1,7 +1,7 @@
 /* A pattern of up to 8 vertices as a plain value: adjacency bits and labels. */
 #pragma once
 
-#include "integers.h"
+#include "prims/integers.h"
 
 enum { MAX_PATTERN_SIZE = 8 };
 

@@ -5,11 +5,10 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
     return()
 endif()
 
-# Every layer in one archive with all headers in view, so that tests can reach what the library hides.
+# Every layer in one archive, so that tests can reach what the library hides.
 get_property(layers GLOBAL PROPERTY GMINE_LAYERS)
 add_library(gmine_internals STATIC)
 target_link_libraries(gmine_internals PUBLIC ${layers} ${CMOCKA_LIBRARY} m)
-target_include_directories(gmine_internals PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/support)
 target_include_directories(gmine_internals SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 
 # gmine_test(NAME SOURCES...): one cmocka program. It exits with 77 when it had to skip everything.
@@ -23,7 +22,6 @@ endfunction()
 add_subdirectory(engine)
 add_subdirectory(fuzz)
 add_subdirectory(io)
-add_subdirectory(pattern)
 add_subdirectory(prims)
 
 add_subdirectory(api)

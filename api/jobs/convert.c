@@ -1,14 +1,14 @@
 /* Stores a graph as a .gmg file. */
-#include "arguments.h"
-#include "host_lists.h"
-#include "jobs.h"
-#include "whole_file.h"
-#include "write_stored.h"
+#include "api/arguments.h"
+#include "api/jobs/jobs.h"
+#include "engine/graph/job_memory.h"
+#include "io/gmg/write_stored.h"
+#include "io/write/output_file.h"
 
 /* Leaves the cause of GMINE_ERROR_OUTPUT in errno. */
-static gmine_status store(FILE *stream, void *stored_graph)
+static gmine_status store(FILE *stream, const void *stored_graph)
 {
-    gmine_graph *graph = stored_graph;
+    gmine_graph *graph = (gmine_graph *)stored_graph;
     if (!graph->cuda) {
         return write_stored_graph(graph, &graph->host, stream);
     }
@@ -49,5 +49,5 @@ gmine_status gmine_graph_save(const gmine_graph *graph, const char *path)
     REQUIRE(context, path);
     gmine_status status = refuse_if_cancelled(context);
     return context_end_call(context,
-                            status ? status : write_whole_file(context, path, store, (gmine_graph *)graph));
+                            status ? status : write_output_file(context, path, store, (gmine_graph *)graph));
 }

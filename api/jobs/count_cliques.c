@@ -1,7 +1,7 @@
-#include "cliques.h"
-#include "formulas.h"
-#include "host_memory.h"
-#include "jobs.h"
+#include "api/jobs/jobs.h"
+#include "engine/graphlet/formulas.h"
+#include "engine/jobs/cliques.h"
+#include "engine/runtime/host_memory.h"
 
 static gmine_status check(gmine_context *context, const option_values *values)
 {

@@ -1,8 +1,8 @@
-#include "orbits.h"
+#include "engine/jobs/orbits.h"
 
-#include "graphlets.h"
-#include "host_memory.h"
-#include "jobs.h"
+#include "api/jobs/jobs.h"
+#include "engine/graphlet/orbit_list.h"
+#include "engine/runtime/host_memory.h"
 
 #define TEN_NAMES(stem)                                                                                      \
     stem "0", stem "1", stem "2", stem "3", stem "4", stem "5", stem "6", stem "7", stem "8", stem "9"

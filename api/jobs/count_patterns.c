@@ -1,7 +1,7 @@
-#include "census.h"
-#include "jobs.h"
-#include "pattern_table.h"
-#include "plot_file.h"
+#include "api/jobs/jobs.h"
+#include "api/jobs/pattern_table.h"
+#include "api/jobs/plot_file.h"
+#include "engine/jobs/census.h"
 
 static census_request request_from(const option_values *values)
 {

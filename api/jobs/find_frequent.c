@@ -1,8 +1,8 @@
-#include "frequent.h"
+#include "engine/jobs/frequent/frequent.h"
 
-#include "host_memory.h"
-#include "jobs.h"
-#include "label_row.h"
+#include "api/jobs/jobs.h"
+#include "engine/runtime/host_memory.h"
+#include "io/table/label_row.h"
 
 typedef struct {
     const gmine_graph *graph;

@@ -1,8 +1,8 @@
-#include "decimal.h"
-#include "jobs.h"
-#include "motifs.h"
-#include "plot_file.h"
-#include "real_text.h"
+#include "api/jobs/jobs.h"
+#include "api/jobs/plot_file.h"
+#include "engine/jobs/motifs/motifs.h"
+#include "prims/decimal.h"
+#include "prims/real_text.h"
 
 enum { SIGNIFICANT_DIGITS = 6 };
 

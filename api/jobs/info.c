@@ -1,4 +1,4 @@
-#include "jobs.h"
+#include "api/jobs/jobs.h"
 
 static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
 {

@@ -1,4 +1,4 @@
-#include "jobs.h"
+#include "api/jobs/jobs.h"
 
 extern const job_definition count_cliques_job;
 extern const job_definition count_patterns_job;

@@ -1,12 +1,12 @@
-#include "jobs.h"
+#include "api/jobs/jobs.h"
 
 #include <errno.h>
 #include <string.h>
 
-#include "arguments.h"
-#include "table_writer.h"
-#include "teamwork.h"
-#include "words.h"
+#include "api/arguments.h"
+#include "engine/jobs/same_graph.h"
+#include "io/text/words.h"
+#include "io/write/table_writer.h"
 
 /* NULL means that the error is set. */
 static const job_definition *find_job(gmine_context *context, const char *name)

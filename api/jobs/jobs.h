@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "options.h"
-#include "row_stream.h"
+#include "api/options/options.h"
+#include "io/table/row_stream.h"
 
 typedef struct {
     const char *name; /* That of its command, and the scope of its options. */

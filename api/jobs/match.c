@@ -1,6 +1,7 @@
-#include "arguments.h"
-#include "jobs.h"
-#include "pattern_input.h"
+#include "engine/jobs/match.h"
+#include "api/arguments.h"
+#include "api/jobs/jobs.h"
+#include "io/pattern/pattern_input.h"
 
 static gmine_status read_request(gmine_context *context, const option_values *values,
                                  const gmine_graph *graph, match_request *request)
@@ -9,8 +10,11 @@ static gmine_status read_request(gmine_context *context, const option_values *va
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "match needs --pattern: a name such as house, edges such as 0-1,1-2, or a file");
     }
-    *request = (match_request){.lists = values->list, .limit = values->limit};
-    RETURN_IF_FAILED(pattern_read(context, values, graph, request));
+    *request = (match_request){.kind = {.induced = values->induced, .directed = values->directed},
+                               .lists = values->list,
+                               .limit = values->limit};
+    pattern_source source = {values->pattern, values->pattern_labels, values->directed};
+    RETURN_IF_FAILED(pattern_read(context, &source, graph, &request->pattern, &request->kind.labelled));
     return match_check(context, request);
 }
 

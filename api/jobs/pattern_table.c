@@ -1,8 +1,8 @@
-#include "pattern_table.h"
+#include "api/jobs/pattern_table.h"
 
-#include "host_memory.h"
-#include "label_row.h"
-#include "table_builder.h"
+#include "engine/runtime/host_memory.h"
+#include "io/table/label_row.h"
+#include "io/table/table_builder.h"
 
 gmine_status pattern_table(const gmine_graph *graph, census_result *census, pattern_columns kind,
                            gmine_table **result)

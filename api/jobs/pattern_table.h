@@ -1,7 +1,7 @@
 /* Counts by pattern, as a result table. */
 #pragma once
 
-#include "census.h"
+#include "engine/jobs/census.h"
 
 typedef struct {
     bool directed, labelled;

@@ -1,11 +1,12 @@
-#include "plot_file.h"
+#include "api/jobs/plot_file.h"
 
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
 
-#include "team.h"
-#include "whole_file.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "io/write/output_file.h"
+#include "prims/atomic_file.h"
 
 gmine_status check_plot_path(gmine_context *context, const char *path)
 {
@@ -19,20 +20,20 @@ gmine_status check_plot_path(gmine_context *context, const char *path)
                          "plot: '%.800s' must end in .svg, the only format drawn", path);
     }
     char reason[128];
-    return may_write_whole_file(path)
+    return atomic_file_may_open(path)
                ? GMINE_OK
                : SET_ERROR(context, GMINE_ERROR_ARGUMENT, "plot: cannot write %.800s: %s", path,
                            strerror_r(errno, reason, sizeof reason));
 }
 
-static gmine_status draw(FILE *stream, void *table)
+static gmine_status draw(FILE *stream, const void *table)
 {
     return gmine_table_plot(table, stream) ? GMINE_ERROR_OUTPUT : GMINE_OK;
 }
 
 gmine_status plot_to_file(gmine_context *context, const char *path, gmine_table **table)
 {
-    if (!path || !team_leads(context) || !write_whole_file(context, path, draw, *table)) {
+    if (!path || !team_leads(context) || !write_output_file(context, path, draw, *table)) {
         return GMINE_OK;
     }
     gmine_table_free(*table);

@@ -1,7 +1,7 @@
 /* The option `plot`. A NULL path means that it was not given. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 /* So that a wrong path does not cost a long job. */
 gmine_status check_plot_path(gmine_context *context, const char *path);

@@ -1,4 +1,4 @@
-#include "clique_sizes.h"
+#include "api/options/clique_sizes.h"
 
 #include <strings.h>
 

@@ -1,6 +1,6 @@
 /* Every option and setting. Flags, help, option lists and the YAML file are all read against this. */
-#include "clique_sizes.h"
-#include "options.h"
+#include "api/options/clique_sizes.h"
+#include "api/options/options.h"
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 static const char *const format_names[] = {"table", "tsv", "csv", "json", "npy", NULL};

@@ -1,8 +1,8 @@
-#include "options.h"
+#include "api/options/options.h"
 
 #include <string.h>
 
-#include "words.h"
+#include "io/text/words.h"
 
 bool option_in_scope(const option_row *row, const char *scope)
 {

@@ -1,8 +1,8 @@
 /* The one table of options and settings, and the reading of option lists against it. */
 #pragma once
 
-#include "read_graph.h"
-#include "value_types.h"
+#include "api/options/value_types.h"
+#include "io/read_graph.h"
 
 #define SCOPE_LOAD "load"
 #define SCOPE_EXPANSION "expansion"

@@ -1,4 +1,4 @@
-#include "value_types.h"
+#include "api/options/value_types.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -6,9 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "read_graph.h"
-#include "real_text.h"
-#include "words.h"
+#include "io/read_graph.h"
+#include "io/text/words.h"
+#include "prims/real_text.h"
 
 enum { MAX_THREADS = 1024 };
 

@@ -1,7 +1,7 @@
 /* The kinds of value that options and settings take: how each is read from text, and written back. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 enum { VALUE_TEXT_SIZE = 32 };
 

@@ -4,8 +4,9 @@
 #include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "prims/timer.h"
 
 enum { BAR_WIDTH = 24, PROGRESS_WIDTH = 72 };
 
@@ -15,13 +16,6 @@ static double start_time;
 static bool is_muted;
 static char last_line[LINE_SIZE];
 static volatile sig_atomic_t shown_width; /* Of the progress line, or 0. */
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* Spaces do it on every terminal, where an escape sequence would not. */
 void erase_progress(void)

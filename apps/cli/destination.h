@@ -1,5 +1,4 @@
-/* Where the result goes. A file appears whole or not at all: it is written under another name and renamed.
- * Devices, pipes and open descriptors such as /dev/stdout are written in place.
+/* Where the result goes: standard output, or a file that appears whole or not at all.
  *
  * A process has one destination. Functions return an exit status, having said why if it is not 0. */
 #pragma once
@@ -13,10 +12,10 @@ int destination_open(const char *path, const char *input, FILE **stream);
 int destination_failed(int cause);
 
 /* Waits until a file's bytes are on the disk, so that a crash cannot leave it named but incomplete. */
-int destination_sync(FILE *stream);
+int destination_sync(void);
 
 /* Closes the stream, and gives the file its name. */
-int destination_commit(FILE *stream);
+int destination_commit(void);
 
 /* Removes a file that was not committed. Safe from a signal handler. */
 void destination_discard(void);

@@ -88,10 +88,10 @@ static int run_request(program_state *state)
         status = is_streamed ? write_while_computing(state, stream) : compute_then_write(state, stream);
     }
     if (!status && stores_graph(request->command)) {
-        status = destination_sync(stream);
+        status = destination_sync();
     }
     if (!status) {
-        status = destination_commit(stream);
+        status = destination_commit();
     }
     if (!status && request->stats) {
         print_stats(state->result);
@@ -117,7 +117,7 @@ static int print_help(const command_definition *command)
     } else {
         print_overview();
     }
-    return destination_commit(stdout);
+    return destination_commit();
 }
 
 int program_run(int argc, char **argv, program_state *state)
@@ -127,7 +127,7 @@ int program_run(int argc, char **argv, program_state *state)
     }
     if (!strcmp(argv[1], "--version")) {
         printf("gmine %s\n", gmine_version());
-        return destination_commit(stdout);
+        return destination_commit();
     }
     if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
         return print_help(argc > 2 ? find_command(argv[2]) : NULL);

@@ -1,7 +1,7 @@
 /* For the jobs that rearrange a graph on the host, wherever it lives. */
 #pragma once
 
-#include "graph.h"
+#include "engine/graph/graph.h"
 
 typedef struct copy_operators {
     /* Fills whichever of the target's offsets, neighbours, upper lists and directions are not NULL. */

@@ -1,8 +1,8 @@
 /* Triangles, and the counts that follow from the triangles on each edge. */
 #pragma once
 
-#include "edge_terms.h"
-#include "graph.h"
+#include "engine/clique/edge_sums.h"
+#include "engine/graph/graph.h"
 
 typedef struct triangle_operators {
     gmine_status (*count)(gmine_graph *graph, count128 *triangles);

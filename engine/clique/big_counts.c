@@ -1,9 +1,9 @@
-#include "big_counts.h"
+#include "engine/clique/big_counts.h"
 
 #include <string.h>
 
-#include "decimal.h"
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/decimal.h"
 
 _Static_assert(GMP_NUMB_BITS == 64, "a count128 is two limbs");
 

@@ -3,8 +3,8 @@
 
 #include <gmp.h>
 
-#include "clique_leaves.h"
-#include "context.h"
+#include "engine/clique/pivoting.h"
+#include "engine/runtime/context.h"
 
 /* The limbs are our own, because GMP aborts when it fails to allocate. */
 typedef struct {

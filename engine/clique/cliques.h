@@ -1,8 +1,8 @@
 /* Cliques, each found once in the neighbourhood of its lowest vertex. */
 #pragma once
 
-#include "clique_leaves.h"
-#include "graph.h"
+#include "engine/clique/pivoting.h"
+#include "engine/graph/graph.h"
 
 enum { MAX_DESCENT_SIZE = 12 };
 

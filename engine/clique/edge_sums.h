@@ -1,7 +1,7 @@
 /* The sums over edges from which the 4-vertex census follows. */
 #pragma once
 
-#include "count128.h"
+#include "prims/count128.h"
 
 enum {
     TERM_TRIANGLE_SIDES, /* Each triangle three times. */

@@ -8,8 +8,8 @@
  * most. */
 #pragma once
 
-#include "count128.h"
-#include "integers.h"
+#include "prims/count128.h"
+#include "prims/integers.h"
 
 typedef struct {
     uint32_t held, pivots, pairs;

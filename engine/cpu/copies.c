@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "copy_operators.h"
+#include "engine/backend/copy_operators.h"
 
 static gmine_status copy_lists(gmine_graph *graph, const graph_view *target)
 {

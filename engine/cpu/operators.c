@@ -1,6 +1,6 @@
-#include "cpu_backend.h"
+#include "engine/graph/back_ends.h"
 
-#include "backend.h"
+#include "engine/graph/operator.h"
 
 extern const struct plan_operators cpu_plans;
 extern const struct triangle_operators cpu_triangles;

@@ -1,11 +1,11 @@
 // Triangles and 4-cliques: the edges and the triangles of each root's bit matrix, in shared memory.
-#include "cliques.cuh"
+#include "engine/cuda/cliques.cuh"
 
-#include "bit_matrix.cuh"
-#include "early_module.cuh"
-#include "neighbourhood.cuh"
-#include "neighbourhood_classes.cuh"
-#include "root_group.cuh"
+#include "engine/clique/cuda/neighbourhood.cuh"
+#include "engine/clique/cuda/neighbourhood_classes.cuh"
+#include "engine/clique/cuda/packed_roots.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "prims/cuda/bit_matrix.cuh"
 
 namespace gmine
 {

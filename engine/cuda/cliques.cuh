@@ -1,7 +1,7 @@
 // The parts of cuda_cliques that have files of their own.
 #pragma once
 
-#include "clique_operators.h"
+#include "engine/clique/cliques.h"
 
 namespace gmine
 {

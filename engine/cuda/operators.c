@@ -1,6 +1,6 @@
-#include "cuda_backend.h"
+#include "engine/runtime/device_choice.h"
 
-#include "backend.h"
+#include "engine/graph/operator.h"
 
 extern const struct plan_operators cuda_plans;
 extern const struct triangle_operators cuda_triangles;

@@ -1,8 +1,8 @@
 /* The rows of the embedding table, and an embedding read back from them. Both back ends run this code. */
 #pragma once
 
-#include "graph.h"
-#include "pattern_id.h"
+#include "engine/graph/graph.h"
+#include "prims/pattern_id.h"
 
 #define NO_VERTEX UINT32_MAX
 

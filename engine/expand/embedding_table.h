@@ -5,9 +5,9 @@
  * a batch, even one inside a single hub's list. */
 #pragma once
 
-#include "extension.h"
-#include "pattern_code.h"
-#include "signed_tally.h"
+#include "engine/expand/extension.h"
+#include "engine/expand/pattern_code.h"
+#include "engine/expand/signed_tally.h"
 
 /* Candidates first, first + stride, and so on. */
 typedef struct {

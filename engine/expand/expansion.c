@@ -1,7 +1,7 @@
-#include "expansion.h"
+#include "engine/expand/expansion.h"
 
-#include "cpu_backend.h"
-#include "teamwork.h"
+#include "engine/graph/back_ends.h"
+#include "engine/jobs/same_graph.h"
 
 enum { SAMPLE_SIZE = 4096 };
 

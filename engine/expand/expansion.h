@@ -2,8 +2,8 @@
  * memory is bounded on any graph. */
 #pragma once
 
-#include "expansion_operators.h"
-#include "placement.h"
+#include "engine/expand/embedding_table.h"
+#include "engine/graph/placement.h"
 
 /* Sees each batch of a level, and may clear validity flags. */
 typedef struct {

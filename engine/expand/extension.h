@@ -5,8 +5,8 @@
  * follow the same rule, compared as packed edges. */
 #pragma once
 
-#include "binary_search.h"
-#include "embedding.h"
+#include "engine/expand/embedding.h"
+#include "prims/binary_search.h"
 
 typedef enum {
     STEP_START,  /* Every vertex is a candidate. */

@@ -4,7 +4,7 @@
  * word stands in for it in the small caches that take most additions. */
 #pragma once
 
-#include "embedding.h"
+#include "engine/expand/embedding.h"
 
 typedef struct {
     bool labelled;

@@ -1,4 +1,4 @@
-#include "signed_tally.h"
+#include "engine/expand/signed_tally.h"
 
 enum { PATTERNS_WORTH_THREADS = 4096 };
 

@@ -1,7 +1,7 @@
 /* Counts of patterns that arrive in any numbering, and some of which are corrections. */
 #pragma once
 
-#include "tally.h"
+#include "engine/pattern/tally.h"
 
 BEGIN_C_LINKAGE
 

@@ -1,10 +1,10 @@
 /* Records a row of the input as an arc of the built graph. */
 #pragma once
 
-#include "atomics.h"
-#include "binary_search.h"
-#include "graph.h"
-#include "integers.h"
+#include "engine/graph/graph.h"
+#include "prims/atomics.h"
+#include "prims/binary_search.h"
+#include "prims/integers.h"
 
 HOST_DEVICE uint8_t mark_neighbour(const graph_view *graph, uint32_t owner, uint32_t neighbour, uint8_t bits)
 {

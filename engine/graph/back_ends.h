@@ -1,7 +1,7 @@
 /* The CPU back end, as the jobs see it. */
 #pragma once
 
-#include "graph.h"
+#include "engine/graph/graph.h"
 
 extern const struct backend cpu_backend;
 

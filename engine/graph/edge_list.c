@@ -1,6 +1,6 @@
-#include "edge_list.h"
+#include "engine/graph/edge_list.h"
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 uint64_t edge_list_rows(const edge_list *edges)
 {

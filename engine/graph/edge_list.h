@@ -5,8 +5,8 @@
  * ids, whatever the thread count. */
 #pragma once
 
-#include "name_table.h"
-#include "packed_edge.h"
+#include "engine/graph/name_table.h"
+#include "prims/packed_edge.h"
 
 BEGIN_C_LINKAGE
 

@@ -1,4 +1,4 @@
-#include "graph.h"
+#include "engine/graph/graph.h"
 
 uint32_t first_rank_of_degree(const graph_facts *facts, uint64_t degree)
 {

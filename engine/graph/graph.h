@@ -4,7 +4,7 @@
  * and puts the lists read most often at the end of each array. */
 #pragma once
 
-#include "edge_list.h"
+#include "engine/graph/edge_list.h"
 
 BEGIN_C_LINKAGE
 

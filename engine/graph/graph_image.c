@@ -1,10 +1,10 @@
-#include "graph_image.h"
+#include "engine/graph/graph_image.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "host_memory.h"
-#include "integers.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/integers.h"
 
 enum { SHARE_BYTES = 16 << 20 };
 

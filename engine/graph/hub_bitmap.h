@@ -1,10 +1,10 @@
 /* Tests for arcs: one bit among the highest ranks, and otherwise a search of a short list. */
 #pragma once
 
-#include "atomics.h"
-#include "binary_search.h"
-#include "graph.h"
-#include "integers.h"
+#include "engine/graph/graph.h"
+#include "prims/atomics.h"
+#include "prims/binary_search.h"
+#include "prims/integers.h"
 
 typedef struct {
     uint32_t *bits; /* Square, so that the tests against one vertex stay in one row. */

@@ -1,7 +1,7 @@
-#include "host_lists.h"
+#include "engine/graph/job_memory.h"
 
-#include "copy_operators.h"
-#include "host_memory.h"
+#include "engine/backend/copy_operators.h"
+#include "engine/runtime/host_memory.h"
 
 gmine_status host_lists_copy(const running_job *job, unsigned parts, graph_view *lists)
 {

@@ -1,7 +1,7 @@
 /* A job's own copy of the graph's lists, in host memory. */
 #pragma once
 
-#include "placement.h"
+#include "engine/graph/placement.h"
 
 enum { WITH_NEIGHBOURS = 1, WITH_DIRECTIONS = 2, WITH_UPPER = 4 };
 

@@ -1,11 +1,11 @@
-#include "name_table.h"
+#include "engine/graph/name_table.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "decimal.h"
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/decimal.h"
 
 const char *name_text(const name_table *names, uint32_t index, char digits[NAME_NUMBER_SIZE])
 {

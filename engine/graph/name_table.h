@@ -1,7 +1,7 @@
 /* The user's own word for each of our numbers: vertex ids by slot, and labels by code. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 BEGIN_C_LINKAGE
 

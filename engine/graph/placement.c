@@ -1,12 +1,12 @@
-#include "placement.h"
+#include "engine/graph/placement.h"
 
-#include "cpu_backend.h"
-#include "cuda_backend.h"
-#include "forking.h"
-#include "graph_image.h"
-#include "host_lists.h"
-#include "host_memory.h"
-#include "timer.h"
+#include "engine/graph/back_ends.h"
+#include "engine/graph/graph_image.h"
+#include "engine/graph/job_memory.h"
+#include "engine/runtime/device_choice.h"
+#include "engine/runtime/forking.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/timer.h"
 
 /* Starting CUDA takes about this long, so shorter work stays on the CPU. */
 static const double cuda_start_seconds = 0.3;

@@ -1,9 +1,9 @@
 /* Decides where a graph is built and where each job runs. */
 #pragma once
 
-#include "backend.h"
-#include "device_description.h"
-#include "graph.h"
+#include "engine/graph/graph.h"
+#include "engine/graph/operator.h"
+#include "engine/runtime/device_description.h"
 
 /* Call before reading an input of about this size (0 if unknown). If the graph will go to a GPU, CUDA
  * starts now, beside the reader. */

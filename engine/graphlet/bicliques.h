@@ -1,8 +1,8 @@
 /* The shapes that consist of wedges between the same two vertices. */
 #pragma once
 
-#include "count128.h"
-#include "graph.h"
+#include "engine/graph/graph.h"
+#include "prims/count128.h"
 
 typedef struct wedge_operators {
     gmine_status (*count_four_cycles)(gmine_graph *graph, count128 *cycles);

@@ -5,8 +5,8 @@
  * columns. Each pass is written once, in passes/, and a back end supplies only memory and threads. */
 #pragma once
 
-#include "count128.h"
-#include "graph.h"
+#include "engine/graph/graph.h"
+#include "prims/count128.h"
 
 enum { MAX_FACTORS = 3, MAX_SUMS = 80 };
 

@@ -1,6 +1,6 @@
-#include "term_plan.h"
+#include "engine/graphlet/formula_plan.h"
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 /* The columns that have code of their own. The arc runs from 0 to 1. */
 static const struct {

@@ -5,8 +5,8 @@
  * those of smaller graphlets, and so an equation takes them off. Nothing here depends on the graph. */
 #pragma once
 
-#include "graphlet_operators.h"
-#include "graphlets.h"
+#include "engine/graphlet/columns.h"
+#include "engine/graphlet/orbit_list.h"
 
 enum { MAX_PLANNED_COLUMNS = 64, NO_TOTAL = TOTAL_COUNT };
 

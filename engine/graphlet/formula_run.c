@@ -1,11 +1,11 @@
-#include "term_run.h"
+#include "engine/graphlet/formula_run.h"
 
 #include <string.h>
 
-#include "clique_operators.h"
-#include "host_memory.h"
-#include "passes/steps.h"
-#include "teamwork.h"
+#include "engine/clique/cliques.h"
+#include "engine/graphlet/passes/steps.h"
+#include "engine/jobs/same_graph.h"
+#include "engine/runtime/host_memory.h"
 
 enum {
     MAX_BLOCKS = 8,

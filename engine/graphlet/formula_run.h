@@ -1,8 +1,8 @@
 /* Fills a plan's columns on a back end, and solves its equations. */
 #pragma once
 
-#include "placement.h"
-#include "term_plan.h"
+#include "engine/graph/placement.h"
+#include "engine/graphlet/formula_plan.h"
 
 /* For a plan with no root: one count for each equation, which may be COUNT_OVERFLOW. */
 gmine_status terms_count_graph(const running_job *job, const term_plan *plan, count128 *counts);

@@ -1,11 +1,11 @@
-#include "formulas.h"
+#include "engine/graphlet/formulas.h"
 
-#include "catalogue.h"
-#include "host_memory.h"
-#include "teamwork.h"
-#include "term_run.h"
-#include "triangle_operators.h"
-#include "wedge_operators.h"
+#include "engine/backend/triangle_operators.h"
+#include "engine/graphlet/bicliques.h"
+#include "engine/graphlet/formula_run.h"
+#include "engine/jobs/same_graph.h"
+#include "engine/pattern/catalogue.h"
+#include "engine/runtime/host_memory.h"
 
 /* The number of stars with this many leaves. */
 static count128 stars(const graph_facts *facts, unsigned leaves)

@@ -1,8 +1,8 @@
 /* Closed forms: non-induced counts from degrees and a few sums, with no subgraph listed. */
 #pragma once
 
-#include "placement.h"
-#include "tally.h"
+#include "engine/graph/placement.h"
+#include "engine/pattern/tally.h"
 
 enum { MAX_FORMULA_SIZE = 5 };
 

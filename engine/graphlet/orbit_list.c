@@ -1,4 +1,4 @@
-#include "graphlets.h"
+#include "engine/graphlet/orbit_list.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Graphlets, the connected patterns of 2 to 5 vertices, and their orbits in ORCA's order. */
 #pragma once
 
-#include "pattern.h"
+#include "engine/pattern/pattern.h"
 
 enum {
     MAX_GRAPHLET_SIZE = 5,

@@ -1,7 +1,7 @@
-#include "triads.h"
+#include "engine/graphlet/triads.h"
 
-#include "expansion.h"
-#include "host_lists.h"
+#include "engine/expand/expansion.h"
+#include "engine/graph/job_memory.h"
 
 enum { BOTH_WAYS = ARC_OUT | ARC_IN };
 

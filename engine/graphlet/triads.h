@@ -1,8 +1,8 @@
 /* The directed census of 2 and 3 vertices in closed form. Only triangles are visited. */
 #pragma once
 
-#include "placement.h"
-#include "tally.h"
+#include "engine/graph/placement.h"
+#include "engine/pattern/tally.h"
 
 enum { MAX_TRIAD_SIZE = 3 };
 

@@ -1,11 +1,11 @@
-#include "census.h"
+#include "engine/jobs/census.h"
 
-#include "catalogue.h"
-#include "expansion.h"
-#include "formulas.h"
-#include "plan_census.h"
-#include "team.h"
-#include "triads.h"
+#include "engine/expand/expansion.h"
+#include "engine/graphlet/formulas.h"
+#include "engine/graphlet/triads.h"
+#include "engine/match/plan_census.h"
+#include "engine/pattern/catalogue.h"
+#include "engine/runtime/cluster/communicator.h"
 
 enum { MAX_DIRECTED_CATALOGUE = 4 };
 

@@ -1,8 +1,8 @@
 /* The census: how often each connected pattern occurs. */
 #pragma once
 
-#include "placement.h"
-#include "tally.h"
+#include "engine/graph/placement.h"
+#include "engine/pattern/tally.h"
 
 enum { MAX_CENSUS_SIZE = 7 };
 

@@ -4,17 +4,17 @@
  * time first.
  *
  * Both find a clique from its lowest vertex, so each rank of a team runs its own race on its share. */
-#include "cliques.h"
+#include "engine/jobs/cliques.h"
 
 #include <math.h>
 
-#include "clique_operators.h"
-#include "cpu_backend.h"
-#include "expansion.h"
-#include "host_memory.h"
-#include "team.h"
-#include "timer.h"
-#include "triangle_operators.h"
+#include "engine/backend/triangle_operators.h"
+#include "engine/clique/cliques.h"
+#include "engine/expand/expansion.h"
+#include "engine/graph/back_ends.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/timer.h"
 
 enum { FIRST_DEPTH = 32 };
 

@@ -1,8 +1,8 @@
 /* Cliques of any size, counted exactly at any magnitude. */
 #pragma once
 
-#include "big_counts.h"
-#include "placement.h"
+#include "engine/clique/big_counts.h"
+#include "engine/graph/placement.h"
 
 typedef enum { CLIQUES_BY_BEST, CLIQUES_BY_DESCENT, CLIQUES_BY_PIVOTING, CLIQUES_BY_EXPANSION } clique_method;
 

@@ -1,13 +1,13 @@
-#include "match.h"
+#include "engine/jobs/match.h"
 
-#include "catalogue.h"
-#include "cliques.h"
-#include "formulas.h"
-#include "host_memory.h"
-#include "plan_census.h"
-#include "plan_counts.h"
-#include "symmetry.h"
-#include "team.h"
+#include "engine/graphlet/formulas.h"
+#include "engine/jobs/cliques.h"
+#include "engine/match/plan_census.h"
+#include "engine/match/plan_counts.h"
+#include "engine/pattern/catalogue.h"
+#include "engine/pattern/symmetry.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/host_memory.h"
 
 enum { ROWS_AT_ONCE = 2048 };
 

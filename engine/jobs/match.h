@@ -1,8 +1,8 @@
 /* The copies of one pattern: their number, or each of them. */
 #pragma once
 
-#include "placement.h"
-#include "plan_operators.h"
+#include "engine/graph/placement.h"
+#include "engine/match/matching.h"
 
 typedef struct {
     pattern_id pattern; /* Connected. Its labels are the graph's codes, and all 0 unless it is labelled. */

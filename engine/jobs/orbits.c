@@ -1,14 +1,14 @@
-#include "orbits.h"
+#include "engine/jobs/orbits.h"
 
 #include <pthread.h>
 #include <string.h>
 
-#include "binary_search.h"
-#include "formulas.h"
-#include "host_memory.h"
-#include "host_sort.h"
-#include "tasks.h"
-#include "term_run.h"
+#include "engine/graphlet/formula_run.h"
+#include "engine/graphlet/formulas.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/binary_search.h"
+#include "prims/host_sort.h"
 
 enum { SMALLEST_ORBIT_SIZE = 4, ITEMS_PER_TASK = 256, TASKS_PER_THREAD = 16 };
 

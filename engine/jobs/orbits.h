@@ -1,8 +1,8 @@
 /* Graphlet orbits: for each vertex or edge, the induced graphlets that hold it in each position. */
 #pragma once
 
-#include "count128.h"
-#include "placement.h"
+#include "engine/graph/placement.h"
+#include "prims/count128.h"
 
 typedef struct {
     unsigned size;

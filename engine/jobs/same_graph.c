@@ -1,7 +1,7 @@
-#include "teamwork.h"
+#include "engine/jobs/same_graph.h"
 
-#include "graphlet_operators.h"
-#include "host_memory.h"
+#include "engine/graphlet/columns.h"
+#include "engine/runtime/host_memory.h"
 
 enum { WORDS_DIGESTED_AT_ONCE = 1 << 19, ROWS_GATHERED_AT_ONCE = 1 << 14 };
 

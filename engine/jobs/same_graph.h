@@ -1,9 +1,9 @@
 /* What the jobs of a team have in common, beyond the exchanges of team.h. */
 #pragma once
 
-#include "placement.h"
-#include "tally.h"
-#include "team.h"
+#include "engine/graph/placement.h"
+#include "engine/pattern/tally.h"
+#include "engine/runtime/cluster/communicator.h"
 
 /* Shares only add up if every rank has the same edges, directions and labels at the same ranks. */
 gmine_status team_require_same_graph(gmine_graph *graph);

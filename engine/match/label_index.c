@@ -1,9 +1,9 @@
-#include "label_groups.h"
+#include "engine/match/label_index.h"
 
-#include "host_lists.h"
-#include "host_memory.h"
-#include "host_sort.h"
-#include "tasks.h"
+#include "engine/graph/job_memory.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/host_sort.h"
 
 enum { VERTICES_PER_THREAD = 1 << 12 };
 

@@ -1,8 +1,8 @@
 /* The vertices numbered by label, and the graph in those numbers. */
 #pragma once
 
-#include "placement.h"
-#include "support_search.h"
+#include "engine/graph/placement.h"
+#include "engine/match/support_search.h"
 
 typedef struct {
     uint32_t label_count;

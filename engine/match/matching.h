@@ -1,9 +1,9 @@
 /* Runs plans, to count or to list. */
 #pragma once
 
-#include "count128.h"
-#include "graph.h"
-#include "plan.h"
+#include "engine/graph/graph.h"
+#include "engine/match/plan/plan.h"
+#include "prims/count128.h"
 
 /* The scratch memory that plans may use. They give the same results with any amount. */
 typedef struct {

@@ -4,8 +4,8 @@
  * are their own slots. */
 #pragma once
 
-#include "graph.h"
-#include "integers.h"
+#include "engine/graph/graph.h"
+#include "prims/integers.h"
 
 #define NO_VERTEX UINT32_MAX
 

@@ -1,7 +1,7 @@
-#include "plan_census.h"
+#include "engine/match/plan_census.h"
 
-#include "catalogue.h"
-#include "plan_counts.h"
+#include "engine/match/plan_counts.h"
+#include "engine/pattern/catalogue.h"
 
 /* By size: the cost of all plans over that of the cycle's, and the time that choosing them takes. */
 static const double cycles_worth[MAX_PLAN_CENSUS_SIZE + 1] = {0, 0, 0, 1, 2, 3, 4, 6};

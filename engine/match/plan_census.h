@@ -1,8 +1,8 @@
 /* The unlabelled, undirected census by plans, which count the stars around a hub without visiting them. */
 #pragma once
 
-#include "placement.h"
-#include "tally.h"
+#include "engine/graph/placement.h"
+#include "engine/pattern/tally.h"
 
 enum { MAX_PLAN_CENSUS_SIZE = 7 };
 

@@ -1,11 +1,11 @@
-#include "plan_counts.h"
+#include "engine/match/plan_counts.h"
 
 #include <math.h>
 
-#include "host_memory.h"
-#include "overlaps.h"
-#include "symmetry.h"
-#include "team.h"
+#include "engine/pattern/quotients.h"
+#include "engine/pattern/symmetry.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/host_memory.h"
 
 /* Rows, plans and automorphisms run in step. */
 typedef struct {

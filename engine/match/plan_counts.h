@@ -2,10 +2,10 @@
  * once, and all run as one batch. */
 #pragma once
 
-#include "placement.h"
-#include "plan_operators.h"
-#include "planner.h"
-#include "tally.h"
+#include "engine/graph/placement.h"
+#include "engine/match/matching.h"
+#include "engine/match/plan/planner.h"
+#include "engine/pattern/tally.h"
 
 graph_model model_of(const graph_facts *facts);
 

@@ -1,9 +1,9 @@
 /* What a plan means for one partial match. Each back end only decides who takes which match. */
 #pragma once
 
-#include "hub_matrix.h"
-#include "pair_tables.h"
-#include "plan_operators.h"
+#include "engine/graph/hub_bitmap.h"
+#include "engine/match/matching.h"
+#include "engine/match/pair_tables.h"
 
 /* A warp holds 32 partial matches at each level, and a CPU thread one. */
 #ifdef __CUDACC__

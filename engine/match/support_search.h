@@ -4,9 +4,9 @@
  * stops at the first and marks every vertex in it, so most candidates are never searched from. */
 #pragma once
 
-#include "atomics.h"
-#include "binary_search.h"
-#include "pattern_id.h"
+#include "prims/atomics.h"
+#include "prims/binary_search.h"
+#include "prims/pattern_id.h"
 
 /* The graph numbered by label and then by rank, so that a label is one stretch of the vertices and of each
  * list. */

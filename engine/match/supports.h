@@ -1,8 +1,8 @@
 /* Searches for the support of many labelled patterns at once, on domains that stay with the back end. */
 #pragma once
 
-#include "graph.h"
-#include "support_search.h"
+#include "engine/graph/graph.h"
+#include "engine/match/support_search.h"
 
 typedef struct support_operators {
     /* `grouped` must outlive the searcher. Gives the most words that a batch should have. */

@@ -2,7 +2,7 @@
  *
  * The search places one vertex at a time and drops an order as soon as it falls behind the best. Labels
  * only break ties between whole orders, so a labelled pattern prints the same edges as its bare shape. */
-#include "canonical.h"
+#include "engine/pattern/canonical.h"
 
 #include <string.h>
 

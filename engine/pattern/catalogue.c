@@ -1,4 +1,4 @@
-#include "catalogue.h"
+#include "engine/pattern/catalogue.h"
 
 /* Joins one more vertex in every possible way. A connected pattern always has a vertex that it can spare,
  * so this reaches them all. */

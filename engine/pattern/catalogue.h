@@ -1,7 +1,7 @@
 /* All connected patterns of a size, and how counts of induced and of non-induced copies convert. */
 #pragma once
 
-#include "tally.h"
+#include "engine/pattern/tally.h"
 
 /* Gives every connected unlabelled pattern of this size a row. */
 gmine_status catalogue_add(gmine_context *context, unsigned size, bool directed, pattern_tally *tally);

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "pattern.h"
+#include "engine/pattern/pattern.h"
 
 /* In canonical numbering. */
 static const struct {

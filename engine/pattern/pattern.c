@@ -1,4 +1,4 @@
-#include "pattern.h"
+#include "engine/pattern/pattern.h"
 
 pattern_id pattern_renumbered(const pattern_id *pattern, const uint8_t *order, unsigned size)
 {

@@ -1,8 +1,8 @@
 /* Small graphs as values: canonical numbering, and how users read them. */
 #pragma once
 
-#include "context.h"
-#include "pattern_id.h"
+#include "engine/runtime/context.h"
+#include "prims/pattern_id.h"
 
 BEGIN_C_LINKAGE
 

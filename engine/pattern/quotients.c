@@ -1,4 +1,4 @@
-#include "overlaps.h"
+#include "engine/pattern/quotients.h"
 
 typedef struct {
     gmine_context *context;

@@ -4,8 +4,8 @@
  * its sum is a multiple of the count that is wanted, plus multiples of the counts of those. */
 #pragma once
 
-#include "plan.h"
-#include "tally.h"
+#include "engine/match/plan/plan.h"
+#include "engine/pattern/tally.h"
 
 /* Adds each smaller pattern in canonical form, with the number of ways to merge vertices that give it. The
  * plan counts each of its copies ways * automorphisms / plan->symmetries times. */

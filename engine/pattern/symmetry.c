@@ -1,4 +1,4 @@
-#include "symmetry.h"
+#include "engine/pattern/symmetry.h"
 
 typedef struct {
     const pattern_id *pattern;

@@ -1,7 +1,7 @@
 /* The automorphisms of a pattern, which keep its arcs and labels. */
 #pragma once
 
-#include "pattern.h"
+#include "engine/pattern/pattern.h"
 
 typedef struct {
     uint32_t count;

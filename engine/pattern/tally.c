@@ -1,9 +1,9 @@
-#include "tally.h"
+#include "engine/pattern/tally.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 /* The pattern's place in the index, or the free place where it belongs. */
 static size_t *place_of(const pattern_tally *tally, const pattern_id *pattern)

@@ -1,8 +1,8 @@
 /* A count for each pattern, growing as patterns are added. */
 #pragma once
 
-#include "count128.h"
-#include "pattern.h"
+#include "engine/pattern/pattern.h"
+#include "prims/count128.h"
 
 BEGIN_C_LINKAGE
 

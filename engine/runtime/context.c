@@ -1,14 +1,14 @@
-#include "context.h"
+#include "engine/runtime/context.h"
 
 #include <omp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "forking.h"
-#include "host_memory.h"
-#include "team.h"
-#include "timer.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/forking.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/timer.h"
 
 static const double progress_interval = 0.1;
 

@@ -1,9 +1,9 @@
 /* What every layer shares: settings, the last error, messages, progress and cancelling. */
 #pragma once
 
+#include "engine/runtime/settings.h"
 #include "gmine/gmine.h"
-#include "settings.h"
-#include "work_share.h"
+#include "prims/partition.h"
 
 BEGIN_C_LINKAGE
 

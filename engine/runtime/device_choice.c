@@ -1,6 +1,7 @@
 /* Stands in for the CUDA back end in a build without a toolkit. */
-#include "cuda_backend.h"
+#include "engine/runtime/device_choice.h"
 
+#if !GMINE_HAS_CUDA
 static const char reason[] = "this gmine was built without CUDA";
 
 static gmine_status refuse(gmine_context *context)
@@ -47,3 +48,4 @@ cuda_graph_state cuda_state_of(const struct cuda_graph *graph)
     (void)graph;
     return (cuda_graph_state){0};
 }
+#endif

@@ -1,8 +1,8 @@
 /* The CUDA back end, as the jobs see it. A build without CUDA has the same functions, and finds no GPU. */
 #pragma once
 
-#include "device_description.h"
-#include "graph.h"
+#include "engine/graph/graph.h"
+#include "engine/runtime/device_description.h"
 
 BEGIN_C_LINKAGE
 

@@ -1,7 +1,7 @@
 /* What a user or a kernel launch needs to know about one GPU. */
 #pragma once
 
-#include "portable.h"
+#include "prims/portable.h"
 
 typedef struct {
     int index;

@@ -1,4 +1,4 @@
-#include "forking.h"
+#include "engine/runtime/forking.h"
 
 #include <omp.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "integers.h"
+#include "prims/integers.h"
 
 enum { BLOCK_ALIGNMENT = 64 };
 

@@ -1,7 +1,7 @@
 /* Host memory, charged to the context's budget. Safe from worker threads. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 BEGIN_C_LINKAGE
 

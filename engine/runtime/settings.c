@@ -1,4 +1,4 @@
-#include "settings.h"
+#include "engine/runtime/settings.h"
 
 const char *const strategy_names[] = {"auto", "expand", "plan", "formula", NULL};
 const char *const memory_mode_names[] = {"auto", "gpu", "unified", "zero-copy", "combined", NULL};

@@ -1,7 +1,7 @@
 /* The settings of a context. Zero means `auto` everywhere, so a zeroed struct is the defaults. */
 #pragma once
 
-#include "portable.h"
+#include "prims/portable.h"
 
 BEGIN_C_LINKAGE
 

@@ -1,10 +1,10 @@
-#include "declared.h"
+#include "io/formats/declared.h"
 
-#include "bipartite.h"
-#include "host_memory.h"
-#include "list_layout.h"
-#include "min_weight.h"
-#include "numbers.h"
+#include "engine/runtime/host_memory.h"
+#include "io/ids/bipartite.h"
+#include "io/layout/list_layout.h"
+#include "io/rows/min_weight.h"
+#include "io/text/numbers.h"
 
 /* No graph takes less than its two arrays of offsets, and those of its ranks and slots. */
 static const uint64_t least_bytes_per_vertex = 24;

@@ -1,7 +1,7 @@
 /* What the formats that declare their vertices have in common. */
 #pragma once
 
-#include "readers.h"
+#include "io/formats/readers.h"
 
 /* Reads whole numbers from the given column on. Returns how many there were before the line ended; more
  * than `most`, if there were too many or one was something else. */

@@ -1,8 +1,8 @@
-#include "file_format.h"
+#include "io/formats/file_format.h"
 
-#include "integers.h"
-#include "list_layout.h"
-#include "numbers.h"
+#include "io/layout/list_layout.h"
+#include "io/text/numbers.h"
+#include "prims/integers.h"
 
 enum { START_BYTES = 512, BZIP2_MARK_OFFSET = 4, TAR_MARK_OFFSET = 257 };
 

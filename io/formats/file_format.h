@@ -1,8 +1,8 @@
 /* Tells a file's format from its start, or else from its name. */
 #pragma once
 
-#include "read_graph.h"
-#include "text_source.h"
+#include "io/read_graph.h"
+#include "io/text/text_source.h"
 
 /* Refuses by name what is not text at all, and with `text_too` the text formats that have no reader. */
 gmine_status refuse_unsupported(const text_source *source, bool text_too);

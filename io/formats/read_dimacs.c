@@ -1,7 +1,7 @@
 /* DIMACS: `c` comments, `p kind vertices edges`, and then `e u v` edges or `a u v length` arcs. */
-#include "declared.h"
-#include "file_format.h"
-#include "list_layout.h"
+#include "io/formats/declared.h"
+#include "io/formats/file_format.h"
+#include "io/layout/list_layout.h"
 
 static const char *other_line_problem(span line)
 {

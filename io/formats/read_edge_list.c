@@ -1,10 +1,10 @@
 /* Edge lists: two ids a row, among any other columns. */
-#include "bipartite.h"
-#include "host_memory.h"
-#include "list_doubts.h"
-#include "min_weight.h"
-#include "readers.h"
-#include "twin_ids.h"
+#include "engine/runtime/host_memory.h"
+#include "io/formats/readers.h"
+#include "io/ids/bipartite.h"
+#include "io/layout/format_warnings.h"
+#include "io/layout/similar_ids.h"
+#include "io/rows/min_weight.h"
 
 static bool is_konect_bipartite(span text)
 {

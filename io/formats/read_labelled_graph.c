@@ -1,11 +1,11 @@
 /* Labelled graphs: an optional `t` line, `v id label` lines, and then `e u v` lines. */
-#include "declared.h"
-#include "file_format.h"
-#include "host_memory.h"
-#include "key_sort.h"
-#include "label_codes.h"
-#include "list_layout.h"
-#include "numbers.h"
+#include "engine/runtime/host_memory.h"
+#include "io/formats/declared.h"
+#include "io/formats/file_format.h"
+#include "io/ids/key_sort.h"
+#include "io/ids/label_codes.h"
+#include "io/layout/list_layout.h"
+#include "io/text/numbers.h"
 
 typedef struct {
     text_source *source;

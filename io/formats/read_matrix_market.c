@@ -1,7 +1,7 @@
 /* Matrix Market: a banner, `rows columns entries`, and then one `row column [value]` an entry. */
-#include "declared.h"
-#include "file_format.h"
-#include "list_layout.h"
+#include "io/formats/declared.h"
+#include "io/formats/file_format.h"
+#include "io/layout/list_layout.h"
 
 static gmine_status read_banner(text_source *source, edge_list *edges)
 {

@@ -1,10 +1,10 @@
 /* METIS: `vertices edges [format [weights]]`, and then a line of neighbours for each vertex. A line's place
  * says whose it is, so one thread reads them. */
-#include "declared.h"
-#include "list_layout.h"
-#include "min_weight.h"
-#include "numbers.h"
-#include "scan.h"
+#include "io/formats/declared.h"
+#include "io/layout/list_layout.h"
+#include "io/rows/min_weight.h"
+#include "io/text/numbers.h"
+#include "io/text/scan.h"
 
 static const char not_metis[] = "for a plain list, pass --input-format edges";
 

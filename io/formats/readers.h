@@ -1,8 +1,8 @@
 /* One reader a format. Each takes the source at its start, and may leave `edges` half made on failure. */
 #pragma once
 
-#include "parse_rows.h"
-#include "read_graph.h"
+#include "io/read_graph.h"
+#include "io/rows/parse_rows.h"
 
 gmine_status read_edge_list(text_source *source, const input_options *options, edge_list *edges);
 gmine_status read_matrix_market(text_source *source, const input_options *options, edge_list *edges);

@@ -1,11 +1,11 @@
-#include "vertex_labels.h"
+#include "io/formats/vertex_labels.h"
 
-#include "file_format.h"
-#include "headings.h"
-#include "host_memory.h"
-#include "label_codes.h"
-#include "list_layout.h"
-#include "numbers.h"
+#include "engine/runtime/host_memory.h"
+#include "io/formats/file_format.h"
+#include "io/ids/label_codes.h"
+#include "io/layout/headings.h"
+#include "io/layout/list_layout.h"
+#include "io/text/numbers.h"
 
 static const uint32_t not_a_vertex = UINT32_MAX;
 static const uint32_t unlabelled = UINT32_MAX - 1;

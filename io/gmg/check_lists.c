@@ -2,8 +2,8 @@
  * the higher subtracts, and all must cancel. The hash has a random key, so no file can be made to suit it. */
 #include <sys/random.h>
 
-#include "host_memory.h"
-#include "stored_checks.h"
+#include "engine/runtime/host_memory.h"
+#include "io/gmg/stored_checks.h"
 
 enum { ARC_BOTH = ARC_OUT | ARC_IN };
 

@@ -1,7 +1,7 @@
-#include "atomics.h"
-#include "host_memory.h"
-#include "stored_checks.h"
-#include "text.h"
+#include "engine/runtime/host_memory.h"
+#include "io/gmg/stored_checks.h"
+#include "io/text/text.h"
+#include "prims/atomics.h"
 
 typedef struct name_check name_check;
 

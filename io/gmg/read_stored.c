@@ -1,12 +1,12 @@
-#include "read_stored.h"
+#include "io/gmg/read_stored.h"
 
 #include <sys/mman.h>
 
-#include "graph_image.h"
-#include "host_memory.h"
-#include "integers.h"
-#include "stored_checks.h"
-#include "vertex_labels.h"
+#include "engine/graph/graph_image.h"
+#include "engine/runtime/host_memory.h"
+#include "io/formats/vertex_labels.h"
+#include "io/gmg/stored_checks.h"
+#include "prims/integers.h"
 
 /* No sum of sizes can wrap below this. */
 static const uint64_t count_limit = (uint64_t)1 << 56;

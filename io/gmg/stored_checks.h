@@ -2,9 +2,9 @@
  * cores, which reads nothing out of bounds itself. `name` is for messages. */
 #pragma once
 
-#include "integers.h"
-#include "stored_format.h"
-#include "tasks.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "io/gmg/stored_format.h"
+#include "prims/integers.h"
 
 /* The tables of ids and labels, and each vertex's place in them. */
 gmine_status check_stored_names(const gmine_graph *graph, const stored_header *header, const char *name);

@@ -1,12 +1,12 @@
-#include "stored_format.h"
+#include "io/gmg/stored_format.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
-#include "host_memory.h"
-#include "integers.h"
-#include "tasks.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/integers.h"
 
 /* Fuzzers must reach a second block. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

@@ -2,7 +2,7 @@
  * change here is a new version. */
 #pragma once
 
-#include "graph.h"
+#include "engine/graph/graph.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the arrays are used as they lie in the file");
 

@@ -1,12 +1,12 @@
-#include "write_stored.h"
+#include "io/gmg/write_stored.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 
-#include "host_memory.h"
-#include "integers.h"
-#include "stored_format.h"
+#include "engine/runtime/host_memory.h"
+#include "io/gmg/stored_format.h"
+#include "prims/integers.h"
 
 enum { PIECE_BYTES = 8 << 20, NAMES_PER_POLL = 1 << 16 };
 

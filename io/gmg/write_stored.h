@@ -1,7 +1,7 @@
 /* A built graph becomes a .gmg file. The same graph always gives the same bytes. */
 #pragma once
 
-#include "graph.h"
+#include "engine/graph/graph.h"
 
 /* `lists` has the graph's offsets, neighbours, upper lists and directions in host memory. Flushes the stream.
  * GMINE_ERROR_OUTPUT comes with errno and no message. */

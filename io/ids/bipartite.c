@@ -1,10 +1,10 @@
-#include "bipartite.h"
+#include "io/ids/bipartite.h"
 
 #include <inttypes.h>
 
-#include "host_memory.h"
-#include "integers.h"
-#include "slots.h"
+#include "engine/runtime/host_memory.h"
+#include "io/ids/slots.h"
+#include "prims/integers.h"
 
 /* Each side's table holds 1 for the slots that it uses, and then their new slots. */
 static gmine_status renumber_sides(gmine_context *context, uint32_t *const tables[2], edge_list *edges)

@@ -1,7 +1,7 @@
 /* Gives the two columns ids of their own. */
 #pragma once
 
-#include "edge_list.h"
+#include "engine/graph/edge_list.h"
 
 /* The vertices become the ids of the first column, then those of the second. */
 gmine_status separate_sides(gmine_context *context, edge_list *edges);

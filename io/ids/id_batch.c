@@ -2,7 +2,7 @@
  *
  * Cache misses and wrongly guessed branches would each cost more than the parsing. So the work is a series
  * of short loops, each of which lists, without branching, the keys that the next must see. */
-#include "id_table.h"
+#include "io/ids/id_table.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

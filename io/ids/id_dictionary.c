@@ -1,8 +1,8 @@
-#include "id_dictionary.h"
+#include "io/ids/id_dictionary.h"
 
 #include <inttypes.h>
 
-#include "id_table.h"
+#include "io/ids/id_table.h"
 
 enum { FIRST_PLACE_BITS = 8, PREFETCH_DISTANCE = 16, PARALLEL_FROM = 512 };
 

@@ -5,7 +5,7 @@
  * those on all threads, and numbers them as one thread reading the batches in order would have. */
 #pragma once
 
-#include "id_key.h"
+#include "io/ids/id_key.h"
 
 /* A key's words, with a long text's offset in the low bits of `head`. Other ids cost one cache miss. */
 typedef struct {

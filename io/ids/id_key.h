@@ -1,10 +1,10 @@
 /* An id, a number or a text, in the form that the dictionary compares and hashes. */
 #pragma once
 
-#include "count128.h"
-#include "integers.h"
-#include "slots.h"
-#include "text.h"
+#include "io/ids/slots.h"
+#include "io/text/text.h"
+#include "prims/count128.h"
+#include "prims/integers.h"
 
 enum { SHORT_TEXT_BYTES = 12 };
 

@@ -1,8 +1,8 @@
 /* What looking ids up and adding them have in common. */
 #pragma once
 
-#include "host_memory.h"
-#include "id_dictionary.h"
+#include "engine/runtime/host_memory.h"
+#include "io/ids/id_dictionary.h"
 
 static inline uint64_t head_without_offset(const id_entry *entry)
 {

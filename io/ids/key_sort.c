@@ -1,8 +1,8 @@
 /* A radix sort from the lowest digit up, which passes over the digits that all keys share. */
-#include "key_sort.h"
+#include "io/ids/key_sort.h"
 
-#include "host_memory.h"
-#include "integers.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/integers.h"
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SMALLEST_SHARE = 1 << 14 };
 

@@ -1,7 +1,7 @@
 /* Sorting 64-bit keys that each carry a value, on all threads. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 typedef struct {
     uint64_t key, value;

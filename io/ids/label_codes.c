@@ -1,9 +1,9 @@
-#include "label_codes.h"
+#include "io/ids/label_codes.h"
 
 #include <stdlib.h>
 
-#include "host_memory.h"
-#include "numbers.h"
+#include "engine/runtime/host_memory.h"
+#include "io/text/numbers.h"
 
 typedef struct {
     const char *text; /* NULL once all labels are known to be numbers. */

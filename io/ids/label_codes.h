@@ -1,9 +1,9 @@
 /* Turns the labels of a file into codes. */
 #pragma once
 
-#include "fields.h"
-#include "id_dictionary.h"
-#include "text_source.h"
+#include "io/ids/id_dictionary.h"
+#include "io/text/fields.h"
+#include "io/text/text_source.h"
 
 /* Gives the label, of the line just read, a draft code from a dictionary of text. */
 gmine_status draft_label(const text_source *source, id_dictionary *drafts, const field *label,

@@ -1,7 +1,7 @@
 /* Finding, marking and reordering the slots of an edge list. */
 #pragma once
 
-#include "edge_list.h"
+#include "engine/graph/edge_list.h"
 
 /* Threads share out rows in slices, and less than one is not worth a team. */
 enum { SLICE_ROWS = 1 << 14 };

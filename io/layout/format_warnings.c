@@ -1,9 +1,9 @@
-#include "list_doubts.h"
+#include "io/layout/format_warnings.h"
 
-#include "headings.h"
-#include "id_overlap.h"
-#include "integers.h"
-#include "numbers.h"
+#include "io/layout/headings.h"
+#include "io/layout/id_overlap.h"
+#include "io/text/numbers.h"
+#include "prims/integers.h"
 
 /* Fewer rows than this show no habit, and few edge lists have this many columns and no header. */
 enum { TELLING_ROWS = 5, UNUSUAL_WIDTH = 8 };

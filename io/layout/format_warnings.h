@@ -1,7 +1,7 @@
 /* Signs that a file which reads as an edge list is something else, or starts with something else. */
 #pragma once
 
-#include "list_layout.h"
+#include "io/layout/list_layout.h"
 
 /* A first row of numbers that may be counts. Only the number of rows can tell. */
 typedef struct {

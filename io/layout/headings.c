@@ -1,6 +1,6 @@
-#include "headings.h"
+#include "io/layout/headings.h"
 
-#include "fields.h"
+#include "io/text/fields.h"
 
 enum { MAX_HEADINGS = 256 };
 

@@ -1,7 +1,7 @@
 /* The words that people put above the columns of an edge list. */
 #pragma once
 
-#include "text.h"
+#include "io/text/text.h"
 
 typedef enum {
     HEADINGS_NONE,

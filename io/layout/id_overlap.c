@@ -1,9 +1,9 @@
-#include "id_overlap.h"
+#include "io/layout/id_overlap.h"
 
 #include <stdlib.h>
 
-#include "host_memory.h"
-#include "numbers.h"
+#include "engine/runtime/host_memory.h"
+#include "io/text/numbers.h"
 
 typedef struct {
     span text;

@@ -1,7 +1,7 @@
 /* Where the ids of the sampled rows come again. Ids of edges recur, and the words of titles do not. */
 #pragma once
 
-#include "list_layout.h"
+#include "io/layout/list_layout.h"
 
 typedef struct {
     size_t lone_rows; /* Those that share no id with another row. */

@@ -1,7 +1,7 @@
-#include "list_layout.h"
+#include "io/layout/list_layout.h"
 
-#include "headings.h"
-#include "numbers.h"
+#include "io/layout/headings.h"
+#include "io/text/numbers.h"
 
 typedef struct {
     text_source *source;

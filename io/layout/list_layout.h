@@ -1,9 +1,9 @@
 /* Decides how to read an edge list from its first rows. docs/formats.md states the rules. */
 #pragma once
 
-#include "read_graph.h"
-#include "row_layout.h"
-#include "row_sample.h"
+#include "io/layout/row_sample.h"
+#include "io/read_graph.h"
+#include "io/rows/row_layout.h"
 
 typedef struct {
     row_layout rows;

@@ -1,6 +1,6 @@
-#include "row_sample.h"
+#include "io/layout/row_sample.h"
 
-#include "numbers.h"
+#include "io/text/numbers.h"
 
 /* In order of precedence. A bar separates only numbers, since text ids often hold one. */
 static const char separators[] = "\t;,| ";

@@ -1,8 +1,8 @@
 /* The first rows of a list, from which its layout is decided. */
 #pragma once
 
-#include "fields.h"
-#include "text_source.h"
+#include "io/text/fields.h"
+#include "io/text/text_source.h"
 
 enum {
     SAMPLE_ROWS = 1000,

@@ -1,8 +1,8 @@
-#include "twin_ids.h"
+#include "io/layout/similar_ids.h"
 
-#include "host_memory.h"
-#include "integers.h"
-#include "key_sort.h"
+#include "engine/runtime/host_memory.h"
+#include "io/ids/key_sort.h"
+#include "prims/integers.h"
 
 enum { COMPARED_IDS = 1 << 16, ACCENTED = 0x110000 };
 

@@ -1,8 +1,8 @@
 /* Text ids that a person would take for one, such as "Medici", "MEDICI" and "Medici.". */
 #pragma once
 
-#include "edge_list.h"
-#include "text_source.h"
+#include "engine/graph/edge_list.h"
+#include "io/text/text_source.h"
 
 /* Tells of one such pair. Only the first 65,536 ids are compared, since no larger list is typed by
  * hand. */

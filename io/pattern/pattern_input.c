@@ -1,13 +1,14 @@
-#include "pattern_input.h"
+#include "io/pattern/pattern_input.h"
 
 #include <sys/stat.h>
 
-#include "catalogue.h"
-#include "host_memory.h"
-#include "pattern_notation.h"
-#include "text/fields.h"
-#include "text/text_source.h"
-#include "words.h"
+#include "engine/pattern/catalogue.h"
+#include "engine/runtime/host_memory.h"
+#include "io/pattern/pattern_notation.h"
+#include "io/read_graph.h"
+#include "io/text/fields.h"
+#include "io/text/text_source.h"
+#include "io/text/words.h"
 
 enum { LARGEST_NAMED_SIZE = 5, MAX_NAMES = 64, FAMILY_NAME_SIZE = 16 };
 
@@ -265,30 +266,28 @@ static gmine_status look_up_labels(const gmine_graph *graph, const char *const *
     return GMINE_OK;
 }
 
-gmine_status pattern_read(gmine_context *context, const option_values *values, const gmine_graph *graph,
-                          match_request *request)
+gmine_status pattern_read(gmine_context *context, const pattern_source *source, const gmine_graph *graph,
+                          pattern_id *pattern, bool *labelled)
 {
     edge_list file = {0};
     char *buffer = NULL;
     const char *labels[MAX_PATTERN_SIZE] = {0};
     char digits[MAX_PATTERN_SIZE][NAME_NUMBER_SIZE];
-    pattern_id *pattern = &request->pattern;
     gmine_status status = GMINE_OK;
     *pattern = (pattern_id){0};
-    TRY(read_shape(context, values->pattern, values->directed, pattern, &file));
+    TRY(read_shape(context, source->shape, source->directed, pattern, &file));
     /* Some formats demand a label, so one label throughout may only be a stand-in. */
     bool file_has_labels = file.label_count > (graph && graph->facts.label_count ? 0 : 1);
     for (unsigned v = 0; v < pattern->size; v++) {
         labels[v] = file_has_labels ? name_text(&file.label_names, pattern->labels[v], digits[v]) : "";
         pattern->labels[v] = 0;
     }
-    if (values->pattern_labels) {
-        TRY(HOST_ALLOCATE(context, buffer, strlen(values->pattern_labels) + 1));
-        TRY(split_labels(context, values->pattern_labels, pattern->size, buffer, labels));
+    if (source->labels) {
+        TRY(HOST_ALLOCATE(context, buffer, strlen(source->labels) + 1));
+        TRY(split_labels(context, source->labels, pattern->size, buffer, labels));
     }
-    request->kind =
-        (match_kind){values->induced, values->directed, values->pattern_labels || file_has_labels};
-    TRY(graph && request->kind.labelled ? look_up_labels(graph, labels, pattern) : GMINE_OK);
+    *labelled = source->labels || file_has_labels;
+    TRY(graph && *labelled ? look_up_labels(graph, labels, pattern) : GMINE_OK);
 done:
     host_free(buffer);
     edge_list_free(&file);

@@ -1,12 +1,19 @@
 /* From the options `pattern` and `pattern-labels` to a pattern: a name, edges, or a file. */
 #pragma once
 
-#include "match.h"
-#include "options.h"
+#include "engine/graph/graph.h"
+#include "engine/pattern/pattern.h"
 
-/* Fills in the request's pattern and kind. Without a graph, labels are checked but not looked up. */
-gmine_status pattern_read(gmine_context *context, const option_values *values, const gmine_graph *graph,
-                          match_request *request);
+/* A pattern as the user gave it. */
+typedef struct {
+    const char *shape;
+    const char *labels; /* One CSV row, or NULL. */
+    bool directed;
+} pattern_source;
+
+/* Without a graph, labels are checked but not looked up. */
+gmine_status pattern_read(gmine_context *context, const pattern_source *source, const gmine_graph *graph,
+                          pattern_id *pattern, bool *labelled);
 
 /* False for a pipe, which the job itself must be the only one to read. */
 bool pattern_can_be_read_twice(const char *pattern);

@@ -1,6 +1,6 @@
-#include "pattern_notation.h"
+#include "io/pattern/pattern_notation.h"
 
-#include "text/numbers.h"
+#include "io/text/numbers.h"
 
 enum { FORWARD = 1, BACKWARD = 2, UNDIRECTED = 4 };
 

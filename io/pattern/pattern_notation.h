@@ -2,8 +2,8 @@
  * misspelt name or path is never taken for an edge. */
 #pragma once
 
-#include "pattern.h"
-#include "text/text.h"
+#include "engine/pattern/pattern.h"
+#include "io/text/text.h"
 
 /* A pattern as it is being read. */
 typedef struct {

@@ -1,11 +1,11 @@
 /* Two paths read the same rows. The quick one takes runs of plain rows and declines anything else; the
  * careful one takes one line of any kind, and alone decides what is an error. */
-#include "chunk_parser.h"
+#include "io/rows/chunk_parser.h"
 
-#include "fields.h"
-#include "host_memory.h"
-#include "numbers.h"
-#include "scan.h"
+#include "engine/runtime/host_memory.h"
+#include "io/text/fields.h"
+#include "io/text/numbers.h"
+#include "io/text/scan.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 

@@ -1,8 +1,8 @@
 /* Parses one stretch of whole lines on one thread. */
 #pragma once
 
-#include "row_layout.h"
-#include "row_store.h"
+#include "io/rows/row_layout.h"
+#include "io/rows/row_store.h"
 
 /* Fuzzers must reach a second chunk. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

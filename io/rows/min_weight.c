@@ -1,12 +1,12 @@
 /* Sorting brings each pair's rows together. To bound the memory, the pairs are hashed into parts, and one
  * part is sorted at a time. */
-#include "min_weight.h"
+#include "io/rows/min_weight.h"
 
 #include <float.h>
 #include <inttypes.h>
 
-#include "host_memory.h"
-#include "key_sort.h"
+#include "engine/runtime/host_memory.h"
+#include "io/ids/key_sort.h"
 
 enum { PARTS = 8 };
 

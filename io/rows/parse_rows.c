@@ -1,8 +1,8 @@
-#include "parse_rows.h"
+#include "io/rows/parse_rows.h"
 
 #include <omp.h>
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 enum { MAX_CHUNKS = 256 };
 

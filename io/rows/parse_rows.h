@@ -1,8 +1,8 @@
 /* Parses the rest of a source on all threads. */
 #pragma once
 
-#include "chunk_parser.h"
-#include "text_source.h"
+#include "io/rows/chunk_parser.h"
+#include "io/text/text_source.h"
 
 typedef struct {
     uint64_t rows; /* The text rows too. */

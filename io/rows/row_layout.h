@@ -1,8 +1,8 @@
 /* How to read each row of a file. It is decided once, from the file's start. */
 #pragma once
 
-#include "name_table.h"
-#include "text.h"
+#include "engine/graph/name_table.h"
+#include "io/text/text.h"
 
 enum { WEIGHT_COLUMN = 2, HEADING_SIZE = 64 };
 

@@ -1,6 +1,6 @@
-#include "row_store.h"
+#include "io/rows/row_store.h"
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 /* A writer's blocks double up to this size, so that little of the last one is left unused. */
 static const uint64_t largest_block_rows = (uint64_t)1 << 21;

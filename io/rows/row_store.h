@@ -4,7 +4,7 @@
  * through a dictionary. Threads then work in rounds, each batch serving one stretch of input a round. */
 #pragma once
 
-#include "id_dictionary.h"
+#include "io/ids/id_dictionary.h"
 
 /* A thread's open block. It writes at rows[count], and raises `count` and `largest` itself. */
 typedef struct {

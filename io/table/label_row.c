@@ -1,4 +1,4 @@
-#include "label_row.h"
+#include "io/table/label_row.h"
 
 #include <string.h>
 

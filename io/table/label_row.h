@@ -1,8 +1,8 @@
 /* A pattern's labels as one CSV row. */
 #pragma once
 
-#include "graph.h"
-#include "pattern_id.h"
+#include "engine/graph/graph.h"
+#include "prims/pattern_id.h"
 
 /* Enough for any pattern of the graph. */
 uint64_t label_row_bytes(const gmine_graph *graph);

@@ -1,6 +1,6 @@
-#include "row_stream.h"
+#include "io/table/row_stream.h"
 
-#include "pattern_id.h"
+#include "prims/pattern_id.h"
 
 gmine_status pass_rows_on(table_builder *table, const row_stream *stream)
 {

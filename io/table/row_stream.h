@@ -1,7 +1,7 @@
 /* Results whose rows go on their way as they are found. */
 #pragma once
 
-#include "table_builder.h"
+#include "io/table/table_builder.h"
 
 /* Any status but GMINE_OK ends the job, and must come with a message. */
 typedef struct {

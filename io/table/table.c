@@ -1,4 +1,4 @@
-#include "table.h"
+#include "io/table/table.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
  * cell. Any other cell is a tag and the offset of a string: text, or the digits of a larger number. */
 #pragma once
 
-#include "context.h"
-#include "decimal.h"
+#include "engine/runtime/context.h"
+#include "prims/decimal.h"
 
 typedef uint64_t table_cell;
 

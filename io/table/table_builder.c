@@ -1,13 +1,13 @@
-#include "table_builder.h"
+#include "io/table/table_builder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "decimal.h"
-#include "host_memory.h"
-#include "integers.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/decimal.h"
+#include "prims/integers.h"
 
 static void fail_for_memory(table_builder *builder, size_t bytes)
 {

@@ -4,9 +4,9 @@
  * The memory counts against the host budget until then. */
 #pragma once
 
-#include "count128.h"
-#include "placement.h"
-#include "table.h"
+#include "engine/graph/placement.h"
+#include "io/table/table.h"
+#include "prims/count128.h"
 
 typedef struct {
     gmine_context *context;

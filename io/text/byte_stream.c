@@ -1,6 +1,6 @@
 /* inflate() is used rather than gzread(), which passes over a cut stream and trailing bytes in silence,
  * and takes memory outside the budget. */
-#include "byte_stream.h"
+#include "io/text/byte_stream.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -10,8 +10,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "host_memory.h"
-#include "integers.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/integers.h"
 
 enum { STAGE_SIZE = 1 << 16, WAIT_MILLISECONDS = 100, GZIP_ONLY = 16 };
 

@@ -2,7 +2,7 @@
  * an encoding is named. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 typedef struct byte_stream byte_stream;
 

@@ -1,4 +1,4 @@
-#include "fields.h"
+#include "io/text/fields.h"
 
 /* Returns what follows the closing quote. */
 static const char *take_quoted(const char *at, const char *end, field *result)

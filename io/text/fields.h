@@ -1,7 +1,7 @@
 /* Splitting one line into fields. The separator ' ' stands for any run of spaces and tabs. */
 #pragma once
 
-#include "text.h"
+#include "io/text/text.h"
 
 typedef struct {
     span text; /* Without the quotes, and without blanks at either end. */

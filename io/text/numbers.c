@@ -1,4 +1,4 @@
-#include "numbers.h"
+#include "io/text/numbers.h"
 
 #include <float.h>
 #include <stdlib.h>

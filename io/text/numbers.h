@@ -1,7 +1,7 @@
 /* Numbers as files spell them, read without regard to the locale. */
 #pragma once
 
-#include "text.h"
+#include "io/text/text.h"
 
 typedef enum {
     NUMBER_WHOLE,    /* 7, 007, 7.0 or 7e0, up to 2^64 - 1. */

@@ -1,8 +1,8 @@
 /* Looks at text a word at a time. Every function may read 32 bytes past the place where it stops. */
 #pragma once
 
-#include "integers.h"
-#include "text.h"
+#include "io/text/text.h"
+#include "prims/integers.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

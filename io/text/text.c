@@ -1,4 +1,4 @@
-#include "text.h"
+#include "io/text/text.h"
 
 #include <stdio.h>
 

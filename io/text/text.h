@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "portable.h"
+#include "prims/portable.h"
 
 typedef struct {
     const char *start;

@@ -1,4 +1,4 @@
-#include "text_source.h"
+#include "io/text/text_source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "fields.h"
-#include "host_memory.h"
-#include "integers.h"
+#include "engine/runtime/host_memory.h"
+#include "io/text/fields.h"
+#include "prims/integers.h"
 
 /* A stream's window, and each thread's share of a mapped one. Fuzzers must reach a second window. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

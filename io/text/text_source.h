@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "byte_stream.h"
-#include "text.h"
+#include "io/text/byte_stream.h"
+#include "io/text/text.h"
 
 enum {
     MAX_LINE_BYTES = 64 << 20,

@@ -1,8 +1,8 @@
-#include "words.h"
+#include "io/text/words.h"
 
 #include <string.h>
 
-#include "integers.h"
+#include "prims/integers.h"
 
 enum { LONGEST_WORD = 48, FAR = LONGEST_WORD };
 

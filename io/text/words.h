@@ -1,7 +1,7 @@
 /* Matches the words that users type, and finds what a wrong one was meant to be. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 /* Here letter case is ignored and `_` equals `-`, whatever the locale. */
 bool same_word(const char *a, const char *b);

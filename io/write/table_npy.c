@@ -1,9 +1,9 @@
-#include "table_npy.h"
+#include "io/write/table_npy.h"
 
 #include <errno.h>
 #include <string.h>
 
-#include "text_output.h"
+#include "io/write/text_output.h"
 
 static bool counts_fit(const gmine_table *table)
 {

@@ -2,9 +2,9 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "pattern_id.h"
-#include "real_text.h"
-#include "text_output.h"
+#include "io/write/text_output.h"
+#include "prims/pattern_id.h"
+#include "prims/real_text.h"
 
 enum {
     MOST_ROWS = 40,

@@ -1,11 +1,11 @@
-#include "table_writer.h"
+#include "io/write/table_writer.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "integers.h"
-#include "table_npy.h"
+#include "io/write/table_npy.h"
+#include "prims/integers.h"
 
 /* TSV and CSV */
 

@@ -4,8 +4,8 @@
  * Each call flushes, and gives GMINE_ERROR_OUTPUT with errno set once a write has failed. */
 #pragma once
 
-#include "table.h"
-#include "text_output.h"
+#include "io/table/table.h"
+#include "io/write/text_output.h"
 
 typedef struct {
     text_output output;

@@ -1,9 +1,9 @@
-#include "text_output.h"
+#include "io/write/text_output.h"
 
 #include <errno.h>
 #include <string.h>
 
-#include "decimal.h"
+#include "prims/decimal.h"
 
 static void pass_on(text_output *output, const void *bytes, size_t count)
 {

@@ -1,7 +1,7 @@
 /* Buffered text on its way to a stream, and the escaping that keeps users' text as text in each format. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 /* After the first failure nothing more is written. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "integers.h"
+#include "prims/integers.h"
 
 namespace gmine
 {

@@ -4,8 +4,8 @@
 // so the matrix takes little more than half of a square, and a warp's loads meet no bank conflict.
 #pragma once
 
-#include "integers.h"
-#include "team.cuh"
+#include "prims/cuda/thread_group.cuh"
+#include "prims/integers.h"
 
 namespace gmine
 {

@@ -4,7 +4,7 @@
 // which bits take each shift is the slow part, and serves every word that has the same mask.
 #pragma once
 
-#include "warp.cuh"
+#include "prims/cuda/warp.cuh"
 
 namespace gmine
 {

@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "cuda_check.cuh"
-#include "portable.h"
+#include "prims/cuda/cuda_check.cuh"
+#include "prims/portable.h"
 
 namespace gmine
 {

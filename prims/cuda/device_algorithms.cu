@@ -1,4 +1,4 @@
-#include "device_algorithms.cuh"
+#include "prims/cuda/device_algorithms.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>

@@ -2,7 +2,7 @@
 // instantiated once, because each costs seconds to compile.
 #pragma once
 
-#include "buffer.cuh"
+#include "prims/cuda/buffer.cuh"
 
 namespace gmine
 {

@@ -3,7 +3,7 @@
 
 #include <cub/device/device_reduce.cuh>
 
-#include "device_algorithms.cuh"
+#include "prims/cuda/device_algorithms.cuh"
 
 namespace gmine
 {

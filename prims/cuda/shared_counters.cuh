@@ -2,7 +2,7 @@
 // which calls found(how often it had been added before) for each key of a chunk, and found(0) for each gap.
 #pragma once
 
-#include "chunk_walk.cuh"
+#include "prims/cuda/balance/chunk_walk.cuh"
 
 namespace gmine
 {

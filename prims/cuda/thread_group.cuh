@@ -4,7 +4,7 @@
 #include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_scan.cuh>
 
-#include "warp.cuh"
+#include "prims/cuda/warp.cuh"
 
 namespace gmine
 {

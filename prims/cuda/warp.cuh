@@ -3,7 +3,7 @@
 
 #include <cuda/ptx>
 
-#include "count128.h"
+#include "prims/count128.h"
 
 namespace gmine
 {

@@ -1,4 +1,5 @@
-foreach(name IN ITEMS bindings options public_api settings table writers)
+foreach(name IN ITEMS bindings matching_api options public_api settings)
     gmine_test(${name} test_${name}.c)
 endforeach()
+target_link_libraries(test_matching_api PRIVATE gmine_engine_support)
 target_compile_definitions(test_public_api PRIVATE DATASETS="${PROJECT_SOURCE_DIR}/datasets")

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "context.h"
-#include "testing.h"
+#include "engine/runtime/context.h"
+#include "tests/support/testing.h"
 
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define CONTEXT_TEST(test) cmocka_unit_test_setup_teardown(test, open_context, close_context)

@@ -1,8 +1,8 @@
 /* What bindings lean on: names from memory, whole columns, the list of vertices, and forking. */
 #include <sys/wait.h>
 
-#include "api_testing.h"
-#include "forking.h"
+#include "engine/runtime/forking.h"
+#include "tests/api/api_testing.h"
 
 static const uint64_t tailed_triangle[] = {0, 1, 1, 2, 2, 0, 2, 3};
 

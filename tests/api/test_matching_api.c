@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "../api/api_testing.h"
+#include "tests/api/api_testing.h"
 
 enum { PATH_SIZE = 64 };
 

@@ -1,5 +1,5 @@
-#include "api_testing.h"
-#include "options.h"
+#include "api/options/options.h"
+#include "tests/api/api_testing.h"
 
 static void defaults_apply_and_the_last_value_stands(void **state)
 {

@@ -1,7 +1,7 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "api_testing.h"
+#include "tests/api/api_testing.h"
 
 enum { COUNT_COLUMN = 3 };
 

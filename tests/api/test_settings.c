@@ -1,4 +1,4 @@
-#include "api_testing.h"
+#include "tests/api/api_testing.h"
 
 enum { MEBIBYTE = 1 << 20 };
 

@@ -5,33 +5,33 @@
  * back. */
 #include <sys/stat.h>
 
-#include "fuzzing.h"
-#include "pattern_input.h"
+#include "io/pattern/pattern_input.h"
+#include "tests/fuzz/fuzzing.h"
 
-static void require_to_print_back(gmine_context *context, const match_request *request)
+static void require_to_print_back(gmine_context *context, const pattern_id *pattern, bool directed)
 {
-    pattern_id shape = {.size = request->pattern.size, .arcs = request->pattern.arcs};
+    pattern_id shape = {.size = pattern->size, .arcs = pattern->arcs};
     require(shape.size >= 1 && shape.size <= MAX_PATTERN_SIZE);
     pattern_id canonical = pattern_canonical(&shape);
     char text[PATTERN_TEXT_SIZE];
-    pattern_text(&canonical, request->kind.directed, text);
-    match_request again;
-    require(!pattern_read(context, &(option_values){.pattern = text, .directed = request->kind.directed},
-                          NULL, &again));
-    require(again.pattern.size == canonical.size && again.pattern.arcs == canonical.arcs);
+    pattern_text(&canonical, directed, text);
+    pattern_id again;
+    bool labelled = false;
+    require(!pattern_read(context, &(pattern_source){text, NULL, directed}, NULL, &again, &labelled));
+    require(again.size == canonical.size && again.arcs == canonical.arcs);
 }
 
-static void read_pattern(const gmine_graph *graph, const char *pattern, const char *labels)
+static void read_pattern(const gmine_graph *graph, const char *shape, const char *labels)
 {
     gmine_context *context = graph->context;
     for (int directed = 0; directed < 2; directed++) {
-        option_values values = {.pattern = pattern, .pattern_labels = labels, .directed = directed};
-        match_request request;
+        pattern_id pattern;
+        bool labelled = false;
         context->error[0] = '\0';
-        if (pattern_read(context, &values, graph, &request)) {
+        if (pattern_read(context, &(pattern_source){shape, labels, directed}, graph, &pattern, &labelled)) {
             require(*context->error);
         } else {
-            require_to_print_back(context, &request);
+            require_to_print_back(context, &pattern, directed);
         }
     }
 }

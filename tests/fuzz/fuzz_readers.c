@@ -3,9 +3,9 @@
  * An input is a file, optionally followed by two form feeds and letters that set options. Besides not
  * crashing or leaking, a reader must hand over a sound edge list, and the same one on any number of threads
  * and through the careful path as through the quick one. */
-#include "fuzzing.h"
-#include "integers.h"
-#include "read_graph.h"
+#include "io/read_graph.h"
+#include "prims/integers.h"
+#include "tests/fuzz/fuzzing.h"
 
 /* Within the first window, so that every reading draws the same sample. */
 enum { COMPARED_BYTES = 250 };

@@ -2,8 +2,8 @@
  *
  * An input is read as a YAML file, as KEY=VALUE for --set, and as an option of a load or job. A refusal must
  * change no setting, and settings that are accepted must print as YAML that gives them back. */
-#include "fuzzing.h"
-#include "options.h"
+#include "api/options/options.h"
+#include "tests/fuzz/fuzzing.h"
 
 enum { CONFIG_SIZE = 4096 };
 

@@ -2,11 +2,11 @@
  *
  * An input that starts as one gets right checksums, and if it loads, it must be just what building makes of
  * its edges. Any other input is text: if that loads, it must be stored and load again. */
-#include "fuzzing.h"
-#include "host_memory.h"
-#include "placement.h"
-#include "resealing.h"
-#include "text/text_source.h"
+#include "engine/graph/placement.h"
+#include "engine/runtime/host_memory.h"
+#include "io/text/text_source.h"
+#include "tests/fuzz/fuzzing.h"
+#include "tests/support/resealing.h"
 
 enum { LARGEST_FILE = 4096 }; /* Any pipe holds this much. */
 

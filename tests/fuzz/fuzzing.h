@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 enum { FILE_PATH_SIZE = 32 };
 

@@ -1,5 +1,3 @@
-find_package(ZLIB REQUIRED)
-
 add_library(gmine_reading STATIC reading.c)
 target_link_libraries(gmine_reading PUBLIC gmine_internals ZLIB::ZLIB Threads::Threads)
 target_compile_definitions(gmine_reading PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -9,4 +7,6 @@ foreach(name arrays edge_lists formats id_dictionary large_files published_graph
     gmine_test(${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE gmine_reading)
 endforeach()
-target_include_directories(test_id_dictionary PRIVATE ${PROJECT_SOURCE_DIR}/io/ids ${PROJECT_SOURCE_DIR}/io/text)
+foreach(name table writers)
+    gmine_test(${name} test_${name}.c)
+endforeach()

@@ -1,4 +1,4 @@
-#include "reading.h"
+#include "tests/io/reading.h"
 
 #include <dirent.h>
 #include <pthread.h>

@@ -1,8 +1,8 @@
 /* What the readers' tests share: a context that records messages, scratch files, and graphs as text. */
 #pragma once
 
-#include "read_graph.h"
-#include "testing.h"
+#include "io/read_graph.h"
+#include "tests/support/testing.h"
 
 typedef struct {
     gmine_context *context;

@@ -1,5 +1,5 @@
 /* Graphs from edge arrays and CSR arrays. */
-#include "reading.h"
+#include "tests/io/reading.h"
 
 static gmine_status from_ends(reading *test, const uint64_t *ends, uint64_t rows, uint64_t vertices,
                               input_options options)

@@ -1,5 +1,5 @@
 /* The rules of edge lists in docs/formats.md, each at its edges. */
-#include "reading.h"
+#include "tests/io/reading.h"
 
 #define TEN_ROWS "0 1\n1 2\n2 3\n3 4\n4 5\n5 6\n6 7\n7 8\n8 9\n9 0\n"
 #define TEN_ROWS_READ "0>1 1>2 2>3 3>4 4>5 5>6 6>7 7>8 8>9 9>0"

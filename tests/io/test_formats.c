@@ -1,5 +1,5 @@
 /* The formats that declare their vertices, those that are refused, and --vertex-labels. */
-#include "reading.h"
+#include "tests/io/reading.h"
 
 #define BANNER(symmetry) "%%MatrixMarket matrix coordinate real " symmetry "\n"
 

@@ -1,6 +1,6 @@
 /* Ids that no file would bring together: all with one hash, or all for one bucket. */
-#include "id_table.h"
-#include "reading.h"
+#include "io/ids/id_table.h"
+#include "tests/io/reading.h"
 
 enum { IDS = 40, BATCHES = 3, ROUNDS = 4, ENDS = 300, TEXT_SIZE = 24 };
 

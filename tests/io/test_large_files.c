@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "integers.h"
-#include "reading.h"
+#include "prims/integers.h"
+#include "tests/io/reading.h"
 
 enum { ROWS = 400000, VERTICES = 70000, ID_SIZE = 48 };
 

@@ -1,7 +1,7 @@
 /* Real graphs as published. They are not part of the project, so this runs only beside a copy of them. */
 #include <unistd.h>
 
-#include "reading.h"
+#include "tests/io/reading.h"
 
 #define GRAPHS SOURCE_DIR "/../shared/graphs/"
 

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "reading.h"
+#include "tests/io/reading.h"
 
 enum { MAX_LINE_BYTES = 64 << 20 };
 

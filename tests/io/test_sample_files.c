@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reading.h"
+#include "tests/io/reading.h"
 
 enum { FILE_NAME, ARGUMENTS, OUTCOME, VERTICES, EDGES, TRIANGLES, MUST_SAY, WHY, COLUMN_COUNT };
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reading.h"
-#include "resealing.h"
-#include "stored/stored_format.h"
+#include "io/gmg/stored_format.h"
+#include "tests/io/reading.h"
+#include "tests/support/resealing.h"
 
 #define STORED(name) SOURCE_DIR "/tests/io/stored/" name
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})

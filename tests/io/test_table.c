@@ -1,5 +1,5 @@
-#include "api_testing.h"
-#include "table_builder.h"
+#include "io/table/table_builder.h"
+#include "tests/api/api_testing.h"
 
 static const table_column columns[] = {{"id", COLUMN_TEXT}, {"count", COLUMN_COUNT}};
 

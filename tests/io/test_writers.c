@@ -1,8 +1,8 @@
 #include <errno.h>
 
-#include "api_testing.h"
-#include "table_builder.h"
-#include "table_writer.h"
+#include "io/table/table_builder.h"
+#include "io/write/table_writer.h"
+#include "tests/api/api_testing.h"
 
 static const table_column columns[] = {{"size", COLUMN_NUMBER}, {"id", COLUMN_TEXT}, {"count", COLUMN_COUNT}};
 static const gmine_graph graph = {.facts = {.vertex_count = 34, .edge_count = 78}};

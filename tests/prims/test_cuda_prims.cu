@@ -3,16 +3,16 @@
 #include <map>
 #include <vector>
 
-#include "bit_matrix.cuh"
-#include "bit_packing.cuh"
-#include "chunk_walk.cuh"
-#include "compaction.cuh"
-#include "device_memory.cuh"
-#include "device_reduce.cuh"
-#include "shared_counters.cuh"
+#include "engine/runtime/cuda/device_memory.cuh"
+#include "prims/cuda/balance/chunk_walk.cuh"
+#include "prims/cuda/bit_matrix.cuh"
+#include "prims/cuda/bit_packing.cuh"
+#include "prims/cuda/compaction.cuh"
+#include "prims/cuda/device_reduce.cuh"
+#include "prims/cuda/shared_counters.cuh"
 
-#include "expect.h"
-#include "seeded_random.h"
+#include "tests/support/expect.h"
+#include "tests/support/seeded_random.h"
 
 using namespace gmine;
 

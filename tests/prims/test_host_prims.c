@@ -1,14 +1,14 @@
 /* The primitives that run on the host, at their edges. */
 #include <sys/mman.h>
 
-#include "binary_search.h"
-#include "bit_set.h"
-#include "decimal.h"
-#include "expect.h"
-#include "host_sort.h"
-#include "packed_edge.h"
-#include "pattern_id.h"
-#include "seeded_random.h"
+#include "prims/binary_search.h"
+#include "prims/bit_set.h"
+#include "prims/decimal.h"
+#include "prims/host_sort.h"
+#include "prims/packed_edge.h"
+#include "prims/pattern_id.h"
+#include "tests/support/expect.h"
+#include "tests/support/seeded_random.h"
 
 static const count128 two_to_64 = (count128)1 << 64;
 

@@ -1,8 +1,8 @@
-#include "brute_force.h"
+#include "tests/support/brute_force.h"
 
 #include <stdlib.h>
 
-#include "expect.h"
+#include "tests/support/expect.h"
 
 static bool pair_agrees(const test_graph *graph, const pattern_id *pattern, match_rules rules,
                         const uint32_t *vertices, unsigned i, unsigned j)

@@ -1,8 +1,8 @@
 /* Counters that are obviously right, and share no code with the engine. */
 #pragma once
 
-#include "pattern_id.h"
-#include "test_graph.h"
+#include "prims/pattern_id.h"
+#include "tests/support/test_graph.h"
 
 BEGIN_C_LINKAGE
 

@@ -1,5 +1,5 @@
-#include "device.cuh"
-#include "setups.h"
+#include "engine/runtime/cuda/device.cuh"
+#include "tests/support/setups.h"
 
 namespace
 {

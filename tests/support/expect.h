@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "context.h"
-#include "decimal.h"
-#include "testing.h"
+#include "engine/runtime/context.h"
+#include "prims/decimal.h"
+#include "tests/support/testing.h"
 
 static inline void *must_allocate(size_t count, size_t item_size)
 {

@@ -1,10 +1,10 @@
-#include "faults.h"
+#include "tests/support/faults.h"
 
 #include <string.h>
 
-#include "expect.h"
-#include "placement.h"
-#include "test_graph.h"
+#include "engine/graph/placement.h"
+#include "tests/support/expect.h"
+#include "tests/support/test_graph.h"
 
 static edge_list small_graph(gmine_context *context)
 {

@@ -1,8 +1,8 @@
 /* Checks that a job survives failed allocations and a request to stop, and works afterwards. */
 #pragma once
 
-#include "count128.h"
-#include "graph.h"
+#include "engine/graph/graph.h"
+#include "prims/count128.h"
 
 /* Runs a job, frees its result, and sums that up in one number. The graph is small, directed and has the
  * label codes 0 and 1. */

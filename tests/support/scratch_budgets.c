@@ -1,6 +1,6 @@
-#include "plan_rooms.h"
+#include "tests/support/scratch_budgets.h"
 
-#include "expect.h"
+#include "tests/support/expect.h"
 
 /* Some vertices are hubs, some sets fit, and a few tables do at a time. */
 static plan_room tight_room(const gmine_graph *graph)

@@ -1,8 +1,8 @@
 /* Makes plans run with little scratch memory, so that small graphs reach the paths that large ones take. */
 #pragma once
 
-#include "placement.h"
-#include "plan_operators.h"
+#include "engine/graph/placement.h"
+#include "engine/match/matching.h"
 
 enum { ROOM_AMPLE, ROOM_TIGHT, ROOM_NONE, ROOM_KINDS };
 

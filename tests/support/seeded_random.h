@@ -1,7 +1,7 @@
 /* Random numbers that are the same on every machine. */
 #pragma once
 
-#include "integers.h"
+#include "prims/integers.h"
 
 static inline uint64_t random_next(uint64_t *state)
 {

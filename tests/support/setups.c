@@ -1,9 +1,9 @@
-#include "setups.h"
+#include "tests/support/setups.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "cuda_backend.h"
+#include "engine/runtime/device_choice.h"
 
 /* Managed memory is only ever used under a small budget, since too much of it can hang a card. */
 #define GIB ((uint64_t)1 << 30)

@@ -1,8 +1,8 @@
 /* Runs one group of tests under every device and memory setting worth telling apart. */
 #pragma once
 
-#include "context.h"
-#include "expect.h"
+#include "engine/runtime/context.h"
+#include "tests/support/expect.h"
 
 BEGIN_C_LINKAGE
 

@@ -1,12 +1,12 @@
-#include "test_graph.h"
+#include "tests/support/test_graph.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "expect.h"
-#include "host_memory.h"
-#include "placement.h"
+#include "engine/graph/placement.h"
+#include "engine/runtime/host_memory.h"
+#include "tests/support/expect.h"
 
 test_graph empty_graph(uint32_t size)
 {

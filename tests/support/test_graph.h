@@ -1,8 +1,8 @@
 /* Graphs as plain matrices, which the reference counters read and the engine is fed from. */
 #pragma once
 
-#include "graph.h"
-#include "seeded_random.h"
+#include "engine/graph/graph.h"
+#include "tests/support/seeded_random.h"
 
 BEGIN_C_LINKAGE
 

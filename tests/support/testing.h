@@ -5,7 +5,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
-#include "portable.h"
+#include "prims/portable.h"
 
 BEGIN_C_LINKAGE
 #include <cmocka.h>

@@ -2,7 +2,7 @@
  * overlaps that wait, so lines are asked for at once and the additions follow in batches. */
 #pragma once
 
-#include "atomics.h"
+#include "prims/atomics.h"
 
 /* The compiler would ask for a copy to read, unless told of an instruction that every x86-64 accepts. */
 static inline void prefetch_to_write(const void *address)

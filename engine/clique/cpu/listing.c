@@ -1,11 +1,11 @@
 /* Cliques of one size, by descending in each root's bit matrix. Once the candidates fit one word they are
  * renumbered into it, so the deep levels, where the time goes, cost one AND and one popcount each. */
-#include "best_popcount.h"
-#include "bit_set.h"
-#include "clique_pivots.h"
-#include "host_memory.h"
-#include "neighbourhood.h"
-#include "tasks.h"
+#include "engine/clique/cpu/neighbourhood.h"
+#include "engine/cpu/clique_pivots.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/best_popcount.h"
+#include "prims/bit_set.h"
 
 enum { ROOTS_PER_THREAD = 256 };
 

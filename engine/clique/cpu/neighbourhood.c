@@ -1,9 +1,9 @@
-#include "neighbourhood.h"
+#include "engine/clique/cpu/neighbourhood.h"
 
 #include <string.h>
 
-#include "host_memory.h"
-#include "integers.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/integers.h"
 
 /* Few probes meet a chain by chance, and yet the table stays in the nearest caches. */
 static uint32_t rank_mask_for(uint64_t members, uint32_t vertex_count)

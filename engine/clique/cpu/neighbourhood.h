@@ -4,8 +4,8 @@
  * degree keeps these small even beside hubs. Row i has the bits above i only. */
 #pragma once
 
-#include "deferred_adds.h"
-#include "graph.h"
+#include "engine/clique/cpu/deferred_adds.h"
+#include "engine/graph/graph.h"
 
 typedef struct {
     const graph_view *graph;

@@ -1,11 +1,11 @@
 /* Cliques of all sizes by pivoting; clique_leaves.h has the method. */
-#include "clique_pivots.h"
+#include "engine/cpu/clique_pivots.h"
 
-#include "best_popcount.h"
-#include "bit_set.h"
-#include "host_memory.h"
-#include "neighbourhood.h"
-#include "tasks.h"
+#include "engine/clique/cpu/neighbourhood.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/best_popcount.h"
+#include "prims/bit_set.h"
 
 enum { ROOTS_PER_THREAD = 64 };
 

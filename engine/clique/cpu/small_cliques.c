@@ -1,12 +1,12 @@
 /* Triangles, triangles on each edge, and 4-cliques, from the neighbourhood of each root. */
-#include "best_popcount.h"
-#include "host_memory.h"
-#include "integers.h"
-#include "neighbourhood.h"
-#include "shared_arrays.h"
-#include "tasks.h"
-#include "team.h"
-#include "triangle_operators.h"
+#include "engine/backend/triangle_operators.h"
+#include "engine/clique/cpu/neighbourhood.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/cpu/shared_arrays.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/best_popcount.h"
+#include "prims/integers.h"
 
 enum { ROOTS_PER_THREAD = 512 };
 

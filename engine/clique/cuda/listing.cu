@@ -6,11 +6,11 @@
 // Work split: a warp has one part of one root: some of its first vertices, or some of the tensor cores' work.
 //
 // Limits: none on degree, since matrices too large for shared memory go to a scratch array.
-#include "bit_packing.cuh"
-#include "cliques.cuh"
-#include "early_module.cuh"
-#include "narrow_cliques.cuh"
-#include "neighbourhood_classes.cuh"
+#include "engine/clique/cuda/narrow_cliques.cuh"
+#include "engine/clique/cuda/neighbourhood_classes.cuh"
+#include "engine/cuda/cliques.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "prims/cuda/bit_packing.cuh"
 
 namespace gmine
 {

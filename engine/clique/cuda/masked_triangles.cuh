@@ -6,8 +6,8 @@
 // up in registers over all sets, and only then are the pairs that are not edges dropped.
 #pragma once
 
-#include "bit_matrix.cuh"
-#include "root_matrices.cuh"
+#include "engine/clique/cuda/root_matrices.cuh"
+#include "prims/cuda/bit_matrix.cuh"
 
 namespace gmine
 {

@@ -8,7 +8,7 @@
 // The matrix is moved to the end of its 128 places, because most cliques end among the last few vertices.
 #pragma once
 
-#include "masked_triangles.cuh"
+#include "engine/clique/cuda/masked_triangles.cuh"
 
 namespace gmine
 {

@@ -11,9 +11,9 @@
 // may be any number.
 #pragma once
 
-#include "binary_search.h"
-#include "dense_core.cuh"
-#include "segment_walk.cuh"
+#include "engine/graph/cuda/hub_bitmap.cuh"
+#include "prims/binary_search.h"
+#include "prims/cuda/balance/segment_walk.cuh"
 
 namespace gmine
 {

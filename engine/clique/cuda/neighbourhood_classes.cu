@@ -1,6 +1,6 @@
-#include "neighbourhood_classes.cuh"
+#include "engine/clique/cuda/neighbourhood_classes.cuh"
 
-#include "early_module.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
 
 namespace gmine
 {

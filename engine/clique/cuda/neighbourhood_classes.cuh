@@ -1,8 +1,8 @@
 // The sizes of neighbourhood that get a kernel of their own, and the launches over them.
 #pragma once
 
-#include "root_classes.cuh"
-#include "tasks.cuh"
+#include "engine/runtime/cuda/size_classes.cuh"
+#include "engine/runtime/cuda/tasks.cuh"
 
 namespace gmine
 {

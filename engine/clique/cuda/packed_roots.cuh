@@ -9,10 +9,10 @@
 // Limits: every root has from 1 to 32 members.
 #pragma once
 
-#include "chunk_walk.cuh"
-#include "dense_core.cuh"
-#include "root_classes.cuh"
-#include "tasks.cuh"
+#include "engine/graph/cuda/hub_bitmap.cuh"
+#include "engine/runtime/cuda/size_classes.cuh"
+#include "engine/runtime/cuda/tasks.cuh"
+#include "prims/cuda/balance/chunk_walk.cuh"
 
 namespace gmine
 {

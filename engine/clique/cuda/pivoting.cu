@@ -6,9 +6,9 @@
 //
 // Limits: a warp hands over once a round, and its stack is no deeper than the layout allows, so the list of
 // nodes cannot overflow.
-#include "cliques.cuh"
-#include "root_matrices.cuh"
-#include "tasks.cuh"
+#include "engine/clique/cuda/root_matrices.cuh"
+#include "engine/cuda/cliques.cuh"
+#include "engine/runtime/cuda/tasks.cuh"
 
 namespace gmine
 {

@@ -1,10 +1,10 @@
-#include "root_matrices.cuh"
+#include "engine/clique/cuda/root_matrices.cuh"
 
-#include "device_algorithms.cuh"
-#include "early_module.cuh"
-#include "neighbourhood.cuh"
-#include "neighbourhood_classes.cuh"
-#include "root_group.cuh"
+#include "engine/clique/cuda/neighbourhood.cuh"
+#include "engine/clique/cuda/neighbourhood_classes.cuh"
+#include "engine/clique/cuda/packed_roots.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "prims/cuda/device_algorithms.cuh"
 
 namespace gmine
 {

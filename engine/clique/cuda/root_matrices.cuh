@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "graph.cuh"
+#include "engine/graph/cuda/graph.cuh"
 
 namespace gmine
 {

@@ -6,12 +6,12 @@
 // Limits: atomics over the bus are slow, so the edges' counters always live on the device. If they do not all
 // fit, the work is repeated for one window of edges at a time. An edge lies in fewer triangles than there are
 // vertices, so its counter has 32 bits.
-#include "bit_matrix.cuh"
-#include "early_module.cuh"
-#include "neighbourhood.cuh"
-#include "neighbourhood_classes.cuh"
-#include "root_group.cuh"
-#include "triangle_operators.h"
+#include "engine/backend/triangle_operators.h"
+#include "engine/clique/cuda/neighbourhood.cuh"
+#include "engine/clique/cuda/neighbourhood_classes.cuh"
+#include "engine/clique/cuda/packed_roots.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "prims/cuda/bit_matrix.cuh"
 
 namespace gmine
 {

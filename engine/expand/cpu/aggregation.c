@@ -1,7 +1,7 @@
 /* The last step of expansion: counts every candidate under its pattern, and writes none. */
-#include "embedding_table.h"
-#include "host_memory.h"
-#include "tasks.h"
+#include "engine/expand/cpu/embedding_table.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
 
 enum { CANDIDATES_PER_TASK = 2048, TASKS_PER_THREAD = 4, CACHE_BITS = 12, PENDING_COUNTS = 1024 };
 

@@ -1,7 +1,7 @@
-#include "embedding_table.h"
+#include "engine/expand/cpu/embedding_table.h"
 
-#include "host_memory.h"
-#include "tasks.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
 
 /* A larger batch gains nothing once it has left the cache. */
 enum { LARGEST_AUTO_BATCH = 1 << 18, ITEMS_PER_TASK = 256, TASKS_PER_THREAD = 4 };

@@ -1,7 +1,7 @@
 /* The embedding table in host memory. expansion_operators.h says what its levels mean. */
 #pragma once
 
-#include "expansion_operators.h"
+#include "engine/expand/embedding_table.h"
 
 typedef struct {
     uint64_t row_count, capacity;

@@ -10,8 +10,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "chunk_walk.cuh"
-#include "embedding_table.cuh"
+#include "engine/expand/cuda/embedding_table.cuh"
+#include "prims/cuda/balance/chunk_walk.cuh"
 
 namespace gmine
 {

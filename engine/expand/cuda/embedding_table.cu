@@ -2,11 +2,11 @@
 //
 // Work split: a thread has one row to count, or one candidate to write. It finds that candidate's row by
 // binary search in the scanned counts, so a hub's list is shared out like any other.
-#include "embedding_table.cuh"
+#include "engine/expand/cuda/embedding_table.cuh"
 
-#include "compaction.cuh"
-#include "host_memory.h"
-#include "transfer.cuh"
+#include "engine/runtime/cuda/transfer.cuh"
+#include "engine/runtime/host_memory.h"
+#include "prims/cuda/compaction.cuh"
 
 namespace gmine
 {

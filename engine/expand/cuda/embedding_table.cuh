@@ -3,10 +3,10 @@
 
 #include <optional>
 
-#include "expansion_operators.h"
-#include "neighbour_filter.cuh"
-#include "pattern_counters.cuh"
-#include "tasks.cuh"
+#include "engine/expand/cuda/neighbour_filter.cuh"
+#include "engine/expand/cuda/pattern_counters.cuh"
+#include "engine/expand/embedding_table.h"
+#include "engine/runtime/cuda/tasks.cuh"
 
 namespace gmine
 {

@@ -1,7 +1,7 @@
-#include "neighbour_filter.cuh"
+#include "engine/expand/cuda/neighbour_filter.cuh"
 
-#include "device_algorithms.cuh"
-#include "warp.cuh"
+#include "prims/cuda/device_algorithms.cuh"
+#include "prims/cuda/warp.cuh"
 
 namespace gmine
 {

@@ -4,7 +4,7 @@
 // three bits of one word for each. About one stranger in fifty passes.
 #pragma once
 
-#include "graph.cuh"
+#include "engine/graph/cuda/graph.cuh"
 
 namespace gmine
 {

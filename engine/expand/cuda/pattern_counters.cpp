@@ -1,8 +1,8 @@
-#include "pattern_counters.cuh"
+#include "engine/expand/cuda/pattern_counters.cuh"
 
 #include <algorithm>
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 namespace gmine
 {

@@ -5,9 +5,9 @@
 
 #include <cuda/atomic>
 
-#include "graph.cuh"
-#include "pattern_code.h"
-#include "signed_tally.h"
+#include "engine/expand/pattern_code.h"
+#include "engine/expand/signed_tally.h"
+#include "engine/graph/cuda/graph.cuh"
 
 namespace gmine
 {

@@ -4,14 +4,14 @@
  * place. No two threads write to one list, so an undirected graph needs no atomics. */
 #include <string.h>
 
-#include "arc_marks.h"
-#include "cpu_backend.h"
-#include "host_memory.h"
-#include "host_sort.h"
-#include "row_walk.h"
-#include "shared_arrays.h"
-#include "slot_lists.h"
-#include "tasks.h"
+#include "engine/graph/arc_marks.h"
+#include "engine/graph/back_ends.h"
+#include "engine/graph/cpu/row_walk.h"
+#include "engine/graph/cpu/slot_lists.h"
+#include "engine/runtime/cpu/shared_arrays.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/host_sort.h"
 
 enum { VERTICES_PER_THREAD = 1 << 13, PREFETCH_DISTANCE = 32 };
 

@@ -1,7 +1,7 @@
-#include "row_walk.h"
+#include "engine/graph/cpu/row_walk.h"
 
-#include "integers.h"
-#include "tasks.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "prims/integers.h"
 
 enum { ROWS_PER_PIECE = 1 << 16, PARTS_PER_THREAD = 4 };
 

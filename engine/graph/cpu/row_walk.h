@@ -1,7 +1,7 @@
 /* Goes through the rows of an edge list on all threads. */
 #pragma once
 
-#include "edge_list.h"
+#include "engine/graph/edge_list.h"
 
 #define BUILD_STAGE "building the graph"
 

@@ -1,15 +1,15 @@
 /* Dealing rows straight into their lists would cost a cache miss and an atomic for each end. So both arcs of
  * every row are dealt into a few buckets, at places counted out beforehand, and one thread then splits a
  * bucket into lists within its cache. */
-#include "slot_lists.h"
+#include "engine/graph/cpu/slot_lists.h"
 
 #include <string.h>
 
-#include "atomics.h"
-#include "host_memory.h"
-#include "row_walk.h"
-#include "shared_arrays.h"
-#include "tasks.h"
+#include "engine/graph/cpu/row_walk.h"
+#include "engine/runtime/cpu/shared_arrays.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/atomics.h"
 
 enum {
     WANTED_BUCKET_COUNT_BITS = 9,

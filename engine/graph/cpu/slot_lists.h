@@ -1,8 +1,8 @@
 /* Each slot's distinct neighbours, in no order: the first half of building a graph. */
 #pragma once
 
-#include "edge_list.h"
-#include "integers.h"
+#include "engine/graph/edge_list.h"
+#include "prims/integers.h"
 
 /* A bucket is 2^bucket_bits slots in a row, whose lists follow one another from the bucket's start. */
 typedef struct {

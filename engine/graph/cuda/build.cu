@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "arc_marks.h"
-#include "device_algorithms.cuh"
-#include "graph.cuh"
-#include "host_memory.h"
-#include "transfer.cuh"
+#include "engine/graph/arc_marks.h"
+#include "engine/graph/cuda/graph.cuh"
+#include "engine/runtime/cuda/transfer.cuh"
+#include "engine/runtime/host_memory.h"
+#include "prims/cuda/device_algorithms.cuh"
 
 namespace gmine
 {

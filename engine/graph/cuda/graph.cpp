@@ -1,9 +1,9 @@
-#include "graph.cuh"
+#include "engine/graph/cuda/graph.cuh"
 
 #include <cinttypes>
 
-#include "arc_marks.h"
-#include "transfer.cuh"
+#include "engine/graph/arc_marks.h"
+#include "engine/runtime/cuda/transfer.cuh"
 
 using namespace gmine;
 

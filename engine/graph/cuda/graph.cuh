@@ -1,7 +1,7 @@
 // A ranked graph that a GPU can read.
 #pragma once
 
-#include "device_memory.cuh"
+#include "engine/runtime/cuda/device_memory.cuh"
 
 namespace gmine
 {

@@ -1,8 +1,8 @@
-#include "dense_core.cuh"
+#include "engine/graph/cuda/hub_bitmap.cuh"
 
-#include "device_algorithms.cuh"
-#include "integers.h"
-#include "warp.cuh"
+#include "prims/cuda/device_algorithms.cuh"
+#include "prims/cuda/warp.cuh"
+#include "prims/integers.h"
 
 namespace gmine
 {

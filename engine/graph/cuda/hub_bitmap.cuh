@@ -4,7 +4,7 @@
 // of a neighbourhood against the matrix reads far less than streaming the lists would.
 #pragma once
 
-#include "graph.cuh"
+#include "engine/graph/cuda/graph.cuh"
 
 namespace gmine
 {

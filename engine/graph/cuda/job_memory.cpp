@@ -1,5 +1,5 @@
-#include "copy_operators.h"
-#include "graph.cuh"
+#include "engine/backend/copy_operators.h"
+#include "engine/graph/cuda/graph.cuh"
 
 namespace gmine
 {

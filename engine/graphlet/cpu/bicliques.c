@@ -2,10 +2,10 @@
  * cycle is found from its highest vertex, so its middles v are below the root too. */
 #include <string.h>
 
-#include "host_memory.h"
-#include "integers.h"
-#include "tasks.h"
-#include "wedge_operators.h"
+#include "engine/graphlet/bicliques.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/integers.h"
 
 enum { ROOTS_PER_THREAD = 512, PREFETCH_DISTANCE = 8, BATCH_ENDS = 512 };
 

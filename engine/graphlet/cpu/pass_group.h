@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-#include "best_popcount.h"
-#include "count128.h"
-#include "integers.h"
-#include "passes/crew_walk.h"
-#include "tasks.h"
+#include "engine/graphlet/passes/group_walk.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "prims/best_popcount.h"
+#include "prims/count128.h"
+#include "prims/integers.h"
 
 #define CREW_FUNCTION ALWAYS_INLINE
 

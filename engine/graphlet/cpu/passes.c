@@ -1,10 +1,10 @@
 /* Runs the graphlet passes with one thread to a task, and scratch that grows as its tasks need. */
-#include "crew.h"
+#include "engine/graphlet/cpu/pass_group.h"
 
-#include "host_memory.h"
-#include "passes/passes.h"
-#include "passes/steps.h"
-#include "shared_arrays.h"
+#include "engine/graphlet/passes/passes.h"
+#include "engine/graphlet/passes/steps.h"
+#include "engine/runtime/cpu/shared_arrays.h"
+#include "engine/runtime/host_memory.h"
 
 enum { TASKS_PER_THREAD = 64, ITEMS_PER_TASK = 256, TASKS_OF_ITEMS_PER_THREAD = 4 };
 

@@ -5,14 +5,14 @@
 //
 // Work split: a team has one root, and a hash table that its wedges are known to fit. A root with more wedges
 // takes the ends a range of tiles at a time, and the very largest roots make a task of every tile.
-#include "chunk_walk.cuh"
-#include "early_module.cuh"
-#include "root_classes.cuh"
-#include "shared_counters.cuh"
-#include "tasks.cuh"
-#include "tiled_wedges.cuh"
-#include "wedge_operators.h"
-#include "wedge_shapes.cuh"
+#include "engine/graphlet/bicliques.h"
+#include "engine/graphlet/cuda/tiled_wedges.cuh"
+#include "engine/graphlet/cuda/wedge_shapes.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "engine/runtime/cuda/size_classes.cuh"
+#include "engine/runtime/cuda/tasks.cuh"
+#include "prims/cuda/balance/chunk_walk.cuh"
+#include "prims/cuda/shared_counters.cuh"
 
 namespace gmine
 {

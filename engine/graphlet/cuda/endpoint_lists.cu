@@ -1,7 +1,7 @@
-#include "wedge_ends.cuh"
+#include "engine/graphlet/cuda/endpoint_lists.cuh"
 
-#include "atomics.h"
-#include "compaction.cuh"
+#include "prims/atomics.h"
+#include "prims/cuda/compaction.cuh"
 
 namespace gmine
 {

@@ -7,8 +7,8 @@
 
 #include <functional>
 
-#include "binary_search.h"
-#include "graph.cuh"
+#include "engine/graph/cuda/graph.cuh"
+#include "prims/binary_search.h"
 
 namespace gmine
 {

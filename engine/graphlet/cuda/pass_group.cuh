@@ -5,9 +5,9 @@
 // list the whole warp and a shorter one eight lanes, so that a few shuffles add the sums up.
 #pragma once
 
-#include "passes/crew_walk.h"
-#include "segment_walk.cuh"
-#include "tasks.cuh"
+#include "engine/graphlet/passes/group_walk.h"
+#include "engine/runtime/cuda/tasks.cuh"
+#include "prims/cuda/balance/segment_walk.cuh"
 
 #define CREW_FUNCTION static __device__ __forceinline__
 

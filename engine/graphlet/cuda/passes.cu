@@ -5,15 +5,15 @@
 //
 // Limits: a task too large for shared memory gets its scratch in global memory, with as many blocks as the
 // budget has room for.
-#include "crew.cuh"
+#include "engine/graphlet/cuda/pass_group.cuh"
 
 #include <algorithm>
 
-#include "device_algorithms.cuh"
-#include "early_module.cuh"
-#include "passes/passes.h"
-#include "passes/steps.h"
-#include "transfer.cuh"
+#include "engine/graphlet/passes/passes.h"
+#include "engine/graphlet/passes/steps.h"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "engine/runtime/cuda/transfer.cuh"
+#include "prims/cuda/device_algorithms.cuh"
 
 namespace gmine
 {

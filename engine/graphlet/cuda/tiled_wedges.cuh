@@ -5,8 +5,8 @@
 // in each middle's list.
 #pragma once
 
-#include "rank_tiles.cuh"
-#include "shared_counters.cuh"
+#include "engine/graphlet/cuda/vertex_tiles.cuh"
+#include "prims/cuda/shared_counters.cuh"
 
 namespace gmine
 {

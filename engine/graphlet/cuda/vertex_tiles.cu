@@ -1,7 +1,7 @@
-#include "rank_tiles.cuh"
+#include "engine/graphlet/cuda/vertex_tiles.cuh"
 
-#include "device_algorithms.cuh"
-#include "integers.h"
+#include "prims/cuda/device_algorithms.cuh"
+#include "prims/integers.h"
 
 namespace gmine
 {

@@ -4,7 +4,7 @@
 // degree needs. Vertices of degree 1 close no cycle and are in no tile.
 #pragma once
 
-#include "wedge_ends.cuh"
+#include "engine/graphlet/cuda/endpoint_lists.cuh"
 
 namespace gmine
 {

@@ -2,8 +2,8 @@
 // needs, and keeps one thread's part of the count.
 #pragma once
 
-#include "graph.cuh"
-#include "warp.cuh"
+#include "engine/graph/cuda/graph.cuh"
+#include "prims/cuda/warp.cuh"
 
 namespace gmine
 {

@@ -1,8 +1,8 @@
 /* Arcs, and the columns and products that are read on them. */
 #pragma once
 
-#include "binary_search.h"
-#include "graphlet_operators.h"
+#include "engine/graphlet/columns.h"
+#include "prims/binary_search.h"
 
 typedef struct {
     uint32_t tail, head;

@@ -4,7 +4,7 @@
  * upward arcs only; STEP_MIRROR completes the columns. */
 #pragma once
 
-#include "triangles.h"
+#include "engine/graphlet/passes/triangles.h"
 
 HOST_DEVICE uint64_t member_matrix_bytes(uint64_t members)
 {

@@ -5,7 +5,7 @@
  * meets itself. Counts go on either arc of an edge; STEP_MIRROR completes the columns. */
 #pragma once
 
-#include "pass_task.h"
+#include "engine/graphlet/passes/pass_task.h"
 
 /* The weight of an end is the number of ways to walk on from it to the root in three steps. */
 enum { FIVE_CYCLE_WEIGHTS = 1, STEPS_PER_END = 8 };

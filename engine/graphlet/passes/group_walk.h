@@ -18,7 +18,7 @@
  * callbacks are known when compiling, so all of it is inlined. */
 #pragma once
 
-#include "portable.h"
+#include "prims/portable.h"
 
 enum { MAX_LIST_SUMS = 5, CREW_TOTALS = 2 };
 

@@ -2,7 +2,7 @@
  * hashed otherwise. Either way, clearing it costs no more than a few steps a key. */
 #pragma once
 
-#include "table_size.h"
+#include "engine/graphlet/passes/table_size.h"
 
 typedef struct {
     uint64_t *weights; /* One array after another. */

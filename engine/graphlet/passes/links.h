@@ -5,7 +5,7 @@
  * are marked: the count of a marked end is the number of 4-cliques on its triangle with the arc. */
 #pragma once
 
-#include "pass_task.h"
+#include "engine/graphlet/passes/pass_task.h"
 
 HOST_DEVICE task_size measure_link(const graphlet_work *work, uint64_t arc)
 {

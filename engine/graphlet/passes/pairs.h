@@ -5,7 +5,7 @@
  * the end below the root; columns take every end. */
 #pragma once
 
-#include "pass_task.h"
+#include "engine/graphlet/passes/pass_task.h"
 
 enum { ROOF_WEIGHT, DIAMOND_WEIGHT, PAIR_WEIGHTS };
 

@@ -1,8 +1,8 @@
 /* One thread's view of the task that its crew is working on. */
 #pragma once
 
-#include "arcs.h"
-#include "key_table.h"
+#include "engine/graphlet/passes/arcs.h"
+#include "engine/graphlet/passes/key_table.h"
 
 struct pass_task {
     const graphlet_work *work;

@@ -1,10 +1,10 @@
 /* Every pass by its name. A back end measures each task, finds it a crew with enough scratch, and runs it. */
 #pragma once
 
-#include "cliques.h"
-#include "cycles.h"
-#include "links.h"
-#include "pairs.h"
+#include "engine/graphlet/passes/cliques.h"
+#include "engine/graphlet/passes/cycles.h"
+#include "engine/graphlet/passes/links.h"
+#include "engine/graphlet/passes/pairs.h"
 
 HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const graph_view *graph)
 {

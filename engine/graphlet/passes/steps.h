@@ -1,8 +1,8 @@
 /* The steps in which one thread takes one item: a few arcs, an edge, or a count. */
 #pragma once
 
-#include "arcs.h"
-#include "integers.h"
+#include "engine/graphlet/passes/arcs.h"
+#include "prims/integers.h"
 
 /* The lower end of an edge, and the arc that leads up from it. */
 HOST_DEVICE uint64_t upward_arc(const graph_view *graph, uint64_t edge, uint32_t *tail)

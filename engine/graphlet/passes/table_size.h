@@ -1,7 +1,7 @@
 /* The scratch that one task needs, known before it runs. */
 #pragma once
 
-#include "integers.h"
+#include "prims/integers.h"
 
 /* The task counts up to `most_keys` different keys, from `first_key` up and fewer than `key_range` beyond. */
 typedef struct {

@@ -4,7 +4,7 @@
  * the table close triangles. */
 #pragma once
 
-#include "pass_task.h"
+#include "engine/graphlet/passes/pass_task.h"
 
 HOST_DEVICE task_size measure_triangles(const graphlet_work *work, uint32_t root, unsigned steps_per_pair)
 {

@@ -1,7 +1,7 @@
-#include "domain_store.h"
+#include "engine/jobs/frequent/domain_store.h"
 
-#include "host_memory.h"
-#include "symmetry.h"
+#include "engine/pattern/symmetry.h"
+#include "engine/runtime/host_memory.h"
 
 static gmine_status make_room(gmine_context *context, domain_store *store, uint64_t words)
 {

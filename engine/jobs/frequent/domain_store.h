@@ -1,8 +1,8 @@
 /* Canonical labelled patterns, each with a domain for every vertex. */
 #pragma once
 
-#include "label_groups.h"
-#include "tally.h"
+#include "engine/match/label_index.h"
+#include "engine/pattern/tally.h"
 
 typedef struct {
     domain of[MAX_PATTERN_SIZE];

@@ -1,4 +1,4 @@
-#include "frequent.h"
+#include "engine/jobs/frequent/frequent.h"
 
 gmine_status frequent_check(gmine_context *context, const frequent_request *request)
 {

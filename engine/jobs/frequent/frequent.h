@@ -5,8 +5,8 @@
  * frequent ones. */
 #pragma once
 
-#include "label_groups.h"
-#include "tally.h"
+#include "engine/match/label_index.h"
+#include "engine/pattern/tally.h"
 
 enum { MAX_FREQUENT_EDGES = 28 };
 

@@ -1,9 +1,9 @@
 /* Frequent patterns by edge extension in the expansion engine. It visits every embedding whose parts are all
  * frequent, so it is the slow and plain way, against which the search is checked. */
-#include "canonical.h"
-#include "domain_store.h"
-#include "expansion.h"
-#include "frequent.h"
+#include "engine/expand/expansion.h"
+#include "engine/jobs/frequent/domain_store.h"
+#include "engine/jobs/frequent/frequent.h"
+#include "engine/pattern/canonical.h"
 
 typedef struct {
     const gmine_graph *graph;

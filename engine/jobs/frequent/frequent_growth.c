@@ -1,9 +1,9 @@
-#include "frequent_growth.h"
+#include "engine/jobs/frequent/frequent_growth.h"
 
 #include <string.h>
 
-#include "canonical.h"
-#include "host_memory.h"
+#include "engine/pattern/canonical.h"
+#include "engine/runtime/host_memory.h"
 
 static const char stage[] = "finding frequent patterns";
 

@@ -1,7 +1,7 @@
 /* Candidate patterns with one edge more than the frequent ones, and what they inherit from those. */
 #pragma once
 
-#include "domain_store.h"
+#include "engine/jobs/frequent/domain_store.h"
 
 /* The one-edge patterns in which enough vertices of the lower label have a neighbour of the other. */
 gmine_status first_candidates(gmine_context *context, const label_groups *groups, uint64_t min_support,

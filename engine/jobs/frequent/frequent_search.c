@@ -2,10 +2,10 @@
  * play each vertex of the last level's frequent patterns, and of one batch of candidates. */
 #include <string.h>
 
-#include "frequent.h"
-#include "frequent_growth.h"
-#include "host_memory.h"
-#include "support_batch.h"
+#include "engine/jobs/frequent/frequent.h"
+#include "engine/jobs/frequent/frequent_growth.h"
+#include "engine/jobs/frequent/support_batch.h"
+#include "engine/runtime/host_memory.h"
 
 /* What a pattern takes beside its bits, on the back end. */
 enum { WORDS_PER_PATTERN = 64 };

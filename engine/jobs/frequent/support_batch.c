@@ -1,9 +1,9 @@
 /* A round settles one domain of each pattern, the smallest first. A pattern drops out as soon as one falls
  * below the threshold, and a domain that has already been seen to be no smaller than the least so far is
  * never searched. */
-#include "support_batch.h"
+#include "engine/jobs/frequent/support_batch.h"
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 typedef struct {
     uint32_t *allowed_sizes, *found_sizes; /* By row and vertex, as in the store's domains. */

@@ -1,8 +1,8 @@
 /* Finds the exact supports of a batch of candidate patterns. */
 #pragma once
 
-#include "domain_store.h"
-#include "support_operators.h"
+#include "engine/jobs/frequent/domain_store.h"
+#include "engine/match/supports.h"
 
 typedef struct {
     gmine_context *context;

@@ -1,14 +1,14 @@
 /* Samples are drawn side by side on the host, and then counted on the graph's device. The ranks of a team
  * take whole samples, and all add them in the same order, so that rounding does not depend on the team. */
-#include "motifs.h"
+#include "engine/jobs/motifs/motifs.h"
 
 #include <math.h>
 
-#include "host_lists.h"
-#include "host_memory.h"
-#include "null_graphs.h"
-#include "tasks.h"
-#include "team.h"
+#include "engine/graph/job_memory.h"
+#include "engine/jobs/motifs/null_graphs.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
 
 static const char stage[] = "sampling random graphs";
 

@@ -1,7 +1,7 @@
 /* Motif significance: a census beside those of random graphs with the same degrees. */
 #pragma once
 
-#include "census.h"
+#include "engine/jobs/census.h"
 
 typedef struct {
     unsigned min_size, max_size;

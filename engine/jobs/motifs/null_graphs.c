@@ -1,10 +1,10 @@
-#include "null_graphs.h"
+#include "engine/jobs/motifs/null_graphs.h"
 
 #include <string.h>
 
-#include "count128.h"
-#include "host_memory.h"
-#include "integers.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/count128.h"
+#include "prims/integers.h"
 
 /* Each link is then offered about 40 swaps. */
 enum { STEPS_PER_LINK = 20 };

@@ -3,7 +3,7 @@
  * A directed graph keeps each vertex's numbers of one-way arcs in and out, and of mutual links. */
 #pragma once
 
-#include "graph.h"
+#include "engine/graph/graph.h"
 
 /* One-way arcs come first, as (from, to). An undirected graph has only mutual links. */
 typedef struct {

@@ -1,6 +1,6 @@
-#include "plan_walk.h"
+#include "engine/match/cpu/backtracking.h"
 
-#include "host_memory.h"
+#include "engine/runtime/host_memory.h"
 
 enum { WORK_BETWEEN_POLLS = 1 << 14, HUBS_PER_THREAD = 1024 };
 

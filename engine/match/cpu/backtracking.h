@@ -1,8 +1,8 @@
 /* One thread's depth-first walk through a plan. */
 #pragma once
 
-#include "plan_steps.h"
-#include "tasks.h"
+#include "engine/match/plan_steps.h"
+#include "engine/runtime/cpu/tasks.h"
 
 typedef struct plan_walk {
     plan_inputs in;

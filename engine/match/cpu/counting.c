@@ -1,8 +1,8 @@
 /* Counting by plans. A task is one root of one plan, or of all plans if they share the root's pair table. */
 #include <math.h>
 
-#include "host_memory.h"
-#include "plan_walk.h"
+#include "engine/match/cpu/backtracking.h"
+#include "engine/runtime/host_memory.h"
 
 enum { TABLES_PER_THREAD = 256, MOST_HUBS = 1 << 14, MOST_TABLE_SLOTS = 1 << 27 };
 

@@ -3,9 +3,9 @@
 #include <sched.h>
 #include <string.h>
 
-#include "host_memory.h"
-#include "plan_walk.h"
-#include "timer.h"
+#include "engine/match/cpu/backtracking.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/timer.h"
 
 enum { BUFFER_ROWS = 2048, ROOTS_PER_THREAD = 8, YIELDS_BEFORE_SLEEPING = 200 };
 

@@ -1,6 +1,6 @@
-#include "host_memory.h"
-#include "support_operators.h"
-#include "tasks.h"
+#include "engine/match/supports.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/host_memory.h"
 
 enum { BATCH_WORDS = 1 << 22, WORDS_PER_THREAD = 64 };
 

@@ -11,9 +11,9 @@
 // the graph's lists.
 #pragma once
 
-#include "list_spread.cuh"
-#include "plan_steps.h"
-#include "tasks.cuh"
+#include "engine/match/plan_steps.h"
+#include "engine/runtime/cuda/tasks.cuh"
+#include "prims/cuda/balance/list_spread.cuh"
 
 namespace gmine
 {

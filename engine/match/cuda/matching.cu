@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "device_algorithms.cuh"
-#include "host_memory.h"
-#include "pair_tables.cuh"
-#include "plan_walk.cuh"
+#include "engine/match/cuda/backtracking.cuh"
+#include "engine/match/cuda/pair_tables.cuh"
+#include "engine/runtime/host_memory.h"
+#include "prims/cuda/device_algorithms.cuh"
 
 namespace gmine
 {

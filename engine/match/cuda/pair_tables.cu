@@ -3,13 +3,13 @@
 // Work split: a table that fits shared memory is built there by a warp or a block, and written out once. For
 // the others, a warp takes a few edges u-v and adds the neighbours of each v to the table of its u in global
 // memory, so that no hub is left to one block.
-#include "pair_tables.cuh"
+#include "engine/match/cuda/pair_tables.cuh"
 
-#include "binary_search.h"
-#include "device_algorithms.cuh"
-#include "list_spread.cuh"
-#include "segment_walk.cuh"
-#include "tasks.cuh"
+#include "engine/runtime/cuda/tasks.cuh"
+#include "prims/binary_search.h"
+#include "prims/cuda/balance/list_spread.cuh"
+#include "prims/cuda/balance/segment_walk.cuh"
+#include "prims/cuda/device_algorithms.cuh"
 
 namespace gmine
 {

@@ -1,8 +1,8 @@
 // The pair tables of as many vertices at a time as there is room for.
 #pragma once
 
-#include "graph.cuh"
-#include "pair_tables.h"
+#include "engine/graph/cuda/graph.cuh"
+#include "engine/match/pair_tables.h"
 
 namespace gmine
 {

@@ -3,10 +3,10 @@
 // Work split: a thread has one word of one pattern's domain, so 32 candidates, and a launch has a whole batch
 // of patterns. The grouped graph follows the memory mode. The domains take atomics, so they stay on the
 // device.
-#include "device_algorithms.cuh"
-#include "support_operators.h"
-#include "tasks.cuh"
-#include "transfer.cuh"
+#include "engine/match/supports.h"
+#include "engine/runtime/cuda/tasks.cuh"
+#include "engine/runtime/cuda/transfer.cuh"
+#include "prims/cuda/device_algorithms.cuh"
 
 namespace gmine
 {

@@ -1,4 +1,4 @@
-#include "graph_model.h"
+#include "engine/match/plan/graph_model.h"
 
 #include <math.h>
 

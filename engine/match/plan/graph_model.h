@@ -5,7 +5,7 @@
  * else in a skewed graph. */
 #pragma once
 
-#include "pattern.h"
+#include "engine/pattern/pattern.h"
 
 enum { DEGREE_CLASSES = 8, STEPS_PER_POWER = 16, DEGREE_POWERS = MAX_PATTERN_SIZE * STEPS_PER_POWER + 1 };
 

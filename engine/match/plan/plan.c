@@ -1,6 +1,6 @@
-#include "plan.h"
+#include "engine/match/plan/plan.h"
 
-#include "symmetry.h"
+#include "engine/pattern/symmetry.h"
 
 /* For each set and step that a stored set could serve. */
 typedef struct {

@@ -5,7 +5,7 @@
  * with others, which overlaps.h corrects. A plan with no tail finds each subgraph exactly once. */
 #pragma once
 
-#include "pattern.h"
+#include "engine/pattern/pattern.h"
 
 BEGIN_C_LINKAGE
 

@@ -1,7 +1,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "plan.h"
+#include "engine/match/plan/plan.h"
 
 __attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...)
 {

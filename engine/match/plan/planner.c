@@ -1,9 +1,9 @@
 /* For each core, root and direction of the bounds, the best order is built up over subsets of the core. */
-#include "planner.h"
+#include "engine/match/plan/planner.h"
 
 #include <math.h>
 
-#include "symmetry.h"
+#include "engine/pattern/symmetry.h"
 
 /* Costs, in candidates tested. */
 static const double descent_cost = 4;

@@ -1,8 +1,8 @@
 /* Chooses a plan's core, order and bounds by their estimated cost on one graph. */
 #pragma once
 
-#include "graph_model.h"
-#include "plan.h"
+#include "engine/match/plan/graph_model.h"
+#include "engine/match/plan/plan.h"
 
 typedef struct {
     match_kind kind;

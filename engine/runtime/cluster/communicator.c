@@ -1,12 +1,12 @@
 /* Before each exchange the ranks hold a roll call, which always has the same size. So a rank that has failed,
  * or is still working, can answer it without knowing what the others have come for. */
-#include "team.h"
+#include "engine/runtime/cluster/communicator.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "host_memory.h"
-#include "timer.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/timer.h"
 
 enum { MOST_WORDS_AT_ONCE = 1 << 22 };
 

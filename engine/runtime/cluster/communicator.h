@@ -8,8 +8,8 @@
  * of progress, which then returns GMINE_CANCELLED, and all calls end with the same status and message. */
 #pragma once
 
-#include "context.h"
-#include "count128.h"
+#include "engine/runtime/context.h"
+#include "prims/count128.h"
 
 BEGIN_C_LINKAGE
 

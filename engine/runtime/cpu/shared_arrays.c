@@ -1,7 +1,7 @@
-#include "shared_arrays.h"
+#include "engine/runtime/cpu/shared_arrays.h"
 
-#include "integers.h"
-#include "tasks.h"
+#include "engine/runtime/cpu/tasks.h"
+#include "prims/integers.h"
 
 enum { PARTS = 256, PARALLEL_FROM = 1 << 16, PAGE_BYTES = 1 << 12, BYTES_PER_TASK = 4 << 20 };
 

@@ -1,7 +1,7 @@
 /* Arrays that all threads will fill together. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 /* Has each thread fault in pages of its own, for a block that is still all zeros. Threads that work side by
  * side would otherwise all wait for the same huge page, one page after another. */

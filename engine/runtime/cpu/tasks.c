@@ -1,11 +1,11 @@
-#include "tasks.h"
+#include "engine/runtime/cpu/tasks.h"
 
 #include <omp.h>
 #include <sched.h>
 #include <time.h>
 
-#include "atomics.h"
-#include "integers.h"
+#include "prims/atomics.h"
+#include "prims/integers.h"
 
 enum { LARGEST_CLAIM = 256, YIELDS_BEFORE_SLEEPING = 2000 };
 

@@ -1,7 +1,7 @@
 /* Numbered tasks that threads claim as they go, with progress and cancelling built in. */
 #pragma once
 
-#include "context.h"
+#include "engine/runtime/context.h"
 
 typedef struct task_queue task_queue;
 

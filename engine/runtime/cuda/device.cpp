@@ -1,10 +1,10 @@
-#include "device.cuh"
+#include "engine/runtime/cuda/device.cuh"
 
 #include <chrono>
 #include <cstring>
 
-#include "early_module.cuh"
-#include "transfer.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "engine/runtime/cuda/transfer.cuh"
 
 namespace gmine
 {

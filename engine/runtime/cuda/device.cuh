@@ -6,8 +6,8 @@
 #include <memory>
 #include <set>
 
-#include "cuda_backend.h"
-#include "driver.cuh"
+#include "engine/runtime/cuda/driver.cuh"
+#include "engine/runtime/device_choice.h"
 
 namespace gmine
 {

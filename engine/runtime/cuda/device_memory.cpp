@@ -1,12 +1,12 @@
-#include "device_memory.cuh"
+#include "engine/runtime/cuda/device_memory.cuh"
 
 #include <algorithm>
 #include <cinttypes>
 #include <cmath>
 
-#include "host_memory.h"
-#include "integers.h"
-#include "split_mapping.cuh"
+#include "engine/runtime/cuda/split_mapping.cuh"
+#include "engine/runtime/host_memory.h"
+#include "prims/integers.h"
 
 namespace gmine
 {

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "buffer.cuh"
-#include "device.cuh"
-#include "scratch_region.cuh"
+#include "engine/runtime/cuda/device.cuh"
+#include "prims/cuda/arena.cuh"
+#include "prims/cuda/buffer.cuh"
 
 namespace gmine
 {

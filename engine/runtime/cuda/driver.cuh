@@ -3,7 +3,7 @@
 
 #include <cudaTypedefs.h>
 
-#include "cuda_check.cuh"
+#include "prims/cuda/cuda_check.cuh"
 
 namespace gmine
 {

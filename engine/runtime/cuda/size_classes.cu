@@ -1,6 +1,6 @@
-#include "root_classes.cuh"
+#include "engine/runtime/cuda/size_classes.cuh"
 
-#include "early_module.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
 
 namespace gmine
 {

@@ -2,7 +2,7 @@
 // context's share are in no class, which is all that most operators need to divide their work.
 #pragma once
 
-#include "graph.cuh"
+#include "engine/graph/cuda/graph.cuh"
 
 namespace gmine
 {

@@ -1,6 +1,6 @@
-#include "split_mapping.cuh"
+#include "engine/runtime/cuda/split_mapping.cuh"
 
-#include "integers.h"
+#include "prims/integers.h"
 
 namespace gmine
 {

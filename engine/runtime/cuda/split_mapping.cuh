@@ -1,7 +1,7 @@
 // One address range whose start is pinned host memory and whose end is device memory: the `combined` mode.
 #pragma once
 
-#include "device.cuh"
+#include "engine/runtime/cuda/device.cuh"
 
 namespace gmine
 {

@@ -1,9 +1,9 @@
-#include "tasks.cuh"
+#include "engine/runtime/cuda/tasks.cuh"
 
 #include <algorithm>
 #include <thread>
 
-#include "timer.h"
+#include "prims/timer.h"
 
 namespace gmine
 {

@@ -4,9 +4,9 @@
 // host reads the counters to report progress, and sets a flag to cancel.
 #pragma once
 
-#include "graph.cuh"
-#include "integers.h"
-#include "team.cuh"
+#include "engine/graph/cuda/graph.cuh"
+#include "prims/cuda/thread_group.cuh"
+#include "prims/integers.h"
 
 namespace gmine
 {

@@ -1,10 +1,10 @@
-#include "transfer.cuh"
+#include "engine/runtime/cuda/transfer.cuh"
 
 #include <cstring>
 
-#include "binary_search.h"
-#include "host_memory.h"
-#include "integers.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/binary_search.h"
+#include "prims/integers.h"
 
 namespace gmine
 {

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "device.cuh"
+#include "engine/runtime/cuda/device.cuh"
 
 namespace gmine
 {

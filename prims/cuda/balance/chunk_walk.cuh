@@ -4,7 +4,7 @@
 // Limits: the array that holds the lists must be aligned and padded to 16 bytes.
 #pragma once
 
-#include "segment_walk.cuh"
+#include "prims/cuda/balance/segment_walk.cuh"
 
 namespace gmine
 {

@@ -4,8 +4,8 @@
 // item and go on later. The lists may be of any length.
 #pragma once
 
-#include "integers.h"
-#include "warp.cuh"
+#include "prims/cuda/warp.cuh"
+#include "prims/integers.h"
 
 namespace gmine
 {

@@ -7,8 +7,8 @@
 // Limits: the lists of one call must hold fewer than 2^31 items together.
 #pragma once
 
-#include "integers.h"
-#include "team.cuh"
+#include "prims/cuda/thread_group.cuh"
+#include "prims/integers.h"
 
 namespace gmine
 {

@@ -1,11 +1,11 @@
 /* Cliques by descent, pivoting and expansion. */
-#include "clique_operators.h"
-#include "cliques.h"
-#include "faults.h"
-#include "host_memory.h"
-#include "pattern_id.h"
-#include "setups.h"
-#include "test_graph.h"
+#include "engine/clique/cliques.h"
+#include "engine/jobs/cliques.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/pattern_id.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
+#include "tests/support/test_graph.h"
 
 enum { SIZE_LIMIT = 64 };
 

@@ -1,12 +1,12 @@
 /* Censuses by expansion. */
 #include <string.h>
 
-#include "brute_force.h"
-#include "census.h"
-#include "expansion.h"
-#include "faults.h"
-#include "host_memory.h"
-#include "setups.h"
+#include "engine/expand/expansion.h"
+#include "engine/jobs/census.h"
+#include "engine/runtime/host_memory.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
 
 static census_result census_of(gmine_context *context, const test_graph *graph, census_request request,
                                mining_strategy strategy)

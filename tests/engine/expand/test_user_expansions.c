@@ -1,11 +1,11 @@
 /* The public expansion API: rules, edge steps, filters and listing. */
 #include <string.h>
 
-#include "brute_force.h"
-#include "catalogue.h"
-#include "faults.h"
+#include "engine/pattern/catalogue.h"
 #include "gmine/device.h"
-#include "setups.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
 
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -1,11 +1,11 @@
 /* The ranked graph and where it is placed. */
 #include <string.h>
 
-#include "binary_search.h"
-#include "host_memory.h"
-#include "placement.h"
-#include "setups.h"
-#include "test_graph.h"
+#include "engine/graph/placement.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/binary_search.h"
+#include "tests/support/setups.h"
+#include "tests/support/test_graph.h"
 
 static uint32_t true_degree(const test_graph *graph, uint32_t vertex)
 {

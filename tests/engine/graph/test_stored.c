@@ -7,12 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "census.h"
-#include "faults.h"
-#include "host_lists.h"
-#include "host_memory.h"
-#include "setups.h"
-#include "test_graph.h"
+#include "engine/graph/job_memory.h"
+#include "engine/jobs/census.h"
+#include "engine/runtime/host_memory.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
+#include "tests/support/test_graph.h"
 
 static const char *const directed[] = {"directed", NULL};
 static const char path[] = "graph.gmg";

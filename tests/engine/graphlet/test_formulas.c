@@ -1,12 +1,12 @@
 /* The census by closed forms. */
 #include <string.h>
 
-#include "brute_force.h"
-#include "census.h"
-#include "faults.h"
-#include "formulas.h"
-#include "host_memory.h"
-#include "setups.h"
+#include "engine/graphlet/formulas.h"
+#include "engine/jobs/census.h"
+#include "engine/runtime/host_memory.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
 
 static census_result census_of(gmine_graph *graph, unsigned min_size, unsigned max_size, bool non_induced)
 {

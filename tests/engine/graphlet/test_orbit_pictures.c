@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expect.h"
-#include "graphlets.h"
+#include "engine/graphlet/orbit_list.h"
+#include "tests/support/expect.h"
 
 enum { PANELS_ACROSS = 6, PANEL_WIDTH = 150, PANEL_HEIGHT = 160, MOST_PICTURE_BYTES = 1 << 16 };
 

@@ -1,12 +1,12 @@
 /* Orbits through the public API: ORCA's numbering, the user's ids, wide counts, and the formats. */
 #include <errno.h>
 
-#include "../api/api_testing.h"
-#include "faults.h"
-#include "integers.h"
-#include "setups.h"
-#include "table.h"
-#include "test_graph.h"
+#include "io/table/table.h"
+#include "prims/integers.h"
+#include "tests/api/api_testing.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
+#include "tests/support/test_graph.h"
 
 static gmine_table *orbits_and_free(gmine_graph *graph, unsigned size, const char *const *options)
 {

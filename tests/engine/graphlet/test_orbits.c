@@ -1,13 +1,13 @@
 /* Orbits of vertices and edges. */
 #include <string.h>
 
-#include "brute_force.h"
-#include "census.h"
-#include "faults.h"
-#include "graphlets.h"
-#include "host_memory.h"
-#include "orbits.h"
-#include "setups.h"
+#include "engine/graphlet/orbit_list.h"
+#include "engine/jobs/census.h"
+#include "engine/jobs/orbits.h"
+#include "engine/runtime/host_memory.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
 
 /* Rows of one or two slots and then the counts. */
 typedef struct {

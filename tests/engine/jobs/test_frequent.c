@@ -1,9 +1,9 @@
 /* Frequent patterns and their supports. */
-#include "brute_force.h"
-#include "catalogue.h"
-#include "faults.h"
-#include "frequent.h"
-#include "setups.h"
+#include "engine/jobs/frequent/frequent.h"
+#include "engine/pattern/catalogue.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
 
 typedef struct {
     gmine_context *context;

@@ -1,13 +1,13 @@
 /* Null graphs, the scores built on them, and the directed closed forms. */
 #include <math.h>
 
-#include "brute_force.h"
-#include "faults.h"
-#include "host_lists.h"
-#include "host_memory.h"
-#include "motifs.h"
-#include "null_graphs.h"
-#include "setups.h"
+#include "engine/graph/job_memory.h"
+#include "engine/jobs/motifs/motifs.h"
+#include "engine/jobs/motifs/null_graphs.h"
+#include "engine/runtime/host_memory.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/faults.h"
+#include "tests/support/setups.h"
 
 static bool never(void *state)
 {

@@ -1,15 +1,15 @@
 /* Counting and listing one pattern. */
 #include <string.h>
 
-#include "brute_force.h"
-#include "catalogue.h"
-#include "census.h"
-#include "faults.h"
-#include "host_memory.h"
-#include "match.h"
-#include "plan_counts.h"
-#include "plan_rooms.h"
-#include "setups.h"
+#include "engine/jobs/census.h"
+#include "engine/jobs/match.h"
+#include "engine/match/plan_counts.h"
+#include "engine/pattern/catalogue.h"
+#include "engine/runtime/host_memory.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/faults.h"
+#include "tests/support/scratch_budgets.h"
+#include "tests/support/setups.h"
 
 static match_rules rules_of(match_kind kind)
 {

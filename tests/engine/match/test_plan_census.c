@@ -1,12 +1,12 @@
 /* The census by plans. */
-#include "brute_force.h"
-#include "catalogue.h"
-#include "census.h"
-#include "faults.h"
-#include "host_memory.h"
-#include "plan_census.h"
-#include "plan_rooms.h"
-#include "setups.h"
+#include "engine/jobs/census.h"
+#include "engine/match/plan_census.h"
+#include "engine/pattern/catalogue.h"
+#include "engine/runtime/host_memory.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/faults.h"
+#include "tests/support/scratch_budgets.h"
+#include "tests/support/setups.h"
 
 static pattern_tally census_by_plans(gmine_graph *graph, unsigned size, unsigned room)
 {

@@ -1,7 +1,7 @@
 /* Canonical forms, the catalogue, names, and conversion between the two kinds of count. */
-#include "brute_force.h"
-#include "catalogue.h"
-#include "expect.h"
+#include "engine/pattern/catalogue.h"
+#include "tests/support/brute_force.h"
+#include "tests/support/expect.h"
 
 static int create_context(void **state)
 {

@@ -2,9 +2,9 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "setups.h"
-#include "team.h"
-#include "test_graph.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "tests/support/setups.h"
+#include "tests/support/test_graph.h"
 
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

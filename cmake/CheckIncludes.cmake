@@ -1,0 +1,21 @@
+# A script that fails if one of FILES includes a header from outside the layers VISIBLE, or does not spell it
+# with its folder. LAYERS lists all layers.
+cmake_minimum_required(VERSION 3.22)
+
+foreach(file IN LISTS FILES)
+    file(STRINGS ${file} lines REGEX "^#include \"")
+    foreach(line IN LISTS lines)
+        string(REGEX REPLACE "^#include \"([^\"]*)\".*" "\\1" header "${line}")
+        set(layer ${header})
+        while(layer AND NOT layer IN_LIST LAYERS)
+            cmake_path(GET layer PARENT_PATH layer)
+        endwhile()
+        if(header MATCHES "^gmine/" OR layer IN_LIST VISIBLE)
+            continue()
+        elseif(layer)
+            message(SEND_ERROR "${file} includes ${header}, but its layer does not use ${layer}")
+        else()
+            message(SEND_ERROR "${file} includes ${header}, which must be spelled with its folder")
+        endif()
+    endforeach()
+endforeach()

@@ -1,7 +1,0 @@
-add_subdirectory(context)
-add_subdirectory(graph)
-add_subdirectory(pattern)
-add_subdirectory(backend)
-add_subdirectory(cpu)
-add_subdirectory(cuda)
-add_subdirectory(jobs)

@@ -1,1 +1,0 @@
-gmine_layer(backend USES gmine_graph gmine_pattern)

@@ -1,1 +1,0 @@
-gmine_layer(cpu ALL_SOURCES USES gmine_backend)

@@ -1,5 +1,0 @@
-if(GMINE_HAS_CUDA)
-    gmine_layer(cuda ALL_SOURCES USES gmine_backend gmine_cuda_prims Threads::Threads)
-else()
-    gmine_layer(cuda SOURCES absent/no_cuda.c USES gmine_backend)
-endif()

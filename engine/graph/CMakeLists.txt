@@ -1,1 +1,0 @@
-gmine_layer(graph ALL_SOURCES USES gmine_context)

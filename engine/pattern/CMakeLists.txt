@@ -1,1 +1,0 @@
-gmine_layer(pattern ALL_SOURCES USES gmine_context)

@@ -1,7 +1,0 @@
-file(GLOB programs CONFIGURE_DEPENDS test_*.c)
-foreach(program IN LISTS programs)
-    string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name ${program})
-    gmine_test(${name} ${program})
-    target_link_libraries(test_${name} PRIVATE gmine_engine_support)
-endforeach()
-target_compile_definitions(test_orbit_pictures PRIVATE DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs")
