@@ -75,5 +75,6 @@ gmine_status gmine_context_join_team(gmine_context *context, unsigned rank, unsi
         REQUIRE(context, sum);
         REQUIRE(context, gather);
     }
-    return context ? team_join(context, (work_share){rank, size}, sum, gather, user) : GMINE_ERROR_ARGUMENT;
+    return context ? communicator_join(context, (partition){rank, size}, sum, gather, user)
+                   : GMINE_ERROR_ARGUMENT;
 }

@@ -95,11 +95,11 @@ static gmine_status list_rows(void *opaque, const flat_rows *rows, const device_
     gmine_status status = GMINE_OK;
     for (uint64_t row = 0; row < rows->count; row++) {
         for (unsigned position = 0; position < rows->width; position++) {
-            uint32_t rank = rows->vertices[row * rows->width + position];
-            if (rank == NO_VERTEX) {
+            uint32_t vertex = rows->vertices[row * rows->width + position];
+            if (vertex == NO_VERTEX) {
                 table_add_text(&table, "");
             } else {
-                table_add_name(&table, &graph->ids, graph->host.slots[rank]);
+                table_add_name(&table, &graph->ids, graph->host.slots[vertex]);
             }
         }
         if (has_patterns) {

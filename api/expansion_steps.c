@@ -137,8 +137,8 @@ static gmine_status tabulate_ids(gmine_expansion *expansion)
     const gmine_graph *graph = expansion->graph;
     if (!expansion->ids && names_are_numbers(&graph->ids)) {
         RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, expansion->ids, graph->facts.vertex_count));
-        for (uint32_t rank = 0; rank < graph->facts.vertex_count; rank++) {
-            expansion->ids[rank] = name_number(&graph->ids, graph->host.slots[rank]);
+        for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
+            expansion->ids[vertex] = name_number(&graph->ids, graph->host.slots[vertex]);
         }
         expansion->program.ids = expansion->ids;
     }

@@ -6,18 +6,18 @@
 /* A zeroed share is the whole. */
 typedef struct {
     uint32_t index, count;
-} work_share;
+} partition;
 
-HOST_DEVICE bool share_is_whole(work_share share)
+HOST_DEVICE bool partition_is_whole(partition share)
 {
     return share.count <= 1;
 }
 
 /* Items go round the workers and then back again, which cancels a steady rise in their cost. Each such trip
  * starts at a random worker, so that no period in the costs favours one. */
-HOST_DEVICE bool share_has(work_share share, uint32_t item)
+HOST_DEVICE bool partition_has(partition share, uint32_t item)
 {
-    if (share_is_whole(share)) {
+    if (partition_is_whole(share)) {
         return true;
     }
     uint32_t round = item / share.count;

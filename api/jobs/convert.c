@@ -13,11 +13,11 @@ static gmine_status store(FILE *stream, const void *stored_graph)
         return write_stored_graph(graph, &graph->host, stream);
     }
     running_job job;
-    graph_view lists = {0};
+    csr_view lists = {0};
     gmine_status status = GMINE_OK;
     TRY(job_begin(graph, 0, &job));
-    TRY(host_lists_copy(&job, WITH_NEIGHBOURS | WITH_UPPER | (graph->facts.directed ? WITH_DIRECTIONS : 0),
-                        &lists));
+    TRY(host_lists_copy(
+        &job, WITH_NEIGHBOURS | WITH_OUT_NEIGHBOURS | (graph->facts.directed ? WITH_DIRECTIONS : 0), &lists));
     TRY(write_stored_graph(graph, &lists, stream));
 done:
     host_lists_free(&lists);

@@ -44,8 +44,8 @@ static gmine_status find_id_cells(const gmine_graph *graph, table_builder *table
     }
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, *cells, graph->facts.vertex_count));
     table_cell *ids = *cells;
-    for (uint32_t rank = 0; rank < graph->facts.vertex_count; rank++) {
-        ids[rank] = table_name_cell(table, &graph->ids, graph->host.slots[rank]);
+    for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
+        ids[vertex] = table_name_cell(table, &graph->ids, graph->host.slots[vertex]);
     }
     return table->status;
 }

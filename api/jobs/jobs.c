@@ -83,8 +83,8 @@ static gmine_status require_same_request(gmine_context *context, const job_defin
     for (; options && *options; options++) {
         digest = digest_text(digest, *options);
     }
-    return team_require_same(context, digest + context->settings.strategy, GMINE_ERROR_ARGUMENT,
-                             "job, options and strategy");
+    return require_same_on_ranks(context, digest + context->settings.strategy, GMINE_ERROR_ARGUMENT,
+                                 "job, options and strategy");
 }
 
 /* A team's call begins before the options are read, so that no failure leaves the other ranks waiting. */
@@ -97,14 +97,14 @@ static gmine_status run_job(const job_definition *job, const gmine_graph *graph,
     option_values values;
     gmine_status status = GMINE_OK;
     if (job->divides && !option_is_listed(options, "list")) {
-        team_begin_call(context);
+        communicator_begin_call(context);
     }
     TRY(prepare_call(job, graph, arguments, options, &values));
     TRY(require_same_request(context, job, options, values.size));
-    TRY(team_require_same_graph(movable));
+    TRY(require_same_graph_on_ranks(movable));
     TRY(job->run(movable, &values, result));
 done:
-    status = team_end_call(context, status);
+    status = communicator_end_call(context, status);
     if (status != GMINE_OK) {
         gmine_table_free(*result);
         *result = NULL;

@@ -10,7 +10,7 @@
 
 gmine_status check_plot_path(gmine_context *context, const char *path)
 {
-    if (!path || !team_leads(context)) {
+    if (!path || !is_first_rank(context)) {
         return GMINE_OK;
     }
     /* This also keeps `--plot graph.el` from destroying the graph. */
@@ -33,7 +33,7 @@ static gmine_status draw(FILE *stream, const void *table)
 
 gmine_status plot_to_file(gmine_context *context, const char *path, gmine_table **table)
 {
-    if (!path || !team_leads(context) || !write_output_file(context, path, draw, *table)) {
+    if (!path || !is_first_rank(context) || !write_output_file(context, path, draw, *table)) {
         return GMINE_OK;
     }
     gmine_table_free(*table);

@@ -5,5 +5,5 @@
 
 typedef struct copy_operators {
     /* Fills whichever of the target's offsets, neighbours, upper lists and directions are not NULL. */
-    gmine_status (*copy_lists)(gmine_graph *graph, const graph_view *target);
+    gmine_status (*copy_lists)(gmine_graph *graph, const csr_view *target);
 } copy_operators;

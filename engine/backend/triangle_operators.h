@@ -9,5 +9,5 @@ typedef struct triangle_operators {
 
     /* Finds the triangles on every edge, sums the terms built on them, and counts 4-cliques on the way.
      * Only the CPU can do this for a share; see job_shares_triangles(). */
-    gmine_status (*sum_edge_terms)(gmine_graph *graph, edge_terms *sums, count128 *four_cliques);
+    gmine_status (*sum_edge_terms)(gmine_graph *graph, edge_sums *sums, count128 *four_cliques);
 } triangle_operators;

@@ -48,8 +48,8 @@ static void multiply(big_counts *counts, mp_limb_t factor, uint32_t *highest)
 }
 
 /* Horner's rule in 1 + x. No partial sum is above the final count, so none outgrows the limbs. */
-static gmine_status sum_group(gmine_context *context, big_counts *sum, const leaf_layout *layout,
-                              const count_total *cells, uint32_t group, uint32_t *highest)
+static gmine_status sum_layer(gmine_context *context, big_counts *sum, const leaf_layout *layout,
+                              const count_total *cells, uint32_t layer, uint32_t *highest)
 {
     for (uint32_t pivots = layout->pivot_limit; pivots--;) {
         RETURN_IF_FAILED(
@@ -58,7 +58,7 @@ static gmine_status sum_group(gmine_context *context, big_counts *sum, const lea
             multiply(sum, 1, highest);
         }
         for (uint32_t held = 1; held < min_u32(held_limit(layout), sum->size_limit); held++) {
-            count128 amount = count_total_value(&cells[leaf_cell(layout, group, held, pivots)]);
+            count128 amount = count_total_value(&cells[leaf_cell(layout, layer, held, pivots)]);
             *highest = amount ? max_u32(*highest, held) : *highest;
             RETURN_IF_FAILED(big_counts_add(context, sum, held, amount));
         }
@@ -71,12 +71,12 @@ gmine_status big_counts_add_leaves(gmine_context *context, big_counts *counts, c
 {
     big_counts sum = {0};
     gmine_status status = GMINE_OK;
-    for (uint32_t group = 0; group < group_limit(layout); group++) {
+    for (uint32_t layer = 0; layer < layer_limit(layout); layer++) {
         uint32_t highest = 0;
         big_counts_free(&sum);
         TRY(big_counts_create(context, counts->size_limit, 64 * counts->limbs_each, &sum));
-        TRY(sum_group(context, &sum, layout, cells, group, &highest));
-        for (uint32_t pair = 0; highest && pair < group * PAIRS_PER_GROUP; pair++) {
+        TRY(sum_layer(context, &sum, layout, cells, layer, &highest));
+        for (uint32_t pair = 0; highest && pair < layer * PAIRS_PER_LAYER; pair++) {
             multiply(&sum, 2, &highest);
         }
         for (uint32_t size = layout->min_size; size <= highest; size++) {

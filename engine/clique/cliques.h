@@ -4,7 +4,7 @@
 #include "engine/clique/pivoting.h"
 #include "engine/graph/graph.h"
 
-enum { MAX_DESCENT_SIZE = 12 };
+enum { MAX_LISTING_SIZE = 12 };
 
 typedef struct clique_operators {
     /* What a descent costs for each clique of one vertex less, on one core or one GPU. */
@@ -12,7 +12,7 @@ typedef struct clique_operators {
 
     gmine_status (*count_small)(gmine_graph *graph, count128 *triangles, count128 *four_cliques);
 
-    /* Descends in the bit matrices, for a size from 5 to MAX_DESCENT_SIZE. */
+    /* Descends in the bit matrices, for a size from 5 to MAX_LISTING_SIZE. */
     gmine_status (*descend)(gmine_graph *graph, unsigned size, count128 *cliques);
 
     /* Fills a zeroed histogram, which is complete for the layout's sizes unless `too_deep` comes back true.

@@ -4,24 +4,24 @@
 #include "prims/count128.h"
 
 enum {
-    TERM_TRIANGLE_SIDES, /* Each triangle three times. */
-    TERM_MIDDLE_EDGES,   /* Each 4-path once, and each triangle three times. */
-    TERM_TAILS,          /* Each tailed triangle twice. */
-    TERM_DIAMONDS,
-    EDGE_TERM_COUNT
+    SUM_TRIANGLES,    /* Each triangle three times. */
+    SUM_MIDDLE_EDGES, /* Each 4-path once, and each triangle three times. */
+    SUM_TAILS,        /* Each tailed triangle twice. */
+    SUM_DIAMONDS,
+    EDGE_SUM_COUNT
 };
 
 typedef struct {
-    count128 sums[EDGE_TERM_COUNT];
-} edge_terms;
+    count128 sums[EDGE_SUM_COUNT];
+} edge_sums;
 
 /* Each term is below 2^65 and there are fewer than 2^63 edges, so plain addition cannot wrap. */
-HOST_DEVICE void edge_terms_add(edge_terms *terms, uint64_t first_degree, uint64_t second_degree,
-                                uint64_t triangles)
+HOST_DEVICE void edge_sums_add(edge_sums *terms, uint64_t first_degree, uint64_t second_degree,
+                               uint64_t triangles)
 {
-    terms->sums[TERM_TRIANGLE_SIDES] += triangles;
-    terms->sums[TERM_MIDDLE_EDGES] += (count128)((first_degree - 1) * (second_degree - 1));
-    terms->sums[TERM_TAILS] +=
+    terms->sums[SUM_TRIANGLES] += triangles;
+    terms->sums[SUM_MIDDLE_EDGES] += (count128)((first_degree - 1) * (second_degree - 1));
+    terms->sums[SUM_TAILS] +=
         (count128)(triangles * (first_degree - 2)) + (count128)(triangles * (second_degree - 2));
-    terms->sums[TERM_DIAMONDS] += triangles * (triangles - 1) / 2;
+    terms->sums[SUM_DIAMONDS] += triangles * (triangles - 1) / 2;
 }

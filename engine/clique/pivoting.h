@@ -16,9 +16,9 @@ typedef struct {
 } clique_node;
 
 /* Fewer pairs than this are multiplied out at each leaf. */
-enum { PAIRS_PER_GROUP = 32 };
+enum { PAIRS_PER_LAYER = 32 };
 
-/* Cell (g, h, p) of a histogram is the coefficient of (1 + 2x)^(g * PAIRS_PER_GROUP) * x^h * (1 + x)^p. A
+/* Cell (g, h, p) of a histogram is the coefficient of (1 + 2x)^(g * PAIRS_PER_LAYER) * x^h * (1 + x)^p. A
  * search that would hold more than `depth` vertices, or outgrow the groups, says so and is run again with
  * more room. */
 typedef struct {
@@ -27,24 +27,24 @@ typedef struct {
     uint32_t pivot_limit; /* Above every number of pivots. */
 } leaf_layout;
 
-HOST_DEVICE uint32_t group_limit(const leaf_layout *layout)
+HOST_DEVICE uint32_t layer_limit(const leaf_layout *layout)
 {
     return layout->depth / 16;
 }
 
 HOST_DEVICE uint32_t held_limit(const leaf_layout *layout)
 {
-    return layout->depth + PAIRS_PER_GROUP + 2;
+    return layout->depth + PAIRS_PER_LAYER + 2;
 }
 
-HOST_DEVICE uint64_t leaf_cell(const leaf_layout *layout, uint32_t group, uint32_t held, uint32_t pivots)
+HOST_DEVICE uint64_t leaf_cell(const leaf_layout *layout, uint32_t layer, uint32_t held, uint32_t pivots)
 {
-    return ((uint64_t)group * layout->pivot_limit + pivots) * held_limit(layout) + held;
+    return ((uint64_t)layer * layout->pivot_limit + pivots) * held_limit(layout) + held;
 }
 
 HOST_DEVICE uint64_t leaf_cell_count(const leaf_layout *layout)
 {
-    return leaf_cell(layout, group_limit(layout), 0, 0);
+    return leaf_cell(layout, layer_limit(layout), 0, 0);
 }
 
 /* The candidates of a node, once its pivots and pairs are gone. */
@@ -74,7 +74,7 @@ HOST_DEVICE node_fate fate_of(const leaf_layout *layout, const clique_node *node
         return NODE_TOO_SMALL;
     }
     bool is_leaf = left.edges < 3 || node->held + 2 >= layout->max_size;
-    if (node->pairs / PAIRS_PER_GROUP >= group_limit(layout) || (!is_leaf && node->held >= layout->depth)) {
+    if (node->pairs / PAIRS_PER_LAYER >= layer_limit(layout) || (!is_leaf && node->held >= layout->depth)) {
         return NODE_TOO_DEEP;
     }
     return is_leaf ? NODE_IS_LEAF : NODE_BRANCHES;
@@ -85,8 +85,8 @@ HOST_DEVICE node_fate fate_of(const leaf_layout *layout, const clique_node *node
 HOST_DEVICE void record_leaf_term(const leaf_layout *layout, count_total *cells, const clique_node *node,
                                   remainder_size left, uint32_t j, uint32_t ways)
 {
-    count_total *cell = cells + leaf_cell(layout, node->pairs / PAIRS_PER_GROUP, node->held + j,
-                                          node->pivots + node->pairs % PAIRS_PER_GROUP - j);
+    count_total *cell = cells + leaf_cell(layout, node->pairs / PAIRS_PER_LAYER, node->held + j,
+                                          node->pivots + node->pairs % PAIRS_PER_LAYER - j);
     count_atomic_add(cell, ways);
     if (left.count) {
         count_atomic_add(cell + 1, (count128)ways * left.count);

@@ -2,9 +2,9 @@
 
 #include "engine/backend/copy_operators.h"
 
-static gmine_status copy_lists(gmine_graph *graph, const graph_view *target)
+static gmine_status copy_lists(gmine_graph *graph, const csr_view *target)
 {
-    const graph_view *source = &graph->host;
+    const csr_view *source = &graph->host;
     if (target->offsets) {
         memcpy(target->offsets, source->offsets,
                ((size_t)source->vertex_count + 1) * sizeof *source->offsets);
@@ -12,10 +12,11 @@ static gmine_status copy_lists(gmine_graph *graph, const graph_view *target)
     if (target->neighbours) {
         memcpy(target->neighbours, source->neighbours, 2 * source->edge_count * sizeof *source->neighbours);
     }
-    if (target->upper) {
-        memcpy(target->upper_offsets, source->upper_offsets,
-               ((size_t)source->vertex_count + 1) * sizeof *source->upper_offsets);
-        memcpy(target->upper, source->upper, source->edge_count * sizeof *source->upper);
+    if (target->out_neighbours) {
+        memcpy(target->out_offsets, source->out_offsets,
+               ((size_t)source->vertex_count + 1) * sizeof *source->out_offsets);
+        memcpy(target->out_neighbours, source->out_neighbours,
+               source->edge_count * sizeof *source->out_neighbours);
     }
     if (target->directions) {
         memcpy(target->directions, source->directions, 2 * source->edge_count);

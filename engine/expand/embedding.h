@@ -39,8 +39,8 @@ HOST_DEVICE uint64_t shape_arcs(shape_bits shape)
     uint64_t arcs = 0;
     for (unsigned later = 1; shape; later++) {
         for (unsigned earlier = 0; earlier < later; earlier++, shape >>= 2) {
-            arcs |= (shape & ARC_OUT ? arc_bit(earlier, later) : 0) |
-                    (shape & ARC_IN ? arc_bit(later, earlier) : 0);
+            arcs |= (shape & ARC_FORWARD ? arc_bit(earlier, later) : 0) |
+                    (shape & ARC_BACKWARD ? arc_bit(later, earlier) : 0);
         }
     }
     return arcs;

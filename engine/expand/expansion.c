@@ -137,8 +137,8 @@ static void expect_work(expander *e, unsigned level, uint64_t candidates)
  * is written. They are numbered through, since where batches end differs from rank to rank. */
 static candidate_range own_candidates(expander *e, unsigned level, uint64_t total)
 {
-    work_share share = e->context->share;
-    if (share_is_whole(share) || level != (e->step_count - e->aggregated > 1)) {
+    partition share = e->context->share;
+    if (partition_is_whole(share) || level != (e->step_count - e->aggregated > 1)) {
         return (candidate_range){0, total, 1};
     }
     uint64_t first = (share.index + share.count - e->dealt % share.count) % share.count;
@@ -183,7 +183,7 @@ gmine_status expansion_run(const running_job *job, const expansion_program *prog
     if (counts) {
         TRY(e.operators->finish_aggregating(e.table, &e.tally));
         TRY(signed_tally_settle(e.context, &e.tally, counts));
-        TRY(team_sum_tally(e.context, counts));
+        TRY(allreduce_tally(e.context, counts));
     }
 done:
     context_narrow_progress(e.context, 0, 1);

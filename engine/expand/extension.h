@@ -82,7 +82,7 @@ HOST_DEVICE bool has_free_candidate(const expansion_step *step)
 }
 
 /* Loads a row and trims each list to the candidates in it. Returns their number. */
-HOST_DEVICE uint64_t embedding_prepare(embedding *e, const graph_view *graph, const table_view *table,
+HOST_DEVICE uint64_t embedding_prepare(embedding *e, const csr_view *graph, const table_view *table,
                                        unsigned level, uint64_t index, const expansion_step *step)
 {
     embedding_load(e, table, level, index);
@@ -123,12 +123,12 @@ typedef struct {
     shape_bits shape;
 } extension;
 
-HOST_DEVICE unsigned link_at(const graph_view *graph, const expansion_step *step, uint64_t place)
+HOST_DEVICE unsigned link_at(const csr_view *graph, const expansion_step *step, uint64_t place)
 {
-    return step->directed ? graph->directions[place] : (unsigned)(ARC_OUT | ARC_IN);
+    return step->directed ? graph->directions[place] : (unsigned)(ARC_FORWARD | ARC_BACKWARD);
 }
 
-HOST_DEVICE extension extend_by_edge(const embedding *e, const graph_view *graph, const expansion_step *step,
+HOST_DEVICE extension extend_by_edge(const embedding *e, const csr_view *graph, const expansion_step *step,
                                      unsigned from, uint32_t vertex, uint64_t place)
 {
     unsigned to = 0;
@@ -147,16 +147,15 @@ HOST_DEVICE extension extend_by_edge(const embedding *e, const graph_view *graph
 
 HOST_DEVICE bool link_is_allowed(const expansion_step *step, unsigned position, unsigned link)
 {
-    unsigned arcs = (has_position(step->arc_from, position) ? (unsigned)ARC_OUT : 0U) |
-                    (has_position(step->arc_to, position) ? (unsigned)ARC_IN : 0U);
+    unsigned arcs = (has_position(step->arc_from, position) ? (unsigned)ARC_FORWARD : 0U) |
+                    (has_position(step->arc_to, position) ? (unsigned)ARC_BACKWARD : 0U);
     return link ? !has_position(step->not_adjacent, position) && !(arcs & ~link)
                 : !has_position(step->adjacent, position);
 }
 
 /* The candidate is known to be apart from the positions in `apart`: neither there, nor joined to them. */
-HOST_DEVICE extension extend_by_vertex(const embedding *e, const graph_view *graph,
-                                       const expansion_step *step, unsigned from, uint32_t vertex,
-                                       uint64_t place, unsigned apart)
+HOST_DEVICE extension extend_by_vertex(const embedding *e, const csr_view *graph, const expansion_step *step,
+                                       unsigned from, uint32_t vertex, uint64_t place, unsigned apart)
 {
     extension result = {false, false, e->size, 0};
     if (step->labelled && graph->labels[vertex] != step->label) {
@@ -190,7 +189,7 @@ HOST_DEVICE extension extend_by_vertex(const embedding *e, const graph_view *gra
 }
 
 /* `vertex` is graph->neighbours[place], a candidate in the list of position `from`. */
-HOST_DEVICE extension extend(const embedding *e, const graph_view *graph, const expansion_step *step,
+HOST_DEVICE extension extend(const embedding *e, const csr_view *graph, const expansion_step *step,
                              unsigned from, uint32_t vertex, uint64_t place, unsigned apart)
 {
     return step->kind == STEP_EDGE ? extend_by_edge(e, graph, step, from, vertex, place)
@@ -200,7 +199,7 @@ HOST_DEVICE extension extend(const embedding *e, const graph_view *graph, const 
 /* The shape with one more vertex, which has an undirected edge to this position alone. */
 HOST_DEVICE shape_bits leaf_shape(const embedding *e, unsigned position)
 {
-    return e->shape | (shape_bits)(ARC_OUT | ARC_IN) << shape_shift(position, e->size);
+    return e->shape | (shape_bits)(ARC_FORWARD | ARC_BACKWARD) << shape_shift(position, e->size);
 }
 
 /* The shape that the free candidate stands for. */
@@ -224,7 +223,7 @@ HOST_DEVICE uint32_t unread_count(const embedding *e)
 }
 
 /* Makes the row for one of an embedding's candidates, and returns whether it is valid. */
-HOST_DEVICE bool write_candidate(const embedding *e, const graph_view *graph, const expansion_step *step,
+HOST_DEVICE bool write_candidate(const embedding *e, const csr_view *graph, const expansion_step *step,
                                  uint64_t parent, uint64_t candidate, embedding_row *row)
 {
     unsigned from = 0;
@@ -239,7 +238,7 @@ HOST_DEVICE bool write_candidate(const embedding *e, const graph_view *graph, co
     return grown.valid;
 }
 
-HOST_DEVICE bool write_start(const graph_view *graph, const expansion_step *step, uint64_t vertex,
+HOST_DEVICE bool write_start(const csr_view *graph, const expansion_step *step, uint64_t vertex,
                              embedding_row *row)
 {
     embedding_row written = {0, 0, (uint32_t)vertex, 0, 0};

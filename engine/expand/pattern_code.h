@@ -23,7 +23,7 @@ static inline pattern_coding pattern_coding_for(unsigned most_vertices, uint32_t
 }
 
 /* The labels of an embedding's own vertices, as they stand in the code of each extension. */
-HOST_DEVICE uint64_t label_code(const pattern_coding *coding, const graph_view *graph, const embedding *e)
+HOST_DEVICE uint64_t label_code(const pattern_coding *coding, const csr_view *graph, const embedding *e)
 {
     uint64_t code = 0;
     for (unsigned p = 0; p < e->size && coding->labelled && coding->fits_a_word; p++) {
@@ -33,7 +33,7 @@ HOST_DEVICE uint64_t label_code(const pattern_coding *coding, const graph_view *
 }
 
 /* `position` is that of `vertex`. If the embedding has it already, its label is simply set again. */
-HOST_DEVICE uint64_t pattern_code(const pattern_coding *coding, const graph_view *graph, uint64_t labels,
+HOST_DEVICE uint64_t pattern_code(const pattern_coding *coding, const csr_view *graph, uint64_t labels,
                                   shape_bits shape, unsigned position, uint32_t vertex)
 {
     uint64_t label = coding->labelled ? graph->labels[vertex] : 0;
@@ -52,7 +52,7 @@ HOST_DEVICE pattern_id pattern_of_code(const pattern_coding *coding, uint64_t co
 }
 
 /* For labels too wide for a code. */
-HOST_DEVICE pattern_id labelled_pattern(const graph_view *graph, const embedding *e, shape_bits shape,
+HOST_DEVICE pattern_id labelled_pattern(const csr_view *graph, const embedding *e, shape_bits shape,
                                         uint32_t vertex)
 {
     pattern_id pattern = {shape_arcs(shape), {0}, shape_size(shape)};

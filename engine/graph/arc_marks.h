@@ -6,7 +6,7 @@
 #include "prims/binary_search.h"
 #include "prims/integers.h"
 
-HOST_DEVICE uint8_t mark_neighbour(const graph_view *graph, uint32_t owner, uint32_t neighbour, uint8_t bits)
+HOST_DEVICE uint8_t mark_neighbour(const csr_view *graph, uint32_t owner, uint32_t neighbour, uint8_t bits)
 {
     uint64_t start = graph->offsets[owner];
     uint64_t position =
@@ -15,21 +15,21 @@ HOST_DEVICE uint8_t mark_neighbour(const graph_view *graph, uint32_t owner, uint
 }
 
 /* Returns whether the arc is new. The two ranks must be neighbours. */
-HOST_DEVICE bool mark_arc(const graph_view *graph, uint32_t from, uint32_t to)
+HOST_DEVICE bool mark_arc(const csr_view *graph, uint32_t from, uint32_t to)
 {
-    mark_neighbour(graph, to, from, ARC_IN);
-    return !(mark_neighbour(graph, from, to, ARC_OUT) & ARC_OUT);
+    mark_neighbour(graph, to, from, ARC_BACKWARD);
+    return !(mark_neighbour(graph, from, to, ARC_FORWARD) & ARC_FORWARD);
 }
 
 /* Returns the number of arcs that the row adds. */
-HOST_DEVICE unsigned mark_row(const graph_view *graph, const uint32_t *ranks_by_slot, packed_edge row,
+HOST_DEVICE unsigned mark_row(const csr_view *graph, const uint32_t *vertex_of_slot, packed_edge row,
                               bool both_ways)
 {
     if (edge_is_loop(row)) {
         return 0;
     }
-    uint32_t from = ranks_by_slot[edge_first(row)];
-    uint32_t to = ranks_by_slot[edge_second(row)];
+    uint32_t from = vertex_of_slot[edge_first(row)];
+    uint32_t to = vertex_of_slot[edge_second(row)];
     unsigned added = mark_arc(graph, from, to);
     return both_ways ? added + mark_arc(graph, to, from) : added;
 }

@@ -8,7 +8,7 @@
 
 BEGIN_C_LINKAGE
 
-enum { ARC_OUT = 1, ARC_IN = 2 };
+enum { ARC_FORWARD = 1, ARC_BACKWARD = 2 };
 
 /* What kernels read. The pointers are a back end's own, and every list rises. */
 typedef struct {
@@ -16,27 +16,28 @@ typedef struct {
     uint64_t edge_count;
     uint64_t *offsets;
     uint32_t *neighbours;
-    /* The higher-ranked neighbours again, packed close. A position in `upper` is an edge's number. */
-    uint64_t *upper_offsets;
-    uint32_t *upper;
+    /* The higher-ranked neighbours again, packed close. A position in `out_neighbours` is an edge's number.
+     */
+    uint64_t *out_offsets;
+    uint32_t *out_neighbours;
     uint8_t *directions; /* ARC_ bits beside each neighbour, seen from the list's owner; or NULL. */
     uint32_t *labels;    /* Codes by rank, or NULL. */
     uint32_t *slots;     /* By rank. */
-} graph_view;
+} csr_view;
 
-HOST_DEVICE uint32_t degree_of(const graph_view *graph, uint32_t vertex)
+HOST_DEVICE uint32_t degree_of(const csr_view *graph, uint32_t vertex)
 {
     return (uint32_t)(graph->offsets[vertex + 1] - graph->offsets[vertex]);
 }
 
-HOST_DEVICE uint32_t upper_degree_of(const graph_view *graph, uint32_t vertex)
+HOST_DEVICE uint32_t out_degree_of(const csr_view *graph, uint32_t vertex)
 {
-    return (uint32_t)(graph->upper_offsets[vertex + 1] - graph->upper_offsets[vertex]);
+    return (uint32_t)(graph->out_offsets[vertex + 1] - graph->out_offsets[vertex]);
 }
 
-HOST_DEVICE uint32_t lower_degree_of(const graph_view *graph, uint32_t vertex)
+HOST_DEVICE uint32_t in_degree_of(const csr_view *graph, uint32_t vertex)
 {
-    return degree_of(graph, vertex) - upper_degree_of(graph, vertex);
+    return degree_of(graph, vertex) - out_degree_of(graph, vertex);
 }
 
 /* The ranks from `first` up to the next run's have this degree. */
@@ -52,7 +53,7 @@ typedef struct {
     uint64_t arc_count; /* 0 unless directed. */
     uint64_t rows, self_loops, repeats;
     uint32_t max_degree;
-    uint32_t max_upper_degree;
+    uint32_t max_out_degree;
     degree_run *degree_runs; /* Rising, and closed by one more whose `first` is vertex_count. */
     uint32_t degree_run_count;
     bool directed;
@@ -60,7 +61,7 @@ typedef struct {
 } graph_facts;
 
 /* The lowest rank with at least this degree; vertex_count if there is none. */
-uint32_t first_rank_of_degree(const graph_facts *facts, uint64_t degree);
+uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree);
 
 struct gmine_graph {
     gmine_context *context;
@@ -69,7 +70,7 @@ struct gmine_graph {
     name_table ids;
     name_table label_names;
     /* A graph built on a GPU has only `slots` and `labels` here. */
-    graph_view host;
+    csr_view host;
     /* The stored file that the host arrays and the names lie in, or NULL if each has a block of its own. */
     struct graph_image *image;
     /* The copy on a GPU, or NULL. */

@@ -6,7 +6,7 @@
 #include "engine/runtime/host_memory.h"
 #include "prims/integers.h"
 
-enum { SHARE_BYTES = 16 << 20 };
+enum { PART_BYTES = 16 << 20 };
 
 void graph_image_drop_from(graph_image *image, const void *first)
 {
@@ -17,9 +17,9 @@ void graph_image_drop_from(graph_image *image, const void *first)
     char *start = image->start + kept;
     uint64_t bytes = image->mapped_bytes - kept;
     /* One thread would take longer to unmap the pages than all took to check them. */
-#pragma omp parallel for num_threads(context_threads(image->context)) if (bytes > SHARE_BYTES)
-    for (uint64_t offset = 0; offset < bytes; offset += SHARE_BYTES) {
-        (void)madvise(start + offset, min_u64(SHARE_BYTES, bytes - offset), MADV_DONTNEED);
+#pragma omp parallel for num_threads(context_threads(image->context)) if (bytes > PART_BYTES)
+    for (uint64_t offset = 0; offset < bytes; offset += PART_BYTES) {
+        (void)madvise(start + offset, min_u64(PART_BYTES, bytes - offset), MADV_DONTNEED);
     }
     (void)munmap(start, bytes);
     image->mapped_bytes = kept;

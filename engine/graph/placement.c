@@ -83,8 +83,8 @@ static gmine_status start_gpu_if_wanted(gmine_graph *graph, double core_seconds,
 /* Keeps the slots and labels, which turn ranks back into the user's words. */
 static void free_host_lists(gmine_graph *graph)
 {
-    graph_view lists = graph->host;
-    graph->host = (graph_view){.labels = lists.labels, .slots = lists.slots};
+    csr_view lists = graph->host;
+    graph->host = (csr_view){.labels = lists.labels, .slots = lists.slots};
     if (graph->image) {
         graph_image_drop_from(graph->image, lists.offsets);
     } else {

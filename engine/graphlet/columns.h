@@ -10,7 +10,7 @@
 
 enum { MAX_FACTORS = 3, MAX_SUMS = 80 };
 
-typedef enum { AT_TAIL, AT_HEAD, AT_ARC, AT_TWIN, AT_EITHER_ARC } factor_place;
+typedef enum { AT_TAIL, AT_HEAD, AT_ARC, AT_REVERSE, AT_EITHER_ARC } factor_place;
 
 /* A vertex column read at one end of an arc, or an arc column read in one direction, or in either if they
  * agree. */
@@ -30,7 +30,7 @@ typedef struct {
     product first, second;
 } column_sum;
 
-/* The arc columns that are no such sums. term_plan.c has their shapes. */
+/* The arc columns that are no such sums. formula_plan.c has their shapes. */
 typedef enum {
     SHAPE_TRIANGLE,
     SHAPE_4_CYCLE,
@@ -67,8 +67,8 @@ typedef enum {
 /* An orbit's count is a weighted sum of terms, divided by its symmetries. */
 typedef struct {
     int32_t weight;
-    uint32_t term;
-} weighted_term;
+    uint32_t hom;
+} weighted_hom;
 
 typedef struct {
     uint32_t first, end; /* Among the weighted terms. */
@@ -79,9 +79,9 @@ typedef struct {
 typedef struct {
     uint64_t first, count;
     uint64_t first_arc, end_arc;
-    count_total *terms; /* Row by row, one for each of the sums. */
+    count_total *homs; /* Row by row, one for each of the sums. */
     orbit_equation *equations;
-    weighted_term *weighted_terms;
+    weighted_hom *weighted_homs;
     uint32_t equation_count;
     uint64_t *low_words, *high_words; /* Of the counts, row by row. */
     uint32_t *has_wide_count;         /* Set by a count of 2^63 or more. */
@@ -89,34 +89,34 @@ typedef struct {
 
 /* All that a pass reads and writes. The pointers are a back end's own, and NULL for what is not wanted. */
 typedef struct {
-    graph_view graph;
-    work_share share; /* Of the tasks of the pass that is running. */
-    uint32_t *twins;  /* By arc: the tail's position among the head's neighbours. */
+    csr_view graph;
+    partition share;             /* Of the tasks of the pass that is running. */
+    uint32_t *reverse_positions; /* By arc: the tail's position among the head's neighbours. */
     uint64_t *arc_columns, *vertex_columns;
     uint64_t *shapes[SHAPE_COUNT];
     count_total *totals;
 
     /* Each arc lists the apexes of its triangles, as positions among its tail's neighbours. Twins list them
      * in the same order. */
-    uint64_t *apex_starts;
-    uint32_t *apexes;
-    uint32_t *apexes_to_list;
+    uint64_t *common_starts;
+    uint32_t *common_neighbours;
+    uint32_t *common_to_list;
 
     /* Each triangle is counted once at each corner, on the arc to the highest other corner. */
     uint64_t *triangle_tops;
-    uint32_t first_paired_rank; /* Vertices of lower degree are in none of the pair passes' shapes. */
+    uint32_t first_paired_vertex; /* Vertices of lower degree are in none of the pair passes' shapes. */
     uint64_t *mirrored;
 
     uint32_t sum_count;
     column_sum sums[MAX_SUMS];
     row_batch rows;
-} graphlet_work;
+} graphlet_columns;
 
 /* Passes in which a crew of threads takes one vertex, or for PASS_LINKS one arc. */
 typedef enum {
     PASS_TRIANGLES,
     PASS_TRIANGLE_SUMS,
-    PASS_APEXES,
+    PASS_COMMON_NEIGHBOURS,
     PASS_CLIQUES,
     PASS_4_CYCLES,
     PASS_5_CYCLES,
@@ -129,20 +129,20 @@ typedef enum {
 
 /* Steps in which one thread takes one item. */
 typedef enum {
-    STEP_TWINS,        /* By edge. */
+    STEP_REVERSE_ARCS, /* By edge. */
     STEP_MIRROR,       /* By arc. */
-    STEP_COUNT_APEXES, /* By arc. */
+    STEP_COUNT_COMMON, /* By arc. */
     STEP_VERTEX_SUMS,  /* By run of arcs. */
-    STEP_GRAPH_TERMS,  /* By run of arcs. The batch's rows take turns, to spread the additions. */
-    STEP_VERTEX_TERMS, /* By run of the batch's arcs. */
-    STEP_EDGE_TERMS,   /* By row. */
+    STEP_GRAPH_HOMS,   /* By run of arcs. The batch's rows take turns, to spread the additions. */
+    STEP_VERTEX_HOMS,  /* By run of the batch's arcs. */
+    STEP_EDGE_HOMS,    /* By row. */
     STEP_SOLVE,        /* By count. */
 } graphlet_step;
 
 enum { ARCS_PER_RUN = 8 };
 
 typedef struct graphlet_operators {
-    graph_view (*view)(const gmine_graph *graph);
+    csr_view (*view)(const gmine_graph *graph);
 
     /* What the budget still allows where the back end works fastest. */
     uint64_t (*bytes_left)(const gmine_graph *graph);
@@ -158,7 +158,7 @@ typedef struct graphlet_operators {
                                    uint64_t *sums);
 
     gmine_status (*run_pass)(gmine_graph *graph, const char *stage, graphlet_pass pass,
-                             const graphlet_work *work);
+                             const graphlet_columns *columns);
     gmine_status (*run_step)(gmine_graph *graph, const char *stage, graphlet_step step, uint64_t item_count,
-                             const graphlet_work *work);
+                             const graphlet_columns *columns);
 } graphlet_operators;

@@ -45,7 +45,7 @@ bool shape_needs_mirror(arc_shape name)
     return arc_shapes[name].mirrored;
 }
 
-static bool uses_apexes(graphlet_pass pass)
+static bool uses_common_neighbours(graphlet_pass pass)
 {
     return pass == PASS_5_CYCLES || pass == PASS_PAIRS || pass == PASS_LINKS;
 }
@@ -58,10 +58,10 @@ static unsigned column_cost(const planned_column *column)
     }
     bool walks_twice = column->name == SHAPE_WHEEL_RIM || column->name == SHAPE_HATTED_4_CLIQUE_BASE ||
                        column->name == SHAPE_5_CLIQUE_LESS_EDGE_OUTER;
-    return 10U + 100U * uses_apexes(column->pass) + 1000U * walks_twice;
+    return 10U + 100U * uses_common_neighbours(column->pass) + 1000U * walks_twice;
 }
 
-unsigned plan_column_count(const term_plan *plan, unsigned roots)
+unsigned formula_column_count(const formula_plan *plan, unsigned roots)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < plan->column_count; i++) {
@@ -116,7 +116,7 @@ static bool match_shape(shape *part, unsigned roots, const shape *known, uint8_t
         do {
             if (arcs_renumbered(part->edges, order, part->size) == known->edges) {
                 keep_apart(part, known->apart, order);
-                *place = order[0] ? AT_TWIN : AT_ARC;
+                *place = order[0] ? AT_REVERSE : AT_ARC;
                 return true;
             }
         } while (next_permutation(order + roots, part->size - roots));
@@ -124,7 +124,7 @@ static bool match_shape(shape *part, unsigned roots, const shape *known, uint8_t
     return false;
 }
 
-static bool find_column(const term_plan *plan, shape *part, unsigned roots, factor *found)
+static bool find_column(const formula_plan *plan, shape *part, unsigned roots, factor *found)
 {
     for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
          column++) {
@@ -139,16 +139,16 @@ static bool find_column(const term_plan *plan, shape *part, unsigned roots, fact
     return false;
 }
 
-static void add_column(term_plan *plan, planned_column column)
+static void add_column(formula_plan *plan, planned_column column)
 {
-    column.sum.column = (uint8_t)plan_column_count(plan, column.roots);
+    column.sum.column = (uint8_t)formula_column_count(plan, column.roots);
     plan->columns[plan->column_count++] = column;
 }
 
-static product factorise(term_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest);
+static product factorise(formula_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest);
 
 /* The cheapest of the terms whose arc starts at one of `tails`. */
-static product cheapest_term(term_plan *plan, shape *whole, unsigned tails)
+static product cheapest_product(formula_plan *plan, shape *whole, unsigned tails)
 {
     unsigned everything = (1U << whole->size) - 1;
     unsigned best_arc = 0;
@@ -172,28 +172,28 @@ static product cheapest_term(term_plan *plan, shape *whole, unsigned tails)
 }
 
 /* Every shape without code of its own has an apex that leaves no part touching both ends of the arc. */
-static void add_triangle_sum(term_plan *plan, shape counted)
+static void add_triangle_sum(formula_plan *plan, shape counted)
 {
     unsigned further = (1U << counted.size) - 4;
-    unsigned apexes = arcs_from(counted.edges, 0) & arcs_from(counted.edges, 1);
-    for (; apexes; apexes &= apexes - 1) {
-        unsigned apex = lowest_one(apexes);
-        unsigned rest = further & ~(1U << apex);
-        unsigned far_side = 0;
+    unsigned common_neighbours = arcs_from(counted.edges, 0) & arcs_from(counted.edges, 1);
+    for (; common_neighbours; common_neighbours &= common_neighbours - 1) {
+        unsigned common = lowest_one(common_neighbours);
+        unsigned rest = further & ~(1U << common);
+        unsigned far_parts = 0;
         for (unsigned left = rest, part = 0; left; left &= ~part) {
             part = first_part(&counted, left);
-            far_side |= touches(&counted, part, 1) ? part : 0;
+            far_parts |= touches(&counted, part, 1) ? part : 0;
         }
-        if (!touches(&counted, far_side, 0)) {
-            column_sum sum = {.first = factorise(plan, &counted, 0, apex, rest & ~far_side)};
-            sum.second = factorise(plan, &counted, 1, apex, far_side);
+        if (!touches(&counted, far_parts, 0)) {
+            column_sum sum = {.first = factorise(plan, &counted, 0, common, rest & ~far_parts)};
+            sum.second = factorise(plan, &counted, 1, common, far_parts);
             add_column(plan, (planned_column){counted, 2, PASS_TRIANGLE_SUMS, SHAPE_COUNT, sum});
             return;
         }
     }
 }
 
-static bool add_named_column(term_plan *plan, shape part)
+static bool add_named_column(formula_plan *plan, shape part)
 {
     for (arc_shape name = 0; name < SHAPE_COUNT; name++) {
         shape named = {pattern_from_digits(arc_shapes[name].edges, false).arcs,
@@ -208,14 +208,14 @@ static bool add_named_column(term_plan *plan, shape part)
     return false;
 }
 
-static void add_vertex_sum(term_plan *plan, shape counted)
+static void add_vertex_sum(formula_plan *plan, shape counted)
 {
-    column_sum sum = {.first = cheapest_term(plan, &counted, 1U)};
+    column_sum sum = {.first = cheapest_product(plan, &counted, 1U)};
     add_column(plan, (planned_column){.counted = counted, .roots = 1, .name = SHAPE_COUNT, .sum = sum});
 }
 
 /* `order` holds the roots that the vertices hang from. */
-static factor column_for(term_plan *plan, shape *whole, uint8_t *order, unsigned roots, unsigned vertices)
+static factor column_for(formula_plan *plan, shape *whole, uint8_t *order, unsigned roots, unsigned vertices)
 {
     unsigned size = roots;
     for (; vertices; vertices &= vertices - 1) {
@@ -236,9 +236,9 @@ static factor column_for(term_plan *plan, shape *whole, uint8_t *order, unsigned
 }
 
 /* The mappings of the vertices in `rest`, given those of an arc. */
-static product factorise(term_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest)
+static product factorise(formula_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest)
 {
-    product term = {0};
+    product hom = {0};
     for (unsigned part = 0; rest; rest &= ~part) {
         part = first_part(whole, rest);
         bool at_tail = touches(whole, part, tail);
@@ -248,34 +248,34 @@ static product factorise(term_plan *plan, shape *whole, unsigned tail, unsigned 
         if (!at_both) {
             found.place = at_tail ? AT_TAIL : AT_HEAD;
         }
-        term.factors[term.count++] = found;
+        hom.factors[hom.count++] = found;
     }
-    return term;
+    return hom;
 }
 
 /* Terms and equations */
 
 /* Notes in `counted` what the term keeps apart. */
-static planned_term term_for(term_plan *plan, shape *counted)
+static planned_hom hom_for(formula_plan *plan, shape *counted)
 {
-    planned_term term = {.total = NO_TOTAL};
+    planned_hom hom = {.total = NO_TOTAL};
     for (size_t i = 0; i < ARRAY_LENGTH(graph_totals) && plan->list.root == ROOT_NONE; i++) {
         if (pattern_named(graph_totals[i].name).arcs == counted->edges) {
             counted->apart = UINT64_MAX;
-            term.total = graph_totals[i].total;
-            plan->needs_apexes |= term.total == TOTAL_K23_PLUS_EDGE;
-            return term;
+            hom.total = graph_totals[i].total;
+            plan->needs_common_neighbours |= hom.total == TOTAL_K23_PLUS_EDGE;
+            return hom;
         }
     }
-    term.factors = plan->list.root == ROOT_EDGE
-                       ? factorise(plan, counted, 0, 1, (1U << counted->size) - 4)
-                       : cheapest_term(plan, counted, plan->list.root == ROOT_VERTEX ? 1U : UINT32_MAX);
-    return term;
+    hom.factors = plan->list.root == ROOT_EDGE
+                      ? factorise(plan, counted, 0, 1, (1U << counted->size) - 4)
+                      : cheapest_product(plan, counted, plan->list.root == ROOT_VERTEX ? 1U : UINT32_MAX);
+    return hom;
 }
 
 /* Sends each vertex from `placed` on to a new image or an earlier one. Every way to do so counts the mappings
  * of the image, and of each graphlet that it is part of if counts are induced. */
-static void count_images(const term_plan *plan, const shape *counted, uint8_t *images, unsigned placed,
+static void count_images(const formula_plan *plan, const shape *counted, uint8_t *images, unsigned placed,
                          unsigned image_count, int32_t *occurrences)
 {
     if (placed < min_u32(counted->size, MAX_GRAPHLET_SIZE)) {
@@ -304,51 +304,52 @@ static void count_images(const term_plan *plan, const shape *counted, uint8_t *i
 }
 
 /* An orbit occurs once in its own term, beside smaller and denser ones only, so the recursion ends. */
-static void solve(term_plan *plan, unsigned number)
+static void solve(formula_plan *plan, unsigned number)
 {
     if (plan->solved[number]) {
         return;
     }
     plan->solved[number] = true;
     shape counted = {plan->list.orbits[number].arcs, 0, plan->list.orbits[number].size};
-    plan->weights[number][plan->term_count] = 1;
-    plan->terms[plan->term_count++] = term_for(plan, &counted);
+    plan->weights[number][plan->homs_used] = 1;
+    plan->homs[plan->homs_used++] = hom_for(plan, &counted);
     int32_t occurrences[MAX_ORBITS] = {0};
     uint8_t images[MAX_GRAPHLET_SIZE] = {0};
     count_images(plan, &counted, images, 0, 0, occurrences);
     for (unsigned other = 0; other < plan->list.count; other++) {
         if (occurrences[other] && other != number) {
             solve(plan, other);
-            for (unsigned term = 0; term < plan->term_count; term++) {
-                plan->weights[number][term] -= occurrences[other] * plan->weights[other][term];
+            for (unsigned hom = 0; hom < plan->homs_used; hom++) {
+                plan->weights[number][hom] -= occurrences[other] * plan->weights[other][hom];
             }
         }
     }
 }
 
-void plan_add_equation(term_plan *plan, unsigned orbit_number)
+void formula_plan_add(formula_plan *plan, unsigned orbit_number)
 {
     solve(plan, orbit_number);
     uint32_t first = plan->equation_count ? plan->equations[plan->equation_count - 1].end : 0;
     orbit_equation equation = {first, first, plan->list.orbits[orbit_number].symmetries};
-    for (uint32_t term = 0; term < plan->term_count; term++) {
-        if (plan->weights[orbit_number][term]) {
-            plan->weighted_terms[equation.end++] = (weighted_term){plan->weights[orbit_number][term], term};
+    for (uint32_t hom = 0; hom < plan->homs_used; hom++) {
+        if (plan->weights[orbit_number][hom]) {
+            plan->weighted_homs[equation.end++] = (weighted_hom){plan->weights[orbit_number][hom], hom};
         }
     }
     plan->equations[plan->equation_count++] = equation;
 
     for (unsigned i = 0; i < plan->column_count; i++) {
-        plan->needs_apexes |= plan->columns[i].roots == 2 && uses_apexes(plan->columns[i].pass);
+        plan->needs_common_neighbours |=
+            plan->columns[i].roots == 2 && uses_common_neighbours(plan->columns[i].pass);
     }
-    if (plan->needs_apexes) {
+    if (plan->needs_common_neighbours) {
         factorise(plan, &(shape){pattern_from_digits(arc_shapes[SHAPE_TRIANGLE].edges, false).arcs, 0, 3}, 0,
                   1, 1U << 2);
     }
 }
 
-gmine_status plan_create(gmine_context *context, orbit_root root, unsigned max_size, bool induced,
-                         term_plan **plan)
+gmine_status formula_plan_create(gmine_context *context, orbit_root root, unsigned max_size, bool induced,
+                                 formula_plan **plan)
 {
     RETURN_IF_FAILED(HOST_ALLOCATE(context, *plan, 1));
     list_orbits(root, max_size, &(*plan)->list);

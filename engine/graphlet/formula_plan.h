@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     product factors;
     unsigned total; /* The graph_total that stands in for the product, or NO_TOTAL. */
-} planned_term;
+} planned_hom;
 
 typedef struct {
     orbit_list list;
@@ -36,29 +36,29 @@ typedef struct {
 
     planned_column columns[MAX_PLANNED_COLUMNS];
     unsigned column_count;
-    bool needs_apexes;
+    bool needs_common_neighbours;
 
-    planned_term terms[MAX_ORBITS];
-    unsigned term_count;
+    planned_hom homs[MAX_ORBITS];
+    unsigned homs_used;
 
     orbit_equation equations[MAX_ORBITS];
     unsigned equation_count;
-    weighted_term weighted_terms[MAX_ORBITS * (MAX_ORBITS + 1) / 2];
+    weighted_hom weighted_homs[MAX_ORBITS * (MAX_ORBITS + 1) / 2];
 
     /* By orbit: its mappings in terms. */
     bool solved[MAX_ORBITS];
     int32_t weights[MAX_ORBITS][MAX_ORBITS];
-} term_plan;
+} formula_plan;
 
 /* Free it with host_free(). */
-gmine_status plan_create(gmine_context *context, orbit_root root, unsigned max_size, bool induced,
-                         term_plan **plan);
+gmine_status formula_plan_create(gmine_context *context, orbit_root root, unsigned max_size, bool induced,
+                                 formula_plan **plan);
 
 /* Adds an orbit's equation, once at most, and the terms and columns that it needs. */
-void plan_add_equation(term_plan *plan, unsigned orbit_number);
+void formula_plan_add(formula_plan *plan, unsigned orbit_number);
 
 /* The columns of vertices, or of arcs. */
-unsigned plan_column_count(const term_plan *plan, unsigned roots);
+unsigned formula_column_count(const formula_plan *plan, unsigned roots);
 
 /* Whether its pass counts on either arc of an edge, which leaves the two to be added. */
 bool shape_needs_mirror(arc_shape name);

@@ -5,7 +5,7 @@
 #include "engine/graphlet/formula_plan.h"
 
 /* For a plan with no root: one count for each equation, which may be COUNT_OVERFLOW. */
-gmine_status terms_count_graph(const running_job *job, const term_plan *plan, count128 *counts);
+gmine_status terms_count_graph(const running_job *job, const formula_plan *plan, count128 *counts);
 
 /* The counts of consecutive ranks or edge numbers, row by row. */
 typedef struct {
@@ -17,4 +17,4 @@ typedef struct {
 typedef gmine_status (*row_sink)(void *user, const counted_rows *rows);
 
 /* For a plan rooted at a vertex or an edge. */
-gmine_status terms_count_rows(const running_job *job, const term_plan *plan, row_sink sink, void *user);
+gmine_status terms_count_rows(const running_job *job, const formula_plan *plan, row_sink sink, void *user);

@@ -20,7 +20,7 @@ static count128 stars(const graph_facts *facts, unsigned leaves)
 
 double formula_core_seconds(const graph_facts *facts, unsigned max_size)
 {
-    double probes = (double)facts->edge_count * facts->max_upper_degree / 4;
+    double probes = (double)facts->edge_count * facts->max_out_degree / 4;
     if (max_size == MAX_FORMULA_SIZE) {
         return (probes + (double)stars(facts, 2)) * 5e-8;
     }
@@ -33,16 +33,16 @@ static bool has_row(const pattern_tally *tally, const char *name)
     return tally_find(tally, &pattern) != NULL;
 }
 
-static gmine_status sum_edge_terms(const running_job *job, edge_terms *terms, count128 *cliques)
+static gmine_status sum_edge_terms(const running_job *job, edge_sums *terms, count128 *cliques)
 {
     gmine_context *context = job->graph->context;
     bool shares = false;
     gmine_status status = GMINE_OK;
     RETURN_IF_FAILED(job_shares_triangles(job, &shares));
-    work_share share = shares ? context->share : team_work_alone(context);
+    partition share = shares ? context->share : team_work_alone(context);
     TRY(job->operators->triangles->sum_edge_terms(job->graph, terms, cliques));
-    TRY(team_sum_counts(context, terms->sums, EDGE_TERM_COUNT));
-    TRY(team_sum_counts(context, cliques, 1));
+    TRY(allreduce_counts(context, terms->sums, EDGE_SUM_COUNT));
+    TRY(allreduce_counts(context, cliques, 1));
 done:
     context->share = share;
     return status;
@@ -53,21 +53,21 @@ done:
 static gmine_status count_by_edge_sums(const running_job *job, pattern_tally *wanted)
 {
     gmine_graph *graph = job->graph;
-    edge_terms terms = {0};
+    edge_sums terms = {0};
     count128 triangles = 0;
     count128 cycles = 0;
     count128 cliques = 0;
     if (has_row(wanted, "4-path") || has_row(wanted, "tailed-triangle") || has_row(wanted, "diamond") ||
         has_row(wanted, "4-clique")) {
         RETURN_IF_FAILED(sum_edge_terms(job, &terms, &cliques));
-        triangles = count_divide(terms.sums[TERM_TRIANGLE_SIDES], 3);
+        triangles = count_divide(terms.sums[SUM_TRIANGLES], 3);
     } else if (has_row(wanted, "triangle")) {
         RETURN_IF_FAILED(job->operators->triangles->count(graph, &triangles));
-        RETURN_IF_FAILED(team_sum_counts(graph->context, &triangles, 1));
+        RETURN_IF_FAILED(allreduce_counts(graph->context, &triangles, 1));
     }
     if (has_row(wanted, "4-cycle")) {
         RETURN_IF_FAILED(job->operators->wedges->count_four_cycles(graph, &cycles));
-        RETURN_IF_FAILED(team_sum_counts(graph->context, &cycles, 1));
+        RETURN_IF_FAILED(allreduce_counts(graph->context, &cycles, 1));
     }
     const struct {
         const char *name;
@@ -77,10 +77,10 @@ static gmine_status count_by_edge_sums(const running_job *job, pattern_tally *wa
         {"wedge", stars(&graph->facts, 2)},
         {"triangle", triangles},
         {"4-star", stars(&graph->facts, 3)},
-        {"4-path", count_subtract(terms.sums[TERM_MIDDLE_EDGES], terms.sums[TERM_TRIANGLE_SIDES])},
-        {"tailed-triangle", count_divide(terms.sums[TERM_TAILS], 2)},
+        {"4-path", count_subtract(terms.sums[SUM_MIDDLE_EDGES], terms.sums[SUM_TRIANGLES])},
+        {"tailed-triangle", count_divide(terms.sums[SUM_TAILS], 2)},
         {"4-cycle", cycles},
-        {"diamond", terms.sums[TERM_DIAMONDS]},
+        {"diamond", terms.sums[SUM_DIAMONDS]},
         {"4-clique", cliques},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(formulas); i++) {
@@ -93,12 +93,12 @@ static gmine_status count_by_edge_sums(const running_job *job, pattern_tally *wa
     return GMINE_OK;
 }
 
-static gmine_status count_by_terms(const running_job *job, pattern_tally *wanted)
+static gmine_status count_by_homomorphisms(const running_job *job, pattern_tally *wanted)
 {
-    term_plan *plan = NULL;
-    RETURN_IF_FAILED(plan_create(job->graph->context, ROOT_NONE, MAX_GRAPHLET_SIZE, false, &plan));
+    formula_plan *plan = NULL;
+    RETURN_IF_FAILED(formula_plan_create(job->graph->context, ROOT_NONE, MAX_GRAPHLET_SIZE, false, &plan));
     for (size_t i = 0; i < wanted->row_count; i++) {
-        plan_add_equation(plan, plan->list.numbers[pair_set(wanted->rows[i].pattern.arcs)]);
+        formula_plan_add(plan, plan->list.numbers[pair_set(wanted->rows[i].pattern.arcs)]);
     }
     count128 counts[MAX_ORBITS] = {0};
     gmine_status status = terms_count_graph(job, plan, counts);
@@ -115,9 +115,10 @@ static gmine_status count_rows(const running_job *job, unsigned max_size, patter
     /* Alone, this one needs no columns either. */
     if (wanted->row_count == 1 && has_row(wanted, "k23")) {
         RETURN_IF_FAILED(job->operators->wedges->count_k23(job->graph, &wanted->rows->count));
-        return team_sum_counts(job->graph->context, &wanted->rows->count, 1);
+        return allreduce_counts(job->graph->context, &wanted->rows->count, 1);
     }
-    return max_size == MAX_FORMULA_SIZE ? count_by_terms(job, wanted) : count_by_edge_sums(job, wanted);
+    return max_size == MAX_FORMULA_SIZE ? count_by_homomorphisms(job, wanted)
+                                        : count_by_edge_sums(job, wanted);
 }
 
 gmine_status formula_census(const running_job *job, unsigned min_size, unsigned max_size,

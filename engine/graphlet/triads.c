@@ -3,7 +3,7 @@
 #include "engine/expand/expansion.h"
 #include "engine/graph/job_memory.h"
 
-enum { BOTH_WAYS = ARC_OUT | ARC_IN };
+enum { BOTH_WAYS = ARC_FORWARD | ARC_BACKWARD };
 
 static pattern_id pattern_of_shape(shape_bits shape)
 {
@@ -13,7 +13,7 @@ static pattern_id pattern_of_shape(shape_bits shape)
 /* Pairs of links at one vertex, closed or not, by their two kinds. */
 static gmine_status count_link_pairs(const running_job *job, count128 pairs[4][4])
 {
-    graph_view lists;
+    csr_view lists;
     gmine_status status = GMINE_OK;
     TRY(host_lists_copy(job, WITH_DIRECTIONS, &lists));
     for (uint32_t vertex = 0; vertex < lists.vertex_count; vertex++) {
@@ -34,8 +34,8 @@ done:
 
 static unsigned link_of(const pattern_id *pattern, unsigned from, unsigned to)
 {
-    return (pattern->arcs & arc_bit(from, to) ? ARC_OUT : 0U) |
-           (pattern->arcs & arc_bit(to, from) ? ARC_IN : 0U);
+    return (pattern->arcs & arc_bit(from, to) ? ARC_FORWARD : 0U) |
+           (pattern->arcs & arc_bit(to, from) ? ARC_BACKWARD : 0U);
 }
 
 /* A pair of links is an open triad unless it is a corner of a triangle. */
@@ -46,7 +46,7 @@ static gmine_status count_triads(const running_job *job, pattern_tally *counts)
     pattern_tally triangles = {0};
     expansion_program program = clique_program(3, true);
     expansion_estimate estimate = {.candidates = (double)job->graph->facts.edge_count *
-                                                 job->graph->facts.max_upper_degree / 4};
+                                                 job->graph->facts.max_out_degree / 4};
     gmine_status status = GMINE_OK;
     TRY(count_link_pairs(job, pairs));
     TRY(expansion_run(job, &program, &estimate, &triangles));
@@ -76,7 +76,7 @@ gmine_status triad_census(const running_job *job, unsigned size, pattern_tally *
     }
     const graph_facts *facts = &job->graph->facts;
     uint64_t mutual = facts->arc_count - facts->edge_count;
-    pattern_id one_way = pattern_of_shape(ARC_OUT);
+    pattern_id one_way = pattern_of_shape(ARC_FORWARD);
     pattern_id both_ways = pattern_of_shape(BOTH_WAYS);
     RETURN_IF_FAILED(tally_add(job->graph->context, counts, &one_way, facts->edge_count - mutual));
     return tally_add(job->graph->context, counts, &both_ways, mutual);

@@ -90,7 +90,7 @@ static gmine_status make_plan(running_job *job, census_plan *plan)
     for (unsigned size = plan->request->min_size; size <= plan->request->max_size; size++) {
         RETURN_IF_FAILED(plan_size(job, plan, size));
     }
-    RETURN_IF_FAILED(team_take_first(job->graph->context, plan->strategies, sizeof plan->strategies));
+    RETURN_IF_FAILED(broadcast(job->graph->context, plan->strategies, sizeof plan->strategies));
     double unexpanded = plan->formula_core_seconds + plan->plan_core_seconds;
     RETURN_IF_FAILED(job_reconsider(job, unexpanded + expansion_core_seconds(plan->expansion_tests)));
     job_announce(job, job_seconds(job, unexpanded) + expansion_seconds(job, plan->expansion_tests),

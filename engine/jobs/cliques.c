@@ -18,7 +18,7 @@
 
 enum { FIRST_DEPTH = 32 };
 
-static const double short_descent_seconds = 0.2;
+static const double short_listing_seconds = 0.2;
 static const double seconds_before_a_gpu = 0.1;
 
 typedef struct {
@@ -81,7 +81,7 @@ static gmine_status descend(clique_job *c)
 static gmine_status pivot(clique_job *c)
 {
     gmine_graph *graph = c->job->graph;
-    leaf_layout layout = {c->min_size, c->max_size, FIRST_DEPTH / 2, graph->facts.max_upper_degree + 1};
+    leaf_layout layout = {c->min_size, c->max_size, FIRST_DEPTH / 2, graph->facts.max_out_degree + 1};
     count_total *cells = NULL;
     gmine_status status = GMINE_OK;
     for (bool too_deep = true; too_deep;) {
@@ -142,7 +142,7 @@ static gmine_status count_small_sizes(clique_job *c, double *subcliques)
     return take_size(c, 4, four_cliques);
 }
 
-static double descent_seconds(const clique_job *c, double subcliques)
+static double listing_seconds(const clique_job *c, double subcliques)
 {
     return job_seconds_at_rate(c->job, subcliques, c->job->operators->cliques->seconds_per_subclique);
 }
@@ -151,16 +151,16 @@ static double descent_seconds(const clique_job *c, double subcliques)
 static gmine_status race(clique_job *c, double subcliques, clique_method *winner)
 {
     *winner = CLIQUES_BY_PIVOTING;
-    if (!c->job->graph->cuda && descent_seconds(c, subcliques) > short_descent_seconds) {
+    if (!c->job->graph->cuda && listing_seconds(c, subcliques) > short_listing_seconds) {
         RETURN_IF_FAILED(try_for(c, pivot, seconds_before_a_gpu));
         RETURN_IF_FAILED(
             is_done(c) ? GMINE_OK
                        : job_reconsider(c->job, subcliques * cpu_backend.cliques->seconds_per_subclique));
     }
-    double seconds = fmax(descent_seconds(c, subcliques), short_descent_seconds);
+    double seconds = fmax(listing_seconds(c, subcliques), short_listing_seconds);
     while (!is_done(c)) {
-        RETURN_IF_FAILED(seconds > short_descent_seconds ? try_for(c, pivot, seconds / 8) : GMINE_OK);
-        *winner = is_done(c) ? CLIQUES_BY_PIVOTING : CLIQUES_BY_DESCENT;
+        RETURN_IF_FAILED(seconds > short_listing_seconds ? try_for(c, pivot, seconds / 8) : GMINE_OK);
+        *winner = is_done(c) ? CLIQUES_BY_PIVOTING : CLIQUES_BY_LISTING;
         RETURN_IF_FAILED(try_for(c, descend, 4 * seconds));
         seconds *= 8;
     }
@@ -177,11 +177,11 @@ static gmine_status count_own_share(clique_job *c, clique_method *method)
         return pivot(c);
     }
     double subcliques = INFINITY;
-    if (!is_done(c) && c->max_size <= MAX_DESCENT_SIZE) {
+    if (!is_done(c) && c->max_size <= MAX_LISTING_SIZE) {
         RETURN_IF_FAILED(count_small_sizes(c, &subcliques));
     }
-    if (is_done(c) || (*method == CLIQUES_BY_DESCENT && c->max_size <= MAX_DESCENT_SIZE)) {
-        *method = CLIQUES_BY_DESCENT;
+    if (is_done(c) || (*method == CLIQUES_BY_LISTING && c->max_size <= MAX_LISTING_SIZE)) {
+        *method = CLIQUES_BY_LISTING;
         return descend(c);
     }
     return race(c, subcliques, method);
@@ -191,15 +191,14 @@ gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_siz
                            big_counts *counts)
 {
     const graph_facts *facts = &job->graph->facts;
-    clique_job c = {job, job->graph->context, min_size, min_u32(max_size, facts->max_upper_degree + 1),
-                    counts};
-    /* Each of under 2^32 roots has at most 2^max_upper_degree cliques. */
+    clique_job c = {job, job->graph->context, min_size, min_u32(max_size, facts->max_out_degree + 1), counts};
+    /* Each of under 2^32 roots has at most 2^max_out_degree cliques. */
     RETURN_IF_FAILED(
-        big_counts_create(c.context, c.max_size + 1, (uint64_t)facts->max_upper_degree + 32, counts));
+        big_counts_create(c.context, c.max_size + 1, (uint64_t)facts->max_out_degree + 32, counts));
     if (*method == CLIQUES_BY_EXPANSION) {
         return expand(&c);
     }
     RETURN_IF_FAILED(count_own_share(&c, method));
     /* No total outgrows its limbs, so all sizes can be summed as one number. */
-    return team_sum_limbs(c.context, counts->limbs, counts->size_limit * counts->limbs_each);
+    return allreduce_limbs(c.context, counts->limbs, counts->size_limit * counts->limbs_each);
 }

@@ -4,7 +4,7 @@
 #include "engine/clique/big_counts.h"
 #include "engine/graph/placement.h"
 
-typedef enum { CLIQUES_BY_BEST, CLIQUES_BY_DESCENT, CLIQUES_BY_PIVOTING, CLIQUES_BY_EXPANSION } clique_method;
+typedef enum { CLIQUES_BY_BEST, CLIQUES_BY_LISTING, CLIQUES_BY_PIVOTING, CLIQUES_BY_EXPANSION } clique_method;
 
 /* The method that the `strategy` setting asks for, or an error if it does not apply to these sizes. */
 gmine_status cliques_check(gmine_context *context, unsigned min_size, unsigned max_size,

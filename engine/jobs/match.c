@@ -82,7 +82,7 @@ static gmine_status count_by_plan(gmine_graph *graph, const pattern_id *pattern,
     double census_seconds = has_census ? plan_census_core_seconds(graph, pattern->size) : seconds;
     bool by_census = census_seconds < seconds;
     double least = by_census ? census_seconds : seconds;
-    TRY(team_take_first(graph->context, &by_census, sizeof by_census));
+    TRY(broadcast(graph->context, &by_census, sizeof by_census));
     TRY(job_begin(graph, least, &job));
     job_announce(&job, job_seconds(&job, least), "");
     if (by_census) {
@@ -110,7 +110,7 @@ gmine_status match_count(gmine_graph *graph, const match_request *request, match
     *result = (match_result){.automorphisms = automorphism_count(&request->pattern)};
     RETURN_IF_FAILED(match_check(context, request));
     pattern_id pattern = pattern_canonical(&request->pattern);
-    RETURN_IF_FAILED(team_require_same(context, pattern_hash(&pattern), GMINE_ERROR_INPUT, "pattern"));
+    RETURN_IF_FAILED(require_same_on_ranks(context, pattern_hash(&pattern), GMINE_ERROR_INPUT, "pattern"));
     if (!has_closed_form(request) || context->settings.strategy == STRATEGY_PLAN) {
         RETURN_IF_FAILED(count_by_plan(graph, &pattern, request, result));
     } else if (is_clique(&pattern)) {
@@ -126,7 +126,7 @@ gmine_status match_count(gmine_graph *graph, const match_request *request, match
 
 typedef struct {
     const match_plan *plan;
-    const uint32_t *slots_by_rank;
+    const uint32_t *slot_of_vertex;
     uint32_t *slots;
     uint64_t rows_left;
     match_consumer consume;
@@ -135,7 +135,7 @@ typedef struct {
     bool reached_limit;
 } listing;
 
-static gmine_status take_rows(void *state, const uint32_t *ranks, uint64_t row_count)
+static gmine_status take_rows(void *state, const uint32_t *vertices, uint64_t row_count)
 {
     listing *list = state;
     size_t width = list->plan->step_count;
@@ -143,7 +143,7 @@ static gmine_status take_rows(void *state, const uint32_t *ranks, uint64_t row_c
         uint64_t rows = min_u64(min_u64(row_count, list->rows_left), ROWS_AT_ONCE);
         for (uint32_t *row = list->slots; row < list->slots + rows * width; row += width) {
             for (size_t level = 0; level < width; level++) {
-                row[list->plan->order[level]] = list->slots_by_rank[*ranks++];
+                row[list->plan->order[level]] = list->slot_of_vertex[*vertices++];
             }
         }
         RETURN_IF_FAILED(list->consume(list->state, list->slots, rows));
@@ -170,7 +170,7 @@ gmine_status match_list(gmine_graph *graph, const match_request *request, match_
     running_job job;
     RETURN_IF_FAILED(job_begin(graph, cost_in_core_seconds(plan.cost), &job));
     listing list = {.plan = &plan,
-                    .slots_by_rank = graph->host.slots,
+                    .slot_of_vertex = graph->host.slots,
                     .rows_left = request->limit ? request->limit : UINT64_MAX,
                     .consume = consume,
                     .state = state};

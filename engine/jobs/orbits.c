@@ -30,8 +30,8 @@ typedef struct {
     const counted_rows *batch;
 
     /* For edges. */
-    uint64_t *upper_offsets;
-    uint32_t *upper;
+    uint64_t *out_offsets;
+    uint32_t *out_neighbours;
     uint64_t *first_rows; /* By place. */
     uint32_t *targets;    /* By row: the place of the edge's second end. */
 } row_order;
@@ -73,8 +73,8 @@ static gmine_status allocate_places(row_order *order)
 {
     const gmine_graph *graph = order->job->graph;
     uint32_t slot_count = 0;
-    for (uint32_t rank = 0; rank < graph->facts.vertex_count; rank++) {
-        slot_count = max_u32(slot_count, graph->host.slots[rank] + 1);
+    for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
+        slot_count = max_u32(slot_count, graph->host.slots[vertex] + 1);
     }
     order->slot_count = slot_count;
     order->places = graph->host.slots;
@@ -94,15 +94,15 @@ static void fill_places(const row_order *order)
     if (!words) {
         return;
     }
-    for (uint32_t rank = 0; rank < vertices; rank++) {
-        words[slots[rank] / 64].used |= (uint64_t)1 << slots[rank] % 64;
+    for (uint32_t vertex = 0; vertex < vertices; vertex++) {
+        words[slots[vertex] / 64].used |= (uint64_t)1 << slots[vertex] % 64;
     }
     for (uint32_t i = 0; i < order->slot_count / 64; i++) {
         words[i + 1].used_before = words[i].used_before + count_ones(words[i].used);
     }
-    for (uint32_t rank = 0; rank < vertices; rank++) {
-        uint64_t below = words[slots[rank] / 64].used & (((uint64_t)1 << slots[rank] % 64) - 1);
-        order->packed_slots[rank] = (uint32_t)words[slots[rank] / 64].used_before + count_ones(below);
+    for (uint32_t vertex = 0; vertex < vertices; vertex++) {
+        uint64_t below = words[slots[vertex] / 64].used & (((uint64_t)1 << slots[vertex] % 64) - 1);
+        order->packed_slots[vertex] = (uint32_t)words[slots[vertex] / 64].used_before + count_ones(below);
     }
 }
 
@@ -158,10 +158,10 @@ static gmine_status for_each_vertex(row_order *order, task_worker worker)
 static gmine_status gather_edges(task_claim *claim, void *shared)
 {
     row_order *order = shared;
-    for (uint64_t rank = 0; next_task(claim, &rank);) {
-        for (uint64_t edge = order->upper_offsets[rank]; edge < order->upper_offsets[rank + 1]; edge++) {
-            uint32_t own = order->places[rank];
-            uint32_t other = order->places[order->upper[edge]];
+    for (uint64_t vertex = 0; next_task(claim, &vertex);) {
+        for (uint64_t edge = order->out_offsets[vertex]; edge < order->out_offsets[vertex + 1]; edge++) {
+            uint32_t own = order->places[vertex];
+            uint32_t other = order->places[order->out_neighbours[edge]];
             uint64_t end =
                 atomic_add_u64(&order->first_rows[min_u32(own, other)], order->targets ? UINT64_MAX : 1);
             if (order->targets) {
@@ -186,14 +186,15 @@ static gmine_status order_edges(row_order *order)
 {
     gmine_graph *graph = order->job->graph;
     const graphlet_operators *operators = order->job->operators->graphlets;
-    graph_view view = operators->view(graph);
+    csr_view view = operators->view(graph);
     uint64_t offset_count = (uint64_t)view.vertex_count + 1;
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->upper_offsets, offset_count));
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->upper, view.edge_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->out_offsets, offset_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->out_neighbours, view.edge_count));
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->first_rows, offset_count));
     RETURN_IF_FAILED(
-        operators->to_host(graph, order->upper_offsets, view.upper_offsets, offset_count * sizeof(uint64_t)));
-    RETURN_IF_FAILED(operators->to_host(graph, order->upper, view.upper, view.edge_count * sizeof(uint32_t)));
+        operators->to_host(graph, order->out_offsets, view.out_offsets, offset_count * sizeof(uint64_t)));
+    RETURN_IF_FAILED(operators->to_host(graph, order->out_neighbours, view.out_neighbours,
+                                        view.edge_count * sizeof(uint32_t)));
     RETURN_IF_FAILED(for_each_vertex(order, gather_edges));
     for (uint32_t place = 0; place < view.vertex_count; place++) {
         order->first_rows[place + 1] += order->first_rows[place];
@@ -203,10 +204,11 @@ static gmine_status order_edges(row_order *order)
     return for_each_vertex(order, sort_targets);
 }
 
-static uint64_t id_of(const row_order *order, uint64_t rank)
+static uint64_t id_of(const row_order *order, uint64_t vertex)
 {
     const gmine_graph *graph = order->job->graph;
-    return order->table->ids ? order->table->ids[rank] : name_number(&graph->ids, graph->host.slots[rank]);
+    return order->table->ids ? order->table->ids[vertex]
+                             : name_number(&graph->ids, graph->host.slots[vertex]);
 }
 
 /* Writes the ids of a vertex or edge into its row, and returns where its counts go. */
@@ -219,8 +221,8 @@ static uint64_t *start_row(const row_order *order, uint64_t number)
         cells[0] = id_of(order, number);
         return cells + 1;
     }
-    uint64_t lower = segment_of(order->upper_offsets, order->job->graph->facts.vertex_count, number);
-    uint64_t higher = order->upper[number];
+    uint64_t lower = segment_of(order->out_offsets, order->job->graph->facts.vertex_count, number);
+    uint64_t higher = order->out_neighbours[number];
     uint64_t source = order->places[lower] < order->places[higher] ? lower : higher;
     uint64_t target = lower + higher - source;
     const uint64_t *rows = order->first_rows + order->places[source];
@@ -274,11 +276,11 @@ gmine_status orbits_begin(gmine_graph *graph, const orbit_request *request, runn
 gmine_status orbits_fill(const running_job *job, const orbit_request *request, const orbit_table *table)
 {
     row_order order = {.job = job, .table = table, .id_count = root_of(request)};
-    term_plan *plan = NULL;
+    formula_plan *plan = NULL;
     gmine_status status = GMINE_OK;
-    TRY(plan_create(job->graph->context, root_of(request), request->size, true, &plan));
+    TRY(formula_plan_create(job->graph->context, root_of(request), request->size, true, &plan));
     for (unsigned number = first_orbit(request); number < plan->list.count; number++) {
-        plan_add_equation(plan, number);
+        formula_plan_add(plan, number);
     }
     order.orbit_count = plan->equation_count;
     TRY(allocate_places(&order));
@@ -290,8 +292,8 @@ done:
     host_free(plan);
     host_free(order.slot_words);
     host_free(order.packed_slots);
-    host_free(order.upper_offsets);
-    host_free(order.upper);
+    host_free(order.out_offsets);
+    host_free(order.out_neighbours);
     host_free(order.first_rows);
     host_free(order.targets);
     return status;

@@ -31,31 +31,33 @@ static gmine_status digest_graph(gmine_graph *graph)
 {
     running_job job;
     RETURN_IF_FAILED(job_begin(graph, 0, &job));
-    graph_view view = job.operators->graphlets->view(graph);
+    csr_view view = job.operators->graphlets->view(graph);
     uint64_t vertices = view.vertex_count;
     uint64_t digest = vertices;
-    RETURN_IF_FAILED(digest_array(&job, view.upper_offsets, vertices * sizeof *view.upper_offsets, &digest));
-    RETURN_IF_FAILED(digest_array(&job, view.upper, view.edge_count * sizeof *view.upper, &digest));
+    RETURN_IF_FAILED(digest_array(&job, view.out_offsets, vertices * sizeof *view.out_offsets, &digest));
+    RETURN_IF_FAILED(
+        digest_array(&job, view.out_neighbours, view.edge_count * sizeof *view.out_neighbours, &digest));
     RETURN_IF_FAILED(digest_array(&job, view.directions, 2 * view.edge_count, &digest));
     RETURN_IF_FAILED(digest_array(&job, view.labels, vertices * sizeof *view.labels, &digest));
     graph->digest = digest | 1;
     return GMINE_OK;
 }
 
-gmine_status team_require_same_graph(gmine_graph *graph)
+gmine_status require_same_graph_on_ranks(gmine_graph *graph)
 {
-    RETURN_IF_FAILED(graph->digest || share_is_whole(graph->context->share) ? GMINE_OK : digest_graph(graph));
-    return team_require_same(graph->context, graph->digest, GMINE_ERROR_INPUT, "graph");
+    RETURN_IF_FAILED(graph->digest || partition_is_whole(graph->context->share) ? GMINE_OK
+                                                                                : digest_graph(graph));
+    return require_same_on_ranks(graph->context, graph->digest, GMINE_ERROR_INPUT, "graph");
 }
 
-gmine_status team_sum_tally(gmine_context *context, pattern_tally *tally)
+gmine_status allreduce_tally(gmine_context *context, pattern_tally *tally)
 {
     uint64_t ranks = context->share.count;
-    if (share_is_whole(context->share)) {
+    if (partition_is_whole(context->share)) {
         return GMINE_OK;
     }
     uint64_t rows_short = UINT64_MAX - tally->row_count;
-    RETURN_IF_FAILED(team_take_least(context, &rows_short));
+    RETURN_IF_FAILED(allreduce_min(context, &rows_short));
     uint64_t most_rows = UINT64_MAX - rows_short;
     uint64_t at_once = min_u64(most_rows, divide_up(ROWS_GATHERED_AT_ONCE, ranks));
     pattern_tally sum = {0};
@@ -68,7 +70,7 @@ gmine_status team_sum_tally(gmine_context *context, pattern_tally *tally)
         for (uint64_t i = 0; i < at_once; i++) {
             own[i] = first + i < tally->row_count ? tally->rows[first + i] : (pattern_count){0};
         }
-        TRY(team_gather(context, own, at_once * sizeof *own, all));
+        TRY(allgather(context, own, at_once * sizeof *own, all));
         for (const pattern_count *row = all; row < own; row++) {
             TRY(row->pattern.size ? tally_add(context, &sum, &row->pattern, row->count) : GMINE_OK);
         }
@@ -83,7 +85,7 @@ done:
 gmine_status job_shares_triangles(const running_job *job, bool *shares)
 {
     uint64_t all_on_cpus = !job->graph->cuda;
-    gmine_status status = team_take_least(job->graph->context, &all_on_cpus);
+    gmine_status status = allreduce_min(job->graph->context, &all_on_cpus);
     *shares = all_on_cpus;
     return status;
 }

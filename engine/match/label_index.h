@@ -8,15 +8,15 @@ typedef struct {
     uint32_t label_count;
     uint32_t *starts;  /* The first number of each label, and then the vertex count. */
     uint32_t *numbers; /* By rank. */
-    grouped_graph graph;
-} label_groups;
+    label_ordered_csr graph;
+} label_index;
 
-/* Call label_groups_free() even after a failure. */
-gmine_status label_groups_create(const gmine_graph *graph, label_groups *groups);
-gmine_status label_groups_add_lists(const running_job *job, label_groups *groups);
-void label_groups_free(label_groups *groups);
+/* Call label_index_free() even after a failure. */
+gmine_status label_index_create(const gmine_graph *graph, label_index *by_label);
+gmine_status label_index_add_lists(const running_job *job, label_index *by_label);
+void label_index_free(label_index *by_label);
 
-static inline uint32_t vertices_of_label(const label_groups *groups, uint32_t label)
+static inline uint32_t vertices_of_label(const label_index *by_label, uint32_t label)
 {
-    return groups->starts[label + 1] - groups->starts[label];
+    return by_label->starts[label + 1] - by_label->starts[label];
 }

@@ -10,17 +10,17 @@ typedef struct {
     uint32_t hub_count;    /* The highest ranks, whose arcs go into a bit matrix. */
     uint32_t set_capacity; /* The vertices in one stored set, or in those of a warp. */
     uint64_t table_slots;  /* For pair tables. One vertex's table is allowed in any case. */
-} plan_room;
+} scratch_budget;
 
 typedef struct {
     const match_plan *plans; /* All of one kind. */
     size_t plan_count;
     table_reach tables; /* TABLES_ALL only if the room allows it. */
-    plan_room room;
+    scratch_budget budget;
 } plan_batch;
 
 /* The vertices that need a pair table, of a rank that has this share. */
-static inline work_share table_owners(const plan_batch *batch, work_share share)
+static inline partition table_owners(const plan_batch *batch, partition share)
 {
     share.count = batch->tables == TABLES_ROOT ? share.count : 1;
     return share;
@@ -44,7 +44,7 @@ typedef struct {
 } row_sink;
 
 typedef struct plan_operators {
-    plan_room (*room)(const gmine_graph *graph);
+    scratch_budget (*budget)(const gmine_graph *graph);
 
     /* For each plan, the sum over its core's matches of the product of its tail's choices. */
     gmine_status (*count)(gmine_graph *graph, const plan_batch *batch, count128 *sums);

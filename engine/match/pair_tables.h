@@ -33,7 +33,7 @@ HOST_DEVICE pair_slot empty_pair_slot(void)
     return empty;
 }
 
-HOST_DEVICE uint32_t pair_table_size(const graph_view *graph, uint32_t owner)
+HOST_DEVICE uint32_t pair_table_size(const csr_view *graph, uint32_t owner)
 {
     uint64_t size = 0;
     for (uint64_t i = graph->offsets[owner]; i < graph->offsets[owner + 1] && size < graph->vertex_count;

@@ -24,7 +24,7 @@ graph_model model_of(const graph_facts *facts)
                          .max_degree = facts->max_degree,
                          .label_count = facts->label_count};
     for (unsigned degree = 0; degree < MAX_PATTERN_SIZE; degree++) {
-        model.first_ranks[degree] = first_rank_of_degree(facts, degree);
+        model.first_of_degree[degree] = first_vertex_of_degree(facts, degree);
     }
     for (uint32_t i = 0; i < facts->degree_run_count; i++) {
         const degree_run *run = &facts->degree_runs[i];
@@ -35,9 +35,9 @@ graph_model model_of(const graph_facts *facts)
 
 plan_batch batch_for(const running_job *job, const match_plan *plans, size_t plan_count, table_reach tables)
 {
-    plan_batch batch = {plans, plan_count, tables, job->operators->plans->room(job->graph)};
+    plan_batch batch = {plans, plan_count, tables, job->operators->plans->budget(job->graph)};
     double worthwhile_hubs = fmin(sqrt(8 * plan_batch_cost(&batch)), job->graph->facts.vertex_count);
-    batch.room.hub_count = min_u32(batch.room.hub_count, (uint32_t)worthwhile_hubs);
+    batch.budget.hub_count = min_u32(batch.budget.hub_count, (uint32_t)worthwhile_hubs);
     return batch;
 }
 
@@ -65,7 +65,7 @@ double plan_core_seconds(const graph_facts *facts, const pattern_id *pattern, ma
     return cost_in_core_seconds(plan.cost);
 }
 
-static gmine_status make_room(plan_system *system, size_t count)
+static gmine_status reserve(plan_system *system, size_t count)
 {
     if (count <= system->capacity) {
         return GMINE_OK;
@@ -83,8 +83,8 @@ static gmine_status plan_all(const running_job *job, match_kind kind, plan_syste
 {
     const graph_facts *facts = &job->graph->facts;
     graph_model model = model_of(facts);
-    uint64_t table_slots = job->operators->plans->room(job->graph).table_slots;
-    RETURN_IF_FAILED(team_take_least(system->context, &table_slots));
+    uint64_t table_slots = job->operators->plans->budget(job->graph).table_slots;
+    RETURN_IF_FAILED(allreduce_min(system->context, &table_slots));
     bool all_fit = most_table_slots(facts) <= table_slots;
     planner_options options = {.kind = kind, .tables = all_fit ? TABLES_ALL : TABLES_ROOT};
     pattern_tally *patterns = &system->patterns;
@@ -92,9 +92,9 @@ static gmine_status plan_all(const running_job *job, match_kind kind, plan_syste
         pattern_id pattern = patterns->rows[i].pattern;
         RETURN_IF_FAILED(
             context_progress(system->context, "planning", (double)i / (double)patterns->row_count));
-        RETURN_IF_FAILED(make_room(system, i + 1));
+        RETURN_IF_FAILED(reserve(system, i + 1));
         plan_choose(&pattern, &model, &options, &system->plans[i]);
-        RETURN_IF_FAILED(team_take_first(system->context, &system->plans[i], sizeof *system->plans));
+        RETURN_IF_FAILED(broadcast(system->context, &system->plans[i], sizeof *system->plans));
         options.tables_are_due |= system->plans[i].uses_tables;
         system->automorphisms[i] = automorphism_count(&pattern);
         RETURN_IF_FAILED(overlaps_add(system->context, &pattern, &system->plans[i], patterns));
@@ -138,7 +138,7 @@ gmine_status count_by_plans(const running_job *job, match_kind kind, pattern_tal
     TRY(HOST_ALLOCATE(system.context, sums, plan_count));
     plan_batch batch = batch_for(job, system.plans, plan_count, system.tables);
     TRY(job->graph->facts.edge_count ? job->operators->plans->count(job->graph, &batch, sums) : GMINE_OK);
-    TRY(team_sum_counts(system.context, sums, plan_count));
+    TRY(allreduce_counts(system.context, sums, plan_count));
     for (unsigned size = 1; size <= MAX_PATTERN_SIZE; size++) {
         for (size_t i = 0; i < plan_count; i++) {
             TRY(system.patterns.rows[i].pattern.size == size ? correct_sum(&system, i, sums[i]) : GMINE_OK);

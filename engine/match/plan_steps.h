@@ -22,11 +22,11 @@ enum {
 #define NOT_STORED UINT32_MAX
 
 typedef struct {
-    graph_view graph;
-    hub_matrix hubs;
+    csr_view graph;
+    hub_bitmap hubs;
     pair_tables tables;
     uint32_t set_capacity;
-    work_share share;
+    partition share;
 } plan_inputs;
 
 typedef struct {
@@ -77,28 +77,28 @@ HOST_DEVICE unsigned stride_of(const candidate_rule *rule)
 /* From `low` up to, but not including, `high`. */
 typedef struct {
     uint32_t low, high;
-} rank_range;
+} vertex_range;
 
-HOST_DEVICE rank_range ranks_allowed(const plan_inputs *in, const partial_match *match,
-                                     const candidate_rule *rule)
+HOST_DEVICE vertex_range allowed_range(const plan_inputs *in, const partial_match *match,
+                                       const candidate_rule *rule)
 {
-    rank_range ranks = {rule->lowest_rank, in->graph.vertex_count};
+    vertex_range range = {rule->lowest_vertex, in->graph.vertex_count};
     if (rule->bound != NO_LEVEL && match->plan->rising) {
-        ranks.low = max_u32(ranks.low, *vertex_at(match, rule->bound) + 1);
+        range.low = max_u32(range.low, *vertex_at(match, rule->bound) + 1);
     } else if (rule->bound != NO_LEVEL) {
-        ranks.high = *vertex_at(match, rule->bound);
+        range.high = *vertex_at(match, rule->bound);
     }
-    return ranks;
+    return range;
 }
 
 HOST_DEVICE candidate_list table_candidates(const plan_inputs *in, const partial_match *match,
-                                            const candidate_rule *rule, rank_range ranks)
+                                            const candidate_rule *rule, vertex_range range)
 {
     pair_table table = pair_table_of(&in->tables, *vertex_at(match, rule->anchor));
     candidate_list list = {(const uint32_t *)table.slots, table.size, rule->tests};
     if (table.size == in->graph.vertex_count) {
-        list.items = (const uint32_t *)(table.slots + ranks.low);
-        list.length = ranks.high - min_u32(ranks.low, ranks.high);
+        list.items = (const uint32_t *)(table.slots + range.low);
+        list.length = range.high - min_u32(range.low, range.high);
     }
     return list;
 }
@@ -128,7 +128,7 @@ HOST_DEVICE candidate_list shortest_list(const plan_inputs *in, const partial_ma
     list.length = degree_of(&in->graph, owner);
     list.tests = in->hubs.directed ? rule->tests : rule->tests & ~(1U << owner_level);
     if (owner_level == rule->bound) {
-        uint32_t lower = lower_degree_of(&in->graph, owner);
+        uint32_t lower = in_degree_of(&in->graph, owner);
         list.items += match->plan->rising ? lower : 0;
         list.length = match->plan->rising ? list.length - lower : lower;
     }
@@ -138,16 +138,16 @@ HOST_DEVICE candidate_list shortest_list(const plan_inputs *in, const partial_ma
 HOST_DEVICE candidate_list list_candidates(const plan_inputs *in, const partial_match *match,
                                            const candidate_rule *rule)
 {
-    rank_range ranks = ranks_allowed(in, match, rule);
+    vertex_range range = allowed_range(in, match, rule);
     if (rule->anchor != NO_LEVEL) {
-        return table_candidates(in, match, rule, ranks);
+        return table_candidates(in, match, rule, range);
     }
     candidate_list list = shortest_list(in, match, rule);
-    if (ranks.high < in->graph.vertex_count && list.length && list.items[list.length - 1] >= ranks.high) {
-        list.length = lower_bound_in_list(list.items, list.length, ranks.high);
+    if (range.high < in->graph.vertex_count && list.length && list.items[list.length - 1] >= range.high) {
+        list.length = lower_bound_in_list(list.items, list.length, range.high);
     }
-    if (ranks.low && list.length && list.items[0] < ranks.low) {
-        uint32_t skipped = lower_bound_in_list(list.items, list.length, ranks.low);
+    if (range.low && list.length && list.items[0] < range.low) {
+        uint32_t skipped = lower_bound_in_list(list.items, list.length, range.low);
         list.items += skipped;
         list.length -= skipped;
     }
@@ -162,7 +162,8 @@ HOST_DEVICE bool passes_tests(const plan_inputs *in, const partial_match *match,
     }
     for (unsigned left = tests & ~(unsigned)LABEL_TEST; left; left &= left - 1) {
         unsigned level = lowest_one(left);
-        unsigned wanted = (rule->sources >> level & 1U) * ARC_OUT | (rule->targets >> level & 1U) * ARC_IN;
+        unsigned wanted =
+            (rule->sources >> level & 1U) * ARC_FORWARD | (rule->targets >> level & 1U) * ARC_BACKWARD;
         unsigned arcs = arcs_between(&in->graph, &in->hubs, *vertex_at(match, level), candidate);
         if ((match->plan->kind.induced ? arcs : arcs & wanted) != wanted) {
             return false;
@@ -175,12 +176,12 @@ HOST_DEVICE bool passes_tests(const plan_inputs *in, const partial_match *match,
 HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, const candidate_rule *rule,
                            unsigned tests, uint32_t candidate)
 {
-    if (rule->divides && !share_has(in->share, *vertex_at(match, 0) + candidate)) {
+    if (rule->divides && !partition_has(in->share, *vertex_at(match, 0) + candidate)) {
         return false;
     }
     if (rule->anchor != NO_LEVEL) {
-        rank_range ranks = ranks_allowed(in, match, rule);
-        if (candidate < ranks.low || candidate >= ranks.high) {
+        vertex_range range = allowed_range(in, match, rule);
+        if (candidate < range.low || candidate >= range.high) {
             return false;
         }
     }
@@ -194,25 +195,26 @@ HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, co
 
 HOST_DEVICE bool may_be_root(const plan_inputs *in, const match_plan *plan, uint32_t root)
 {
-    return root >= plan->steps[0].lowest_rank && (!plan->steps[0].divides || share_has(in->share, root)) &&
+    return root >= plan->steps[0].lowest_vertex &&
+           (!plan->steps[0].divides || partition_has(in->share, root)) &&
            (!plan->kind.labelled || in->graph.labels[root] == plan->steps[0].label);
 }
 
 /* Multiplies by the ways to choose a set's twins. No way at all outweighs an overflow. */
 HOST_DEVICE count128 times_choices(count128 weight, const plan_set *set, uint32_t size)
 {
-    unsigned twins = set->twins;
-    if (size < set->taken + twins) {
+    unsigned multiplicity = set->multiplicity;
+    if (size < set->taken + multiplicity) {
         return 0;
     }
     uint64_t left = size - set->taken;
     uint64_t ways = left;
-    if (twins > 1) {
-        if (bit_width(left) * twins > 64) {
-            return count_multiply(weight, count_choose(left, twins));
+    if (multiplicity > 1) {
+        if (bit_width(left) * multiplicity > 64) {
+            return count_multiply(weight, count_choose(left, multiplicity));
         }
         unsigned orders = 1;
-        for (unsigned i = 1; i < twins; i++) {
+        for (unsigned i = 1; i < multiplicity; i++) {
             ways *= left - i;
             orders *= i + 1;
         }

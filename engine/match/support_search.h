@@ -15,7 +15,7 @@ typedef struct {
     uint64_t edge_count;
     uint64_t *offsets;
     uint32_t *neighbours;
-} grouped_graph;
+} label_ordered_csr;
 
 /* One bit for each vertex of a label. Pattern vertices that an automorphism exchanges share one domain. */
 typedef struct {
@@ -93,31 +93,30 @@ HOST_DEVICE void word_search_start(word_search *state, const support_search *sea
     state->depth = 0;
 }
 
-HOST_DEVICE uint32_t grouped_degree(const grouped_graph *graph, uint32_t vertex)
+HOST_DEVICE uint32_t list_length(const label_ordered_csr *graph, uint32_t vertex)
 {
     return (uint32_t)(graph->offsets[vertex + 1] - graph->offsets[vertex]);
 }
 
 /* Candidates come from the shortest list among the next vertex's placed neighbours. */
-HOST_DEVICE void open_level(word_search *state, const grouped_graph *graph, const support_search *search)
+HOST_DEVICE void open_level(word_search *state, const label_ordered_csr *graph, const support_search *search)
 {
     unsigned rest = search->earlier_neighbours[state->depth];
     unsigned anchor = lowest_one(rest);
     for (rest &= rest - 1; rest; rest &= rest - 1) {
         unsigned other = lowest_one(rest);
-        anchor =
-            grouped_degree(graph, state->vertices[other]) < grouped_degree(graph, state->vertices[anchor])
-                ? other
-                : anchor;
+        anchor = list_length(graph, state->vertices[other]) < list_length(graph, state->vertices[anchor])
+                     ? other
+                     : anchor;
     }
     uint32_t owner = state->vertices[anchor];
     state->anchors[state->depth] = (uint8_t)anchor;
     state->cursors[state->depth] =
-        lower_bound_in_list(graph->neighbours + graph->offsets[owner], grouped_degree(graph, owner),
+        lower_bound_in_list(graph->neighbours + graph->offsets[owner], list_length(graph, owner),
                             search->domains[state->depth].first_vertex);
 }
 
-HOST_DEVICE bool vertex_fits(const word_search *state, const grouped_graph *graph,
+HOST_DEVICE bool vertex_fits(const word_search *state, const label_ordered_csr *graph,
                              const support_search *search, const domain_bits *bits, uint32_t vertex)
 {
     bool fits = domain_has(bits->allowed, &search->domains[state->depth], vertex);
@@ -125,7 +124,7 @@ HOST_DEVICE bool vertex_fits(const word_search *state, const grouped_graph *grap
         fits = vertex != state->vertices[i];
         if (fits && search->earlier_neighbours[state->depth] >> i & 1U && i != state->anchors[state->depth]) {
             const uint32_t *list = graph->neighbours + graph->offsets[vertex];
-            fits = list[lower_bound_in_list(list, grouped_degree(graph, vertex) - 1, state->vertices[i])] ==
+            fits = list[lower_bound_in_list(list, list_length(graph, vertex) - 1, state->vertices[i])] ==
                    state->vertices[i];
         }
     }
@@ -133,7 +132,7 @@ HOST_DEVICE bool vertex_fits(const word_search *state, const grouped_graph *grap
 }
 
 /* Returns false once every vertex of the word is either found or no longer allowed. */
-HOST_DEVICE bool word_search_step(word_search *state, const grouped_graph *graph,
+HOST_DEVICE bool word_search_step(word_search *state, const label_ordered_csr *graph,
                                   const support_search *search, const domain_bits *bits)
 {
     const domain *d = &search->domains[state->depth];
@@ -147,8 +146,8 @@ HOST_DEVICE bool word_search_step(word_search *state, const grouped_graph *graph
     } else {
         uint32_t owner = state->vertices[state->anchors[state->depth]];
         uint32_t cursor = state->cursors[state->depth]++;
-        vertex = cursor < grouped_degree(graph, owner) ? graph->neighbours[graph->offsets[owner] + cursor]
-                                                       : UINT32_MAX;
+        vertex = cursor < list_length(graph, owner) ? graph->neighbours[graph->offsets[owner] + cursor]
+                                                    : UINT32_MAX;
         if (vertex - d->first_vertex >= d->vertex_count) {
             if (!--state->depth) {
                 /* Only this search clears bits of this word, so the bit is set and subtracting clears it. */

@@ -5,8 +5,8 @@
 #include "engine/match/support_search.h"
 
 typedef struct support_operators {
-    /* `grouped` must outlive the searcher. Gives the most words that a batch should have. */
-    gmine_status (*create)(gmine_graph *graph, const grouped_graph *grouped, void **searcher,
+    /* `ordered` must outlive the searcher. Gives the most words that a batch should have. */
+    gmine_status (*create)(gmine_graph *graph, const label_ordered_csr *ordered, void **searcher,
                            uint64_t *batch_words);
     void (*free)(void *searcher);
 

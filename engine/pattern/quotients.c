@@ -3,7 +3,7 @@
 typedef struct {
     gmine_context *context;
     const pattern_id *pattern;
-    unsigned core_size;
+    unsigned cover_size;
     uint8_t leaders[MAX_PATTERN_SIZE]; /* The first vertex of each block. The core's come first. */
     uint8_t blocks[MAX_PATTERN_SIZE];  /* By vertex. */
     pattern_tally *overlaps;
@@ -23,16 +23,16 @@ static gmine_status add_merged(const merging *m, unsigned block_count)
 }
 
 /* The plan itself keeps twins apart, and leaves out the core vertices that are surely candidates. */
-static bool may_join(const merging *m, unsigned tail, unsigned block, unsigned earlier_tails)
+static bool may_join(const merging *m, unsigned independent, unsigned block, unsigned earlier_tails)
 {
     const pattern_id *pattern = m->pattern;
     unsigned leader = m->leaders[block];
-    bool fits = pattern->labels[leader] == pattern->labels[tail] &&
-                !(pattern->arcs & edge_bits(leader, tail)) &&
-                !(block < m->core_size && can_stand_in(pattern, leader, tail));
+    bool fits = pattern->labels[leader] == pattern->labels[independent] &&
+                !(pattern->arcs & edge_bits(leader, independent)) &&
+                !(block < m->cover_size && can_stand_in(pattern, leader, independent));
     for (; fits && earlier_tails; earlier_tails &= earlier_tails - 1) {
         unsigned other = lowest_one(earlier_tails);
-        fits = m->blocks[other] != block || !are_alike(pattern, other, tail);
+        fits = m->blocks[other] != block || !are_twins(pattern, other, independent);
     }
     return fits;
 }
@@ -42,15 +42,15 @@ static gmine_status merge(merging *m, unsigned earlier_tails, unsigned later_tai
     if (!later_tails) {
         return block_count < m->pattern->size ? add_merged(m, block_count) : GMINE_OK;
     }
-    unsigned tail = lowest_one(later_tails);
+    unsigned independent = lowest_one(later_tails);
     for (unsigned block = 0; block <= block_count; block++) {
         if (block == block_count) {
-            m->leaders[block] = (uint8_t)tail;
-        } else if (!may_join(m, tail, block, earlier_tails)) {
+            m->leaders[block] = (uint8_t)independent;
+        } else if (!may_join(m, independent, block, earlier_tails)) {
             continue;
         }
-        m->blocks[tail] = (uint8_t)block;
-        RETURN_IF_FAILED(merge(m, earlier_tails | 1U << tail, later_tails & (later_tails - 1),
+        m->blocks[independent] = (uint8_t)block;
+        RETURN_IF_FAILED(merge(m, earlier_tails | 1U << independent, later_tails & (later_tails - 1),
                                block_count + (block == block_count)));
     }
     return GMINE_OK;
@@ -59,12 +59,13 @@ static gmine_status merge(merging *m, unsigned earlier_tails, unsigned later_tai
 gmine_status overlaps_add(gmine_context *context, const pattern_id *pattern, const match_plan *plan,
                           pattern_tally *overlaps)
 {
-    merging m = {.context = context, .pattern = pattern, .core_size = plan->step_count, .overlaps = overlaps};
-    unsigned tails = all_vertices(pattern);
+    merging m = {
+        .context = context, .pattern = pattern, .cover_size = plan->step_count, .overlaps = overlaps};
+    unsigned independents = all_vertices(pattern);
     for (uint8_t level = 0; level < plan->step_count; level++) {
         m.leaders[level] = plan->order[level];
         m.blocks[plan->order[level]] = level;
-        tails &= ~(1U << plan->order[level]);
+        independents &= ~(1U << plan->order[level]);
     }
-    return merge(&m, 0, tails, plan->step_count);
+    return merge(&m, 0, independents, plan->step_count);
 }

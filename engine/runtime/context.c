@@ -26,7 +26,7 @@ void context_free(gmine_context *context)
     if (context && context->devices && !cuda_is_inherited()) {
         context->close_devices(context->devices);
     }
-    free(context ? context->team : NULL);
+    free(context ? context->communicator : NULL);
     free(context);
 }
 
@@ -65,7 +65,7 @@ gmine_status context_progress(gmine_context *context, const char *stage, double 
         }
         context->next_progress_time = seconds_now() + progress_interval;
     }
-    team_check_in(context);
+    send_heartbeat(context);
     bool late = context->deadline > 0 && seconds_now() > context->deadline;
     return late || context_cancelled(context)
                ? SET_ERROR(context, GMINE_CANCELLED, "cancelled while %s", stage)

@@ -28,8 +28,8 @@ struct gmine_context {
     uint64_t failing_allocation; /* Tests set it to N to make the Nth allocation from now fail. */
     uint64_t machine_bytes;      /* What `auto` means as a host budget. */
 
-    struct context_team *team; /* NULL when alone. */
-    work_share share;          /* The part of the roots that operators count now; see team.h. */
+    struct communicator *communicator; /* NULL when alone. */
+    partition share;                   /* The part of the roots that operators count now; see team.h. */
 
     /* The GPUs that have been started, which only the CUDA back end understands. */
     struct cuda_device *devices;

@@ -75,7 +75,7 @@ gmine_status read_edge_list(text_source *source, const input_options *options, e
         TRY(separate_sides(context, edges));
     }
     TRY(drop_light_pairs(&store, options));
-    TRY(options->ids == IDS_TEXT ? GMINE_OK : tell_of_twin_ids(source, edges));
+    TRY(options->ids == IDS_TEXT ? GMINE_OK : tell_of_similar_ids(source, edges));
 done:
     store_free(&store);
     host_free(sample);

@@ -5,11 +5,11 @@
 #include "engine/runtime/host_memory.h"
 #include "io/gmg/stored_checks.h"
 
-enum { ARC_BOTH = ARC_OUT | ARC_IN };
+enum { ARC_BOTH = ARC_FORWARD | ARC_BACKWARD };
 
 typedef struct {
     uint64_t balance, arcs;
-    uint32_t max_upper_degree;
+    uint32_t max_out_degree;
 } list_sums;
 
 typedef struct {
@@ -20,12 +20,13 @@ typedef struct {
 } list_check;
 
 /* Passes only a vertex whose lists lie within the arrays. */
-static const char *problem_with_offsets(const graph_view *view, uint32_t v)
+static const char *problem_with_offsets(const csr_view *view, uint32_t v)
 {
     const uint64_t *all = &view->offsets[v];
-    const uint64_t *upper = &view->upper_offsets[v];
+    const uint64_t *out_neighbours = &view->out_offsets[v];
     if (all[0] > all[1] || all[1] > 2 * view->edge_count || all[1] - all[0] >= view->vertex_count ||
-        upper[0] > upper[1] || upper[1] > view->edge_count || upper[1] - upper[0] > all[1] - all[0]) {
+        out_neighbours[0] > out_neighbours[1] || out_neighbours[1] > view->edge_count ||
+        out_neighbours[1] - out_neighbours[0] > all[1] - all[0]) {
         return "a list is out of bounds";
     }
     bool rises = !v || edge_pack(degree_of(view, v - 1), view->slots[v - 1]) <
@@ -47,7 +48,7 @@ static inline unsigned take_neighbour(list_walk *walk, uint32_t i, list_sums *su
     unsigned direction = walk->directions ? walk->directions[i] : ARC_BOTH;
     walk->sound &= (walk->neighbours[i] >= walk->least) & (direction - 1 < ARC_BOTH);
     walk->least = (uint64_t)walk->neighbours[i] + 1;
-    sums->arcs += direction & ARC_OUT;
+    sums->arcs += direction & ARC_FORWARD;
     return direction & ARC_BOTH;
 }
 
@@ -55,23 +56,23 @@ static inline unsigned take_neighbour(list_walk *walk, uint32_t i, list_sums *su
 static inline __attribute__((always_inline)) const char *
 problem_with_lists(const list_check *check, uint32_t v, const uint8_t *directions, list_sums *sums)
 {
-    static const uint8_t reversed[] = {0, ARC_IN, ARC_OUT, ARC_BOTH};
-    const graph_view *view = &check->graph->host;
-    const uint32_t *upper = view->upper + view->upper_offsets[v];
-    uint32_t lower_count = lower_degree_of(view, v);
-    uint32_t upper_count = upper_degree_of(view, v);
+    static const uint8_t reversed[] = {0, ARC_BACKWARD, ARC_FORWARD, ARC_BOTH};
+    const csr_view *view = &check->graph->host;
+    const uint32_t *out_neighbours = view->out_neighbours + view->out_offsets[v];
+    uint32_t in_count = in_degree_of(view, v);
+    uint32_t out_count = out_degree_of(view, v);
     list_walk walk = {view->neighbours + view->offsets[v], directions, 0, true};
-    for (uint32_t i = 0; i < lower_count; i++) {
+    for (uint32_t i = 0; i < in_count; i++) {
         uint64_t key = check->keys[reversed[take_neighbour(&walk, i, sums)]];
         sums->balance -= mix_bits(edge_pack(walk.neighbours[i], v) ^ key);
     }
-    bool agree = walk.least <= v && (!upper_count || *upper > v);
-    for (uint32_t i = 0; i < upper_count; i++) {
-        uint64_t key = check->keys[take_neighbour(&walk, lower_count + i, sums)];
-        sums->balance += mix_bits(edge_pack(v, upper[i]) ^ key);
-        agree &= upper[i] == walk.neighbours[lower_count + i];
+    bool agree = walk.least <= v && (!out_count || *out_neighbours > v);
+    for (uint32_t i = 0; i < out_count; i++) {
+        uint64_t key = check->keys[take_neighbour(&walk, in_count + i, sums)];
+        sums->balance += mix_bits(edge_pack(v, out_neighbours[i]) ^ key);
+        agree &= out_neighbours[i] == walk.neighbours[in_count + i];
     }
-    sums->max_upper_degree = max_u32(sums->max_upper_degree, upper_count);
+    sums->max_out_degree = max_u32(sums->max_out_degree, out_count);
     if (!walk.sound || walk.least > view->vertex_count) {
         return "a list is out of order, or holds what is no vertex or direction";
     }
@@ -81,7 +82,7 @@ problem_with_lists(const list_check *check, uint32_t v, const uint8_t *direction
 static gmine_status check_vertices(task_claim *claim, void *job)
 {
     list_check *check = job;
-    const graph_view *view = &check->graph->host;
+    const csr_view *view = &check->graph->host;
     list_sums sums = {0};
     for (uint32_t v = 0, end = 0; next_items(claim, view->vertex_count, &v, &end);) {
         for (; v < end; v++) {
@@ -98,11 +99,11 @@ static gmine_status check_vertices(task_claim *claim, void *job)
     }
 #pragma omp critical(gmine_list_sums)
     check->sums = (list_sums){check->sums.balance + sums.balance, check->sums.arcs + sums.arcs,
-                              max_u32(check->sums.max_upper_degree, sums.max_upper_degree)};
+                              max_u32(check->sums.max_out_degree, sums.max_out_degree)};
     return GMINE_OK;
 }
 
-static uint32_t end_of_run(const graph_view *view, uint32_t first)
+static uint32_t end_of_run(const csr_view *view, uint32_t first)
 {
     uint32_t last = first;
     for (uint32_t end = view->vertex_count; last + 1 < end;) {
@@ -114,7 +115,7 @@ static uint32_t end_of_run(const graph_view *view, uint32_t first)
 
 static gmine_status find_degree_runs(gmine_graph *graph)
 {
-    const graph_view *view = &graph->host;
+    const csr_view *view = &graph->host;
     graph_facts *facts = &graph->facts;
     for (uint32_t first = 0; first < view->vertex_count; first = end_of_run(view, first)) {
         facts->degree_run_count++;
@@ -130,9 +131,9 @@ static gmine_status find_degree_runs(gmine_graph *graph)
 
 gmine_status check_stored_lists(gmine_graph *graph, const char *name)
 {
-    const graph_view *view = &graph->host;
+    const csr_view *view = &graph->host;
     if (view->offsets[0] || view->offsets[view->vertex_count] != 2 * view->edge_count ||
-        view->upper_offsets[0] || view->upper_offsets[view->vertex_count] != view->edge_count) {
+        view->out_offsets[0] || view->out_offsets[view->vertex_count] != view->edge_count) {
         return DAMAGED(graph->context, name, "the lists do not hold its number of edges");
     }
     /* These keys still show any accident, should the system give none. */
@@ -144,6 +145,6 @@ gmine_status check_stored_lists(gmine_graph *graph, const char *name)
         return DAMAGED(graph->context, name, "the two ends of an edge disagree");
     }
     graph->facts.arc_count = view->directions ? check.sums.arcs : 0;
-    graph->facts.max_upper_degree = check.sums.max_upper_degree;
+    graph->facts.max_out_degree = check.sums.max_out_degree;
     return find_degree_runs(graph);
 }

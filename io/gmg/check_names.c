@@ -62,15 +62,15 @@ static const char *problem_with_order(const name_check *check, uint32_t index)
     return rises ? NULL : "the names are out of order";
 }
 
-static const char *problem_with_vertex(const name_check *check, uint32_t rank)
+static const char *problem_with_vertex(const name_check *check, uint32_t vertex)
 {
     const gmine_graph *graph = check->graph;
-    uint32_t slot = graph->host.slots[rank];
+    uint32_t slot = graph->host.slots[vertex];
     uint32_t bit = 1U << slot % 32;
     if (slot >= check->stored->count || atomic_or_u32(&check->used_slots[slot / 32], bit) & bit) {
         return "a vertex has no id of its own";
     }
-    bool labelled = !graph->host.labels || graph->host.labels[rank] < graph->facts.label_count;
+    bool labelled = !graph->host.labels || graph->host.labels[vertex] < graph->facts.label_count;
     return labelled ? NULL : "a vertex's label has no name";
 }
 

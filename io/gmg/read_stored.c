@@ -137,13 +137,13 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
     graph->ids = names_at(&header->ids, at[SECTION_IDS], at[SECTION_ID_TEXT]);
     graph->ids.second_side = (uint32_t)header->second_side;
     graph->label_names = names_at(&header->labels, at[SECTION_LABEL_NAMES], at[SECTION_LABEL_TEXT]);
-    graph->host = (graph_view){
+    graph->host = (csr_view){
         .vertex_count = (uint32_t)header->vertex_count,
         .edge_count = header->edge_count,
         .offsets = at[SECTION_OFFSETS],
         .neighbours = at[SECTION_NEIGHBOURS],
-        .upper_offsets = at[SECTION_UPPER_OFFSETS],
-        .upper = at[SECTION_UPPER],
+        .out_offsets = at[SECTION_OUT_OFFSETS],
+        .out_neighbours = at[SECTION_OUT_NEIGHBOURS],
         .directions = directed ? at[SECTION_DIRECTIONS] : NULL,
         .labels = header->labels.count ? at[SECTION_LABELS] : NULL,
         .slots = at[SECTION_SLOTS],
@@ -163,19 +163,19 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
 /* The reader of labels takes an edge list, in which a loop can stand for each vertex. */
 static gmine_status replace_labels(const input_options *options, uint32_t slot_count, gmine_graph *graph)
 {
-    const graph_view *view = &graph->host;
+    const csr_view *view = &graph->host;
     graph_image *image = graph->image;
     edge_block loops = {.count = view->vertex_count};
     edge_list edges = {.blocks = &loops, .block_count = 1, .slot_count = slot_count, .ids = graph->ids};
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(graph->context, loops.rows, loops.count));
-    for (uint32_t rank = 0; rank < view->vertex_count; rank++) {
-        loops.rows[rank] = edge_pack(view->slots[rank], view->slots[rank]);
+    for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++) {
+        loops.rows[vertex] = edge_pack(view->slots[vertex], view->slots[vertex]);
     }
     TRY(read_vertex_labels(graph->context, options, &edges));
     TRY(HOST_ALLOCATE(graph->context, image->labels, view->vertex_count));
-    for (uint32_t rank = 0; rank < view->vertex_count; rank++) {
-        image->labels[rank] = edges.labels[view->slots[rank]];
+    for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++) {
+        image->labels[vertex] = edges.labels[view->slots[vertex]];
     }
     graph->host.labels = image->labels;
     graph->facts.label_count = edges.label_count;

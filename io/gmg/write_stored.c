@@ -56,8 +56,8 @@ static stored_header describe(const gmine_graph *graph)
         .second_side = graph->ids.second_side,
     };
     memcpy(header.signature, STORED_SIGNATURE, sizeof header.signature);
-    for (uint32_t rank = 0; rank < facts->vertex_count; rank++) {
-        header.ids.count = max_u32(header.ids.count, graph->host.slots[rank] + 1);
+    for (uint32_t vertex = 0; vertex < facts->vertex_count; vertex++) {
+        header.ids.count = max_u32(header.ids.count, graph->host.slots[vertex] + 1);
     }
     return header;
 }
@@ -110,7 +110,7 @@ static gmine_status write_file(gmine_context *context, stored_header *header,
     return write_parts(context, parts, layout.file_bytes, stream);
 }
 
-gmine_status write_stored_graph(const gmine_graph *graph, const graph_view *lists, FILE *stream)
+gmine_status write_stored_graph(const gmine_graph *graph, const csr_view *lists, FILE *stream)
 {
     gmine_context *context = graph->context;
     stored_header header = describe(graph);
@@ -127,8 +127,8 @@ gmine_status write_stored_graph(const gmine_graph *graph, const graph_view *list
         [SECTION_LABELS] = graph->host.labels,
         [SECTION_SLOTS] = graph->host.slots,
         [SECTION_OFFSETS] = lists->offsets,
-        [SECTION_UPPER_OFFSETS] = lists->upper_offsets,
-        [SECTION_UPPER] = lists->upper,
+        [SECTION_OUT_OFFSETS] = lists->out_offsets,
+        [SECTION_OUT_NEIGHBOURS] = lists->out_neighbours,
         [SECTION_NEIGHBOURS] = lists->neighbours,
         [SECTION_DIRECTIONS] = lists->directions,
     };

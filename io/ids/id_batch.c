@@ -123,7 +123,7 @@ static void keep_missing_keys(id_batch *batch, id_key *const *keys, size_t count
     batch->repeat_count = (uint64_t)(repeat - batch->repeats);
 }
 
-static bool make_room(gmine_context *context, id_batch *batch, size_t count)
+static bool reserve(gmine_context *context, id_batch *batch, size_t count)
 {
     id_key *missing = with_room(context, batch->missing, &batch->missing_capacity,
                                 batch->missing_count + count, sizeof *missing);
@@ -146,7 +146,7 @@ void batch_look_up(id_batch *batch, const id_dictionary *dictionary)
                 ? answer_any_keys(dictionary, batch->waiting, count, others)
                 : answer_short_keys(dictionary, batch->waiting, count, others);
     answer_other_keys(dictionary, others, count);
-    if (make_room(dictionary->context, batch, count)) {
+    if (reserve(dictionary->context, batch, count)) {
         keep_missing_keys(batch, others, count);
     } else {
         batch->out_of_memory = true;

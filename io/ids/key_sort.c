@@ -4,39 +4,39 @@
 #include "engine/runtime/host_memory.h"
 #include "prims/integers.h"
 
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SMALLEST_SHARE = 1 << 14 };
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SMALLEST_PART = 1 << 14 };
 
 typedef struct {
-    unsigned threads, shares;
+    unsigned threads, parts;
     uint64_t count;
     uint64_t (*positions)[DIGITS]; /* By share. */
 } sort_plan;
 
 static void sort_digit(const sort_plan *plan, const keyed_value *from, keyed_value *to, unsigned shift)
 {
-    uint64_t step = divide_up(plan->count, plan->shares);
-#pragma omp parallel num_threads(plan->threads) if (plan->shares > 1)
+    uint64_t step = divide_up(plan->count, plan->parts);
+#pragma omp parallel num_threads(plan->threads) if (plan->parts > 1)
     {
 #pragma omp for
-        for (unsigned share = 0; share < plan->shares; share++) {
-            uint64_t *counts = plan->positions[share];
+        for (unsigned part = 0; part < plan->parts; part++) {
+            uint64_t *counts = plan->positions[part];
             for (unsigned digit = 0; digit < DIGITS; digit++) {
                 counts[digit] = 0;
             }
-            for (uint64_t i = share * step, end = min_u64(i + step, plan->count); i < end; i++) {
+            for (uint64_t i = part * step, end = min_u64(i + step, plan->count); i < end; i++) {
                 counts[(from[i].key >> shift) % DIGITS]++;
             }
         }
 #pragma omp single
-        for (uint64_t i = 0, position = 0; i < (uint64_t)DIGITS * plan->shares; i++) {
-            uint64_t *cell = &plan->positions[i % plan->shares][i / plan->shares];
+        for (uint64_t i = 0, position = 0; i < (uint64_t)DIGITS * plan->parts; i++) {
+            uint64_t *cell = &plan->positions[i % plan->parts][i / plan->parts];
             position += *cell;
             *cell = position - *cell;
         }
 #pragma omp for nowait
-        for (unsigned share = 0; share < plan->shares; share++) {
-            for (uint64_t i = share * step, end = min_u64(i + step, plan->count); i < end; i++) {
-                to[plan->positions[share][(from[i].key >> shift) % DIGITS]++] = from[i];
+        for (unsigned part = 0; part < plan->parts; part++) {
+            for (uint64_t i = part * step, end = min_u64(i + step, plan->count); i < end; i++) {
+                to[plan->positions[part][(from[i].key >> shift) % DIGITS]++] = from[i];
             }
         }
     }
@@ -48,13 +48,13 @@ gmine_status sort_by_key(gmine_context *context, keyed_value **items, uint64_t c
     keyed_value *spare = NULL;
     gmine_status status = GMINE_OK;
 
-    plan.shares = (unsigned)min_u64(plan.threads, count / SMALLEST_SHARE + 1);
+    plan.parts = (unsigned)min_u64(plan.threads, count / SMALLEST_PART + 1);
     uint64_t differing = 0;
-#pragma omp parallel for num_threads(plan.threads) if (plan.shares > 1) reduction(| : differing)
+#pragma omp parallel for num_threads(plan.threads) if (plan.parts > 1) reduction(| : differing)
     for (uint64_t i = 0; i < count; i++) {
         differing |= (*items)[i].key ^ (*items)[0].key;
     }
-    TRY(HOST_ALLOCATE(context, plan.positions, plan.shares));
+    TRY(HOST_ALLOCATE(context, plan.positions, plan.parts));
     TRY(HOST_ALLOCATE(context, spare, count));
     while (differing) {
         unsigned shift = lowest_one(differing);

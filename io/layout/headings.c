@@ -91,10 +91,10 @@ headings_match find_end_headings(span line, char separator, size_t columns[2])
     unsigned best = 0;
     size_t ties = 0;
     for (size_t i = 0; i < count * count; i++) {
-        unsigned rank = pair_rank(headings[i / count], headings[i % count]);
-        ties += rank == best;
-        if (rank > best) {
-            best = rank;
+        unsigned vertex = pair_rank(headings[i / count], headings[i % count]);
+        ties += vertex == best;
+        if (vertex > best) {
+            best = vertex;
             ties = 0;
             columns[0] = i / count;
             columns[1] = i % count;

@@ -72,7 +72,7 @@ static const char *id_of(const edge_list *edges, uint64_t slot)
     return edges->ids.text + edges->ids.values[slot];
 }
 
-static bool are_twins(const edge_list *edges, uint64_t first, uint64_t second)
+static bool are_similar(const edge_list *edges, uint64_t first, uint64_t second)
 {
     plain_form a = plain_form_of(id_of(edges, first));
     plain_form b = plain_form_of(id_of(edges, second));
@@ -80,7 +80,7 @@ static bool are_twins(const edge_list *edges, uint64_t first, uint64_t second)
            (a.letters == b.letters || a.has_separate_accent != b.has_separate_accent);
 }
 
-gmine_status tell_of_twin_ids(const text_source *source, const edge_list *edges)
+gmine_status tell_of_similar_ids(const text_source *source, const edge_list *edges)
 {
     uint32_t count = names_are_numbers(&edges->ids) ? 0 : min_u32(edges->slot_count, COMPARED_IDS);
     keyed_value *ids = NULL;
@@ -94,7 +94,7 @@ gmine_status tell_of_twin_ids(const text_source *source, const edge_list *edges)
     }
     TRY(sort_by_key(source->context, &ids, count));
     for (uint32_t i = 1; i < count; i++) {
-        if (ids[i - 1].key == ids[i].key && are_twins(edges, ids[i - 1].value, ids[i].value)) {
+        if (ids[i - 1].key == ids[i].key && are_similar(edges, ids[i - 1].value, ids[i].value)) {
             excerpt first = excerpt_of(span_of(id_of(edges, ids[i - 1].value)));
             excerpt second = excerpt_of(span_of(id_of(edges, ids[i].value)));
             source_tell(source, GMINE_NOTE, 0,

@@ -6,4 +6,4 @@
 
 /* Tells of one such pair. Only the first 65,536 ids are compared, since no larger list is typed by
  * hand. */
-gmine_status tell_of_twin_ids(const text_source *source, const edge_list *edges);
+gmine_status tell_of_similar_ids(const text_source *source, const edge_list *edges);

@@ -85,27 +85,27 @@ static void try_to_map(text_source *source)
     source->mapping = start;
 }
 
-static void advise_share(span text, unsigned share, unsigned shares, int advice)
+static void advise_part(span text, unsigned part, unsigned parts, int advice)
 {
     uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     uint64_t lead = (uintptr_t)text.start % page;
     uint64_t length = lead + text.length;
-    uint64_t step = round_up(divide_up(length, shares), page);
-    if (text.length && share * step < length) {
-        (void)madvise((char *)text.start - lead + share * step, min_u64(step, length - share * step), advice);
+    uint64_t step = round_up(divide_up(length, parts), page);
+    if (text.length && part * step < length) {
+        (void)madvise((char *)text.start - lead + part * step, min_u64(step, length - part * step), advice);
     }
 }
 
 /* Faulting pages in one by one, and unmapping them all on one thread, would each rival the parsing. */
 static void exchange_pages(const text_source *source, span old, span new)
 {
-    unsigned shares = (unsigned)min_u64(context_threads(source->context),
-                                        max_u64(old.length, new.length) / (WINDOW_BYTES / 2) + 1);
-#pragma omp parallel for num_threads(context_threads(source->context)) if (shares > 1)
-    for (unsigned share = 0; share < shares; share++) {
-        advise_share(old, share, shares, MADV_DONTNEED);
+    unsigned parts = (unsigned)min_u64(context_threads(source->context),
+                                       max_u64(old.length, new.length) / (WINDOW_BYTES / 2) + 1);
+#pragma omp parallel for num_threads(context_threads(source->context)) if (parts > 1)
+    for (unsigned part = 0; part < parts; part++) {
+        advise_part(old, part, parts, MADV_DONTNEED);
 #ifdef MADV_POPULATE_READ
-        advise_share(new, share, shares, MADV_POPULATE_READ);
+        advise_part(new, part, parts, MADV_POPULATE_READ);
 #endif
     }
 }

@@ -199,7 +199,7 @@ static void put_row_range(table_writer *writer, const gmine_table *table, size_t
     }
 }
 
-enum { CELLS_PER_SHARE = 1 << 16, MOST_SHARES = 32 };
+enum { CELLS_PER_PART = 1 << 16, MOST_PARTS = 32 };
 
 /* One thread's rows, spelled out in memory. */
 typedef struct {
@@ -207,50 +207,50 @@ typedef struct {
     char *text;
     size_t length;
     int error;
-} row_share;
+} row_part;
 
-static void spell_share(const table_writer *model, const gmine_table *table, size_t first, size_t end,
-                        row_share *share)
+static void spell_part(const table_writer *model, const gmine_table *table, size_t first, size_t end,
+                       row_part *part)
 {
     table_writer writer = *model;
-    writer.output.stream = share->stream;
+    writer.output.stream = part->stream;
     writer.output.length = 0;
     writer.has_rows |= first != 0;
-    writer.output.error = fseek(share->stream, 0, SEEK_SET) ? errno : 0;
+    writer.output.error = fseek(part->stream, 0, SEEK_SET) ? errno : 0;
     put_row_range(&writer, table, first, end);
     (void)output_flush(&writer.output);
-    share->error = writer.output.error;
+    part->error = writer.output.error;
 }
 
 /* Spelling numbers costs more than writing them. Only the calling thread touches the user's stream. Returns
  * the rows that it wrote, which are none if the table is small or memory is short. */
-static size_t put_rows_in_shares(table_writer *writer, const gmine_table *table)
+static size_t put_rows_in_parts(table_writer *writer, const gmine_table *table)
 {
     size_t row_count = gmine_table_row_count(table);
-    size_t share_rows = CELLS_PER_SHARE / table->column_count;
-    size_t wanted = min_u64(min_u64(table->threads, MOST_SHARES), row_count / share_rows);
-    row_share shares[MOST_SHARES] = {0};
+    size_t part_rows = CELLS_PER_PART / table->column_count;
+    size_t wanted = min_u64(min_u64(table->threads, MOST_PARTS), row_count / part_rows);
+    row_part parts[MOST_PARTS] = {0};
     size_t count = 0;
     while (wanted > 1 && count < wanted &&
-           (shares[count].stream = open_memstream(&shares[count].text, &shares[count].length))) {
+           (parts[count].stream = open_memstream(&parts[count].text, &parts[count].length))) {
         count++;
     }
     size_t written = 0;
     for (bool spelled = count > 1; spelled && written < row_count && !writer->output.error;) {
 #pragma omp parallel for num_threads((int)count)
         for (size_t i = 0; i < count; i++) {
-            size_t first = written + i * share_rows;
-            spell_share(writer, table, first, min_u64(first + share_rows, row_count), &shares[i]);
+            size_t first = written + i * part_rows;
+            spell_part(writer, table, first, min_u64(first + part_rows, row_count), &parts[i]);
         }
-        for (size_t i = 0; i < count && (spelled = !shares[i].error); i++) {
-            put_bytes(&writer->output, shares[i].text, shares[i].length);
-            written = min_u64(written + share_rows, row_count);
+        for (size_t i = 0; i < count && (spelled = !parts[i].error); i++) {
+            put_bytes(&writer->output, parts[i].text, parts[i].length);
+            written = min_u64(written + part_rows, row_count);
             writer->has_rows = true;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        (void)fclose(shares[i].stream);
-        free(shares[i].text);
+        (void)fclose(parts[i].stream);
+        free(parts[i].text);
     }
     return written;
 }
@@ -264,7 +264,7 @@ static void put_rows(table_writer *writer, const gmine_table *table)
         formats[writer->format].put_heading(writer, table);
         writer->has_heading = true;
     }
-    put_row_range(writer, table, put_rows_in_shares(writer, table), gmine_table_row_count(table));
+    put_row_range(writer, table, put_rows_in_parts(writer, table), gmine_table_row_count(table));
 }
 
 gmine_status table_writer_rows(table_writer *writer, const gmine_table *table)

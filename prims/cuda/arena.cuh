@@ -10,25 +10,25 @@
 namespace gmine
 {
 
-class scratch_region
+class arena
 {
 public:
     void add(void *start, uint64_t bytes) { blocks_.emplace_back(static_cast<char *>(start), bytes); }
 
     // The first gap that fits, or null. Pieces are aligned as the blocks are if their sizes are.
-    void *lend(uint64_t bytes)
+    void *take(uint64_t bytes)
     {
         for (auto [gap, size] : blocks_) {
             const char *end = gap + size;
             auto fits_before = [&, &gap = gap](const char *limit) {
                 return bytes <= static_cast<uint64_t>(limit - gap);
             };
-            for (auto piece = lent_.lower_bound(gap);
-                 piece != lent_.end() && piece->first < end && !fits_before(piece->first); ++piece) {
+            for (auto piece = taken_.lower_bound(gap);
+                 piece != taken_.end() && piece->first < end && !fits_before(piece->first); ++piece) {
                 gap = piece->first + piece->second;
             }
             if (bytes && fits_before(end)) {
-                lent_.emplace(gap, bytes);
+                taken_.emplace(gap, bytes);
                 return gap;
             }
         }
@@ -36,11 +36,11 @@ public:
     }
 
     // False for an address that it has not lent.
-    bool take_back(void *piece) noexcept { return lent_.erase(static_cast<char *>(piece)); }
+    bool give_back(void *piece) noexcept { return taken_.erase(static_cast<char *>(piece)); }
 
 private:
     std::vector<std::pair<char *, uint64_t>> blocks_;
-    std::map<char *, uint64_t> lent_;
+    std::map<char *, uint64_t> taken_;
 };
 
 } // namespace gmine

@@ -68,10 +68,10 @@ public:
     __device__ uint64_t count_triangles() const
     {
         uint64_t sum = 0;
-        uint32_t turn = team<THREADS>::warp();
+        uint32_t turn = thread_group<THREADS>::warp();
         for (uint32_t x = 0; x < row_words(); x++) {
             uint32_t strips = min_u32(2 * x + 2, (size_ + 15) / 16);
-            for (; turn < strips; turn += team<THREADS>::warps) {
+            for (; turn < strips; turn += thread_group<THREADS>::warps) {
                 sum += triangles_in_strip(16 * turn + lane_id() / 4, x);
             }
             turn -= strips;

@@ -10,7 +10,7 @@ namespace gmine
 {
 
 template <unsigned THREADS>
-struct team {
+struct thread_group {
     static_assert(THREADS % warp_size == 0);
     static constexpr bool is_warp = THREADS == warp_size;
     static constexpr unsigned size = THREADS;
@@ -18,7 +18,7 @@ struct team {
     static constexpr unsigned per_block = is_warp ? 4 : 1;
     static constexpr unsigned block_threads = THREADS * per_block;
 
-    __device__ static unsigned rank() { return is_warp ? lane_id() : threadIdx.x; }
+    __device__ static unsigned thread() { return is_warp ? lane_id() : threadIdx.x; }
     __device__ static unsigned warp() { return is_warp ? 0 : warp_id(); }
     __device__ static unsigned index_in_block() { return is_warp ? warp_id() : 0; }
 
@@ -35,17 +35,17 @@ struct team {
     template <class Size>
     __device__ static void clear(void *memory, Size bytes)
     {
-        for (Size i = rank(); 16 * i < bytes; i += size) {
+        for (Size i = thread(); 16 * i < bytes; i += size) {
             static_cast<uint4 *>(memory)[i] = uint4{};
         }
     }
 
     // This team's part of the block's dynamic shared memory.
-    __device__ static uint32_t *shared_words(unsigned bytes_per_team)
+    __device__ static uint32_t *shared_words(unsigned bytes_per_group)
     {
         extern __shared__ uint4 dynamic_shared[];
         return reinterpret_cast<uint32_t *>(dynamic_shared +
-                                            size_t{index_in_block()} * (bytes_per_team / 16));
+                                            size_t{index_in_block()} * (bytes_per_group / 16));
     }
 };
 
@@ -68,17 +68,17 @@ public:
         return __reduce_add_sync(all_lanes, lane_id() < warp ? totals_[lane_id()] : 0);
     }
 
-    __device__ uint32_t sum() const { return sum_below(team<THREADS>::warps); }
+    __device__ uint32_t sum() const { return sum_below(thread_group<THREADS>::warps); }
 
 private:
-    uint32_t totals_[team<THREADS>::warps];
+    uint32_t totals_[thread_group<THREADS>::warps];
 };
 
 // Lives in shared memory. Synchronise the team between two uses.
 template <unsigned THREADS, class T>
-class team_scan
+class group_scan
 {
-    using algorithm = cuda::std::conditional_t<team<THREADS>::is_warp, cub::WarpScan<T>,
+    using algorithm = cuda::std::conditional_t<thread_group<THREADS>::is_warp, cub::WarpScan<T>,
                                                cub::BlockScan<T, THREADS, cub::BLOCK_SCAN_WARP_SCANS>>;
 
 public:

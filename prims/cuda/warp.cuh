@@ -76,7 +76,7 @@ struct partial_count {
     uint64_t sum = 0;
 
     // Call between steps that each add less than 2^63.
-    __device__ void make_room(count_total *total)
+    __device__ void flush_if_large(count_total *total)
     {
         if (sum >> 63) {
             count_atomic_add(total, sum);

@@ -14,7 +14,7 @@ static const char *const directed[] = {"directed", NULL};
 
 static edge_list edges_of(const gmine_graph *graph)
 {
-    const graph_view *view = &graph->host;
+    const csr_view *view = &graph->host;
     edge_list edges = {.block_count = 1};
     if (HOST_ALLOCATE(graph->context, edges.blocks, 1)) {
         abort();
@@ -32,7 +32,7 @@ static edge_list edges_of(const gmine_graph *graph)
         block->rows[block->count++] = edge_pack(view->slots[v], view->slots[v]);
         for (uint64_t i = view->offsets[v]; i < view->offsets[v + 1]; i++) {
             require(view->neighbours[i] < view->vertex_count);
-            if (!view->directions || view->directions[i] & ARC_OUT) {
+            if (!view->directions || view->directions[i] & ARC_FORWARD) {
                 block->rows[block->count++] = edge_pack(view->slots[v], view->slots[view->neighbours[i]]);
             }
         }
@@ -52,16 +52,16 @@ static void require_as_built(const gmine_graph *graph)
     require(!status && facts->vertex_count == built->facts.vertex_count &&
             facts->edge_count == built->facts.edge_count && facts->arc_count == built->facts.arc_count &&
             facts->max_degree == built->facts.max_degree &&
-            facts->max_upper_degree == built->facts.max_upper_degree &&
+            facts->max_out_degree == built->facts.max_out_degree &&
             facts->degree_run_count == built->facts.degree_run_count);
 #define REQUIRE_SAME(array, count)                                                                           \
     require(!memcmp(graph->array, built->array, (count) * sizeof *graph->array))
     REQUIRE_SAME(facts.degree_runs, facts->degree_run_count + 1);
     REQUIRE_SAME(host.slots, facts->vertex_count);
     REQUIRE_SAME(host.offsets, facts->vertex_count + 1);
-    REQUIRE_SAME(host.upper_offsets, facts->vertex_count + 1);
+    REQUIRE_SAME(host.out_offsets, facts->vertex_count + 1);
     REQUIRE_SAME(host.neighbours, 2 * facts->edge_count);
-    REQUIRE_SAME(host.upper, facts->edge_count);
+    REQUIRE_SAME(host.out_neighbours, facts->edge_count);
     if (facts->directed) {
         REQUIRE_SAME(host.directions, 2 * facts->edge_count);
     }

@@ -62,11 +62,11 @@ static void check_rows(const reading *test, id_style style)
     for (uint64_t end = 0; end < 2 * (uint64_t)ROWS; end++) {
         slots[vertex_at(end)] = slots[vertex_at(end)] ? slots[vertex_at(end)] : ++count;
     }
-    for (uint32_t vertex = 0, rank = 0; vertex <= VERTICES; vertex++) {
+    for (uint32_t vertex = 0, position = 0; vertex <= VERTICES; vertex++) {
         char id[ID_SIZE];
         char digits[NAME_NUMBER_SIZE];
         if (slots[vertex]) {
-            slots[vertex] = style < SHORT_TEXT ? rank++ : slots[vertex] - 1;
+            slots[vertex] = style < SHORT_TEXT ? position++ : slots[vertex] - 1;
             slots[vertex] = style == DENSE ? vertex : slots[vertex];
             assert_string_equal(name_text(&test->edges.ids, slots[vertex], digits), id_of(style, vertex, id));
         }

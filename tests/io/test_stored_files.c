@@ -32,7 +32,7 @@ static small_file read_small_file(const char *path)
 /* Each vertex in rank order as `id=label:neighbour,...`, less those that only point at it; then the facts. */
 static void describe(const gmine_graph *graph, FILE *stream)
 {
-    const graph_view *view = &graph->host;
+    const csr_view *view = &graph->host;
     const graph_facts *facts = &graph->facts;
     char scratch[GMINE_SCRATCH_SIZE];
     for (uint32_t v = 0; v < facts->vertex_count; v++) {
@@ -42,7 +42,7 @@ static void describe(const gmine_graph *graph, FILE *stream)
             (void)fprintf(stream, "=%s", gmine_graph_vertex_label(graph, v, scratch));
         }
         for (uint64_t i = view->offsets[v]; i < view->offsets[v + 1]; i++) {
-            if (!view->directions || view->directions[i] & ARC_OUT) {
+            if (!view->directions || view->directions[i] & ARC_FORWARD) {
                 (void)fprintf(stream, ">%s", gmine_graph_vertex_id(graph, view->neighbours[i], scratch));
             }
         }
@@ -172,15 +172,15 @@ static const struct {
     {"an id beyond the table", ITEM(SLOTS, uint32_t, 0), 4, "no id of its own"},
     {"one id for two vertices", ITEM(SLOTS, uint32_t, 0), 0, "no id of its own"},
     {"a list far away", ITEM(OFFSETS, uint64_t, 1), (uint64_t)1 << 40, "out of bounds"},
-    {"an upper list far away", ITEM(UPPER_OFFSETS, uint64_t, 1), UINT64_MAX, "out of bounds"},
+    {"an upper list far away", ITEM(OUT_OFFSETS, uint64_t, 1), UINT64_MAX, "out of bounds"},
     {"a falling degree", ITEM(OFFSETS, uint64_t, 2), 1, "out of bounds"},
     {"a neighbour that is no vertex", ITEM(NEIGHBOURS, uint32_t, 0), 4, "no vertex"},
     {"a repeated neighbour", ITEM(NEIGHBOURS, uint32_t, 6), 0, "list is out of order"},
     {"a loop", ITEM(NEIGHBOURS, uint32_t, 3), 2, "two lists disagree"},
-    {"a wrong upper neighbour", ITEM(UPPER, uint32_t, 0), 2, "two lists disagree"},
+    {"a wrong upper neighbour", ITEM(OUT_NEIGHBOURS, uint32_t, 0), 2, "two lists disagree"},
     {"an edge listed by one end", ITEM(NEIGHBOURS, uint32_t, 3), 0, "ends of an edge disagree"},
     {"no direction", ITEM(DIRECTIONS, char, 0), 0, "or direction"},
-    {"an arc that both ends receive", ITEM(DIRECTIONS, char, 0), ARC_IN, "ends of an edge disagree"},
+    {"an arc that both ends receive", ITEM(DIRECTIONS, char, 0), ARC_BACKWARD, "ends of an edge disagree"},
 };
 
 static void contradictions_are_refused_despite_right_checksums(void **state)

@@ -120,9 +120,9 @@ void reductions_and_compaction_agree_with_the_host(void **state)
 
 // Thread i has (i + 1) * 2^32, and each result is divided by that unit again.
 template <unsigned THREADS>
-__global__ void scan_in_team(uint64_t *results)
+__global__ void scan_in_group(uint64_t *results)
 {
-    __shared__ team_scan<THREADS, uint64_t> scans[4];
+    __shared__ group_scan<THREADS, uint64_t> scans[4];
     uint64_t value = uint64_t{threadIdx.x + 1} << 32;
     uint64_t total = 0;
     uint64_t *own = results + 6 * uint64_t{threadIdx.x};
@@ -135,10 +135,10 @@ __global__ void scan_in_team(uint64_t *results)
 }
 
 template <unsigned THREADS>
-void teams_scan_and_reduce(void **state)
+void thread_groups_scan_and_reduce(void **state)
 {
     buffer<uint64_t> results(memory_of(state), uint64_t{6} * THREADS);
-    scan_in_team<THREADS><<<1, THREADS, 0, memory_of(state).stream()>>>(results.data());
+    scan_in_group<THREADS><<<1, THREADS, 0, memory_of(state).stream()>>>(results.data());
     std::vector<uint64_t> expected;
     for (uint64_t i = 0; i < THREADS; i++) {
         expected.insert(expected.end(),
@@ -172,7 +172,7 @@ __global__ void add_large_counts(count_total *total)
     partial_count part;
     for (int i = 0; i < 5; i++) {
         part.sum += INT64_MAX;
-        part.make_room(total);
+        part.flush_if_large(total);
     }
     warp_add_to(total, count128{part.sum} + UINT64_MAX + lane_id() + __popc(lanes_below()) + warp_id());
 }
@@ -253,23 +253,23 @@ void warps_transpose_a_bit_matrix(void **state)
     }
 }
 
-void a_scratch_region_lends_its_first_gap(void ** /*state*/)
+void an_arena_gives_its_first_gap(void ** /*state*/)
 {
     std::array<char, 140> block{};
-    scratch_region region;
+    arena region;
     region.add(block.data(), 100);
-    assert_ptr_equal(region.lend(30), block.data());
-    assert_ptr_equal(region.lend(50), &block[30]);
-    assert_null(region.lend(21));
-    assert_true(region.take_back(block.data()));
-    assert_false(region.take_back(block.data()));
-    assert_null(region.lend(31));
-    assert_ptr_equal(region.lend(30), block.data());
-    assert_ptr_equal(region.lend(20), &block[80]);
+    assert_ptr_equal(region.take(30), block.data());
+    assert_ptr_equal(region.take(50), &block[30]);
+    assert_null(region.take(21));
+    assert_true(region.give_back(block.data()));
+    assert_false(region.give_back(block.data()));
+    assert_null(region.take(31));
+    assert_ptr_equal(region.take(30), block.data());
+    assert_ptr_equal(region.take(20), &block[80]);
     region.add(&block[100], 40);
-    assert_null(region.lend(41));
-    assert_ptr_equal(region.lend(40), &block[100]);
-    assert_null(region.lend(1));
+    assert_null(region.take(41));
+    assert_ptr_equal(region.take(40), &block[100]);
+    assert_null(region.take(1));
 }
 
 constexpr unsigned table_bytes = 4096;
@@ -277,9 +277,9 @@ constexpr unsigned table_bytes = 4096;
 // With `bits` of 0 the counters are hashed.
 __global__ void count_equal_pairs(const uint32_t *keys, uint32_t count, unsigned bits, count_total *total)
 {
-    uint32_t *memory = team<128>::shared_words(table_bytes);
-    team<128>::clear(memory, table_bytes);
-    team<128>::sync();
+    uint32_t *memory = thread_group<128>::shared_words(table_bytes);
+    thread_group<128>::clear(memory, table_bytes);
+    thread_group<128>::sync();
     uint64_t pairs = 0;
     auto found = [&](uint32_t earlier) { pairs += earlier; };
     __shared__ chunk_walk<128> walk;
@@ -398,15 +398,15 @@ int main()
             cmocka_unit_test_prestate(sorting_pairs_is_stable, &memory),
             cmocka_unit_test_prestate(sums_of_32_bit_values_do_not_wrap, &memory),
             cmocka_unit_test_prestate(reductions_and_compaction_agree_with_the_host, &memory),
-            cmocka_unit_test_prestate(teams_scan_and_reduce<32>, &memory),
-            cmocka_unit_test_prestate(teams_scan_and_reduce<384>, &memory),
+            cmocka_unit_test_prestate(thread_groups_scan_and_reduce<32>, &memory),
+            cmocka_unit_test_prestate(thread_groups_scan_and_reduce<384>, &memory),
             cmocka_unit_test_prestate(packing_keeps_the_selected_bits_in_order, &memory),
             cmocka_unit_test_prestate(warps_sum_above_2_to_the_64, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<32>, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<384>, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<1024>, &memory),
             cmocka_unit_test_prestate(warps_transpose_a_bit_matrix, &memory),
-            cmocka_unit_test(a_scratch_region_lends_its_first_gap),
+            cmocka_unit_test(an_arena_gives_its_first_gap),
             cmocka_unit_test_prestate(shared_counters_work_when_full, &memory),
             cmocka_unit_test_prestate(tensor_cores_count_the_triangles_of_a_matrix, &memory),
             cmocka_unit_test_prestate(buffers_are_charged_and_refunded, &memory),

@@ -26,7 +26,7 @@ typedef struct {
 ALWAYS_INLINE count128 count_in_word(task_claim *claim, const uint64_t *rows, uint64_t candidates,
                                      unsigned wanted)
 {
-    uint64_t sets[MAX_DESCENT_SIZE] = {0};
+    uint64_t sets[MAX_LISTING_SIZE] = {0};
     count128 cliques = 0;
     sets[wanted] = candidates;
     for (unsigned left = wanted; left <= wanted;) {
@@ -89,7 +89,7 @@ ALWAYS_INLINE uint64_t count_edges(const neighbourhood *around, const uint64_t *
 ALWAYS_INLINE count128 count_in_matrix_body(descent *d, unsigned wanted)
 {
     uint32_t words = d->around.words;
-    uint32_t firsts[MAX_DESCENT_SIZE] = {0};
+    uint32_t firsts[MAX_LISTING_SIZE] = {0};
     bit_set_fill(d->sets + (size_t)wanted * words, d->around.size);
     if (words == 1) {
         return count_in_word(d->claim, d->around.rows, d->sets[wanted], wanted);
@@ -129,13 +129,12 @@ static gmine_status worker(task_claim *claim, void *shared)
     count128 cliques = 0;
     gmine_status status = GMINE_OK;
     TRY(neighbourhood_create(graph, &d.around));
-    TRY(HOST_ALLOCATE(graph->context, d.sets,
-                      MAX_DESCENT_SIZE * divide_up(graph->facts.max_upper_degree, 64)));
-    TRY(HOST_ALLOCATE(graph->context, d.numbers, graph->facts.max_upper_degree));
+    TRY(HOST_ALLOCATE(graph->context, d.sets, MAX_LISTING_SIZE * divide_up(graph->facts.max_out_degree, 64)));
+    TRY(HOST_ALLOCATE(graph->context, d.numbers, graph->facts.max_out_degree));
     /* The run for 4-cliques counts the triangles too, so it needs the smaller roots. */
     unsigned least = job->size == 4 ? 2 : job->size - 1;
     for (uint64_t root = 0; next_root(claim, &root);) {
-        uint64_t edges = upper_degree_of(&graph->host, (uint32_t)root) < least
+        uint64_t edges = out_degree_of(&graph->host, (uint32_t)root) < least
                              ? 0
                              : neighbourhood_build(&d.around, (uint32_t)root, NULL);
         triangles += edges;

@@ -6,20 +6,20 @@
 #include "prims/integers.h"
 
 /* Few probes meet a chain by chance, and yet the table stays in the nearest caches. */
-static uint32_t rank_mask_for(uint64_t members, uint32_t vertex_count)
+static uint32_t chain_mask_for(uint64_t out_neighbours, uint32_t vertex_count)
 {
-    enum { CHAINS_PER_MEMBER = 64, FEWEST_CHAINS = 4095 };
-    uint64_t chains = min_u64(max_u64(CHAINS_PER_MEMBER * members, FEWEST_CHAINS), vertex_count);
+    enum { CHAINS_PER_NEIGHBOUR = 64, FEWEST_CHAINS = 4095 };
+    uint64_t chains = min_u64(max_u64(CHAINS_PER_NEIGHBOUR * out_neighbours, FEWEST_CHAINS), vertex_count);
     return (uint32_t)(((uint64_t)1 << bit_width(chains)) - 1);
 }
 
 gmine_status neighbourhood_create(const gmine_graph *graph, neighbourhood *around)
 {
     gmine_context *context = graph->context;
-    uint64_t widest = graph->facts.max_upper_degree;
+    uint64_t widest = graph->facts.max_out_degree;
     *around = (neighbourhood){.graph = &graph->host};
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->chains,
-                                   (uint64_t)rank_mask_for(widest, graph->facts.vertex_count) + 1));
+                                   (uint64_t)chain_mask_for(widest, graph->facts.vertex_count) + 1));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->next_in_chain, widest));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->hits, widest + 1));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->column_sums, widest));
@@ -37,25 +37,26 @@ void neighbourhood_free(neighbourhood *around)
 }
 
 /* Gathers the positions first, without a branch, because about half of the probes hit. */
-static uint32_t fill_row(neighbourhood *around, uint32_t member, uint32_t vertex, uint32_t *edge_triangles)
+static uint32_t fill_row(neighbourhood *around, uint32_t out_neighbour, uint32_t vertex,
+                         uint32_t *edge_triangles)
 {
-    uint64_t first_edge = around->graph->upper_offsets[vertex];
-    const uint32_t *list = around->graph->upper + first_edge;
-    uint32_t length = upper_degree_of(around->graph, vertex);
+    uint64_t first_edge = around->graph->out_offsets[vertex];
+    const uint32_t *list = around->graph->out_neighbours + first_edge;
+    uint32_t length = out_degree_of(around->graph, vertex);
     const uint32_t *chains = around->chains;
-    const uint32_t mask = around->rank_mask;
+    const uint32_t mask = around->chain_mask;
     uint32_t *hits = around->hits;
     uint32_t hit_count = 0;
     for (uint32_t i = 0; i < length; i++) {
         hits[hit_count] = i;
         hit_count += chains[list[i] & mask] != 0;
     }
-    uint64_t *row = neighbourhood_row(around, member);
+    uint64_t *row = neighbourhood_row(around, out_neighbour);
     uint32_t row_sum = 0;
     for (uint32_t i = 0; i < hit_count; i++) {
-        uint32_t rank = list[hits[i]];
-        uint32_t number = chains[rank & mask];
-        while (number && around->members[number - 1] != rank) {
+        uint32_t third = list[hits[i]];
+        uint32_t number = chains[third & mask];
+        while (number && around->out_neighbours[number - 1] != third) {
             number = around->next_in_chain[number - 1];
         }
         if (!number) {
@@ -73,17 +74,17 @@ static uint32_t fill_row(neighbourhood *around, uint32_t member, uint32_t vertex
 }
 
 /* Roots are taken from the highest down, and most are too small to hide their own cache misses. */
-static void fetch_for_next_roots(const graph_view *graph, uint32_t root)
+static void fetch_for_next_roots(const csr_view *graph, uint32_t root)
 {
-    const uint64_t *offsets = graph->upper_offsets;
+    const uint64_t *offsets = graph->out_offsets;
     if (root < 2) {
         return;
     }
     for (uint64_t edge = offsets[root - 2]; edge < offsets[root - 1]; edge++) {
-        __builtin_prefetch(&offsets[graph->upper[edge]]);
+        __builtin_prefetch(&offsets[graph->out_neighbours[edge]]);
     }
     for (uint64_t edge = offsets[root - 1]; edge + 1 < offsets[root]; edge++) {
-        const uint32_t *list = graph->upper + offsets[graph->upper[edge]];
+        const uint32_t *list = graph->out_neighbours + offsets[graph->out_neighbours[edge]];
         __builtin_prefetch(list);
         __builtin_prefetch(list + 16);
     }
@@ -91,25 +92,25 @@ static void fetch_for_next_roots(const graph_view *graph, uint32_t root)
 
 uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edge_triangles)
 {
-    const graph_view *graph = around->graph;
-    uint64_t first_edge = graph->upper_offsets[root];
-    const uint32_t *members = around->members = graph->upper + first_edge;
-    uint32_t size = around->size = upper_degree_of(graph, root);
+    const csr_view *graph = around->graph;
+    uint64_t first_edge = graph->out_offsets[root];
+    const uint32_t *out_neighbours = around->out_neighbours = graph->out_neighbours + first_edge;
+    uint32_t size = around->size = out_degree_of(graph, root);
     around->words = (uint32_t)divide_up(size, 64);
     memset(around->rows, 0, (uint64_t)size * around->words * sizeof *around->rows);
     if (size < 2) {
         return 0;
     }
     fetch_for_next_roots(graph, root);
-    uint32_t mask = around->rank_mask = rank_mask_for(size, graph->vertex_count);
+    uint32_t mask = around->chain_mask = chain_mask_for(size, graph->vertex_count);
     for (uint32_t i = 0; i < size; i++) {
-        around->next_in_chain[i] = around->chains[members[i] & mask];
-        around->chains[members[i] & mask] = i + 1;
+        around->next_in_chain[i] = around->chains[out_neighbours[i] & mask];
+        around->chains[out_neighbours[i] & mask] = i + 1;
         around->column_sums[i] = 0;
     }
     uint64_t edges = 0;
     for (uint32_t i = 0; i < size; i++) {
-        uint32_t row_sum = i + 1 < size ? fill_row(around, i, members[i], edge_triangles) : 0;
+        uint32_t row_sum = i + 1 < size ? fill_row(around, i, out_neighbours[i], edge_triangles) : 0;
         edges += row_sum;
         /* Later rows have no bits in this column, so its sum is final. */
         if (edge_triangles && row_sum + around->column_sums[i]) {
@@ -117,7 +118,7 @@ uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edg
         }
     }
     for (uint32_t i = 0; i < size; i++) {
-        around->chains[members[i] & mask] = 0;
+        around->chains[out_neighbours[i] & mask] = 0;
     }
     return edges;
 }

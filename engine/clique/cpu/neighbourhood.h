@@ -8,11 +8,11 @@
 #include "engine/graph/graph.h"
 
 typedef struct {
-    const graph_view *graph;
-    const uint32_t *members;
+    const csr_view *graph;
+    const uint32_t *out_neighbours;
     /* Chains of the members whose ranks end in the same bits, each as 1 + its row. Clear between roots. */
     uint32_t *chains, *next_in_chain;
-    uint32_t rank_mask;
+    uint32_t chain_mask;
     uint32_t *hits;
     uint32_t *column_sums;
     uint64_t *rows;
@@ -29,7 +29,7 @@ void neighbourhood_free(neighbourhood *around);
  * counts of its three edges, by the time of neighbourhood_free(). */
 uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edge_triangles);
 
-static inline uint64_t *neighbourhood_row(const neighbourhood *around, uint32_t member)
+static inline uint64_t *neighbourhood_row(const neighbourhood *around, uint32_t out_neighbour)
 {
-    return around->rows + (uint64_t)member * around->words;
+    return around->rows + (uint64_t)out_neighbour * around->words;
 }

@@ -78,7 +78,7 @@ ALWAYS_INLINE remainder_size simplify(const search *s, clique_node *node, uint64
 
 static void record_leaf(const search *s, const clique_node *node, remainder_size left)
 {
-    uint32_t pairs = node->pairs % PAIRS_PER_GROUP;
+    uint32_t pairs = node->pairs % PAIRS_PER_LAYER;
     uint64_t ways = 1;
     for (uint32_t j = 0; j <= pairs; j++) {
         record_leaf_term(s->job->layout, s->cells, node, left, j, (uint32_t)ways);
@@ -121,7 +121,7 @@ static gmine_status worker(task_claim *claim, void *shared)
 {
     pivot_job *job = shared;
     gmine_graph *graph = job->graph;
-    uint64_t words = divide_up(graph->facts.max_upper_degree, 64);
+    uint64_t words = divide_up(graph->facts.max_out_degree, 64);
     search s = {.job = job, .claim = claim};
     gmine_status status = GMINE_OK;
     TRY(neighbourhood_create(graph, &s.around));
@@ -131,7 +131,7 @@ static gmine_status worker(task_claim *claim, void *shared)
     s.pivots = s.sets + job->layout->depth * words;
     s.almost_pivots = s.pivots + words;
     for (uint64_t root = 0; !__atomic_load_n(&job->too_deep, __ATOMIC_RELAXED) && next_root(claim, &root);) {
-        if (upper_degree_of(&graph->host, (uint32_t)root) + 1 >= job->layout->min_size &&
+        if (out_degree_of(&graph->host, (uint32_t)root) + 1 >= job->layout->min_size &&
             neighbourhood_build(&s.around, (uint32_t)root, NULL)) {
             make_symmetric(&s.around);
             if (!search_root(&s)) {

@@ -14,7 +14,7 @@ typedef struct {
     gmine_graph *graph;
     uint32_t *edge_triangles; /* NULL when only the triangles' number is wanted. */
     count_total triangles, four_cliques;
-    count_total terms[EDGE_TERM_COUNT];
+    count_total terms[EDGE_SUM_COUNT];
 } triangle_job;
 
 /* A triangle inside the neighbourhood is a 4-clique with the root. */
@@ -62,15 +62,16 @@ static gmine_status root_worker(task_claim *claim, void *shared)
 static gmine_status term_worker(task_claim *claim, void *shared)
 {
     triangle_job *job = shared;
-    const graph_view *graph = &job->graph->host;
-    edge_terms terms = {0};
+    const csr_view *graph = &job->graph->host;
+    edge_sums terms = {0};
     for (uint64_t vertex = 0; next_root(claim, &vertex);) {
         uint32_t degree = degree_of(graph, (uint32_t)vertex);
-        for (uint64_t edge = graph->upper_offsets[vertex]; edge < graph->upper_offsets[vertex + 1]; edge++) {
-            edge_terms_add(&terms, degree, degree_of(graph, graph->upper[edge]), job->edge_triangles[edge]);
+        for (uint64_t edge = graph->out_offsets[vertex]; edge < graph->out_offsets[vertex + 1]; edge++) {
+            edge_sums_add(&terms, degree, degree_of(graph, graph->out_neighbours[edge]),
+                          job->edge_triangles[edge]);
         }
     }
-    for (unsigned term = 0; term < EDGE_TERM_COUNT; term++) {
+    for (unsigned term = 0; term < EDGE_SUM_COUNT; term++) {
         count_atomic_add(&job->terms[term], terms.sums[term]);
     }
     return GMINE_OK;
@@ -90,7 +91,7 @@ static gmine_status count_triangles(gmine_graph *graph, count128 *triangles)
     return GMINE_OK;
 }
 
-static gmine_status sum_edge_terms(gmine_graph *graph, edge_terms *sums, count128 *four_cliques)
+static gmine_status sum_edge_terms(gmine_graph *graph, edge_sums *sums, count128 *four_cliques)
 {
     triangle_job job = {.graph = graph};
     gmine_status status = GMINE_OK;
@@ -99,9 +100,9 @@ static gmine_status sum_edge_terms(gmine_graph *graph, edge_terms *sums, count12
     TRY(touch_pages(graph->context, job.edge_triangles, words * sizeof(uint64_t)));
     TRY(for_all_roots(&job, "counting triangles", root_worker));
     /* The terms are not linear in an edge's triangles. No counter overflows, so they are summed in pairs. */
-    TRY(team_sum_words(graph->context, (uint64_t *)job.edge_triangles, words));
+    TRY(allreduce_words(graph->context, (uint64_t *)job.edge_triangles, words));
     TRY(for_all_roots(&job, "summing over edges", term_worker));
-    for (unsigned term = 0; term < EDGE_TERM_COUNT; term++) {
+    for (unsigned term = 0; term < EDGE_SUM_COUNT; term++) {
         sums->sums[term] = count_total_value(&job.terms[term]);
     }
     *four_cliques = count_total_value(&job.four_cliques);

@@ -20,7 +20,7 @@ namespace
 constexpr unsigned warps_per_block = 4;
 constexpr unsigned resident_blocks = 5;
 constexpr uint32_t shared_matrix_words = sizeof(narrow_storage::extended) / 4;
-constexpr unsigned most_levels = MAX_DESCENT_SIZE - 4;
+constexpr unsigned most_levels = MAX_LISTING_SIZE - 4;
 
 struct warp_storage {
     narrow_storage narrow;
@@ -100,7 +100,7 @@ class descent
 public:
     __device__ descent(const task_queue &queue, warp_storage &storage, uint32_t *scratch,
                        uint64_t level_words, count_total *total)
-        : queue_(queue), storage_(storage), scratch_(scratch), level_words_(level_words), total_(total)
+        : queue_(queue), storage_(storage), arena_(scratch), level_words_(level_words), total_(total)
     {
     }
 
@@ -125,7 +125,7 @@ public:
             const uint32_t *set = matrix.row(next);
             next += level ? 1 : parts;
             unsigned left = wanted - level - 1;
-            bit_rows inner{scratch_ + level * level_words_, size_of(set, matrix.row_words())};
+            bit_rows inner{arena_ + level * level_words_, size_of(set, matrix.row_words())};
             if (inner.size < left) {
                 continue;
             }
@@ -174,14 +174,14 @@ private:
         __syncwarp();
         cliques_.sum += wanted == 4 ? count_four_cliques(matrix, part, parts)
                                     : count_narrow_cliques(&storage_.narrow, matrix, wanted, part, parts);
-        cliques_.make_room(total_);
+        cliques_.flush_if_large(total_);
         polls_ += wanted == 4 ? 0 : matrix.size;
         __syncwarp();
     }
 
     const task_queue &queue_;
     warp_storage &storage_;
-    uint32_t *scratch_;
+    uint32_t *arena_;
     uint64_t level_words_;
     count_total *total_;
     partial_count cliques_;
@@ -212,7 +212,7 @@ __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
     search.finish();
 }
 
-const early_module loads_early(descend);
+const preloaded_kernels preloaded(descend);
 
 // One class of roots, with scratch space for as many warps as memory allows.
 struct planned_class {
@@ -222,24 +222,24 @@ struct planned_class {
     buffer<uint32_t> scratch;
     scratch_view view{};
 
-    void plan(cuda_graph &graph, root_list roots, uint32_t most_members, unsigned size)
+    void plan(cuda_graph &graph, root_list roots, uint32_t most_neighbours, unsigned size)
     {
         constexpr uint64_t most_scratch_bytes = uint64_t{1} << 30;
         list = roots;
-        bool is_one_step = is_last(most_members, size - 1);
-        if (most_members <= (is_one_step ? 64 : 32)) {
+        bool is_one_step = is_last(most_neighbours, size - 1);
+        if (most_neighbours <= (is_one_step ? 64 : 32)) {
             shape.largest_claim = 8;
         } else if (size == 5) {
-            parts = 1U << bit_width(most_members / 128); // A small matrix has few blocks.
+            parts = 1U << bit_width(most_neighbours / 128); // A small matrix has few blocks.
         } else if (is_one_step) {
             parts = size == 7 ? 4 : 1; // Each part gathers all first edges again.
         } else {
-            parts = 1U << bit_width(most_members / 4);
+            parts = 1U << bit_width(most_neighbours / 4);
         }
         if (is_one_step) {
             return;
         }
-        view = {nullptr, bit_rows::words_for(most_members), size - 5};
+        view = {nullptr, bit_rows::words_for(most_neighbours), size - 5};
         uint64_t block_bytes = 4 * view.level_words * view.levels * warps_per_block;
         if (list.count && block_bytes) {
             uint64_t blocks = min_u64(most_scratch_bytes, graph.memory.largest_block(0.25)) / block_bytes;
@@ -255,21 +255,21 @@ struct planned_class {
 count128 count_by_descent(cuda_graph &graph, unsigned size)
 {
     const size_limits limits{size - 1, {32, 64, narrow_size, 256, 512, 1024, 2048}};
-    root_classes classes = classify_by_size(graph, limits);
-    std::array<planned_class, most_root_classes> planned;
-    for (unsigned index = 0; index < most_root_classes; index++) {
+    size_classes classes = classify_by_size(graph, limits);
+    std::array<planned_class, most_size_classes> planned;
+    for (unsigned index = 0; index < most_size_classes; index++) {
         uint32_t most =
-            min_u32(graph.facts.max_upper_degree, index == unbounded_class ? UINT32_MAX : limits.most[index]);
+            min_u32(graph.facts.max_out_degree, index == unbounded_class ? UINT32_MAX : limits.most[index]);
         planned[index].plan(graph, classes[index], most, size);
     }
     device_scalar<count_total> total(graph.memory);
     for_each_matrix_range(graph, size - 1, false, [&](const matrices_view &matrices, double from, double to) {
-        task_group tasks(graph, "counting cliques");
+        concurrent_kernels kernels(graph, "counting cliques");
         for (auto one = planned.rbegin(); one != planned.rend(); ++one) {
-            tasks.launch(descend, one->shape, uint64_t{one->list.count} * one->parts, one->list.roots,
-                         one->parts, matrices, size, one->view, total.data());
+            kernels.launch(descend, one->shape, uint64_t{one->list.count} * one->parts, one->list.roots,
+                           one->parts, matrices, size, one->view, total.data());
         }
-        tasks.wait(from, to);
+        kernels.wait(from, to);
     });
     count_total sum = total.read();
     return count_total_value(&sum);

@@ -43,7 +43,7 @@ __device__ __forceinline__ void add_eight_sets(int (&sums)[2][4][4], const uint3
                                                uint32_t words, uint32_t first, uint32_t set_count, uint32_t j,
                                                uint32_t l, uint32_t x)
 {
-    unsigned group = lane_id() / 4;
+    unsigned quad = lane_id() / 4;
     unsigned pair = 2 * (lane_id() % 4);
     uint32_t thirds[2];
     uint32_t has_row[2];
@@ -52,8 +52,8 @@ __device__ __forceinline__ void add_eight_sets(int (&sums)[2][4][4], const uint3
     for (unsigned half = 0; half < 2; half++) {
         const uint32_t *set = sets + size_t{min_u32(first + pair + half, set_count - 1)} * words;
         thirds[half] = first + pair + half < set_count ? set[x] : 0;
-        has_row[half] = set[j] << (7 - group);
-        has_column[half] = set[l] << (7 - group);
+        has_row[half] = set[j] << (7 - quad);
+        has_column[half] = set[l] << (7 - quad);
     }
     uint2 left[4];
 #pragma unroll
@@ -78,7 +78,7 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
                                               uint32_t j, uint32_t l)
 {
     uint32_t words = matrix.row_words();
-    unsigned group = lane_id() / 4;
+    unsigned quad = lane_id() / 4;
     auto word_of = [&](uint32_t row, uint32_t x) { return row < matrix.size ? matrix.row(row)[x] : 0; };
     int sums[2][4][4] = {};
     for (uint32_t x = l; x < words; x++) {
@@ -86,8 +86,8 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
         uint32_t columns[4];
 #pragma unroll
         for (unsigned i = 0; i < 4; i++) {
-            rows[i] = word_of(32 * j + 8 * i + group, x);
-            columns[i] = word_of(32 * l + 8 * i + group, x);
+            rows[i] = word_of(32 * j + 8 * i + quad, x);
+            columns[i] = word_of(32 * l + 8 * i + quad, x);
         }
         for (uint32_t first = 0; first < set_count; first += 8) {
             add_eight_sets(sums, rows, columns, sets, words, first, set_count, j, l, x);

@@ -106,8 +106,8 @@ private:
 
     __device__ void mark_extended(uint32_t edge_count, uint32_t first_word) const
     {
-        team<warp_size>::clear(storage_.extended[size_t{32} * first_word],
-                               sizeof storage_.extended / words * (words - first_word));
+        thread_group<warp_size>::clear(storage_.extended[size_t{32} * first_word],
+                                       sizeof storage_.extended / words * (words - first_word));
         __syncwarp();
         uint32_t in_use[words] = {};
         for (uint32_t first = 0; first < edge_count; first += warp_size) {
@@ -178,22 +178,22 @@ private:
     template <bool DIAGONAL>
     __device__ uint64_t count_block(uint32_t first_word, uint32_t j, uint32_t l) const
     {
-        unsigned group = lane_id() / 4;
+        unsigned quad = lane_id() / 4;
         uint2 rows[4];
         uint2 columns[4];
 #pragma unroll
         for (unsigned i = 0; i < 4; i++) {
-            rows[i] = extended_by(32 * j + 8 * i + group);
-            columns[i] = extended_by(32 * l + 8 * i + group);
+            rows[i] = extended_by(32 * j + 8 * i + quad);
+            columns[i] = extended_by(32 * l + 8 * i + quad);
         }
         int sums[2][4][4] = {};
         auto multiply = [&](uint2 edges, last_edges last) {
             auto row = [&](unsigned i) {
-                uint32_t kept = spread_top_bit(last.starts << (7 - group), i);
+                uint32_t kept = spread_top_bit(last.starts << (7 - quad), i);
                 return uint2{rows[i].x & edges.x & kept, rows[i].y & edges.y & kept};
             };
             auto column = [&](unsigned i) {
-                uint32_t kept = spread_top_bit(last.ends << (7 - group), i);
+                uint32_t kept = spread_top_bit(last.ends << (7 - quad), i);
                 return DIAGONAL ? row(i) : uint2{columns[i].x & kept, columns[i].y & kept};
             };
 #pragma unroll

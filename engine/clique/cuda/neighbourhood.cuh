@@ -22,7 +22,7 @@ namespace gmine
 template <unsigned THREADS, unsigned CAPACITY>
 struct neighbourhood_storage {
     segment_walk<THREADS> walk;
-    uint32_t members[CAPACITY ? CAPACITY : 1];
+    uint32_t out_neighbours[CAPACITY ? CAPACITY : 1];
 };
 
 // What to do with the edges. A sink hides the members that it needs.
@@ -40,13 +40,13 @@ struct edge_sink {
 template <unsigned THREADS, unsigned CAPACITY>
 class neighbourhood
 {
-    using team_type = team<THREADS>;
+    using group = thread_group<THREADS>;
 
 public:
-    __device__ neighbourhood(const graph_view &graph, uint32_t root,
+    __device__ neighbourhood(const csr_view &graph, uint32_t root,
                              neighbourhood_storage<THREADS, CAPACITY> &storage)
-        : first_edge_(graph.upper_offsets[root]), size_(graph.upper_offsets[root + 1] - first_edge_),
-          list_(graph.upper + first_edge_), storage_(storage)
+        : first_edge_(graph.out_offsets[root]), size_(graph.out_offsets[root + 1] - first_edge_),
+          list_(graph.out_neighbours + first_edge_), storage_(storage)
     {
     }
 
@@ -55,74 +55,75 @@ public:
 
     // Synchronises the team before the first call of the sink and after the last.
     template <class Sink>
-    __device__ void find_edges(const graph_view &graph, const core_view &core, Sink &sink)
+    __device__ void find_edges(const csr_view &graph, const hub_bitmap &hubs, Sink &sink)
     {
         if constexpr (CAPACITY != 0) {
-            for (uint32_t i = team_type::rank(); i < CAPACITY; i += THREADS) {
-                storage_.members[i] = i < size_ ? list_[i] : UINT32_MAX;
+            for (uint32_t i = group::thread(); i < CAPACITY; i += THREADS) {
+                storage_.out_neighbours[i] = i < size_ ? list_[i] : UINT32_MAX;
             }
         }
-        team_type::sync();
-        uint32_t below_core = member(size_ - 1) < core.first_rank ? size_ : members_below(core.first_rank);
-        if (below_core + 1 < size_) {
-            look_up_in_core(core, below_core, sink);
+        group::sync();
+        uint32_t below_hubs =
+            out_neighbour(size_ - 1) < hubs.first_vertex ? size_ : neighbours_below(hubs.first_vertex);
+        if (below_hubs + 1 < size_) {
+            look_up_hubs(hubs, below_hubs, sink);
         }
-        stream_lists(graph, min_u32(below_core, size_ - 1), sink);
-        team_type::sync();
+        stream_lists(graph, min_u32(below_hubs, size_ - 1), sink);
+        group::sync();
     }
 
 private:
-    __device__ uint32_t member(uint32_t index) const
+    __device__ uint32_t out_neighbour(uint32_t index) const
     {
-        return CAPACITY ? storage_.members[index & (CAPACITY - 1)] : list_[index];
+        return CAPACITY ? storage_.out_neighbours[index & (CAPACITY - 1)] : list_[index];
     }
 
     // At most the index of the last place, so that the result can be read.
-    __device__ uint32_t members_below(uint32_t vertex) const
+    __device__ uint32_t neighbours_below(uint32_t vertex) const
     {
         if constexpr (CAPACITY == 0) {
             return lower_bound_in_list(list_, size_ - 1, vertex);
         } else {
-            const uint32_t *place = storage_.members;
+            const uint32_t *place = storage_.out_neighbours;
 #pragma unroll
             for (unsigned step = CAPACITY / 2; step; step /= 2) {
                 place += place[step - 1] < vertex ? step : 0;
             }
-            return place - storage_.members;
+            return place - storage_.out_neighbours;
         }
     }
 
     template <class Sink>
-    __device__ void stream_lists(const graph_view &graph, uint32_t rows, Sink &sink)
+    __device__ void stream_lists(const csr_view &graph, uint32_t rows, Sink &sink)
     {
         for (uint32_t first = 0; first < rows; first += THREADS) {
             uint64_t start = 0;
             uint32_t length = 0;
-            if (first + team_type::rank() < rows) {
-                uint32_t vertex = member(first + team_type::rank());
-                start = graph.upper_offsets[vertex];
-                length = graph.upper_offsets[vertex + 1] - start;
+            if (first + group::thread() < rows) {
+                uint32_t vertex = out_neighbour(first + group::thread());
+                start = graph.out_offsets[vertex];
+                length = graph.out_offsets[vertex + 1] - start;
             }
-            storage_.walk.run(graph.upper + start, length,
+            storage_.walk.run(graph.out_neighbours + start, length,
                               [&](uint32_t item, uint32_t owner, const uint32_t *address) {
-                                  uint32_t column = members_below(item);
-                                  if (member(column) == item) {
+                                  uint32_t column = neighbours_below(item);
+                                  if (out_neighbour(column) == item) {
                                       sink.on_bit(first + owner, column);
-                                      sink.on_edge(column, address - graph.upper);
+                                      sink.on_edge(column, address - graph.out_neighbours);
                                   }
                               });
         }
     }
 
     template <class Sink>
-    __device__ void look_up_in_core(const core_view &core, uint32_t first_row, Sink &sink)
+    __device__ void look_up_hubs(const hub_bitmap &hubs, uint32_t first_row, Sink &sink)
     {
         uint32_t first_word = first_row / 32;
-        uint32_t turn = team_type::warp();
+        uint32_t turn = group::warp();
         for (uint32_t x = first_word; 32 * x < size_; x++) {
-            for (; first_word + turn <= x; turn += team_type::warps) {
+            for (; first_word + turn <= x; turn += group::warps) {
                 uint32_t top = 32 * (first_word + turn);
-                look_up_block(core, max_u32(top, first_row), min_u32(top + 32, size_ - 1), x, sink);
+                look_up_block(hubs, max_u32(top, first_row), min_u32(top + 32, size_ - 1), x, sink);
             }
             turn -= x - first_word + 1;
         }
@@ -130,16 +131,17 @@ private:
 
     // Rows [first, end) lie in one aligned group of 32. A lane holds one column, and collects one row's word.
     template <class Sink>
-    __device__ void look_up_block(const core_view &core, uint32_t first, uint32_t end, uint32_t x, Sink &sink)
+    __device__ void look_up_block(const hub_bitmap &hubs, uint32_t first, uint32_t end, uint32_t x,
+                                  Sink &sink)
     {
         constexpr unsigned loads_in_flight = 4;
         uint32_t own_row = first / 32 * 32 + lane_id();
         bool has_row = own_row >= first && own_row < end;
-        uint32_t own_origin = has_row ? core.row_origin(member(own_row)) : 0;
+        uint32_t own_origin = has_row ? hubs.row_origin(out_neighbour(own_row)) : 0;
         uint32_t column = 32 * x + lane_id();
         uint32_t own_end = column < size_ ? min_u32(end, column) : 0;
-        uint32_t core_column = own_end > first ? member(column) - core.first_rank : 0;
-        uint32_t bit = 1U << core_column % 32;
+        uint32_t hub_column = own_end > first ? out_neighbour(column) - hubs.first_vertex : 0;
+        uint32_t bit = 1U << hub_column % 32;
         uint32_t own_word = 0;
         for (uint32_t row = first; row < end; row += loads_in_flight) {
             uint32_t places[loads_in_flight];
@@ -147,13 +149,13 @@ private:
             uint32_t edges[loads_in_flight] = {};
 #pragma unroll
             for (unsigned i = 0; i < loads_in_flight; i++) {
-                places[i] = __shfl_sync(all_lanes, own_origin, static_cast<int>(row + i)) + core_column / 32;
-                words[i] = row + i < own_end ? __ldg(core.bits + places[i]) : 0;
+                places[i] = __shfl_sync(all_lanes, own_origin, static_cast<int>(row + i)) + hub_column / 32;
+                words[i] = row + i < own_end ? __ldg(hubs.bits + places[i]) : 0;
             }
 #pragma unroll
             for (unsigned i = 0; i < loads_in_flight; i++) {
                 if (Sink::numbers_edges && words[i] & bit) {
-                    edges[i] = __ldg(core.word_edges + places[i]);
+                    edges[i] = __ldg(hubs.word_edges + places[i]);
                 }
             }
 #pragma unroll
@@ -161,7 +163,7 @@ private:
                 unsigned hits = __ballot_sync(all_lanes, (words[i] & bit) != 0);
                 own_word = own_row == row + i ? hits : own_word;
                 if (words[i] & bit) {
-                    sink.on_edge(column, core.first_edge + (edges[i] + __popc(words[i] & (bit - 1))));
+                    sink.on_edge(column, hubs.first_edge + (edges[i] + __popc(words[i] & (bit - 1))));
                 }
             }
         }

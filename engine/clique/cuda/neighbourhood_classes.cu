@@ -8,12 +8,12 @@ namespace
 {
 
 struct size_classifier {
-    graph_view graph;
+    csr_view graph;
     size_limits limits;
 
     __device__ uint8_t operator()(uint32_t root) const
     {
-        uint32_t size = upper_degree_of(&graph, root);
+        uint32_t size = out_degree_of(&graph, root);
         uint8_t smallest = unbounded_class;
 #pragma unroll
         for (int index = unbounded_class - 1; index >= 0; index--) {
@@ -23,11 +23,11 @@ struct size_classifier {
     }
 };
 
-const early_module loads_early(classify_roots<size_classifier>);
+const preloaded_kernels preloaded(classify_roots<size_classifier>);
 
 } // namespace
 
-root_classes classify_by_size(cuda_graph &graph, const size_limits &limits)
+size_classes classify_by_size(cuda_graph &graph, const size_limits &limits)
 {
     return {graph, size_classifier{graph.view, limits}};
 }

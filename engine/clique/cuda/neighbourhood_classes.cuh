@@ -12,7 +12,7 @@ struct size_class {
     static constexpr unsigned index = INDEX;
     static constexpr unsigned threads = THREADS;
     static constexpr unsigned capacity = CAPACITY; // 0 for the class that takes all the rest.
-    static constexpr unsigned block_threads = team<THREADS>::block_threads;
+    static constexpr unsigned block_threads = thread_group<THREADS>::block_threads;
 
     // For __launch_bounds__: fewer threads on a multiprocessor leave more registers for each.
     static constexpr unsigned blocks_for(unsigned resident_threads)
@@ -34,8 +34,8 @@ void for_each_size_class(Visit visit)
     visit(size_class<1, 32, 64>{});
 }
 
-constexpr unsigned grouped_class = 0; // Its roots share warps; see root_group.cuh.
-constexpr unsigned unbounded_class = most_root_classes - 1;
+constexpr unsigned packed_class = 0; // Its roots share warps; see root_pack.cuh.
+constexpr unsigned unbounded_class = most_size_classes - 1;
 
 // The most members that each class takes. A card with little shared memory lowers these.
 struct size_limits {
@@ -43,24 +43,24 @@ struct size_limits {
     uint32_t most[unbounded_class];
 };
 
-root_classes classify_by_size(cuda_graph &graph, const size_limits &limits);
+size_classes classify_by_size(cuda_graph &graph, const size_limits &limits);
 
 // Where the teams of a launch keep what they need for one root.
-struct team_memory {
+struct group_memory {
     uint64_t bytes;   // For each team; a multiple of 16.
     uint32_t *global; // Only for the unbounded class.
 
     template <class Class>
     __device__ uint32_t *words() const
     {
-        return Class::capacity ? team<Class::threads>::shared_words(bytes)
+        return Class::capacity ? thread_group<Class::threads>::shared_words(bytes)
                                : global + blockIdx.x * (bytes / 4);
     }
 };
 
 // Runs one kernel over all roots of at least `least_size` members. Kernel::of<Class> is the kernel, which
-// takes (queue, roots, team_memory, arguments...), and Kernel::bytes(size) is what a team needs for a root.
-// Kernel::of_groups takes (queue, root_list, arguments...).
+// takes (queue, roots, group_memory, arguments...), and Kernel::bytes(size) is what a team needs for a root.
+// Kernel::of_packs takes (queue, root_list, arguments...).
 template <class Kernel>
 class neighbourhood_launch
 {
@@ -68,40 +68,40 @@ public:
     neighbourhood_launch(cuda_graph &graph, uint32_t least_size)
         : graph_(graph), limits_(fit_limits(graph, least_size)), classes_(classify_by_size(graph, limits_))
     {
-        uint64_t bytes = bytes_for(graph.facts.max_upper_degree);
+        uint64_t bytes = bytes_for(graph.facts.max_out_degree);
         if (classes_[unbounded_class].count && bytes) {
-            uint64_t teams = min_u64(classes_[unbounded_class].count,
-                                     2 * uint64_t{graph.device.description.multiprocessors});
-            teams = max_u64(1, min_u64(teams, graph.memory.largest_block(0.25) / bytes));
-            spilled_ = buffer<uint32_t>(graph.memory, teams * bytes / 4, residence::prefer_device);
+            uint64_t groups = min_u64(classes_[unbounded_class].count,
+                                      2 * uint64_t{graph.device.description.multiprocessors});
+            groups = max_u64(1, min_u64(groups, graph.memory.largest_block(0.25) / bytes));
+            spilled_ = buffer<uint32_t>(graph.memory, groups * bytes / 4, residence::prefer_device);
         }
     }
 
     template <class... Arguments>
-    void start(task_group &tasks, const Arguments &...arguments) const
+    void start(concurrent_kernels &kernels, const Arguments &...arguments) const
     {
         for_each_size_class([&](auto size) {
             using Class = decltype(size);
-            uint64_t bytes = bytes_for(most_members(Class::index));
+            uint64_t bytes = bytes_for(most_neighbours(Class::index));
             launch_shape shape = launch_shape::of<Class::threads>(Class::capacity ? bytes : 0);
             if (!Class::capacity && bytes && spilled_.size()) {
                 shape.most_blocks = 4 * spilled_.size() / bytes;
             }
             root_list list = classes_[Class::index];
-            tasks.launch(Kernel::template of<Class>(), shape, list.count, list.roots,
-                         team_memory{bytes, spilled_.data()}, arguments...);
+            kernels.launch(Kernel::template of<Class>(), shape, list.count, list.roots,
+                           group_memory{bytes, spilled_.data()}, arguments...);
         });
-        root_list smallest = classes_[grouped_class];
-        tasks.launch(Kernel::of_groups(), launch_shape::of<warp_size>(0),
-                     divide_up(smallest.count, warp_size), smallest, arguments...);
+        root_list smallest = classes_[packed_class];
+        kernels.launch(Kernel::of_packs(), launch_shape::of<warp_size>(0),
+                       divide_up(smallest.count, warp_size), smallest, arguments...);
     }
 
 private:
     static uint64_t bytes_for(uint32_t size) { return round_up(Kernel::bytes(size), 16); }
 
-    uint32_t most_members(unsigned index) const
+    uint32_t most_neighbours(unsigned index) const
     {
-        return min_u32(graph_.facts.max_upper_degree,
+        return min_u32(graph_.facts.max_out_degree,
                        index == unbounded_class ? UINT32_MAX : limits_.most[index]);
     }
 
@@ -113,11 +113,11 @@ private:
             if constexpr (Class::capacity != 0) {
                 uint32_t &most = limits.most[Class::index] = Class::capacity;
                 // Asking about a kernel loads it, which is wasted on a class with no roots.
-                if (graph.facts.max_upper_degree <= Class::capacity / 2) {
+                if (graph.facts.max_out_degree <= Class::capacity / 2) {
                     most = 0;
                     return;
                 }
-                unsigned room = shared_bytes_per_team(
+                unsigned room = shared_bytes_per_group(
                     graph.device, reinterpret_cast<const void *>(Kernel::template of<Class>()),
                     launch_shape::of<Class::threads>(0), 0);
                 while (most && bytes_for(most) > room) {
@@ -130,7 +130,7 @@ private:
 
     cuda_graph &graph_;
     size_limits limits_;
-    root_classes classes_;
+    size_classes classes_;
     buffer<uint32_t> spilled_;
 };
 

@@ -18,13 +18,13 @@ namespace gmine
 {
 
 // Lives in shared memory, one for each warp.
-struct group_storage {
+struct pack_storage {
     static constexpr unsigned slot_bits = 10;
 
-    // By slot. What earlier groups left here fails the comparison with `members` or the mask `later`.
+    // By slot. What earlier groups left here fails the comparison with `out_neighbours` or the mask `later`.
     alignas(16) uint8_t lanes[1U << slot_bits];
     uint32_t taken_slots[warp_size];
-    uint32_t members[warp_size];
+    uint32_t out_neighbours[warp_size];
     uint32_t later[warp_size];
     uint32_t rows[warp_size];
     chunk_walk<warp_size> walk;
@@ -38,58 +38,57 @@ struct unnumbered_edges {
 };
 
 // One lane's view of a group.
-class root_group
+class root_pack
 {
 public:
-    bool has_member;
+    bool has_neighbour;
     uint32_t root;
     uint64_t edge;                 // From the root to this lane's member.
     unsigned first_lane, end_lane; // Of the root's members.
-    group_storage &storage;
+    pack_storage &storage;
 
     // Calls on_bits(row, bits) for parts of the rows that do not overlap, in any lane. A row has bits only
     // above its own number.
     template <class Edges, class OnBits>
-    __device__ void find_edges(const graph_view &graph, const core_view &core, const Edges &edges,
+    __device__ void find_edges(const csr_view &graph, const hub_bitmap &hubs, const Edges &edges,
                                OnBits on_bits) const
     {
-        uint32_t member = has_member ? graph.upper[edge] : UINT32_MAX;
-        uint32_t later = has_member ? low_bits(end_lane) & ~low_bits(lane_id() + 1) : 0;
+        uint32_t out_neighbour = has_neighbour ? graph.out_neighbours[edge] : UINT32_MAX;
+        uint32_t later = has_neighbour ? low_bits(end_lane) & ~low_bits(lane_id() + 1) : 0;
         uint64_t start = 0;
         uint32_t length = 0;
-        if (later && member < core.first_rank) {
-            start = graph.upper_offsets[member];
-            length = graph.upper_offsets[member + 1] - start;
+        if (later && out_neighbour < hubs.first_vertex) {
+            start = graph.out_offsets[out_neighbour];
+            length = graph.out_offsets[out_neighbour + 1] - start;
         }
-        storage.members[lane_id()] = member;
+        storage.out_neighbours[lane_id()] = out_neighbour;
         storage.later[lane_id()] = later;
         __syncwarp();
-        if (later && member >= core.first_rank) {
-            on_bits(lane_id(), look_up_row(core, member, edges));
+        if (later && out_neighbour >= hubs.first_vertex) {
+            on_bits(lane_id(), look_up_row(hubs, out_neighbour, edges));
         }
-        uint32_t multiplier = hash_members(member);
-        storage.walk.run(graph.upper + start, length, [&](const item_chunk &chunk) {
+        uint32_t multiplier = hash_out_neighbours(out_neighbour);
+        storage.walk.run(graph.out_neighbours + start, length, [&](const item_chunk &chunk) {
             uint32_t columns = storage.later[chunk.owner];
             uint32_t bits[item_chunk::size];
 #pragma unroll
             for (unsigned i = 0; i < item_chunk::size; i++) {
                 unsigned lane = storage.lanes[slot_of(chunk.items[i], multiplier, columns)];
-                bool found = (storage.members[lane] == chunk.items[i]) & chunk.has(i);
+                bool found = (storage.out_neighbours[lane] == chunk.items[i]) & chunk.has(i);
                 bits[i] = found ? 1U << lane & columns : 0;
             }
             on_bits(chunk.owner, bits[0] | bits[1] | bits[2] | bits[3]);
-            edges.on_two_edges(chunk.address - graph.upper, bits[0] != 0, bits[1] != 0);
-            edges.on_two_edges(chunk.address - graph.upper + 2, bits[2] != 0, bits[3] != 0);
+            edges.on_two_edges(chunk.address - graph.out_neighbours, bits[0] != 0, bits[1] != 0);
+            edges.on_two_edges(chunk.address - graph.out_neighbours + 2, bits[2] != 0, bits[3] != 0);
         });
     }
 
     // This lane's row. All rows stay in the storage until the next group.
     template <class Edges = unnumbered_edges>
-    __device__ uint32_t find_row(const graph_view &graph, const core_view &core,
-                                 const Edges &edges = {}) const
+    __device__ uint32_t find_row(const csr_view &graph, const hub_bitmap &hubs, const Edges &edges = {}) const
     {
         storage.rows[lane_id()] = 0;
-        find_edges(graph, core, edges, [&](unsigned row, uint32_t bits) {
+        find_edges(graph, hubs, edges, [&](unsigned row, uint32_t bits) {
             if (bits) {
                 atomicOr(&storage.rows[row], bits);
             }
@@ -112,21 +111,21 @@ private:
     __device__ static uint32_t slot_of(uint32_t vertex, uint32_t multiplier, uint32_t lanes_of_root)
     {
         return (vertex * multiplier + __clz(static_cast<int>(lanes_of_root)) * (multiplier * multiplier)) >>
-               (32 - group_storage::slot_bits);
+               (32 - pack_storage::slot_bits);
     }
 
     // Three tries in five succeed, and the tries go through every odd multiplier.
-    __device__ uint32_t hash_members(uint32_t member) const
+    __device__ uint32_t hash_out_neighbours(uint32_t out_neighbour) const
     {
         for (uint32_t multiplier = 0x9e3779b1U;; multiplier += 0x85ebca6aU) {
-            uint32_t slot = slot_of(member, multiplier, low_bits(end_lane));
+            uint32_t slot = slot_of(out_neighbour, multiplier, low_bits(end_lane));
             uint32_t bit = 1U << slot % 32;
             storage.taken_slots[lane_id()] = 0;
             __syncwarp();
-            bool collides = has_member && atomicOr(&storage.taken_slots[slot / 32], bit) & bit;
+            bool collides = has_neighbour && atomicOr(&storage.taken_slots[slot / 32], bit) & bit;
             __syncwarp();
             if (!__any_sync(all_lanes, collides)) {
-                if (has_member) {
+                if (has_neighbour) {
                     storage.lanes[slot] = lane_id();
                 }
                 return multiplier;
@@ -136,10 +135,10 @@ private:
 
     // The later members of a member in the core are in the core too.
     template <class Edges>
-    __device__ uint32_t look_up_row(const core_view &core, uint32_t member, const Edges &edges) const
+    __device__ uint32_t look_up_row(const hub_bitmap &hubs, uint32_t out_neighbour, const Edges &edges) const
     {
         constexpr unsigned loads_in_flight = 4;
-        uint32_t origin = core.row_origin(member);
+        uint32_t origin = hubs.row_origin(out_neighbour);
         uint32_t row = 0;
         for (unsigned first = lane_id() + 1; first < end_lane; first += loads_in_flight) {
             uint32_t columns[loads_in_flight];
@@ -147,21 +146,21 @@ private:
             uint32_t numbers[loads_in_flight] = {};
 #pragma unroll
             for (unsigned i = 0; i < loads_in_flight; i++) {
-                columns[i] = storage.members[(first + i) % warp_size] - core.first_rank;
-                words[i] = first + i < end_lane ? __ldg(core.bits + (origin + columns[i] / 32)) : 0;
+                columns[i] = storage.out_neighbours[(first + i) % warp_size] - hubs.first_vertex;
+                words[i] = first + i < end_lane ? __ldg(hubs.bits + (origin + columns[i] / 32)) : 0;
             }
 #pragma unroll
             for (unsigned i = 0; i < loads_in_flight; i++) {
                 words[i] <<= 31 - columns[i] % 32;
                 row |= words[i] >> 31 << (first + i) % warp_size;
                 if (Edges::numbers_edges && words[i] >> 31) {
-                    numbers[i] = __ldg(core.word_edges + (origin + columns[i] / 32));
+                    numbers[i] = __ldg(hubs.word_edges + (origin + columns[i] / 32));
                 }
             }
 #pragma unroll
             for (unsigned i = 0; i < loads_in_flight; i++) {
                 if (words[i] >> 31) {
-                    edges.on_edge(core.first_edge + (numbers[i] + __popc(words[i]) - 1));
+                    edges.on_edge(hubs.first_edge + (numbers[i] + __popc(words[i]) - 1));
                 }
             }
         }
@@ -169,20 +168,20 @@ private:
     }
 };
 
-// Calls visit(root_group) with whole warps. A task of the queue is 32 roots.
+// Calls visit(root_pack) with whole warps. A task of the queue is 32 roots.
 template <class Visit>
-__device__ void for_each_root_group(const task_queue &queue, root_list list, const graph_view &graph,
-                                    Visit visit)
+__device__ void for_each_root_pack(const task_queue &queue, root_list list, const csr_view &graph,
+                                   Visit visit)
 {
-    __shared__ group_storage storages[team<warp_size>::per_block];
-    __shared__ team_scan<warp_size, uint32_t> scans[team<warp_size>::per_block];
-    group_storage &storage = storages[warp_id()];
-    team<warp_size>::clear(storage.lanes, sizeof storage.lanes);
+    __shared__ pack_storage storages[thread_group<warp_size>::per_block];
+    __shared__ group_scan<warp_size, uint32_t> scans[thread_group<warp_size>::per_block];
+    pack_storage &storage = storages[warp_id()];
+    thread_group<warp_size>::clear(storage.lanes, sizeof storage.lanes);
     queue.for_each<warp_size>([&](uint64_t task) {
         unsigned root_count = min_u64(warp_size, list.count - task * warp_size);
         uint32_t root = list.roots[task * warp_size + min_u32(lane_id(), root_count - 1)];
-        uint64_t first_edge = graph.upper_offsets[root];
-        uint32_t size = graph.upper_offsets[root + 1] - first_edge;
+        uint64_t first_edge = graph.out_offsets[root];
+        uint32_t size = graph.out_offsets[root + 1] - first_edge;
         uint32_t total = 0;
         uint32_t before = scans[warp_id()].exclusive_sum(size, total);
         for (unsigned first = 0; first < root_count;) {
@@ -194,9 +193,9 @@ __device__ void for_each_root_group(const task_queue &queue, root_list list, con
             unsigned first_lane = warp_size - __clz(static_cast<int>(lasts & lanes_below()));
             unsigned end_lane = __ffs(static_cast<int>(lasts & ~lanes_below()));
             __syncwarp();
-            visit(root_group{end_lane != 0, __shfl_sync(all_lanes, root, owner),
-                             __shfl_sync(all_lanes, first_edge, owner) + (lane_id() - first_lane), first_lane,
-                             end_lane, storage});
+            visit(root_pack{end_lane != 0, __shfl_sync(all_lanes, root, owner),
+                            __shfl_sync(all_lanes, first_edge, owner) + (lane_id() - first_lane), first_lane,
+                            end_lane, storage});
             first += __popc(lasts);
         }
     });

@@ -43,9 +43,10 @@ struct pivot_round {
 class search
 {
 public:
-    __device__ search(const pivot_round &round, const uint32_t (*binomials)[PAIRS_PER_GROUP])
-        : round_(round), binomials_(binomials), set_(team<warp_size>::shared_words(12 * round.set_words)),
-          pivots_(set_ + round.set_words), almost_pivots_(pivots_ + round.set_words),
+    __device__ search(const pivot_round &round, const uint32_t (*binomials)[PAIRS_PER_LAYER])
+        : round_(round), binomials_(binomials),
+          set_(thread_group<warp_size>::shared_words(12 * round.set_words)), pivots_(set_ + round.set_words),
+          almost_pivots_(pivots_ + round.set_words),
           stack_(round.stacks + (uint64_t{blockIdx.x} * warps_per_block + warp_id()) * round.layout.depth *
                                     round.node_words())
     {
@@ -64,7 +65,7 @@ public:
                 round_.state->too_deep = 1;
                 return;
             }
-            uint32_t pairs = node_.pairs % PAIRS_PER_GROUP;
+            uint32_t pairs = node_.pairs % PAIRS_PER_LAYER;
             if (fate == NODE_IS_LEAF && lane_id() <= pairs) {
                 record_leaf_term(&round_.layout, round_.cells, &node_, left, lane_id(),
                                  binomials_[pairs][lane_id()]);
@@ -209,7 +210,7 @@ private:
     }
 
     const pivot_round &round_;
-    const uint32_t (*binomials_)[PAIRS_PER_GROUP];
+    const uint32_t (*binomials_)[PAIRS_PER_LAYER];
     uint32_t *set_, *pivots_, *almost_pivots_;
     uint32_t *stack_;
     uint32_t levels_ = 0;
@@ -221,8 +222,8 @@ private:
 __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
     search_nodes(task_queue queue, const __grid_constant__ pivot_round round)
 {
-    static_assert(PAIRS_PER_GROUP == warp_size);
-    __shared__ uint32_t binomials[PAIRS_PER_GROUP][PAIRS_PER_GROUP];
+    static_assert(PAIRS_PER_LAYER == warp_size);
+    __shared__ uint32_t binomials[PAIRS_PER_LAYER][PAIRS_PER_LAYER];
     if (warp_id() == 0) {
         uint32_t entry = lane_id() == 0;
         for (auto &row : binomials) {
@@ -242,7 +243,7 @@ bool fill_histogram(cuda_graph &graph, const leaf_layout &layout, count_total *h
     pivot_round round{};
     round.layout = layout;
     // The compiler reads sets four words at a time, which must not reach into the next one.
-    round.set_words = 4 * divide_up(graph.facts.max_upper_degree, 128);
+    round.set_words = 4 * divide_up(graph.facts.max_out_degree, 128);
     round.cells = cells.data();
 
     launch_shape shape{warps_per_block * warp_size, warps_per_block, 12 * round.set_words};
@@ -259,15 +260,15 @@ bool fill_histogram(cuda_graph &graph, const leaf_layout &layout, count_total *h
     round_state last{};
     for_each_matrix_range(
         graph, layout.min_size - 1, true, [&](const matrices_view &matrices, double from, double to) {
-            task_group tasks(graph, "counting cliques");
+            concurrent_kernels kernels(graph, "counting cliques");
             round.matrices = matrices;
             round.tasks = nullptr;
             for (uint64_t count = matrices.end_root - matrices.first_root; count && !last.too_deep;
                  count = last.handed_over) {
                 round.next_tasks = round.tasks == nodes.data() ? nodes.data() + list_words : nodes.data();
                 state.fill_bytes(0);
-                tasks.launch(search_nodes, shape, count, round);
-                tasks.wait(round.tasks ? to : from, to);
+                kernels.launch(search_nodes, shape, count, round);
+                kernels.wait(round.tasks ? to : from, to);
                 last = state.read(0);
                 round.tasks = round.next_tasks;
             }

@@ -41,39 +41,39 @@ struct row_writer : edge_sink {
 
 template <class Class>
 __global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
-    write_matrices(task_queue queue, const uint32_t *roots, team_memory /*unused*/, graph_view graph,
-                   core_view core, matrices_view matrices, bool symmetric)
+    write_matrices(task_queue queue, const uint32_t *roots, group_memory /*unused*/, csr_view graph,
+                   hub_bitmap hubs, matrices_view matrices, bool symmetric)
 {
-    using team_type = team<Class::threads>;
-    __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[team_type::per_block];
+    using group = thread_group<Class::threads>;
+    __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[group::per_block];
     queue.for_each<Class::threads>([&](uint64_t task) {
         row_writer writer{{}, matrices.of(roots[task]), symmetric};
         if (writer.matrix.size) {
-            neighbourhood(graph, roots[task], storage[team_type::index_in_block()])
-                .find_edges(graph, core, writer);
+            neighbourhood(graph, roots[task], storage[group::index_in_block()])
+                .find_edges(graph, hubs, writer);
         }
     });
 }
 
-__global__ void __launch_bounds__(team<warp_size>::block_threads, 12)
-    write_matrices_in_groups(task_queue queue, root_list roots, graph_view graph, core_view core,
-                             matrices_view matrices, bool symmetric)
+__global__ void __launch_bounds__(thread_group<warp_size>::block_threads, 12)
+    write_packed_matrices(task_queue queue, root_list roots, csr_view graph, hub_bitmap hubs,
+                          matrices_view matrices, bool symmetric)
 {
-    for_each_root_group(queue, roots, graph, [&](const root_group &group) {
-        uint32_t *words = group.has_member ? matrices.of(group.root).words : nullptr;
+    for_each_root_pack(queue, roots, graph, [&](const root_pack &pack) {
+        uint32_t *words = pack.has_neighbour ? matrices.of(pack.root).words : nullptr;
         if (!__any_sync(all_lanes, words != nullptr)) {
             return;
         }
-        uint32_t row = group.find_row(graph, core);
+        uint32_t row = pack.find_row(graph, hubs);
         row |= symmetric ? transpose_bits(row) : 0;
         if (words) {
-            words[lane_id() - group.first_lane] = row >> group.first_lane;
+            words[lane_id() - pack.first_lane] = row >> pack.first_lane;
         }
     });
 }
 
 struct writing_kernel {
-    static auto of_groups() { return write_matrices_in_groups; }
+    static auto of_packs() { return write_packed_matrices; }
     template <class Class>
     static auto of()
     {
@@ -82,7 +82,7 @@ struct writing_kernel {
     static uint64_t bytes(uint32_t /*size*/) { return 0; }
 };
 
-const early_module loads_early(write_matrices_in_groups);
+const preloaded_kernels preloaded(write_packed_matrices);
 
 buffer<uint64_t> matrix_starts(cuda_graph &graph, uint32_t least_size)
 {
@@ -90,7 +90,7 @@ buffer<uint64_t> matrix_starts(cuda_graph &graph, uint32_t least_size)
     for_each_index(graph.device.stream, starts.size(),
                    [view = graph.view, share = graph.device.context->share, least_size,
                     words = starts.data()] __device__(uint64_t i) {
-                       uint32_t size = i && share_has(share, i - 1) ? upper_degree_of(&view, i - 1) : 0;
+                       uint32_t size = i && partition_has(share, i - 1) ? out_degree_of(&view, i - 1) : 0;
                        words[i] = size < least_size ? 0 : bit_rows::words_for(size);
                    });
     inclusive_sums(graph.memory, starts.data(), starts.size(), starts.data());
@@ -118,20 +118,20 @@ void for_each_matrix_range(cuda_graph &graph, uint32_t least_size, bool symmetri
     uint64_t total = starts.read(vertices);
     neighbourhood_launch<writing_kernel> launch(graph, least_size);
     uint64_t fitting = min_u64(most_bytes, graph.memory.largest_block(0.25)) / 4;
-    buffer<uint32_t> words(
-        graph.memory, min_u64(total, max_u64(fitting, bit_rows::words_for(graph.facts.max_upper_degree))),
-        residence::prefer_device);
-    dense_core core(graph, false, 0.25);
-    task_group tasks(graph, "counting cliques");
-    matrices_view matrices{0, 0, graph.view.upper_offsets, starts.data(), words.data()};
+    buffer<uint32_t> words(graph.memory,
+                           min_u64(total, max_u64(fitting, bit_rows::words_for(graph.facts.max_out_degree))),
+                           residence::prefer_device);
+    device_hub_bitmap hubs(graph, false, 0.25);
+    concurrent_kernels kernels(graph, "counting cliques");
+    matrices_view matrices{0, 0, graph.view.out_offsets, starts.data(), words.data()};
     for (uint64_t done = 0; done < total; matrices.first_root = matrices.end_root) {
         double from = static_cast<double>(done) / static_cast<double>(total);
         matrices.end_root =
             total - done <= words.size() ? vertices : root_at(graph, starts, done + words.size());
         done = starts.read(matrices.end_root);
         words.fill_bytes(0);
-        launch.start(tasks, graph.view, core.view(), matrices, symmetric);
-        tasks.wait(from, from);
+        launch.start(kernels, graph.view, hubs.view(), matrices, symmetric);
+        kernels.wait(from, from);
         visit(matrices, from, static_cast<double>(done) / static_cast<double>(total));
     }
 }

@@ -24,7 +24,7 @@ struct bit_rows {
 
 struct matrices_view {
     uint32_t first_root, end_root;
-    const uint64_t *upper_offsets;
+    const uint64_t *out_offsets;
     const uint64_t *starts; // By root, in words, as if all were stored.
     uint32_t *words;
 
@@ -34,7 +34,7 @@ struct matrices_view {
         if (root < first_root || root >= end_root || starts[root] == starts[root + 1]) {
             return {nullptr, 0};
         }
-        uint32_t size = upper_offsets[root + 1] - upper_offsets[root];
+        uint32_t size = out_offsets[root + 1] - out_offsets[root];
         return {words + (starts[root] - starts[first_root]), size};
     }
 };

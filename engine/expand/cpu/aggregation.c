@@ -55,7 +55,7 @@ static inline void add(counter *counts, const embedding *e, uint64_t labels, ext
                        int64_t amount)
 {
     const pattern_coding *coding = counts->job->coding;
-    const graph_view *graph = &counts->job->table->graph->host;
+    const csr_view *graph = &counts->job->table->graph->host;
     if (!coding->fits_a_word) {
         add_pattern(counts, labelled_pattern(graph, e, grown.shape, vertex), amount);
         return;
@@ -73,7 +73,7 @@ static inline void add(counter *counts, const embedding *e, uint64_t labels, ext
 static void count_row(counter *counts, uint64_t row, uint64_t skipped, uint64_t left)
 {
     const aggregation *job = counts->job;
-    const graph_view *graph = &job->table->graph->host;
+    const csr_view *graph = &job->table->graph->host;
     embedded_vertex at[MAX_PATTERN_SIZE] = {0};
     embedding e = {.at = at};
     embedding_prepare(&e, graph, &job->table->view, job->level, row, job->step);

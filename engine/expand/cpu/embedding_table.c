@@ -65,7 +65,7 @@ static void free_table(void *opaque)
     host_free(table);
 }
 
-static gmine_status make_room(cpu_table *table, unsigned level, uint64_t rows)
+static gmine_status reserve(cpu_table *table, unsigned level, uint64_t rows)
 {
     gmine_context *context = table->graph->context;
     if (rows > table->levels[level].capacity) {
@@ -117,7 +117,7 @@ static void write_starts(const table_pass *pass, uint64_t first, uint64_t end)
 static void write_rows(const table_pass *pass, uint64_t first, uint64_t end)
 {
     cpu_table *table = pass->table;
-    const graph_view *graph = &table->graph->host;
+    const csr_view *graph = &table->graph->host;
     const table_level *parents = &table->levels[pass->level - 1];
     embedded_vertex at[MAX_PATTERN_SIZE] = {0};
     embedding e = {.at = at};
@@ -147,7 +147,7 @@ static uint64_t compact(cpu_table *table, unsigned level, uint64_t count)
 static gmine_status write_level(void *table, unsigned level, const expansion_step *step,
                                 candidate_range range, uint64_t *rows)
 {
-    RETURN_IF_FAILED(make_room(table, level, range.count));
+    RETURN_IF_FAILED(reserve(table, level, range.count));
     RETURN_IF_FAILED(run_pass((table_pass){level ? write_rows : write_starts, table, level, step, range}));
     *rows = compact(table, level, range.count);
     return GMINE_OK;

@@ -22,7 +22,7 @@ constexpr unsigned warps_per_block = 16;
 constexpr unsigned most_candidates_per_task = 1U << 14;
 
 struct aggregation {
-    graph_view graph;
+    csr_view graph;
     table_view table;
     unsigned level;
     unsigned width; // Of the rows that are extended.
@@ -281,7 +281,7 @@ __global__ void __launch_bounds__(warps_per_block *warp_size, 2)
     __shared__ code_cache cache;
     __shared__ warp_storage storage[warps_per_block];
     auto *staging = reinterpret_cast<char *>(
-        team<warp_size>::shared_words(job.rows_at_once * staged_row_bytes(job.width)));
+        thread_group<warp_size>::shared_words(job.rows_at_once * staged_row_bytes(job.width)));
     if (lane_id() == 0) {
         storage[warp_id()].waiting_count = 0;
     }
@@ -318,10 +318,10 @@ void cuda_table::aggregate(unsigned level, const expansion_step &step, const pat
 {
     const table_level &rows = levels[level];
     unsigned width = min_u32(level + 1, MAX_PATTERN_SIZE);
-    if (!counters || !tasks) {
+    if (!counters || !kernels) {
         counters.emplace(graph,
                          most_raw_patterns(min_u32(width + 1, MAX_PATTERN_SIZE), coding, step.directed));
-        tasks.emplace(graph, "expanding");
+        kernels.emplace(graph, "expanding");
     }
     counters->expect_total(tally, 2 * rows.candidates + rows.row_count * graph.facts.max_degree);
     // What the rows leave of a multiprocessor's memory caches the lists and the filter.
@@ -350,13 +350,13 @@ void cuda_table::aggregate(unsigned level, const expansion_step &step, const pat
     };
     for (; job.first < rows.candidates; job.first = job.end) {
         // The one row that a launch starts inside may add its free shape as well.
-        job.end = job.first + min_u64(rows.candidates - job.first, counters->room(tally) - 1);
-        uint64_t even_share =
+        job.end = job.first + min_u64(rows.candidates - job.first, counters->additions_left(tally) - 1);
+        uint64_t even_split =
             (job.end - job.first) / (256 * uint64_t{graph.device.description.multiprocessors});
-        job.candidates_per_task = std::clamp<uint64_t>(even_share, 128, most_candidates_per_task);
-        tasks->launch(aggregate_candidates, shape, divide_up(job.end - job.first, job.candidates_per_task),
-                      job);
-        tasks->wait(part(job.first), part(job.end));
+        job.candidates_per_task = std::clamp<uint64_t>(even_split, 128, most_candidates_per_task);
+        kernels->launch(aggregate_candidates, shape, divide_up(job.end - job.first, job.candidates_per_task),
+                        job);
+        kernels->wait(part(job.first), part(job.end));
     }
 }
 

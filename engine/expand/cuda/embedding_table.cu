@@ -45,7 +45,7 @@ void free_table(void *opaque)
 
 // What an array held is not kept.
 template <class T>
-void make_room(cuda_table &table, buffer<T> &items, uint64_t count, residence where)
+void reserve(cuda_table &table, buffer<T> &items, uint64_t count, residence where)
 {
     if (count > items.size()) {
         items = {};
@@ -56,7 +56,7 @@ void make_room(cuda_table &table, buffer<T> &items, uint64_t count, residence wh
 void count_rows(cuda_table &table, unsigned level, const expansion_step &step)
 {
     table_level &rows = table.levels[level];
-    make_room(table, rows.starts, rows.rows.size() + 1, residence::prefer_device);
+    reserve(table, rows.starts, rows.rows.size() + 1, residence::prefer_device);
     for_each_index(table.graph.device.stream, rows.row_count + 1,
                    [graph = table.graph.view, view = table.view, level, step,
                     starts = rows.starts.data()] __device__(uint64_t i) {
@@ -78,8 +78,8 @@ gmine_status count_candidates(void *opaque, unsigned level, const expansion_step
 
 void write_rows(cuda_table &table, unsigned level, const expansion_step &step, candidate_range range)
 {
-    make_room(table, table.levels[level].rows, range.count, residence::large);
-    make_room(table, table.valid, range.count, residence::prefer_device);
+    reserve(table, table.levels[level].rows, range.count, residence::large);
+    reserve(table, table.valid, range.count, residence::prefer_device);
     embedding_row *rows = table.view.rows[level] = table.levels[level].rows.data();
     const table_level &parents = table.levels[level ? level - 1 : 0];
     for_each_index(
@@ -132,8 +132,8 @@ gmine_status finish_aggregating(void *opaque, signed_tally *tally)
 void flatten_on_device(cuda_table &table, unsigned level, flat_rows &flat)
 {
     flat.count = table.levels[level].row_count;
-    make_room(table, table.flattened.vertices, flat.count * flat.width, residence::large);
-    make_room(table, table.flattened.arcs, flat.count, residence::large);
+    reserve(table, table.flattened.vertices, flat.count * flat.width, residence::large);
+    reserve(table, table.flattened.arcs, flat.count, residence::large);
     flat.vertices = table.flattened.vertices.data();
     flat.arcs = table.flattened.arcs.data();
     flat.valid = table.valid.data();

@@ -41,7 +41,7 @@ struct cuda_table {
     flattened_level flattened;
     buffer<uint64_t> ids;
     std::optional<pattern_counters> counters;
-    std::optional<task_group> tasks;
+    std::optional<concurrent_kernels> kernels;
 };
 
 } // namespace gmine

@@ -28,7 +28,7 @@ pattern_counters::pattern_counters(cuda_graph &graph, double most_patterns)
 {
 }
 
-uint64_t pattern_counters::room(signed_tally *tally)
+uint64_t pattern_counters::additions_left(signed_tally *tally)
 {
     if (holds_every_pattern_) {
         return UINT64_MAX;

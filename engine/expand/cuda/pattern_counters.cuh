@@ -133,7 +133,7 @@ public:
     }
 
     // How many additions the next launch may make. Empties the table into the tally if too few.
-    uint64_t room(signed_tally *tally);
+    uint64_t additions_left(signed_tally *tally);
 
     // The sum of the amounts to come is at most this. Empties the table first if a count could wrap.
     void expect_total(signed_tally *tally, uint64_t total);

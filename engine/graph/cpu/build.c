@@ -21,17 +21,17 @@ typedef void (*item_pass)(builder *build, uint32_t item);
 struct builder {
     gmine_context *context;
     const edge_list *edges;
-    graph_view *view;
+    csr_view *view;
     graph_facts *facts;
     item_pass pass;
 
     slot_lists lists;
-    uint32_t *ranks;   /* By slot. */
-    uint32_t *lengths; /* By rank: the degrees, and later the upper degrees. */
+    uint32_t *vertex_of_slot; /* By slot. */
+    uint32_t *lengths;        /* By rank: the degrees, and later the upper degrees. */
 
     /* The counting sort by degree works on equal parts of the slots. */
     uint32_t part_count;
-    uint32_t *next_ranks; /* By part and degree: a number of vertices, and then the next one's rank. */
+    uint32_t *next_vertices; /* By part and degree: a number of vertices, and then the next one's rank. */
 };
 
 static gmine_status item_worker(task_claim *claim, void *job)
@@ -73,14 +73,14 @@ static uint32_t part_start(const builder *build, uint32_t part)
     return (uint32_t)((uint64_t)build->lists.slot_count * part / build->part_count);
 }
 
-static uint32_t *next_ranks_of(const builder *build, uint32_t part)
+static uint32_t *next_vertices_of(const builder *build, uint32_t part)
 {
-    return build->next_ranks + part * ((uint64_t)build->facts->max_degree + 1);
+    return build->next_vertices + part * ((uint64_t)build->facts->max_degree + 1);
 }
 
 static void count_degrees(builder *build, uint32_t part)
 {
-    uint32_t *counts = next_ranks_of(build, part);
+    uint32_t *counts = next_vertices_of(build, part);
     for (uint32_t slot = part_start(build, part), end = part_start(build, part + 1); slot < end; slot++) {
         counts[build->lists.degrees[slot]] += is_vertex(build, slot);
     }
@@ -93,14 +93,14 @@ static gmine_status record_degree_runs(builder *build)
     for (uint64_t degree = 0; degree <= facts->max_degree; degree++) {
         uint32_t first = facts->vertex_count;
         for (uint32_t part = 0; part < build->part_count; part++) {
-            uint32_t *cell = &next_ranks_of(build, part)[degree];
+            uint32_t *cell = &next_vertices_of(build, part)[degree];
             facts->vertex_count += *cell;
             *cell = facts->vertex_count - *cell;
         }
         runs += facts->vertex_count > first;
     }
     RETURN_IF_FAILED(HOST_ALLOCATE(build->context, facts->degree_runs, runs + 1));
-    const uint32_t *firsts = next_ranks_of(build, 0);
+    const uint32_t *firsts = next_vertices_of(build, 0);
     for (uint32_t degree = 0; degree <= facts->max_degree; degree++) {
         if (firsts[degree] < (degree < facts->max_degree ? firsts[degree + 1] : facts->vertex_count)) {
             facts->degree_runs[facts->degree_run_count++] = (degree_run){firsts[degree], degree};
@@ -110,36 +110,36 @@ static gmine_status record_degree_runs(builder *build)
     return GMINE_OK;
 }
 
-static void give_ranks(builder *build, uint32_t part)
+static void number_part(builder *build, uint32_t part)
 {
-    uint32_t *next_ranks = next_ranks_of(build, part);
+    uint32_t *next_vertices = next_vertices_of(build, part);
     for (uint32_t slot = part_start(build, part), end = part_start(build, part + 1); slot < end; slot++) {
         if (is_vertex(build, slot)) {
             uint32_t degree = build->lists.degrees[slot];
-            uint32_t rank = build->ranks[slot] = next_ranks[degree]++;
-            build->view->slots[rank] = slot;
-            build->lengths[rank] = degree;
+            uint32_t vertex = build->vertex_of_slot[slot] = next_vertices[degree]++;
+            build->view->slots[vertex] = slot;
+            build->lengths[vertex] = degree;
         }
     }
 }
 
-static gmine_status rank_vertices(builder *build)
+static gmine_status order_by_degree(builder *build)
 {
     gmine_context *context = build->context;
-    graph_view *view = build->view;
+    csr_view *view = build->view;
     uint32_t slots = build->lists.slot_count;
     build->facts->max_degree = largest_of(context, build->lists.degrees, slots);
     uint64_t degree_count = (uint64_t)build->facts->max_degree + 1;
     /* The parts' counts together take no more room than the slots. */
     uint64_t most_parts = slots / max_u64(degree_count, VERTICES_PER_THREAD);
     build->part_count = (uint32_t)max_u64(min_u64(most_parts, context_threads(context)), 1);
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->next_ranks, build->part_count * degree_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->next_vertices, build->part_count * degree_count));
     RETURN_IF_FAILED(for_all(build, build->part_count, 1, count_degrees));
     RETURN_IF_FAILED(record_degree_runs(build));
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->ranks, slots));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->vertex_of_slot, slots));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, build->lengths, view->vertex_count));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, view->slots, view->vertex_count));
-    return for_all(build, build->part_count, 1, give_ranks);
+    return for_all(build, build->part_count, 1, number_part);
 }
 
 /* Lists */
@@ -147,8 +147,8 @@ static gmine_status rank_vertices(builder *build)
 static void place_lists(builder *build, uint32_t bucket)
 {
     const slot_lists *lists = &build->lists;
-    const graph_view *view = build->view;
-    const uint32_t *ranks = build->ranks;
+    const csr_view *view = build->view;
+    const uint32_t *vertex_of_slot = build->vertex_of_slot;
     uint32_t first_slot = first_slot_of(lists, bucket);
     uint32_t end_slot = first_slot_of(lists, (uint64_t)bucket + 1);
     uint64_t count = 0;
@@ -157,38 +157,38 @@ static void place_lists(builder *build, uint32_t bucket)
     }
     uint32_t *list = lists->ends + lists->bucket_starts[bucket];
     for (uint64_t i = 0; i < count; i++) {
-        __builtin_prefetch(&ranks[list[min_u64(i + PREFETCH_DISTANCE, count - 1)]]);
-        list[i] = ranks[list[i]];
+        __builtin_prefetch(&vertex_of_slot[list[min_u64(i + PREFETCH_DISTANCE, count - 1)]]);
+        list[i] = vertex_of_slot[list[i]];
     }
     for (uint32_t slot = first_slot; slot < end_slot; slot++) {
         uint32_t ahead = (uint32_t)min_u64((uint64_t)slot + 4, end_slot - 1);
-        __builtin_prefetch(view->neighbours + view->offsets[ranks[ahead]]);
+        __builtin_prefetch(view->neighbours + view->offsets[vertex_of_slot[ahead]]);
         uint32_t degree = lists->degrees[slot];
         if (degree) {
-            uint32_t rank = ranks[slot];
+            uint32_t vertex = vertex_of_slot[slot];
             uint32_t above = 0;
             for (uint32_t i = 0; i < degree; i++) {
-                above += list[i] > rank;
+                above += list[i] > vertex;
             }
-            build->lengths[rank] = above;
-            sort_distinct_u32(list, degree, view->neighbours + view->offsets[rank]);
+            build->lengths[vertex] = above;
+            sort_distinct_u32(list, degree, view->neighbours + view->offsets[vertex]);
             list += degree;
         }
     }
 }
 
-static void copy_upper(builder *build, uint32_t vertex)
+static void copy_out_neighbours(builder *build, uint32_t vertex)
 {
-    graph_view *view = build->view;
-    uint32_t count = upper_degree_of(view, vertex);
-    memcpy(view->upper + view->upper_offsets[vertex], view->neighbours + view->offsets[vertex + 1] - count,
-           count * sizeof *view->upper);
+    csr_view *view = build->view;
+    uint32_t count = out_degree_of(view, vertex);
+    memcpy(view->out_neighbours + view->out_offsets[vertex],
+           view->neighbours + view->offsets[vertex + 1] - count, count * sizeof *view->out_neighbours);
 }
 
 static gmine_status fill_lists(builder *build)
 {
     gmine_context *context = build->context;
-    graph_view *view = build->view;
+    csr_view *view = build->view;
     RETURN_IF_FAILED(HOST_ALLOCATE(context, view->offsets, (uint64_t)view->vertex_count + 1));
     running_sums(context, build->lengths, view->vertex_count, view->offsets);
     build->facts->edge_count = view->edge_count = view->offsets[view->vertex_count] / 2;
@@ -197,12 +197,13 @@ static gmine_status fill_lists(builder *build)
     RETURN_IF_FAILED(for_all(build, build->lists.bucket_count, build->lists.buckets_per_thread, place_lists));
     slot_lists_free(&build->lists);
 
-    build->facts->max_upper_degree = largest_of(context, build->lengths, view->vertex_count);
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->upper_offsets, (uint64_t)view->vertex_count + 1));
-    running_sums(context, build->lengths, view->vertex_count, view->upper_offsets);
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->upper, view->edge_count));
-    RETURN_IF_FAILED(touch_pages(context, view->upper, view->edge_count * sizeof *view->upper));
-    return for_all(build, view->vertex_count, VERTICES_PER_THREAD, copy_upper);
+    build->facts->max_out_degree = largest_of(context, build->lengths, view->vertex_count);
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->out_offsets, (uint64_t)view->vertex_count + 1));
+    running_sums(context, build->lengths, view->vertex_count, view->out_offsets);
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->out_neighbours, view->edge_count));
+    RETURN_IF_FAILED(
+        touch_pages(context, view->out_neighbours, view->edge_count * sizeof *view->out_neighbours));
+    return for_all(build, view->vertex_count, VERTICES_PER_THREAD, copy_out_neighbours);
 }
 
 static void mark_arcs(void *job, unsigned part, const packed_edge *rows, uint64_t count)
@@ -211,7 +212,7 @@ static void mark_arcs(void *job, unsigned part, const packed_edge *rows, uint64_
     builder *build = job;
     uint64_t arcs = 0;
     for (uint64_t i = 0; i < count; i++) {
-        arcs += mark_row(build->view, build->ranks, rows[i], build->edges->symmetric);
+        arcs += mark_row(build->view, build->vertex_of_slot, rows[i], build->edges->symmetric);
     }
     atomic_add_u64(&build->facts->arc_count, arcs);
 }
@@ -224,12 +225,12 @@ static void copy_label(builder *build, uint32_t vertex)
 gmine_status cpu_build_graph(gmine_graph *graph, edge_list *edges)
 {
     gmine_context *context = graph->context;
-    graph_view *view = &graph->host;
+    csr_view *view = &graph->host;
     builder build = {.context = context, .edges = edges, .view = view, .facts = &graph->facts};
     gmine_status status = GMINE_OK;
     TRY(slot_lists_create(context, edges, graph->facts.directed, &build.lists));
     graph->facts.self_loops = build.lists.loop_count;
-    TRY(rank_vertices(&build));
+    TRY(order_by_degree(&build));
     TRY(fill_lists(&build));
     if (graph->facts.directed) {
         TRY(HOST_ALLOCATE(context, view->directions, direction_bytes(view->edge_count)));
@@ -241,8 +242,8 @@ gmine_status cpu_build_graph(gmine_graph *graph, edge_list *edges)
     }
 done:
     slot_lists_free(&build.lists);
-    host_free(build.ranks);
+    host_free(build.vertex_of_slot);
     host_free(build.lengths);
-    host_free(build.next_ranks);
+    host_free(build.next_vertices);
     return status;
 }

@@ -23,34 +23,34 @@ typedef struct {
     slot_lists *lists;
     uint64_t *places; /* By part and bucket: a number of arcs, and then where the next one goes. */
     uint16_t *owners; /* Beside `ends`: the arc's own slot, within its bucket. */
-} dealer;
+} scatter;
 
 static void count_arcs(void *job, unsigned part, const packed_edge *rows, uint64_t count)
 {
-    const dealer *deal = job;
-    uint64_t *counts = deal->places + (uint64_t)part * deal->lists->bucket_count;
-    const unsigned bits = deal->lists->bucket_bits;
+    const scatter *buckets = job;
+    uint64_t *counts = buckets->places + (uint64_t)part * buckets->lists->bucket_count;
+    const unsigned bits = buckets->lists->bucket_bits;
     uint64_t loops = 0;
     for (const packed_edge *row = rows; row < rows + count; row++) {
         packed_edge edge = *row;
         if (edge_is_loop(edge)) {
-            atomic_or_byte(deal->lists->has_loop, edge_first(edge), 1);
+            atomic_or_byte(buckets->lists->has_loop, edge_first(edge), 1);
             loops++;
         } else {
             counts[edge_first(edge) >> bits]++;
             counts[edge_second(edge) >> bits]++;
         }
     }
-    atomic_add_u64(&deal->lists->loop_count, loops);
+    atomic_add_u64(&buckets->lists->loop_count, loops);
 }
 
-static void deal_arcs(void *job, unsigned part, const packed_edge *rows, uint64_t count)
+static void scatter_arcs(void *job, unsigned part, const packed_edge *rows, uint64_t count)
 {
-    const dealer *deal = job;
-    uint64_t *places = deal->places + (uint64_t)part * deal->lists->bucket_count;
-    uint32_t *ends = deal->lists->ends;
-    uint16_t *owners = deal->owners;
-    const unsigned bits = deal->lists->bucket_bits;
+    const scatter *buckets = job;
+    uint64_t *places = buckets->places + (uint64_t)part * buckets->lists->bucket_count;
+    uint32_t *ends = buckets->lists->ends;
+    uint16_t *owners = buckets->owners;
+    const unsigned bits = buckets->lists->bucket_bits;
     for (const packed_edge *row = rows; row < rows + count; row++) {
         const uint32_t slots[2] = {edge_first(*row), edge_second(*row)};
         for (unsigned side = 0; side < 2 && slots[0] != slots[1]; side++) {
@@ -65,13 +65,13 @@ static void deal_arcs(void *job, unsigned part, const packed_edge *rows, uint64_
 }
 
 /* Returns the number of arcs. */
-static uint64_t count_out_places(const dealer *deal, unsigned part_count)
+static uint64_t count_out_places(const scatter *buckets, unsigned part_count)
 {
-    slot_lists *lists = deal->lists;
+    slot_lists *lists = buckets->lists;
     uint64_t place = 0;
     for (uint32_t bucket = 0; bucket < lists->bucket_count; bucket++) {
         for (uint64_t part = 0; part < part_count; part++) {
-            uint64_t *cell = &deal->places[part * lists->bucket_count + bucket];
+            uint64_t *cell = &buckets->places[part * lists->bucket_count + bucket];
             place += *cell;
             *cell = place - *cell;
         }
@@ -82,17 +82,17 @@ static uint64_t count_out_places(const dealer *deal, unsigned part_count)
 
 typedef struct {
     uint64_t *list_ends; /* By slot within the bucket. */
-    uint32_t *grouped;
+    uint32_t *by_owner;
     uint64_t capacity;
     uint64_t *seen; /* A bit for each slot. Clear between lists. */
 } splitter;
 
-static void group_by_owner(const dealer *deal, const splitter *split, uint64_t first, uint64_t end)
+static void sort_by_owner(const scatter *buckets, const splitter *split, uint64_t first, uint64_t end)
 {
-    const uint16_t *owners = deal->owners;
-    const uint32_t *ends = deal->lists->ends;
+    const uint16_t *owners = buckets->owners;
+    const uint32_t *ends = buckets->lists->ends;
     uint64_t *places = split->list_ends;
-    uint64_t slots = (uint64_t)1 << deal->lists->bucket_bits;
+    uint64_t slots = (uint64_t)1 << buckets->lists->bucket_bits;
     memset(places, 0, slots * sizeof *places);
     for (uint64_t arc = first; arc < end; arc++) {
         places[owners[arc]]++;
@@ -102,7 +102,7 @@ static void group_by_owner(const dealer *deal, const splitter *split, uint64_t f
         places[slot] = place - places[slot];
     }
     for (uint64_t arc = first; arc < end; arc++) {
-        split->grouped[places[owners[arc]]++] = ends[arc];
+        split->by_owner[places[owners[arc]]++] = ends[arc];
     }
 }
 
@@ -121,25 +121,25 @@ static uint32_t copy_distinct(const uint32_t *list, const uint32_t *list_end, ui
     return kept;
 }
 
-static gmine_status split_bucket(const dealer *deal, splitter *split, uint64_t bucket)
+static gmine_status split_bucket(const scatter *buckets, splitter *split, uint64_t bucket)
 {
-    slot_lists *lists = deal->lists;
+    slot_lists *lists = buckets->lists;
     uint64_t first = lists->bucket_starts[bucket];
     uint64_t count = lists->bucket_starts[bucket + 1] - first;
     if (!count) {
         return GMINE_OK;
     }
     if (count > split->capacity) {
-        host_free(split->grouped);
+        host_free(split->by_owner);
         split->capacity = count + count / 8;
-        RETURN_IF_FAILED(HOST_ALLOCATE(deal->context, split->grouped, split->capacity));
+        RETURN_IF_FAILED(HOST_ALLOCATE(buckets->context, split->by_owner, split->capacity));
     }
-    group_by_owner(deal, split, first, first + count);
-    const uint32_t *list = split->grouped;
+    sort_by_owner(buckets, split, first, first + count);
+    const uint32_t *list = split->by_owner;
     uint32_t *copy = lists->ends + first;
     for (uint32_t first_slot = first_slot_of(lists, bucket), slot = first_slot;
          slot < first_slot_of(lists, bucket + 1); slot++) {
-        const uint32_t *list_end = split->grouped + split->list_ends[slot - first_slot];
+        const uint32_t *list_end = split->by_owner + split->list_ends[slot - first_slot];
         lists->degrees[slot] = copy_distinct(list, list_end, split->seen, copy);
         copy += lists->degrees[slot];
         list = list_end;
@@ -149,17 +149,17 @@ static gmine_status split_bucket(const dealer *deal, splitter *split, uint64_t b
 
 static gmine_status bucket_worker(task_claim *claim, void *job)
 {
-    const dealer *deal = job;
+    const scatter *buckets = job;
     splitter split = {0};
     gmine_status status = GMINE_OK;
-    TRY(HOST_ALLOCATE(deal->context, split.list_ends, (uint64_t)1 << deal->lists->bucket_bits));
-    TRY(HOST_ALLOCATE(deal->context, split.seen, divide_up(deal->lists->slot_count, 64)));
+    TRY(HOST_ALLOCATE(buckets->context, split.list_ends, (uint64_t)1 << buckets->lists->bucket_bits));
+    TRY(HOST_ALLOCATE(buckets->context, split.seen, divide_up(buckets->lists->slot_count, 64)));
     for (uint64_t bucket = 0; next_task(claim, &bucket) && !poll_tasks(claim);) {
-        TRY(split_bucket(deal, &split, bucket));
+        TRY(split_bucket(buckets, &split, bucket));
     }
 done:
     host_free(split.list_ends);
-    host_free(split.grouped);
+    host_free(split.by_owner);
     host_free(split.seen);
     return status;
 }
@@ -171,29 +171,29 @@ gmine_status slot_lists_create(gmine_context *context, edge_list *edges, bool ke
     lists->bucket_bits = min_u32(max_u32(bits, FEWEST_BUCKET_BITS), MOST_BUCKET_BITS);
     lists->bucket_count = (uint32_t)divide_up(lists->slot_count, (uint64_t)1 << lists->bucket_bits);
     unsigned part_count = row_part_count(context, edges);
-    dealer deal = {.context = context, .lists = lists};
+    scatter buckets = {.context = context, .lists = lists};
     gmine_status status = GMINE_OK;
 
     TRY(HOST_ALLOCATE(context, lists->bucket_starts, lists->bucket_count + 1));
     TRY(HOST_ALLOCATE(context, lists->has_loop, lists->slot_count));
-    TRY(HOST_ALLOCATE(context, deal.places, (uint64_t)part_count * lists->bucket_count));
-    TRY(walk_rows(context, edges, part_count, count_arcs, &deal));
-    uint64_t arcs = count_out_places(&deal, part_count);
+    TRY(HOST_ALLOCATE(context, buckets.places, (uint64_t)part_count * lists->bucket_count));
+    TRY(walk_rows(context, edges, part_count, count_arcs, &buckets));
+    uint64_t arcs = count_out_places(&buckets, part_count);
     TRY(HOST_ALLOCATE(context, lists->ends, arcs));
-    TRY(HOST_ALLOCATE(context, deal.owners, arcs));
+    TRY(HOST_ALLOCATE(context, buckets.owners, arcs));
     TRY(touch_pages(context, lists->ends, arcs * sizeof *lists->ends));
-    TRY(touch_pages(context, deal.owners, arcs * sizeof *deal.owners));
-    TRY(walk_rows(context, edges, part_count, deal_arcs, &deal));
+    TRY(touch_pages(context, buckets.owners, arcs * sizeof *buckets.owners));
+    TRY(walk_rows(context, edges, part_count, scatter_arcs, &buckets));
     if (!keep_rows) {
         edge_list_free_rows(edges);
     }
     TRY(HOST_ALLOCATE(context, lists->degrees, lists->slot_count));
     lists->buckets_per_thread = divide_up(lists->bucket_count + 1, arcs / ARCS_PER_THREAD + 1);
     TRY(run_tasks(context, BUILD_STAGE, lists->bucket_count, lists->buckets_per_thread, bucket_worker,
-                  &deal));
+                  &buckets));
 done:
-    host_free(deal.places);
-    host_free(deal.owners);
+    host_free(buckets.places);
+    host_free(buckets.owners);
     return status;
 }
 

@@ -31,7 +31,7 @@ struct edge_keys {
 
 struct build_totals {
     uint64_t self_loops, arcs;
-    uint32_t degree_runs, max_upper_degree;
+    uint32_t degree_runs, max_out_degree;
 };
 
 struct builder {
@@ -120,7 +120,7 @@ struct builder {
     }
 
     // Fills in the offsets, the labels and the host's slots, and returns the rank of each slot.
-    buffer<uint32_t> rank_vertices(buffer<uint32_t> weights)
+    buffer<uint32_t> order_by_degree(buffer<uint32_t> weights)
     {
         buffer<uint32_t> order(memory, edges.slot_count);
         for_each_index(stream, edges.slot_count,
@@ -132,11 +132,12 @@ struct builder {
         uint64_t unused_slots = edges.slot_count - vertices;
         uint32_t *degrees = weights.data() + unused_slots;
         const uint32_t *slots = order.data() + unused_slots;
-        buffer<uint32_t> ranks(memory, edges.slot_count);
-        for_each_index(stream, vertices, [degrees, slots, by_slot = ranks.data()] __device__(uint64_t rank) {
-            by_slot[slots[rank]] = rank;
-            degrees[rank]--;
-        });
+        buffer<uint32_t> vertex_of_slot(memory, edges.slot_count);
+        for_each_index(stream, vertices,
+                       [degrees, slots, by_slot = vertex_of_slot.data()] __device__(uint64_t vertex) {
+                           by_slot[slots[vertex]] = vertex;
+                           degrees[vertex]--;
+                       });
         arrays.offsets = buffer<uint64_t>(memory, vertices + 1);
         exclusive_sums(memory, degrees, vertices, arrays.offsets.data());
         throw_if_failed(HOST_ALLOCATE(graph.device.context, graph.graph.host.slots, vertices));
@@ -146,79 +147,81 @@ struct builder {
             arrays.labels = buffer<uint32_t>(memory, vertices);
             for_each_index(stream, vertices,
                            [slots, by_slot = weights.data(), labels = arrays.labels.data()] __device__(
-                               uint64_t rank) { labels[rank] = by_slot[slots[rank]]; });
+                               uint64_t vertex) { labels[vertex] = by_slot[slots[vertex]]; });
             throw_if_failed(HOST_ALLOCATE(graph.device.context, graph.graph.host.labels, vertices));
             arrays.labels.copy_to(graph.graph.host.labels, vertices);
         }
-        return ranks;
+        return vertex_of_slot;
     }
 
-    void fill_upper_lists(const uint32_t *ranks)
+    void fill_out_neighbours(const uint32_t *vertex_of_slot)
     {
         uint64_t count = facts.edge_count;
         edge_keys packing = format;
-        for_each_index(stream, count, [ranks, packing, distinct = keys.data()] __device__(uint64_t i) {
-            distinct[i] = packing.pack(edge_order_ends(
-                edge_pack(ranks[packing.first(distinct[i])], ranks[packing.second(distinct[i])])));
-        });
+        for_each_index(
+            stream, count, [vertex_of_slot, packing, distinct = keys.data()] __device__(uint64_t i) {
+                distinct[i] =
+                    packing.pack(edge_order_ends(edge_pack(vertex_of_slot[packing.first(distinct[i])],
+                                                           vertex_of_slot[packing.second(distinct[i])])));
+            });
         sort_keys(memory, keys, spare, count, 0, 2 * format.bits);
-        arrays.upper_offsets = buffer<uint64_t>(memory, uint64_t{facts.vertex_count} + 1);
-        arrays.upper = buffer<uint32_t>(memory, count);
+        arrays.out_offsets = buffer<uint64_t>(memory, uint64_t{facts.vertex_count} + 1);
+        arrays.out_neighbours = buffer<uint32_t>(memory, count);
         arrays.neighbours = buffer<uint32_t>(memory, 2 * count);
-        graph_view view = arrays.view(facts);
+        csr_view view = arrays.view(facts);
         uint64_t *sorted = keys.data();
-        for_each_index(stream, arrays.upper_offsets.size(), [=] __device__(uint64_t vertex) {
-            view.upper_offsets[vertex] = lower_bound_u64(sorted, count, packing.pack(vertex, 0));
+        for_each_index(stream, arrays.out_offsets.size(), [=] __device__(uint64_t vertex) {
+            view.out_offsets[vertex] = lower_bound_u64(sorted, count, packing.pack(vertex, 0));
         });
         for_each_index(stream, facts.vertex_count, [view, sums = totals.data()] __device__(uint64_t vertex) {
-            if (upper_degree_of(&view, vertex) > sums->max_upper_degree) {
-                atomicMax(&sums->max_upper_degree, upper_degree_of(&view, vertex));
+            if (out_degree_of(&view, vertex) > sums->max_out_degree) {
+                atomicMax(&sums->max_out_degree, out_degree_of(&view, vertex));
             }
         });
         for_each_index(stream, count, [=] __device__(uint64_t edge) {
             uint32_t lower = packing.first(sorted[edge]);
             uint32_t higher = packing.second(sorted[edge]);
-            view.upper[edge] = higher;
-            view.neighbours[view.offsets[lower + 1] - (view.upper_offsets[lower + 1] - edge)] = higher;
+            view.out_neighbours[edge] = higher;
+            view.neighbours[view.offsets[lower + 1] - (view.out_offsets[lower + 1] - edge)] = higher;
             sorted[edge] = packing.pack(higher, lower);
         });
     }
 
-    void fill_lower_lists()
+    void fill_in_neighbours()
     {
         sort_keys(memory, keys, spare, facts.edge_count, format.bits, 2 * format.bits);
         // Before an edge's place come the lower neighbours sorted ahead of it, and all earlier upper lists.
         for_each_index(
             stream, facts.edge_count,
             [view = arrays.view(facts), sorted = keys.data(), packing = format] __device__(uint64_t i) {
-                view.neighbours[i + view.upper_offsets[packing.first(sorted[i])]] = packing.second(sorted[i]);
+                view.neighbours[i + view.out_offsets[packing.first(sorted[i])]] = packing.second(sorted[i]);
             });
     }
 
-    void mark_arcs(const uint32_t *ranks)
+    void mark_arcs(const uint32_t *vertex_of_slot)
     {
         spare = {};
         arrays.directions = zeroed_buffer<uint8_t>(memory, direction_bytes(facts.edge_count));
         upload_rows(keys.data());
         for_each_index(stream, facts.rows,
-                       [view = arrays.view(facts), ranks, rows = keys.data(), both_ways = edges.symmetric,
-                        sums = totals.data()] __device__(uint64_t i) {
-                           atomic_add_u64(&sums->arcs, mark_row(&view, ranks, rows[i], both_ways));
+                       [view = arrays.view(facts), vertex_of_slot, rows = keys.data(),
+                        both_ways = edges.symmetric, sums = totals.data()] __device__(uint64_t i) {
+                           atomic_add_u64(&sums->arcs, mark_row(&view, vertex_of_slot, rows[i], both_ways));
                        });
     }
 
     graph_arrays run()
     {
-        buffer<uint32_t> ranks = rank_vertices(find_distinct_edges());
+        buffer<uint32_t> vertex_of_slot = order_by_degree(find_distinct_edges());
         step(0.5);
-        fill_upper_lists(ranks.data());
+        fill_out_neighbours(vertex_of_slot.data());
         step(0.8);
-        fill_lower_lists();
+        fill_in_neighbours();
         if (facts.directed) {
-            mark_arcs(ranks.data());
+            mark_arcs(vertex_of_slot.data());
         }
         build_totals sums = totals.read();
-        facts.max_upper_degree = sums.max_upper_degree;
+        facts.max_out_degree = sums.max_out_degree;
         facts.arc_count = sums.arcs;
         arrays.scratch = {std::move(keys), std::move(spare)};
         return std::move(arrays);

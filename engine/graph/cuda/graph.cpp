@@ -85,7 +85,7 @@ void cuda_graph::choose_mode()
 void cuda_graph::place(graph_arrays *built)
 {
     constexpr double most_for_scratch = 1.0 / 16;
-    device.early_modules.wait();
+    device.preloading.wait();
     choose_mode();
     if (built && (memory.mode() != MEMORY_GPU ||
                   16 * built->scratch[0].size() > memory.largest_block(most_for_scratch))) {
@@ -94,19 +94,19 @@ void cuda_graph::place(graph_arrays *built)
     if (built && memory.mode() == MEMORY_GPU) {
         arrays = std::move(*built);
         for (const buffer<uint64_t> &block : arrays.scratch) {
-            memory.lend_from(block.data(), 8 * block.size());
+            memory.add_to_arena(block.data(), 8 * block.size());
         }
     } else {
-        graph_view source = built ? built->view(facts) : graph.host;
+        csr_view source = built ? built->view(facts) : graph.host;
         uint64_t vertices = facts.vertex_count;
         uint64_t edges = facts.edge_count;
         auto move = [&](auto array, const auto *items, uint64_t count, residence where) {
             place_array(*this, arrays.*array, items, count, where, built ? &(built->*array) : nullptr);
         };
         move(&graph_arrays::offsets, source.offsets, vertices + 1, residence::prefer_device);
-        move(&graph_arrays::upper_offsets, source.upper_offsets, vertices + 1, residence::prefer_device);
+        move(&graph_arrays::out_offsets, source.out_offsets, vertices + 1, residence::prefer_device);
         move(&graph_arrays::labels, source.labels, vertices, residence::prefer_device);
-        move(&graph_arrays::upper, source.upper, edges, residence::large);
+        move(&graph_arrays::out_neighbours, source.out_neighbours, edges, residence::large);
         move(&graph_arrays::neighbours, source.neighbours, 2 * edges, residence::large);
         move(&graph_arrays::directions, source.directions, direction_bytes(edges), residence::large);
     }

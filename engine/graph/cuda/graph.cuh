@@ -7,16 +7,16 @@ namespace gmine
 {
 
 struct graph_arrays {
-    buffer<uint64_t> offsets, upper_offsets;
-    buffer<uint32_t> neighbours, upper, labels;
+    buffer<uint64_t> offsets, out_offsets;
+    buffer<uint32_t> neighbours, out_neighbours, labels;
     buffer<uint8_t> directions;
     std::array<buffer<uint64_t>, 2> scratch; // Left over from building, for the jobs to borrow.
 
-    graph_view view(const graph_facts &facts) const
+    csr_view view(const graph_facts &facts) const
     {
-        return {facts.vertex_count, facts.edge_count,     offsets.data(),
-                neighbours.data(),  upper_offsets.data(), upper.data(),
-                directions.data(),  labels.data(),        nullptr};
+        return {facts.vertex_count, facts.edge_count,   offsets.data(),
+                neighbours.data(),  out_offsets.data(), out_neighbours.data(),
+                directions.data(),  labels.data(),      nullptr};
     }
 };
 
@@ -34,7 +34,7 @@ struct cuda_graph {
     cuda_device &device;
     gmine::device_memory memory;
     gmine::graph_arrays arrays;
-    graph_view view{};
+    csr_view view{};
 
 private:
     void choose_mode();

@@ -6,7 +6,7 @@ namespace gmine
 namespace
 {
 
-gmine_status copy_lists(gmine_graph *graph, const graph_view *target)
+gmine_status copy_lists(gmine_graph *graph, const csr_view *target)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         if (target->offsets) {
@@ -15,9 +15,9 @@ gmine_status copy_lists(gmine_graph *graph, const graph_view *target)
         if (target->neighbours) {
             g.arrays.neighbours.copy_to(target->neighbours, 2 * g.facts.edge_count);
         }
-        if (target->upper) {
-            g.arrays.upper_offsets.copy_to(target->upper_offsets, uint64_t{g.facts.vertex_count} + 1);
-            g.arrays.upper.copy_to(target->upper, g.facts.edge_count);
+        if (target->out_neighbours) {
+            g.arrays.out_offsets.copy_to(target->out_offsets, uint64_t{g.facts.vertex_count} + 1);
+            g.arrays.out_neighbours.copy_to(target->out_neighbours, g.facts.edge_count);
         }
         if (target->directions) {
             g.arrays.directions.copy_to(target->directions, 2 * g.facts.edge_count);

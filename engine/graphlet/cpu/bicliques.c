@@ -7,7 +7,7 @@
 #include "engine/runtime/host_memory.h"
 #include "prims/integers.h"
 
-enum { ROOTS_PER_THREAD = 512, PREFETCH_DISTANCE = 8, BATCH_ENDS = 512 };
+enum { ROOTS_PER_THREAD = 512, PREFETCH_DISTANCE = 8, BATCH_ENDPOINTS = 512 };
 
 typedef struct {
     gmine_graph *graph;
@@ -23,7 +23,7 @@ typedef struct {
     unsigned per_shape;
 } path_counts;
 
-static void fetch_list(const graph_view *graph, uint32_t vertex)
+static void fetch_list(const csr_view *graph, uint32_t vertex)
 {
     const uint32_t *list = graph->neighbours + graph->offsets[vertex];
     __builtin_prefetch(list);
@@ -38,61 +38,63 @@ static inline uint64_t add_path(uint32_t *stamp, uint32_t floor)
     return before - floor;
 }
 
-static count128 close_shapes(const uint32_t *ends, size_t count, const path_counts *paths, uint32_t floor)
+static count128 close_shapes(const uint32_t *endpoints, size_t count, const path_counts *paths,
+                             uint32_t floor)
 {
     uint32_t *stamps = paths->stamps;
     if (paths->per_shape == 2) {
         uint64_t cycles = 0;
         for (size_t i = 0; i < count; i++) {
-            cycles += add_path(&stamps[ends[i]], floor);
+            cycles += add_path(&stamps[endpoints[i]], floor);
         }
         return cycles;
     }
     count128 copies = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t earlier = add_path(&stamps[ends[i]], floor);
+        uint64_t earlier = add_path(&stamps[endpoints[i]], floor);
         copies += earlier * (earlier - 1) / 2;
     }
     return copies;
 }
 
 /* Every list that is read holds the root, which ends the loop over it. */
-static count128 shapes_at(const graph_view *graph, uint32_t root, path_counts *paths)
+static count128 shapes_at(const csr_view *graph, uint32_t root, path_counts *paths)
 {
-    const uint32_t *middles = graph->neighbours + graph->offsets[root];
-    uint32_t middle_count = paths->per_shape == 2 ? lower_degree_of(graph, root) : degree_of(graph, root);
-    if (middle_count < paths->per_shape) {
+    const uint32_t *centres = graph->neighbours + graph->offsets[root];
+    uint32_t centre_count = paths->per_shape == 2 ? in_degree_of(graph, root) : degree_of(graph, root);
+    if (centre_count < paths->per_shape) {
         return 0;
     }
-    for (uint32_t i = 0; i < min_u32(middle_count, PREFETCH_DISTANCE); i++) {
-        fetch_list(graph, middles[i]);
+    for (uint32_t i = 0; i < min_u32(centre_count, PREFETCH_DISTANCE); i++) {
+        fetch_list(graph, centres[i]);
     }
     uint32_t *stamps = paths->stamps;
-    if (paths->floor > UINT32_MAX - middle_count) {
+    if (paths->floor > UINT32_MAX - centre_count) {
         memset(stamps, 0, graph->vertex_count * sizeof *stamps);
         paths->floor = 0;
     }
     const uint32_t floor = paths->floor;
-    paths->floor += middle_count;
+    paths->floor += centre_count;
     count128 shapes = 0;
-    uint32_t ends[BATCH_ENDS]; /* They wait here while their stamps are fetched. */
-    size_t end_count = 0;
-    for (uint32_t i = 0; i < middle_count; i++) {
-        if (middle_count - i > PREFETCH_DISTANCE) {
+    uint32_t endpoints[BATCH_ENDPOINTS]; /* They wait here while their stamps are fetched. */
+    size_t endpoint_count = 0;
+    for (uint32_t i = 0; i < centre_count; i++) {
+        if (centre_count - i > PREFETCH_DISTANCE) {
             __builtin_prefetch(
-                &graph->offsets[middles[min_u64((uint64_t)i + 2 * PREFETCH_DISTANCE, middle_count - 1)]]);
-            fetch_list(graph, middles[i + PREFETCH_DISTANCE]);
+                &graph->offsets[centres[min_u64((uint64_t)i + 2 * PREFETCH_DISTANCE, centre_count - 1)]]);
+            fetch_list(graph, centres[i + PREFETCH_DISTANCE]);
         }
-        for (const uint32_t *end = graph->neighbours + graph->offsets[middles[i]]; *end < root; end++) {
-            __builtin_prefetch(&stamps[*end], 1);
-            ends[end_count++] = *end;
-            if (end_count == BATCH_ENDS) {
-                shapes += close_shapes(ends, end_count, paths, floor);
-                end_count = 0;
+        for (const uint32_t *endpoint = graph->neighbours + graph->offsets[centres[i]]; *endpoint < root;
+             endpoint++) {
+            __builtin_prefetch(&stamps[*endpoint], 1);
+            endpoints[endpoint_count++] = *endpoint;
+            if (endpoint_count == BATCH_ENDPOINTS) {
+                shapes += close_shapes(endpoints, endpoint_count, paths, floor);
+                endpoint_count = 0;
             }
         }
     }
-    return shapes + close_shapes(ends, end_count, paths, floor);
+    return shapes + close_shapes(endpoints, endpoint_count, paths, floor);
 }
 
 static gmine_status root_worker(task_claim *claim, void *shared)

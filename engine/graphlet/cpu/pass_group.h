@@ -1,4 +1,4 @@
-/* A crew of one thread, as passes/crew_walk.h describes it. */
+/* A crew of one thread, as passes/group_walk.h describes it. */
 #pragma once
 
 #include <string.h>
@@ -9,75 +9,75 @@
 #include "prims/count128.h"
 #include "prims/integers.h"
 
-#define CREW_FUNCTION ALWAYS_INLINE
+#define GROUP_FUNCTION ALWAYS_INLINE
 
 typedef struct {
-    count128 totals[CREW_TOTALS];
+    count128 totals[GROUP_TOTALS];
     uint64_t *memory;
     uint64_t bytes;
     task_claim *claim;
     uint64_t steps; /* Since the last look at the queue. */
     bool stopped;
     bool scratch_is_slow; /* Never: the cache holds what a core uses of it. */
-} crew;
+} pass_group;
 
-CREW_FUNCTION uint32_t crew_rank(void)
+GROUP_FUNCTION uint32_t group_thread(void)
 {
     return 0;
 }
 
-CREW_FUNCTION uint32_t crew_size(void)
+GROUP_FUNCTION uint32_t group_size(void)
 {
     return 1;
 }
 
-CREW_FUNCTION void crew_sync(void) {}
+GROUP_FUNCTION void group_sync(void) {}
 
-CREW_FUNCTION bool crew_stopped(crew *team)
+GROUP_FUNCTION bool group_stopped(pass_group *group)
 {
     enum { STEPS_PER_QUESTION = 64, STEPS_PER_POLL = 1 << 16 };
-    team->steps += STEPS_PER_QUESTION;
-    if (team->steps > STEPS_PER_POLL) {
-        team->steps = 0;
-        team->stopped = poll_tasks(team->claim);
+    group->steps += STEPS_PER_QUESTION;
+    if (group->steps > STEPS_PER_POLL) {
+        group->steps = 0;
+        group->stopped = poll_tasks(group->claim);
     }
-    return team->stopped;
+    return group->stopped;
 }
 
-CREW_FUNCTION void crew_clear(void *memory, uint64_t bytes)
+GROUP_FUNCTION void group_clear(void *memory, uint64_t bytes)
 {
     memset(memory, 0, bytes);
 }
 
-CREW_FUNCTION void crew_add_to(uint64_t *counter, uint64_t amount)
+GROUP_FUNCTION void group_add_to(uint64_t *counter, uint64_t amount)
 {
     atomic_add_u64(counter, amount);
 }
 
-CREW_FUNCTION uint32_t scratch_add(uint32_t *count, uint32_t amount)
+GROUP_FUNCTION uint32_t scratch_add(uint32_t *count, uint32_t amount)
 {
     return (*count += amount) - amount;
 }
 
-CREW_FUNCTION void scratch_add_wide(uint64_t *sum, uint64_t amount)
+GROUP_FUNCTION void scratch_add_wide(uint64_t *sum, uint64_t amount)
 {
     *sum += amount;
 }
 
-CREW_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)
+GROUP_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)
 {
     words[bit / 64] |= (uint64_t)1 << bit % 64;
 }
 
-CREW_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
+GROUP_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
 {
     uint32_t before = *word;
     *word = before ? before : value;
     return before;
 }
 
-CREW_FUNCTION void crew_walk_and_sum(crew *team, pass_task *task, uint64_t count, list_opener open,
-                                     item_visitor visit, unsigned sum_count, list_closer close)
+GROUP_FUNCTION void group_walk_and_sum(pass_group *group, pass_task *task, uint64_t count, list_opener open,
+                                       item_visitor visit, unsigned sum_count, list_closer close)
 {
     /* Opening a list and reading its start miss the cache, and overlap only if many are opened together. */
     enum { OPEN_LISTS = 64 };
@@ -99,8 +99,8 @@ CREW_FUNCTION void crew_walk_and_sum(crew *team, pass_task *task, uint64_t count
                 __builtin_prefetch(next.items + min_u32(next.length - 1, 16 * line));
             }
             item_list list = lists[i];
-            team->steps += list.length;
-            if (crew_stopped(team)) {
+            group->steps += list.length;
+            if (group_stopped(group)) {
                 return;
             }
             uint64_t sums[MAX_LIST_SUMS] = {0};
@@ -114,8 +114,8 @@ CREW_FUNCTION void crew_walk_and_sum(crew *team, pass_task *task, uint64_t count
     }
 }
 
-CREW_FUNCTION void crew_walk(crew *team, pass_task *task, uint64_t count, list_opener open,
-                             item_visitor visit)
+GROUP_FUNCTION void group_walk(pass_group *group, pass_task *task, uint64_t count, list_opener open,
+                               item_visitor visit)
 {
-    crew_walk_and_sum(team, task, count, open, visit, 0, NULL);
+    group_walk_and_sum(group, task, count, open, visit, 0, NULL);
 }

@@ -10,7 +10,7 @@ enum { TASKS_PER_THREAD = 64, ITEMS_PER_TASK = 256, TASKS_OF_ITEMS_PER_THREAD = 
 
 typedef struct {
     gmine_context *context;
-    const graphlet_work *work;
+    const graphlet_columns *columns;
     graphlet_pass pass;
     graphlet_step step;
     uint64_t item_count;
@@ -25,48 +25,48 @@ static uint64_t tasks_per_thread(const graph_facts *facts, uint64_t task_count, 
 }
 
 /* A table is faster with room to spare. */
-static gmine_status make_room(gmine_context *context, crew *team, uint64_t bytes)
+static gmine_status reserve(gmine_context *context, pass_group *group, uint64_t bytes)
 {
-    if (team->memory && 2 * bytes <= team->bytes) {
+    if (group->memory && 2 * bytes <= group->bytes) {
         return GMINE_OK;
     }
-    host_free(team->memory);
-    team->bytes = 3 * bytes;
-    return HOST_ALLOCATE(context, team->memory, team->bytes / sizeof *team->memory);
+    host_free(group->memory);
+    group->bytes = 3 * bytes;
+    return HOST_ALLOCATE(context, group->memory, group->bytes / sizeof *group->memory);
 }
 
-ALWAYS_INLINE gmine_status run_crew_body(task_claim *claim, const graphlet_job *job)
+ALWAYS_INLINE gmine_status run_group_body(task_claim *claim, const graphlet_job *job)
 {
-    const graphlet_work *work = job->work;
-    crew team = {.claim = claim};
+    const graphlet_columns *columns = job->columns;
+    pass_group group = {.claim = claim};
     gmine_status status = GMINE_OK;
-    for (uint64_t task = 0; !team.stopped && next_task(claim, &task);) {
-        task_size size = measure_task(job->pass, work, task);
+    for (uint64_t task = 0; !group.stopped && next_task(claim, &task);) {
+        task_size size = measure_task(job->pass, columns, task);
         if (size.steps) {
-            TRY(make_room(job->context, &team, size.bytes));
-            run_task(job->pass, work, &team, task, size.table);
+            TRY(reserve(job->context, &group, size.bytes));
+            run_task(job->pass, columns, &group, task, size.table);
         }
     }
-    for (unsigned i = 0; i < CREW_TOTALS; i++) {
-        count_atomic_add(pass_totals(job->pass, work) + i, team.totals[i]);
+    for (unsigned i = 0; i < GROUP_TOTALS; i++) {
+        count_atomic_add(pass_totals(job->pass, columns) + i, group.totals[i]);
     }
 done:
-    host_free(team.memory);
+    host_free(group.memory);
     return status;
 }
 
-WITH_BEST_POPCOUNT(gmine_status, run_crew, (task_claim * claim, const graphlet_job *job), (claim, job))
+WITH_BEST_POPCOUNT(gmine_status, run_group, (task_claim * claim, const graphlet_job *job), (claim, job))
 
 static gmine_status pass_worker(task_claim *claim, void *job)
 {
-    return run_crew(claim, job);
+    return run_group(claim, job);
 }
 
 static gmine_status run_pass(gmine_graph *graph, const char *stage, graphlet_pass pass,
-                             const graphlet_work *work)
+                             const graphlet_columns *columns)
 {
-    graphlet_job job = {.context = graph->context, .work = work, .pass = pass};
-    uint64_t tasks = pass_task_count(pass, &work->graph);
+    graphlet_job job = {.context = graph->context, .columns = columns, .pass = pass};
+    uint64_t tasks = pass_task_count(pass, &columns->graph);
     return run_tasks(graph->context, stage, tasks, tasks_per_thread(&graph->facts, tasks, TASKS_PER_THREAD),
                      pass_worker, &job);
 }
@@ -77,22 +77,22 @@ static gmine_status step_worker(task_claim *claim, void *shared)
     for (uint64_t task = 0; next_task(claim, &task) && !poll_tasks(claim);) {
         uint64_t end = min_u64((task + 1) * ITEMS_PER_TASK, job->item_count);
         for (uint64_t item = task * ITEMS_PER_TASK; item < end; item++) {
-            take_step(job->step, job->work, item);
+            take_step(job->step, job->columns, item);
         }
     }
     return GMINE_OK;
 }
 
 static gmine_status run_step(gmine_graph *graph, const char *stage, graphlet_step step, uint64_t item_count,
-                             const graphlet_work *work)
+                             const graphlet_columns *columns)
 {
-    graphlet_job job = {.work = work, .step = step, .item_count = item_count};
+    graphlet_job job = {.columns = columns, .step = step, .item_count = item_count};
     uint64_t tasks = divide_up(item_count, ITEMS_PER_TASK);
     return run_tasks(graph->context, stage, tasks,
                      tasks_per_thread(&graph->facts, tasks, TASKS_OF_ITEMS_PER_THREAD), step_worker, &job);
 }
 
-static graph_view view(const gmine_graph *graph)
+static csr_view view(const gmine_graph *graph)
 {
     return graph->host;
 }

@@ -27,22 +27,23 @@ constexpr uint8_t split_class = hashed_classes + 1;
 // How much of a middle's list to read. A lower middle's ends are mostly below the root, and then a search
 // costs more than it saves; but few of a hub's may be.
 template <class Shape>
-__device__ uint32_t most_ends(const wedge_ends &ends, uint32_t middle, uint32_t root)
+__device__ uint32_t most_endpoints(const endpoint_lists &endpoints, uint32_t centre, uint32_t root)
 {
-    return Shape::middles == 2 || middle < root ? ends.count(middle) : ends.count_below(middle, root);
+    return Shape::centres == 2 || centre < root ? endpoints.count(centre)
+                                                : endpoints.count_below(centre, root);
 }
 
 template <class Shape>
 struct wedge_classifier {
-    graph_view graph;
-    wedge_ends ends;
+    csr_view graph;
+    endpoint_lists endpoints;
     uint32_t capacities[hashed_classes];
     uint64_t most_for_one_task;
 
     __device__ uint8_t operator()(uint32_t root) const
     {
-        uint32_t middles = Shape::middles_of(graph, root);
-        if (middles < Shape::middles || root <= ends.first_rank) {
+        uint32_t centres = Shape::centres_of(graph, root);
+        if (centres < Shape::centres || root <= endpoints.first_vertex) {
             return no_class;
         }
         if (Shape::most_wedges(graph, root) <= capacities[0]) {
@@ -52,14 +53,14 @@ struct wedge_classifier {
         constexpr uint32_t samples = 16;
         const uint32_t *list = graph.neighbours + graph.offsets[root];
         uint32_t largest = capacities[hashed_classes - 1];
-        if (middles > 4 * samples) {
-            uint64_t estimate = bound_wedges(root, list + middles / samples / 2, samples, middles / samples) *
-                                middles / samples;
+        if (centres > 4 * samples) {
+            uint64_t estimate = bound_wedges(root, list + centres / samples / 2, samples, centres / samples) *
+                                centres / samples;
             if (estimate > largest) {
                 return estimate > most_for_one_task ? split_class : ranged_class;
             }
         }
-        uint64_t wedges = bound_wedges(root, list, middles, 1);
+        uint64_t wedges = bound_wedges(root, list, centres, 1);
         uint8_t smallest = wedges > most_for_one_task ? split_class : ranged_class;
 #pragma unroll
         for (int index = hashed_classes - 1; index >= 0; index--) {
@@ -74,37 +75,37 @@ struct wedge_classifier {
         uint64_t sum = 0;
 #pragma unroll 4
         for (uint32_t i = 0; i < count; i++) {
-            sum += most_ends<Shape>(ends, list[i * stride], root);
+            sum += most_endpoints<Shape>(endpoints, list[i * stride], root);
         }
         return sum;
     }
 };
 
 template <class Shape, unsigned THREADS>
-__global__ void __launch_bounds__(team<THREADS>::block_threads,
-                                  resident_threads / team<THREADS>::block_threads)
-    count_hashed_wedges(task_queue queue, const uint32_t *roots, graph_view graph, wedge_ends ends,
+__global__ void __launch_bounds__(thread_group<THREADS>::block_threads,
+                                  resident_threads / thread_group<THREADS>::block_threads)
+    count_hashed_wedges(task_queue queue, const uint32_t *roots, csr_view graph, endpoint_lists endpoints,
                         uint32_t table_bytes, count_total *total)
 {
-    using team_type = team<THREADS>;
-    __shared__ chunk_walk<THREADS> walks[team_type::per_block];
-    uint32_t *memory = team_type::shared_words(table_bytes);
+    using group = thread_group<THREADS>;
+    __shared__ chunk_walk<THREADS> walks[group::per_block];
+    uint32_t *memory = group::shared_words(table_bytes);
     Shape shapes;
     queue.for_each<THREADS>([&](uint64_t task) {
         uint32_t root = roots[task];
-        const uint32_t *middles = graph.neighbours + graph.offsets[root];
-        uint32_t middle_count = Shape::middles_of(graph, root);
+        const uint32_t *centres = graph.neighbours + graph.offsets[root];
+        uint32_t centre_count = Shape::centres_of(graph, root);
         hashed_counters counters(memory, table_bytes, Shape::most_wedges(graph, root));
-        team_type::clear(memory, counters.bytes());
-        for (uint64_t first = 0; first < middle_count; first += THREADS) {
-            const uint32_t *list = ends.items;
+        group::clear(memory, counters.bytes());
+        for (uint64_t first = 0; first < centre_count; first += THREADS) {
+            const uint32_t *list = endpoints.items;
             uint32_t length = 0;
-            if (first + team_type::rank() < middle_count) {
-                uint32_t middle = middles[first + team_type::rank()];
-                list = ends.of(middle);
-                length = most_ends<Shape>(ends, middle, root);
+            if (first + group::thread() < centre_count) {
+                uint32_t centre = centres[first + group::thread()];
+                list = endpoints.of(centre);
+                length = most_endpoints<Shape>(endpoints, centre, root);
             }
-            walks[team_type::index_in_block()].run(list, length, [&](const item_chunk &chunk) {
+            walks[group::index_in_block()].run(list, length, [&](const item_chunk &chunk) {
                 counters.add(chunk, root, [&](uint32_t earlier) { shapes.add(earlier); });
             });
         }
@@ -116,7 +117,7 @@ __global__ void __launch_bounds__(team<THREADS>::block_threads,
 // When SPLIT, all roots take one tile before the next, so that its part of each list stays in the cache.
 template <class Shape, bool SPLIT>
 __global__ void __launch_bounds__(tiled_threads, 1)
-    count_tiled_wedges(task_queue queue, root_list list, const __grid_constant__ graph_view graph,
+    count_tiled_wedges(task_queue queue, root_list list, const __grid_constant__ csr_view graph,
                        const __grid_constant__ tiles_view tiles, uint32_t table_bytes, count_total *total)
 {
     __shared__ tiled_storage storage;
@@ -134,50 +135,51 @@ __global__ void __launch_bounds__(tiled_threads, 1)
     warp_add_to(total, shapes.sum());
 }
 
-const early_module loads_early(count_tiled_wedges<four_cycle, false>);
+const preloaded_kernels preloaded(count_tiled_wedges<four_cycle, false>);
 
 template <unsigned THREADS, class Kernel>
 launch_shape table_shape(const cuda_graph &graph, Kernel kernel, uint32_t largest_claim = 1)
 {
     launch_shape shape = launch_shape::of<THREADS>(0, largest_claim);
-    shape.shared_bytes_per_team =
-        shared_bytes_per_team(graph.device, reinterpret_cast<const void *>(kernel), shape, resident_threads);
+    shape.shared_bytes_per_group =
+        shared_bytes_per_group(graph.device, reinterpret_cast<const void *>(kernel), shape, resident_threads);
     return shape;
 }
 
 template <class Shape>
-void count_in_band(cuda_graph &graph, const wedge_ends &ends, count_total *total, double from, double to)
+void count_in_range(cuda_graph &graph, const endpoint_lists &endpoints, count_total *total, double from,
+                    double to)
 {
-    const std::array kernels{count_hashed_wedges<Shape, 32>, count_hashed_wedges<Shape, 128>,
+    const std::array hashing{count_hashed_wedges<Shape, 32>, count_hashed_wedges<Shape, 128>,
                              count_hashed_wedges<Shape, 384>, count_hashed_wedges<Shape, 768>};
-    const std::array shapes{table_shape<32>(graph, kernels[0], 16), table_shape<128>(graph, kernels[1], 4),
-                            table_shape<384>(graph, kernels[2]), table_shape<768>(graph, kernels[3])};
+    const std::array shapes{table_shape<32>(graph, hashing[0], 16), table_shape<128>(graph, hashing[1], 4),
+                            table_shape<384>(graph, hashing[2]), table_shape<768>(graph, hashing[3])};
     launch_shape tiled = table_shape<tiled_threads>(graph, count_tiled_wedges<Shape, false>);
-    uint32_t tile_bytes = tiled.shared_bytes_per_team;
-    rank_tiles tiles(graph, ends, tile_bytes);
+    uint32_t tile_bytes = tiled.shared_bytes_per_group;
+    vertex_tiles tiles(graph, endpoints, tile_bytes);
 
     wedge_classifier<Shape> classifier{
-        graph.view, ends, {}, uint64_t{tiles.view().count} * hashed_counters::capacity(tile_bytes) / 2};
+        graph.view, endpoints, {}, uint64_t{tiles.view().count} * hashed_counters::capacity(tile_bytes) / 2};
     for (unsigned index = 0; index < hashed_classes; index++) {
-        classifier.capacities[index] = hashed_counters::capacity(shapes[index].shared_bytes_per_team);
+        classifier.capacities[index] = hashed_counters::capacity(shapes[index].shared_bytes_per_group);
     }
-    root_classes classes(graph, classifier);
+    size_classes classes(graph, classifier);
     root_list split = classes[split_class];
     root_list ranged = classes[ranged_class];
     if (split.count || ranged.count) {
         tiles.tabulate_cuts(graph);
     }
 
-    task_group tasks(graph, Shape::stage);
-    tasks.launch(count_tiled_wedges<Shape, true>, tiled, uint64_t{split.count} * tiles.view().count, split,
-                 graph.view, tiles.view(), tile_bytes, total);
-    tasks.launch(count_tiled_wedges<Shape, false>, tiled, ranged.count, ranged, graph.view, tiles.view(),
-                 tile_bytes, total);
+    concurrent_kernels kernels(graph, Shape::stage);
+    kernels.launch(count_tiled_wedges<Shape, true>, tiled, uint64_t{split.count} * tiles.view().count, split,
+                   graph.view, tiles.view(), tile_bytes, total);
+    kernels.launch(count_tiled_wedges<Shape, false>, tiled, ranged.count, ranged, graph.view, tiles.view(),
+                   tile_bytes, total);
     for (unsigned index = hashed_classes; index--;) {
-        tasks.launch(kernels[index], shapes[index], classes[index].count, classes[index].roots, graph.view,
-                     ends, shapes[index].shared_bytes_per_team, total);
+        kernels.launch(hashing[index], shapes[index], classes[index].count, classes[index].roots, graph.view,
+                       endpoints, shapes[index].shared_bytes_per_group, total);
     }
-    tasks.wait(from, to);
+    kernels.wait(from, to);
 }
 
 template <class Shape>
@@ -185,8 +187,8 @@ gmine_status count_shapes(gmine_graph *graph, count128 *count)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         device_scalar<count_total> total(g.memory);
-        for_each_band_of_ends(g, [&](const wedge_ends &ends, double from, double to) {
-            count_in_band<Shape>(g, ends, total.data(), from, to);
+        for_each_band_of_ends(g, [&](const endpoint_lists &endpoints, double from, double to) {
+            count_in_range<Shape>(g, endpoints, total.data(), from, to);
         });
         count_total sum = total.read();
         *count = count_total_value(&sum);

@@ -9,7 +9,7 @@ namespace
 {
 
 struct band_start {
-    uint32_t rank;
+    uint32_t vertex;
     uint64_t arc;
 };
 
@@ -18,11 +18,11 @@ std::vector<band_start> cut_into_bands(const graph_facts &facts, uint64_t capaci
 {
     std::vector<band_start> starts{{0, 0}};
     band_start next{0, 0};
-    for (const degree_run *run = facts.degree_runs; next.rank < facts.vertex_count;) {
+    for (const degree_run *run = facts.degree_runs; next.vertex < facts.vertex_count;) {
         uint64_t room = capacity - (next.arc - starts.back().arc);
-        uint64_t taken = min_u64(run[1].first - next.rank, run->degree ? room / run->degree : UINT32_MAX);
-        next = {static_cast<uint32_t>(next.rank + taken), next.arc + taken * run->degree};
-        if (next.rank == run[1].first) {
+        uint64_t taken = min_u64(run[1].first - next.vertex, run->degree ? room / run->degree : UINT32_MAX);
+        next = {static_cast<uint32_t>(next.vertex + taken), next.arc + taken * run->degree};
+        if (next.vertex == run[1].first) {
             run++;
         } else {
             starts.push_back(next);
@@ -38,7 +38,7 @@ double items_read_in_place(const graph_facts &facts)
     double items = 0;
     for (const degree_run *run = facts.degree_runs; run < facts.degree_runs + facts.degree_run_count; run++) {
         items += static_cast<double>(run[1].first - run->first) * run->degree *
-                 min_u32(run->degree, facts.max_upper_degree) / 2;
+                 min_u32(run->degree, facts.max_out_degree) / 2;
     }
     return items;
 }
@@ -63,8 +63,11 @@ uint64_t band_capacity(const cuda_graph &graph)
 }
 
 struct is_in_band {
-    uint32_t first_rank, end_rank;
-    __device__ bool operator()(uint32_t rank) const { return rank >= first_rank && rank < end_rank; }
+    uint32_t first_vertex, end_vertex;
+    __device__ bool operator()(uint32_t vertex) const
+    {
+        return vertex >= first_vertex && vertex < end_vertex;
+    }
 };
 
 void copy_band(cuda_graph &graph, band_start first, band_start end, buffer<uint64_t> &offsets,
@@ -73,17 +76,17 @@ void copy_band(cuda_graph &graph, band_start first, band_start end, buffer<uint6
     // The band's own lists name the lists that its vertices are in.
     offsets.fill_bytes(0);
     for_each_index(graph.device.stream, end.arc - first.arc,
-                   [middles = graph.view.neighbours + first.arc, counts = offsets.data() + 1] __device__(
-                       uint64_t i) { atomic_add_u64(counts + middles[i], 1); });
+                   [centres = graph.view.neighbours + first.arc, counts = offsets.data() + 1] __device__(
+                       uint64_t i) { atomic_add_u64(counts + centres[i], 1); });
     inclusive_sums(graph.memory, offsets.data(), offsets.size(), offsets.data());
-    copy_if(graph.memory, graph.view.neighbours, 2 * graph.facts.edge_count, is_in_band{first.rank, end.rank},
-            items);
+    copy_if(graph.memory, graph.view.neighbours, 2 * graph.facts.edge_count,
+            is_in_band{first.vertex, end.vertex}, items);
 }
 
 } // namespace
 
 void for_each_band_of_ends(cuda_graph &graph,
-                           const std::function<void(const wedge_ends &, double, double)> &visit)
+                           const std::function<void(const endpoint_lists &, double, double)> &visit)
 {
     uint64_t capacity = band_capacity(graph);
     if (!capacity) {
@@ -96,11 +99,11 @@ void for_each_band_of_ends(cuda_graph &graph,
     auto part = [&](band_start start) {
         return static_cast<double>(start.arc) / static_cast<double>(starts.back().arc);
     };
-    for (size_t band = 0; band + 1 < starts.size(); band++) {
-        band_start first = starts[band];
-        band_start end = starts[band + 1];
+    for (size_t range = 0; range + 1 < starts.size(); range++) {
+        band_start first = starts[range];
+        band_start end = starts[range + 1];
         copy_band(graph, first, end, offsets, items.data());
-        visit({offsets.data(), items.data(), first.rank, end.rank}, part(first), part(end));
+        visit({offsets.data(), items.data(), first.vertex, end.vertex}, part(first), part(end));
     }
 }
 

@@ -13,22 +13,22 @@
 namespace gmine
 {
 
-struct wedge_ends {
+struct endpoint_lists {
     const uint64_t *offsets;
     const uint32_t *items;
-    uint32_t first_rank, end_rank; // Of the band.
+    uint32_t first_vertex, end_vertex; // Of the band.
 
-    __device__ const uint32_t *of(uint32_t middle) const { return items + offsets[middle]; }
-    __device__ uint32_t count(uint32_t middle) const { return offsets[middle + 1] - offsets[middle]; }
-    __device__ uint32_t count_below(uint32_t middle, uint32_t rank) const
+    __device__ const uint32_t *of(uint32_t centre) const { return items + offsets[centre]; }
+    __device__ uint32_t count(uint32_t centre) const { return offsets[centre + 1] - offsets[centre]; }
+    __device__ uint32_t count_below(uint32_t centre, uint32_t vertex) const
     {
-        return lower_bound_in_list(of(middle), count(middle), rank);
+        return lower_bound_in_list(of(centre), count(centre), vertex);
     }
 };
 
 // Calls visit(ends, from, to), where the fractions are the band's part of the whole. Unless copying pays, the
 // only band is the graph itself.
 void for_each_band_of_ends(cuda_graph &graph,
-                           const std::function<void(const wedge_ends &, double, double)> &visit);
+                           const std::function<void(const endpoint_lists &, double, double)> &visit);
 
 } // namespace gmine

@@ -1,4 +1,4 @@
-// A crew that is one block of any size, as passes/crew_walk.h describes it.
+// A crew that is one block of any size, as passes/group_walk.h describes it.
 //
 // Work split: lists are dealt out to the warps in turn, but a few long ones are set aside, and then every
 // warp takes a slice of each. A plain walk lays a warp's lists end to end. A walk with sums gives a longer
@@ -9,7 +9,7 @@
 #include "engine/runtime/cuda/tasks.cuh"
 #include "prims/cuda/balance/segment_walk.cuh"
 
-#define CREW_FUNCTION static __device__ __forceinline__
+#define GROUP_FUNCTION static __device__ __forceinline__
 
 namespace gmine
 {
@@ -29,8 +29,8 @@ struct alignas(16) walk_storage {
     long_list long_lists[long_lists_per_warp];
 };
 
-struct crew {
-    count128 totals[CREW_TOTALS];
+struct pass_group {
+    count128 totals[GROUP_TOTALS];
     uint64_t *memory;
     uint64_t bytes;
     bool scratch_is_slow;
@@ -39,36 +39,36 @@ struct crew {
     task_queue queue;
 };
 
-CREW_FUNCTION uint32_t crew_rank()
+GROUP_FUNCTION uint32_t group_thread()
 {
     return threadIdx.x;
 }
 
-CREW_FUNCTION uint32_t crew_size()
+GROUP_FUNCTION uint32_t group_size()
 {
     return blockDim.x;
 }
 
-CREW_FUNCTION void crew_sync()
+GROUP_FUNCTION void group_sync()
 {
     __syncthreads();
 }
 
-CREW_FUNCTION bool crew_stopped(const crew *team)
+GROUP_FUNCTION bool group_stopped(const pass_group *group)
 {
-    return team->queue.stopped();
+    return group->queue.stopped();
 }
 
-CREW_FUNCTION void crew_clear(void *memory, uint64_t bytes)
+GROUP_FUNCTION void group_clear(void *memory, uint64_t bytes)
 {
-    for (uint64_t i = crew_rank(); 16 * i < bytes; i += crew_size()) {
+    for (uint64_t i = group_thread(); 16 * i < bytes; i += group_size()) {
         static_cast<uint4 *>(memory)[i] = uint4{};
     }
 }
 
 // Over each aligned group of LANES.
 template <unsigned LANES>
-CREW_FUNCTION uint64_t group_sum(uint64_t value)
+GROUP_FUNCTION uint64_t lanes_sum(uint64_t value)
 {
 #pragma unroll
     for (int distance = LANES / 2; distance; distance /= 2) {
@@ -77,21 +77,21 @@ CREW_FUNCTION uint64_t group_sum(uint64_t value)
     return value;
 }
 
-CREW_FUNCTION void crew_add_to(uint64_t *counter, uint64_t amount)
+GROUP_FUNCTION void group_add_to(uint64_t *counter, uint64_t amount)
 {
-    amount = group_sum<warp_size>(amount);
+    amount = lanes_sum<warp_size>(amount);
     if (lane_id() == 0 && amount) {
         atomic_add_u64(counter, amount);
     }
 }
 
-CREW_FUNCTION uint32_t scratch_add(uint32_t *count, uint32_t amount)
+GROUP_FUNCTION uint32_t scratch_add(uint32_t *count, uint32_t amount)
 {
     return atomicAdd(count, amount);
 }
 
 // By halves, because shared memory has no 64-bit addition. The amount must fit the lower.
-CREW_FUNCTION void scratch_add_wide(uint64_t *sum, uint64_t amount)
+GROUP_FUNCTION void scratch_add_wide(uint64_t *sum, uint64_t amount)
 {
     auto *halves = reinterpret_cast<uint32_t *>(sum);
     auto low = static_cast<uint32_t>(amount);
@@ -100,42 +100,42 @@ CREW_FUNCTION void scratch_add_wide(uint64_t *sum, uint64_t amount)
     }
 }
 
-CREW_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)
+GROUP_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)
 {
     atomicOr(reinterpret_cast<uint32_t *>(words) + bit / 32, 1U << bit % 32);
 }
 
-CREW_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
+GROUP_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
 {
     return atomicCAS(word, 0, value);
 }
 
-CREW_FUNCTION long_list &long_list_at(const crew *team, uint32_t place)
+GROUP_FUNCTION long_list &long_list_at(const pass_group *group, uint32_t place)
 {
-    return team->storage[place / long_lists_per_warp].long_lists[place % long_lists_per_warp];
+    return group->storage[place / long_lists_per_warp].long_lists[place % long_lists_per_warp];
 }
 
 // Returns the list, or an empty one if it has been set aside.
-CREW_FUNCTION long_list open_or_set_aside(const crew *team, const pass_task *task, uint64_t index,
-                                          list_opener open, uint32_t shortest_slice)
+GROUP_FUNCTION long_list open_or_set_aside(const pass_group *group, const pass_task *task, uint64_t index,
+                                           list_opener open, uint32_t shortest_slice)
 {
     constexpr uint32_t shortest_long_list = 64;
-    unsigned warps = crew_size() / warp_size;
+    unsigned warps = group_size() / warp_size;
     long_list opened{open(task, index), index};
     if (warps > 1 && opened.list.length > shortest_long_list + shortest_slice * warps) {
-        uint32_t place = atomicAdd(&team->storage->long_lists_ever, 1) - team->long_lists_before;
+        uint32_t place = atomicAdd(&group->storage->long_lists_ever, 1) - group->long_lists_before;
         if (place < warps * long_lists_per_warp) {
-            long_list_at(team, place) = opened;
+            long_list_at(group, place) = opened;
             opened.list.length = 0;
         }
     }
     return opened;
 }
 
-CREW_FUNCTION long_list own_slice(const crew *team, uint32_t place)
+GROUP_FUNCTION long_list own_slice(const pass_group *group, uint32_t place)
 {
-    long_list slice = long_list_at(team, place);
-    uint32_t most = (slice.list.length - 1) / (crew_size() / warp_size) + 1;
+    long_list slice = long_list_at(group, place);
+    uint32_t most = (slice.list.length - 1) / (group_size() / warp_size) + 1;
     uint32_t first = min_u64(uint64_t{most} * warp_id(), slice.list.length);
     slice.list.items += first;
     slice.list.length = min_u32(most, slice.list.length - first);
@@ -145,30 +145,30 @@ CREW_FUNCTION long_list own_slice(const crew *team, uint32_t place)
 // Calls walk(index, list) with whole warps. Lanes with no list bring an empty one. One loop serves the lists
 // and the slices, so that the walk is compiled once.
 template <class Walk>
-CREW_FUNCTION void deal_lists(crew *team, const pass_task *task, uint64_t count, list_opener open,
-                              unsigned turn, uint32_t shortest_slice, Walk walk)
+GROUP_FUNCTION void distribute_lists(pass_group *group, const pass_task *task, uint64_t count,
+                                     list_opener open, unsigned turn, uint32_t shortest_slice, Walk walk)
 {
     constexpr unsigned rounds_between_polls = 16;
-    unsigned warps = crew_size() / warp_size;
+    unsigned warps = group_size() / warp_size;
 #pragma unroll 1
     for (unsigned slicing = 0; slicing < min_u32(warps, 2); slicing++) {
         if (slicing) {
-            crew_sync();
-            uint32_t set_aside = team->storage->long_lists_ever - team->long_lists_before;
-            team->long_lists_before += set_aside;
+            group_sync();
+            uint32_t set_aside = group->storage->long_lists_ever - group->long_lists_before;
+            group->long_lists_before += set_aside;
             count = min_u32(set_aside, warps * long_lists_per_warp);
         }
         uint64_t stride = slicing ? 1 : warps;
         unsigned rounds = 0;
         for (uint64_t first = slicing ? 0 : warp_id(); first < count; first += warp_size * stride) {
-            if (++rounds % rounds_between_polls == 0 && __any_sync(all_lanes, crew_stopped(team))) {
+            if (++rounds % rounds_between_polls == 0 && __any_sync(all_lanes, group_stopped(group))) {
                 break;
             }
             uint64_t index = first + turn * stride;
             long_list own{};
             if (index < count) {
-                own = slicing ? own_slice(team, index)
-                              : open_or_set_aside(team, task, index, open, shortest_slice);
+                own = slicing ? own_slice(group, index)
+                              : open_or_set_aside(group, task, index, open, shortest_slice);
             }
             walk(own.index, own.list);
         }
@@ -178,29 +178,30 @@ CREW_FUNCTION void deal_lists(crew *team, const pass_task *task, uint64_t count,
 // Longer lists are cut, which keeps a segment walk within its limit and lets it hear a request to stop.
 constexpr uint32_t longest_piece = 1 << 14;
 
-CREW_FUNCTION void crew_walk(crew *team, pass_task *task, uint64_t count, list_opener open,
-                             item_visitor visit)
+GROUP_FUNCTION void group_walk(pass_group *group, pass_task *task, uint64_t count, list_opener open,
+                               item_visitor visit)
 {
     constexpr uint32_t shortest_slice = 8;
-    walk_storage &storage = team->storage[warp_id()];
-    deal_lists(team, task, count, open, lane_id(), shortest_slice, [&](uint64_t /*index*/, item_list list) {
-        storage.tags[lane_id()] = list.tag;
-        do {
-            uint32_t length = min_u32(list.length, longest_piece);
-            storage.walk.run(list.items, length,
-                             [&](uint32_t value, uint32_t owner, const uint32_t *address) {
-                                 visit(task, {value, address, storage.tags[owner], nullptr});
-                             });
-            list.items += length;
-            list.length -= length;
-        } while (__any_sync(all_lanes, list.length != 0) && !__any_sync(all_lanes, crew_stopped(team)));
-    });
+    walk_storage &storage = group->storage[warp_id()];
+    distribute_lists(
+        group, task, count, open, lane_id(), shortest_slice, [&](uint64_t /*index*/, item_list list) {
+            storage.tags[lane_id()] = list.tag;
+            do {
+                uint32_t length = min_u32(list.length, longest_piece);
+                storage.walk.run(list.items, length,
+                                 [&](uint32_t value, uint32_t owner, const uint32_t *address) {
+                                     visit(task, {value, address, storage.tags[owner], nullptr});
+                                 });
+                list.items += length;
+                list.length -= length;
+            } while (__any_sync(all_lanes, list.length != 0) && !__any_sync(all_lanes, group_stopped(group)));
+        });
 }
 
 // Each group of LANES walks the lists of those of its lanes that are chosen, and leaves them their sums.
 template <unsigned LANES>
-CREW_FUNCTION void sum_lists(const crew *team, pass_task *task, item_list own, bool chosen,
-                             item_visitor visit, unsigned sum_count, uint64_t *own_sums)
+GROUP_FUNCTION void sum_lists(const pass_group *group, pass_task *task, item_list own, bool chosen,
+                              item_visitor visit, unsigned sum_count, uint64_t *own_sums)
 {
     unsigned waiting = __ballot_sync(all_lanes, chosen) & low_bits(LANES) << lane_id() / LANES * LANES;
     for (; __any_sync(all_lanes, waiting != 0); waiting &= waiting - 1) {
@@ -210,7 +211,7 @@ CREW_FUNCTION void sum_lists(const crew *team, pass_task *task, item_list own, b
             __shfl_sync(all_lanes, reinterpret_cast<uint64_t>(own.items), owner));
         uint64_t tag = __shfl_sync(all_lanes, own.tag, owner);
         uint32_t length = __shfl_sync(all_lanes, own.length, owner);
-        length = waiting && (length < longest_piece || !crew_stopped(team)) ? length : 0;
+        length = waiting && (length < longest_piece || !group_stopped(group)) ? length : 0;
         uint64_t sums[MAX_LIST_SUMS] = {};
         for (uint64_t i = lane_id() % LANES; i < length; i += LANES) {
             visit(task, {__ldg(items + i), items + i, tag, sums});
@@ -218,25 +219,25 @@ CREW_FUNCTION void sum_lists(const crew *team, pass_task *task, item_list own, b
 #pragma unroll
         for (unsigned i = 0; i < MAX_LIST_SUMS; i++) {
             if (i < sum_count) {
-                uint64_t sum = group_sum<LANES>(sums[i]);
+                uint64_t sum = lanes_sum<LANES>(sums[i]);
                 own_sums[i] = static_cast<int>(lane_id()) == owner ? sum : own_sums[i];
             }
         }
     }
 }
 
-CREW_FUNCTION void crew_walk_and_sum(crew *team, pass_task *task, uint64_t count, list_opener open,
-                                     item_visitor visit, unsigned sum_count, list_closer close)
+GROUP_FUNCTION void group_walk_and_sum(pass_group *group, pass_task *task, uint64_t count, list_opener open,
+                                       item_visitor visit, unsigned sum_count, list_closer close)
 {
     constexpr unsigned few_lanes = 8;
     constexpr uint32_t longest_for_few = 96;
     // Consecutive turns go to different groups.
     unsigned turn = lane_id() % few_lanes * (warp_size / few_lanes) + lane_id() / few_lanes;
-    deal_lists(team, task, count, open, turn, warp_size, [&](uint64_t index, item_list list) {
+    distribute_lists(group, task, count, open, turn, warp_size, [&](uint64_t index, item_list list) {
         uint64_t sums[MAX_LIST_SUMS] = {};
         bool is_long = list.length > longest_for_few;
-        sum_lists<warp_size>(team, task, list, is_long, visit, sum_count, sums);
-        sum_lists<few_lanes>(team, task, list, list.length && !is_long, visit, sum_count, sums);
+        sum_lists<warp_size>(group, task, list, is_long, visit, sum_count, sums);
+        sum_lists<few_lanes>(group, task, list, list.length && !is_long, visit, sum_count, sums);
         if (list.length) {
             close(task, index, sums);
         }
@@ -246,6 +247,6 @@ CREW_FUNCTION void crew_walk_and_sum(crew *team, pass_task *task, uint64_t count
 } // namespace gmine
 
 // The passes are C, and know no namespaces.
-using gmine::crew, gmine::crew_rank, gmine::crew_size, gmine::crew_sync, gmine::crew_stopped,
-    gmine::crew_clear, gmine::crew_add_to, gmine::crew_walk, gmine::crew_walk_and_sum;
+using gmine::pass_group, gmine::group_thread, gmine::group_size, gmine::group_sync, gmine::group_stopped,
+    gmine::group_clear, gmine::group_add_to, gmine::group_walk, gmine::group_walk_and_sum;
 using gmine::scratch_add, gmine::scratch_add_wide, gmine::scratch_set_bit, gmine::scratch_claim;

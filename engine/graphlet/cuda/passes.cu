@@ -47,11 +47,11 @@ struct task_batch {
 
 constexpr unsigned measuring_threads = 128;
 
-__global__ void classify_tasks(graphlet_pass pass, const __grid_constant__ graphlet_work work,
+__global__ void classify_tasks(graphlet_pass pass, const __grid_constant__ graphlet_columns columns,
                                task_batch batch, class_limits limits)
 {
     uint32_t task = blockIdx.x * blockDim.x + threadIdx.x;
-    task_size size = task < batch.count ? measure_task(pass, &work, batch.first + task) : no_task();
+    task_size size = task < batch.count ? measure_task(pass, &columns, batch.first + task) : no_task();
     unsigned chosen = spilled_class;
 #pragma unroll
     for (int index = shared_classes - 1; index >= 0; index--) {
@@ -73,45 +73,46 @@ __global__ void classify_tasks(graphlet_pass pass, const __grid_constant__ graph
 // Shared memory holds each warp's walk_storage and then, unless SPILLED, the crew's scratch.
 template <graphlet_pass PASS, bool SPILLED>
 __global__ void __launch_bounds__(resident_threads)
-    run_crews(task_queue queue, const __grid_constant__ graphlet_work work, task_batch batch,
-              const uint32_t *tasks, uint64_t bytes, uint64_t *spilled)
+    run_groups(task_queue queue, const __grid_constant__ graphlet_columns columns, task_batch batch,
+               const uint32_t *tasks, uint64_t bytes, uint64_t *spilled)
 {
-    using block = team<resident_threads>;
+    using block = thread_group<resident_threads>;
     auto *storage = reinterpret_cast<walk_storage *>(block::shared_words(0));
     uint64_t *memory = SPILLED ? spilled + blockIdx.x * (bytes / 8)
                                : reinterpret_cast<uint64_t *>(storage + blockDim.x / warp_size);
-    crew threads{{}, memory, bytes, SPILLED, storage, 0, queue};
+    pass_group threads{{}, memory, bytes, SPILLED, storage, 0, queue};
     if (threadIdx.x == 0) {
         storage->long_lists_ever = 0;
     }
     queue.for_each<block::size>([&](uint64_t index) {
         uint32_t task = tasks[index];
-        run_task(PASS, &work, &threads, batch.first + task, batch.tables[task]);
+        run_task(PASS, &columns, &threads, batch.first + task, batch.tables[task]);
     });
     if constexpr (PASS == PASS_5_CYCLE_TOTAL || PASS == PASS_PAIR_TOTALS) {
 #pragma unroll
-        for (unsigned i = 0; i < CREW_TOTALS; i++) {
-            warp_add_to(pass_totals(PASS, &work) + i, threads.totals[i]);
+        for (unsigned i = 0; i < GROUP_TOTALS; i++) {
+            warp_add_to(pass_totals(PASS, &columns) + i, threads.totals[i]);
         }
     }
 }
 
-using crew_kernel = decltype(&run_crews<PASS_TRIANGLES, false>);
+using pass_kernel = decltype(&run_groups<PASS_TRIANGLES, false>);
 
 template <size_t... PASSES>
-crew_kernel kernel_of(graphlet_pass pass, bool spilled, std::index_sequence<PASSES...> /*all*/)
+pass_kernel kernel_of(graphlet_pass pass, bool spilled, std::index_sequence<PASSES...> /*all*/)
 {
-    const std::array<crew_kernel, PASS_COUNT> shared{run_crews<static_cast<graphlet_pass>(PASSES), false>...};
-    const std::array<crew_kernel, PASS_COUNT> global{run_crews<static_cast<graphlet_pass>(PASSES), true>...};
+    const std::array<pass_kernel, PASS_COUNT> shared{
+        run_groups<static_cast<graphlet_pass>(PASSES), false>...};
+    const std::array<pass_kernel, PASS_COUNT> global{run_groups<static_cast<graphlet_pass>(PASSES), true>...};
     return spilled ? global[pass] : shared[pass];
 }
 
-crew_kernel kernel_of(graphlet_pass pass, bool spilled)
+pass_kernel kernel_of(graphlet_pass pass, bool spilled)
 {
     return kernel_of(pass, spilled, std::make_index_sequence<PASS_COUNT>{});
 }
 
-launch_shape crew_shape(unsigned index, uint64_t scratch_bytes)
+launch_shape class_shape(unsigned index, uint64_t scratch_bytes)
 {
     unsigned threads = class_threads[index];
     return {threads, 1, static_cast<unsigned>(threads / warp_size * sizeof(walk_storage) + scratch_bytes),
@@ -122,43 +123,45 @@ class_limits fit_limits(const cuda_device &device, graphlet_pass pass)
 {
     class_limits limits{};
     for (unsigned index = 0; index < shared_classes; index++) {
-        launch_shape shape = crew_shape(index, 0);
-        unsigned bytes = shared_bytes_per_team(device, reinterpret_cast<const void *>(kernel_of(pass, false)),
-                                               shape, resident_threads);
-        limits.bytes[index] = bytes - min_u32(bytes, shape.shared_bytes_per_team);
+        launch_shape shape = class_shape(index, 0);
+        unsigned bytes = shared_bytes_per_group(
+            device, reinterpret_cast<const void *>(kernel_of(pass, false)), shape, resident_threads);
+        limits.bytes[index] = bytes - min_u32(bytes, shape.shared_bytes_per_group);
         limits.steps[index] =
             index + 1 < shared_classes ? shape.block_threads * steps_per_thread : UINT64_MAX;
     }
     return limits;
 }
 
-void run_batch(cuda_graph &graph, const char *stage, graphlet_pass pass, const graphlet_work &work,
+void run_batch(cuda_graph &graph, const char *stage, graphlet_pass pass, const graphlet_columns &columns,
                const task_batch &batch, const batch_summary &summary, const class_limits &limits)
 {
     buffer<uint64_t> spilled;
-    task_group tasks(graph, stage);
+    concurrent_kernels kernels(graph, stage);
     for (unsigned index = class_count; index--;) {
         bool spills = index == spilled_class;
         uint64_t bytes = spills ? summary.most_spilled_bytes : limits.bytes[index];
-        launch_shape shape = crew_shape(index, spills ? 0 : bytes);
+        launch_shape shape = class_shape(index, spills ? 0 : bytes);
         if (spills && summary.counts[index]) {
-            uint64_t crews = min_u64(summary.counts[index], graph.device.description.multiprocessors);
-            shape.most_blocks = max_u64(1, min_u64(crews, graph.memory.largest_block(0.25) / bytes));
+            uint64_t blocks = min_u64(summary.counts[index], graph.device.description.multiprocessors);
+            shape.most_blocks = max_u64(1, min_u64(blocks, graph.memory.largest_block(0.25) / bytes));
             spilled = buffer<uint64_t>(graph.memory, shape.most_blocks * bytes / 8, residence::prefer_device);
         }
-        tasks.launch(kernel_of(pass, spills), shape, summary.counts[index], work, batch,
-                     batch.lists + uint64_t{index} * batch.count, bytes, spilled.data());
+        kernels.launch(kernel_of(pass, spills), shape, summary.counts[index], columns, batch,
+                       batch.lists + uint64_t{index} * batch.count, bytes, spilled.data());
     }
-    auto all = static_cast<double>(pass_task_count(pass, &work.graph));
-    tasks.wait(static_cast<double>(batch.first) / all, static_cast<double>(batch.first + batch.count) / all);
+    auto all = static_cast<double>(pass_task_count(pass, &columns.graph));
+    kernels.wait(static_cast<double>(batch.first) / all,
+                 static_cast<double>(batch.first + batch.count) / all);
 }
 
-gmine_status run_pass(gmine_graph *graph, const char *stage, graphlet_pass pass, const graphlet_work *work)
+gmine_status run_pass(gmine_graph *graph, const char *stage, graphlet_pass pass,
+                      const graphlet_columns *columns)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         constexpr uint64_t table_words = sizeof(table_size) / 4;
         constexpr uint64_t task_words = table_words + class_count;
-        uint64_t task_count = pass_task_count(pass, &work->graph);
+        uint64_t task_count = pass_task_count(pass, &columns->graph);
         uint64_t capacity = min_u64(
             task_count, std::clamp<uint64_t>(g.memory.largest_block(0.25) / 4 / task_words, 256, 1 << 21));
         buffer<uint32_t> words(g.memory, capacity * task_words, residence::prefer_device);
@@ -170,9 +173,9 @@ gmine_status run_pass(gmine_graph *graph, const char *stage, graphlet_pass pass,
                              words.data() + capacity * table_words, summary.data()};
             summary.fill_bytes(0);
             classify_tasks<<<divide_up(batch.count, measuring_threads), measuring_threads, 0,
-                             g.device.stream>>>(pass, *work, batch, limits);
+                             g.device.stream>>>(pass, *columns, batch, limits);
             check_launch();
-            run_batch(g, stage, pass, *work, batch, summary.read(0), limits);
+            run_batch(g, stage, pass, *columns, batch, summary.read(0), limits);
         }
     });
 }
@@ -181,30 +184,30 @@ constexpr unsigned stepping_threads = 128;
 
 // A task is one item for each thread.
 __global__ void take_steps(task_queue queue, graphlet_step step, uint64_t item_count,
-                           const __grid_constant__ graphlet_work work)
+                           const __grid_constant__ graphlet_columns columns)
 {
     queue.for_each<stepping_threads>([&](uint64_t task) {
         uint64_t item = task * stepping_threads + threadIdx.x;
         if (item < item_count) {
-            take_step(step, &work, item);
+            take_step(step, &columns, item);
         }
     });
 }
 
-const early_module loads_early(take_steps);
+const preloaded_kernels preloaded(take_steps);
 
 gmine_status run_step(gmine_graph *graph, const char *stage, graphlet_step step, uint64_t item_count,
-                      const graphlet_work *work)
+                      const graphlet_columns *columns)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
-        task_group tasks(g, stage);
-        tasks.launch(take_steps, launch_shape::of<stepping_threads>(0, 8),
-                     divide_up(item_count, stepping_threads), step, item_count, *work);
-        tasks.wait();
+        concurrent_kernels kernels(g, stage);
+        kernels.launch(take_steps, launch_shape::of<stepping_threads>(0, 8),
+                       divide_up(item_count, stepping_threads), step, item_count, *columns);
+        kernels.wait();
     });
 }
 
-graph_view view(const gmine_graph *graph)
+csr_view view(const gmine_graph *graph)
 {
     return graph->cuda->view;
 }

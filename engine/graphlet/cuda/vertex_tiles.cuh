@@ -9,13 +9,14 @@
 namespace gmine
 {
 
-struct rank_tile {
-    uint32_t first_rank;
+struct vertex_tile {
+    uint32_t first_vertex;
     uint32_t counter_bits;
-    float ends_before; // The degrees of all earlier tiles, summed: wedge ends fall roughly in proportion.
+    float
+        endpoints_before; // The degrees of all earlier tiles, summed: wedge ends fall roughly in proportion.
 };
 
-struct stretch {
+struct list_range {
     const uint32_t *list;
     uint32_t length;
 };
@@ -28,32 +29,33 @@ struct list_cut {
 };
 
 struct tiles_view {
-    wedge_ends ends;
-    const rank_tile *tiles; // One more closes the last.
+    endpoint_lists endpoints;
+    const vertex_tile *tiles; // One more closes the last.
     uint32_t count;
     // Long lists have their cuts in a table, by tile and then by vertex. Short ones are searched.
-    uint32_t first_cut_rank, cut_lists;
+    uint32_t first_cut_vertex, cut_lists;
     const list_cut *cuts;
 
     // The middle's ends in tiles [first, end).
-    __device__ stretch ends_in(uint32_t middle, uint32_t first, uint32_t end) const
+    __device__ list_range endpoints_in(uint32_t centre, uint32_t first, uint32_t end) const
     {
-        if (middle < first_cut_rank) {
-            uint32_t skipped = ends.count_below(middle, tiles[first].first_rank);
-            const uint32_t *list = ends.of(middle) + skipped;
-            return {list, lower_bound_in_list(list, ends.count(middle) - skipped, tiles[end].first_rank)};
+        if (centre < first_cut_vertex) {
+            uint32_t skipped = endpoints.count_below(centre, tiles[first].first_vertex);
+            const uint32_t *list = endpoints.of(centre) + skipped;
+            return {list,
+                    lower_bound_in_list(list, endpoints.count(centre) - skipped, tiles[end].first_vertex)};
         }
-        const list_cut *column = cuts + (middle - first_cut_rank);
+        const list_cut *column = cuts + (centre - first_cut_vertex);
         list_cut cut = column[uint64_t{first} * cut_lists];
         uint64_t length = end == first + 1 ? cut.length : column[uint64_t{end} * cut_lists].start - cut.start;
-        return {ends.items + cut.start, static_cast<uint32_t>(length)};
+        return {endpoints.items + cut.start, static_cast<uint32_t>(length)};
     }
 };
 
-class rank_tiles
+class vertex_tiles
 {
 public:
-    rank_tiles(cuda_graph &graph, const wedge_ends &band, uint32_t bytes_per_tile);
+    vertex_tiles(cuda_graph &graph, const endpoint_lists &range, uint32_t bytes_per_tile);
 
     // Worth its cost only if some root will go tile by tile.
     void tabulate_cuts(cuda_graph &graph);
@@ -61,7 +63,7 @@ public:
     const tiles_view &view() const { return view_; }
 
 private:
-    buffer<rank_tile> tiles_;
+    buffer<vertex_tile> tiles_;
     buffer<list_cut> cuts_;
     tiles_view view_{};
 };

@@ -11,36 +11,36 @@ namespace gmine
 // A cycle is found from its highest vertex, so its middles are below the root too.
 struct four_cycle {
     static constexpr const char *stage = "counting 4-cycles";
-    static constexpr uint32_t middles = 2;
+    static constexpr uint32_t centres = 2;
     partial_count count;
 
-    __device__ static uint32_t middles_of(const graph_view &graph, uint32_t root)
+    __device__ static uint32_t centres_of(const csr_view &graph, uint32_t root)
     {
-        return lower_degree_of(&graph, root);
+        return in_degree_of(&graph, root);
     }
 
     // No middle has a higher degree than the root.
-    __device__ static uint64_t most_wedges(const graph_view &graph, uint32_t root)
+    __device__ static uint64_t most_wedges(const csr_view &graph, uint32_t root)
     {
-        return uint64_t{lower_degree_of(&graph, root)} * degree_of(&graph, root);
+        return uint64_t{in_degree_of(&graph, root)} * degree_of(&graph, root);
     }
 
     __device__ void add(uint32_t earlier_wedges) { count.sum += earlier_wedges; }
-    __device__ void finish_task(count_total *total) { count.make_room(total); }
+    __device__ void finish_task(count_total *total) { count.flush_if_large(total); }
     __device__ count128 sum() const { return count.sum; }
 };
 
 struct k23 {
     static constexpr const char *stage = "counting common neighbours";
-    static constexpr uint32_t middles = 3;
+    static constexpr uint32_t centres = 3;
     count128 twice = 0; // Under 2^64 additions, each of less than 2^64.
 
-    __device__ static uint32_t middles_of(const graph_view &graph, uint32_t root)
+    __device__ static uint32_t centres_of(const csr_view &graph, uint32_t root)
     {
         return degree_of(&graph, root);
     }
 
-    __device__ static uint64_t most_wedges(const graph_view & /*graph*/, uint32_t /*root*/)
+    __device__ static uint64_t most_wedges(const csr_view & /*graph*/, uint32_t /*root*/)
     {
         return UINT32_MAX;
     }

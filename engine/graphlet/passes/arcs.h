@@ -6,39 +6,39 @@
 
 typedef struct {
     uint32_t tail, head;
-    uint64_t number, twin;
+    uint64_t number, reverse;
 } full_arc;
 
-HOST_DEVICE uint64_t twin_of(const graphlet_work *work, uint64_t arc)
+HOST_DEVICE uint64_t reverse_of(const graphlet_columns *columns, uint64_t arc)
 {
-    return work->graph.offsets[work->graph.neighbours[arc]] + work->twins[arc];
+    return columns->graph.offsets[columns->graph.neighbours[arc]] + columns->reverse_positions[arc];
 }
 
-HOST_DEVICE full_arc arc_from(const graphlet_work *work, uint32_t tail, uint64_t number)
+HOST_DEVICE full_arc arc_from(const graphlet_columns *columns, uint32_t tail, uint64_t number)
 {
-    full_arc arc = {tail, work->graph.neighbours[number], number, twin_of(work, number)};
+    full_arc arc = {tail, columns->graph.neighbours[number], number, reverse_of(columns, number)};
     return arc;
 }
 
-HOST_DEVICE uint64_t first_upper_arc(const graph_view *graph, uint32_t vertex)
+HOST_DEVICE uint64_t first_out_arc(const csr_view *graph, uint32_t vertex)
 {
-    return graph->offsets[vertex + 1] - upper_degree_of(graph, vertex);
+    return graph->offsets[vertex + 1] - out_degree_of(graph, vertex);
 }
 
 /* The arcs of the same tail that lead to higher ranks. */
-HOST_DEVICE uint64_t arcs_above(const graph_view *graph, uint32_t tail, uint64_t arc)
+HOST_DEVICE uint64_t arcs_above(const csr_view *graph, uint32_t tail, uint64_t arc)
 {
     return graph->offsets[tail + 1] - arc - 1;
 }
 
-HOST_DEVICE uint64_t *arc_column(const graphlet_work *work, unsigned column)
+HOST_DEVICE uint64_t *arc_column(const graphlet_columns *columns, unsigned column)
 {
-    return work->arc_columns + 2 * work->graph.edge_count * column;
+    return columns->arc_columns + 2 * columns->graph.edge_count * column;
 }
 
-HOST_DEVICE uint64_t *vertex_column(const graphlet_work *work, unsigned column)
+HOST_DEVICE uint64_t *vertex_column(const graphlet_columns *columns, unsigned column)
 {
-    return work->vertex_columns + (uint64_t)work->graph.vertex_count * column;
+    return columns->vertex_columns + (uint64_t)columns->graph.vertex_count * column;
 }
 
 /* Skips a column that is not wanted. An amount may be negative, modulo 2^64. */
@@ -51,44 +51,47 @@ HOST_DEVICE void add_to_column(uint64_t *column, uint64_t index, uint64_t amount
 
 /* The factors place at most three vertices between them, so the result is below 2^96. The arc's twin is
  * looked up only if it is read. */
-HOST_DEVICE count128 product_at(const graphlet_work *work, const product *term, uint32_t tail, uint64_t arc)
+HOST_DEVICE count128 product_at(const graphlet_columns *columns, const product *hom, uint32_t tail,
+                                uint64_t arc)
 {
     count128 value = 1;
-    for (unsigned i = 0; i < term->count; i++) {
-        factor part = term->factors[i];
+    for (unsigned i = 0; i < hom->count; i++) {
+        factor part = hom->factors[i];
         if (part.place == AT_TAIL || part.place == AT_HEAD) {
-            value *=
-                vertex_column(work, part.column)[part.place == AT_TAIL ? tail : work->graph.neighbours[arc]];
+            value *= vertex_column(
+                columns, part.column)[part.place == AT_TAIL ? tail : columns->graph.neighbours[arc]];
         } else {
-            value *= arc_column(work, part.column)[part.place == AT_TWIN ? twin_of(work, arc) : arc];
+            value *=
+                arc_column(columns, part.column)[part.place == AT_REVERSE ? reverse_of(columns, arc) : arc];
         }
     }
     return value;
 }
 
-HOST_DEVICE uint32_t apex_count(const graphlet_work *work, uint64_t arc)
+HOST_DEVICE uint32_t common_count(const graphlet_columns *columns, uint64_t arc)
 {
-    return (uint32_t)(work->apex_starts[arc + 1] - work->apex_starts[arc]);
+    return (uint32_t)(columns->common_starts[arc + 1] - columns->common_starts[arc]);
 }
 
-HOST_DEVICE uint32_t *apexes_of(const graphlet_work *work, uint64_t arc)
+HOST_DEVICE uint32_t *common_neighbours_of(const graphlet_columns *columns, uint64_t arc)
 {
-    return work->apexes + work->apex_starts[arc];
+    return columns->common_neighbours + columns->common_starts[arc];
 }
 
 /* The arc from this arc's head to one of its apexes. */
-HOST_DEVICE uint64_t head_to_apex(const graphlet_work *work, uint64_t arc, uint64_t apex)
+HOST_DEVICE uint64_t head_to_common(const graphlet_columns *columns, uint64_t arc, uint64_t common)
 {
-    return work->graph.offsets[work->graph.neighbours[arc]] + apexes_of(work, twin_of(work, arc))[apex];
+    return columns->graph.offsets[columns->graph.neighbours[arc]] +
+           common_neighbours_of(columns, reverse_of(columns, arc))[common];
 }
 
-/* The paths root-middle-end that end below the root, over its first `middles` neighbours. */
-HOST_DEVICE uint64_t wedges_below(const graphlet_work *work, uint32_t root, uint32_t middles)
+/* The paths root-middle-end that end below the root, over its first `centres` neighbours. */
+HOST_DEVICE uint64_t wedges_below(const graphlet_columns *columns, uint32_t root, uint32_t centres)
 {
-    const uint32_t *twins = work->twins + work->graph.offsets[root];
+    const uint32_t *reverse_positions = columns->reverse_positions + columns->graph.offsets[root];
     uint64_t wedges = 0;
-    for (uint32_t i = 0; i < middles; i++) {
-        wedges += twins[i];
+    for (uint32_t i = 0; i < centres; i++) {
+        wedges += reverse_positions[i];
     }
     return wedges;
 }

@@ -8,64 +8,64 @@
 #include "engine/graphlet/passes/pass_task.h"
 
 /* The weight of an end is the number of ways to walk on from it to the root in three steps. */
-enum { FIVE_CYCLE_WEIGHTS = 1, STEPS_PER_END = 8 };
+enum { FIVE_CYCLE_WEIGHTS = 1, STEPS_PER_ENDPOINT = 8 };
 
-HOST_DEVICE task_size measure_cycles(const graphlet_work *work, uint32_t root, unsigned weights,
+HOST_DEVICE task_size measure_cycles(const graphlet_columns *columns, uint32_t root, unsigned weights,
                                      unsigned steps_per_wedge)
 {
-    uint32_t middles = lower_degree_of(&work->graph, root);
-    uint64_t wedges = wedges_below(work, root, middles);
-    return size_task(0, root, wedges + middles, weights, wedges * steps_per_wedge);
+    uint32_t centres = in_degree_of(&columns->graph, root);
+    uint64_t wedges = wedges_below(columns, root, centres);
+    return size_task(0, root, wedges + centres, weights, wedges * steps_per_wedge);
 }
 
-CREW_FUNCTION void close_4_cycles(pass_task *task, list_item end)
+GROUP_FUNCTION void close_4_cycles(pass_task *task, list_item endpoint)
 {
-    uint32_t others = table_count(&task->table, end.value) - 1;
-    add_to_column(task->work->shapes[SHAPE_4_CYCLE], arc_at(task, end.address), others);
-    end.sums[0] += others;
+    uint32_t others = table_count(&task->table, endpoint.value) - 1;
+    add_to_column(task->columns->shapes[SHAPE_4_CYCLE], arc_at(task, endpoint.address), others);
+    endpoint.sums[0] += others;
 }
 
-CREW_FUNCTION void add_4_cycles(const pass_task *task, uint64_t middle, const uint64_t *sums)
+GROUP_FUNCTION void add_4_cycles(const pass_task *task, uint64_t centre, const uint64_t *sums)
 {
-    add_to_column(task->work->shapes[SHAPE_4_CYCLE], task->first_arc + middle, sums[0]);
+    add_to_column(task->columns->shapes[SHAPE_4_CYCLE], task->first_arc + centre, sums[0]);
 }
 
-CREW_FUNCTION void count_4_cycles_at(pass_task *task, uint32_t root)
+GROUP_FUNCTION void count_4_cycles_at(pass_task *task, uint32_t root)
 {
-    uint32_t middles = lower_degree_of(task->graph, root);
+    uint32_t centres = in_degree_of(task->graph, root);
     start_at_root(task, root, 0);
-    crew_walk(task->team, task, middles, open_lower_ends, count_end);
-    crew_sync();
-    crew_walk_and_sum(task->team, task, middles, open_lower_ends, close_4_cycles, 1, add_4_cycles);
+    group_walk(task->group, task, centres, open_lower_endpoints, count_endpoint);
+    group_sync();
+    group_walk_and_sum(task->group, task, centres, open_lower_endpoints, close_4_cycles, 1, add_4_cycles);
 }
 
-CREW_FUNCTION void count_end_beside_marks(pass_task *task, list_item end)
+GROUP_FUNCTION void count_endpoint_beside_marks(pass_task *task, list_item endpoint)
 {
-    table_add(&task->table, end.value, MARKED_UNIT);
+    table_add(&task->table, endpoint.value, MARKED_UNIT);
 }
 
 /* Counts the ends and marks the middles, and returns the number of middles. */
-CREW_FUNCTION uint32_t count_ends_and_mark_middles(pass_task *task, uint32_t root, unsigned weights)
+GROUP_FUNCTION uint32_t count_endpoints_and_mark_centres(pass_task *task, uint32_t root, unsigned weights)
 {
-    uint32_t middles = lower_degree_of(task->graph, root);
+    uint32_t centres = in_degree_of(task->graph, root);
     start_at_root(task, root, weights);
-    for (uint64_t i = crew_rank(); i < middles; i += crew_size()) {
+    for (uint64_t i = group_thread(); i < centres; i += group_size()) {
         table_add(&task->table, task->graph->neighbours[task->first_arc + i], MARK);
     }
-    crew_walk(task->team, task, middles, open_lower_ends, count_end_beside_marks);
-    crew_sync();
-    return middles;
+    group_walk(task->group, task, centres, open_lower_endpoints, count_endpoint_beside_marks);
+    group_sync();
+    return centres;
 }
 
 /* The higher neighbours of the end in a slot, tagged with that slot. */
-CREW_FUNCTION item_list open_far_edges(const pass_task *task, uint64_t slot)
+GROUP_FUNCTION item_list open_far_edges(const pass_task *task, uint64_t slot)
 {
     if (task->table.counts[slot] < MARKED_UNIT) {
         return list_of(NULL, 0, 0);
     }
-    uint32_t end = table_key(&task->table, (uint32_t)slot);
-    return list_of(task->graph->upper + task->graph->upper_offsets[end], upper_degree_of(task->graph, end),
-                   slot);
+    uint32_t endpoint = table_key(&task->table, (uint32_t)slot);
+    return list_of(task->graph->out_neighbours + task->graph->out_offsets[endpoint],
+                   out_degree_of(task->graph, endpoint), slot);
 }
 
 /* The edge opposite the root, and the wedges that reach each of its ends without passing the other. */
@@ -74,7 +74,7 @@ typedef struct {
     uint64_t to_low, to_high;
 } far_edge;
 
-CREW_FUNCTION bool find_far_edge(const pass_task *task, list_item high, far_edge *edge)
+GROUP_FUNCTION bool find_far_edge(const pass_task *task, list_item high, far_edge *edge)
 {
     if (high.value >= task->root) {
         return false;
@@ -88,37 +88,38 @@ CREW_FUNCTION bool find_far_edge(const pass_task *task, list_item high, far_edge
 }
 
 /* A 5-cycle has ten mappings. */
-CREW_FUNCTION void total_far_edge(pass_task *task, list_item high)
+GROUP_FUNCTION void total_far_edge(pass_task *task, list_item high)
 {
     far_edge edge;
     if (find_far_edge(task, high, &edge)) {
-        task->team->totals[0] += (count128)(edge.to_low * edge.to_high) * 10;
+        task->group->totals[0] += (count128)(edge.to_low * edge.to_high) * 10;
     }
 }
 
 /* What remains to be taken off are the walks whose two wedges share their middle: a triangle with a tail that
  * leads above all of it. The triangles whose top is this root are the wedges that end in a middle, twice. */
-CREW_FUNCTION void total_5_cycles_at(pass_task *task, uint32_t root)
+GROUP_FUNCTION void total_5_cycles_at(pass_task *task, uint32_t root)
 {
-    const graph_view *graph = task->graph;
-    uint32_t middles = count_ends_and_mark_middles(task, root, 0);
-    crew_walk(task->team, task, task->table.slots, open_far_edges, total_far_edge);
-    for (uint64_t arc = task->first_arc + crew_rank(); arc < task->first_arc + middles; arc += crew_size()) {
-        uint32_t middle = graph->neighbours[arc];
-        uint64_t triangles = table_count(&task->table, middle) / MARKED_UNIT;
+    const csr_view *graph = task->graph;
+    uint32_t centres = count_endpoints_and_mark_centres(task, root, 0);
+    group_walk(task->group, task, task->table.slots, open_far_edges, total_far_edge);
+    for (uint64_t arc = task->first_arc + group_thread(); arc < task->first_arc + centres;
+         arc += group_size()) {
+        uint32_t centre = graph->neighbours[arc];
+        uint64_t triangles = table_count(&task->table, centre) / MARKED_UNIT;
         uint64_t tails =
-            2 * arcs_above(graph, middle, twin_of(task->work, arc)) + upper_degree_of(graph, root);
-        task->team->totals[1] += (count128)(triangles * tails) * 5;
+            2 * arcs_above(graph, centre, reverse_of(task->columns, arc)) + out_degree_of(graph, root);
+        task->group->totals[1] += (count128)(triangles * tails) * 5;
     }
 }
 
-CREW_FUNCTION void count_far_edge(pass_task *task, list_item high)
+GROUP_FUNCTION void count_far_edge(pass_task *task, list_item high)
 {
     far_edge edge;
     if (find_far_edge(task, high, &edge)) {
         uint32_t low = table_key(&task->table, (uint32_t)high.tag);
-        const uint32_t *list_end = task->graph->upper + task->graph->upper_offsets[low + 1];
-        add_to_column(task->work->shapes[SHAPE_5_CYCLE],
+        const uint32_t *list_end = task->graph->out_neighbours + task->graph->out_offsets[low + 1];
+        add_to_column(task->columns->shapes[SHAPE_5_CYCLE],
                       task->graph->offsets[low + 1] - (uint64_t)(list_end - high.address),
                       edge.to_low * edge.to_high);
         scratch_add_wide(table_weight(&task->table, 0, (uint32_t)high.tag), edge.to_high);
@@ -127,32 +128,32 @@ CREW_FUNCTION void count_far_edge(pass_task *task, list_item high)
 }
 
 /* Tagged with the wedges that end in this middle. */
-CREW_FUNCTION item_list open_near_edges(const pass_task *task, uint64_t index)
+GROUP_FUNCTION item_list open_near_edges(const pass_task *task, uint64_t index)
 {
-    item_list list = open_lower_ends(task, index);
+    item_list list = open_lower_endpoints(task, index);
     list.tag = table_count(&task->table, task->graph->neighbours[list.tag]) / MARKED_UNIT;
     return list;
 }
 
-CREW_FUNCTION void count_near_edge(pass_task *task, list_item end)
+GROUP_FUNCTION void count_near_edge(pass_task *task, list_item endpoint)
 {
-    uint32_t slot = table_find(&task->table, end.value);
-    uint64_t back_through_middle = end.tag - (task->table.counts[slot] & MARK);
-    uint64_t walks = *table_weight(&task->table, 0, slot) - back_through_middle;
-    uint64_t arc = arc_at(task, end.address);
-    add_to_column(task->work->shapes[SHAPE_5_CYCLE], arc, walks);
-    end.sums[0] += walks - 2 * task->work->triangle_tops[arc];
+    uint32_t slot = table_find(&task->table, endpoint.value);
+    uint64_t back_through_centre = endpoint.tag - (task->table.counts[slot] & MARK);
+    uint64_t walks = *table_weight(&task->table, 0, slot) - back_through_centre;
+    uint64_t arc = arc_at(task, endpoint.address);
+    add_to_column(task->columns->shapes[SHAPE_5_CYCLE], arc, walks);
+    endpoint.sums[0] += walks - 2 * task->columns->triangle_tops[arc];
 }
 
-CREW_FUNCTION void add_5_cycles(const pass_task *task, uint64_t middle, const uint64_t *sums)
+GROUP_FUNCTION void add_5_cycles(const pass_task *task, uint64_t centre, const uint64_t *sums)
 {
-    add_to_column(task->work->shapes[SHAPE_5_CYCLE], task->first_arc + middle, sums[0]);
+    add_to_column(task->columns->shapes[SHAPE_5_CYCLE], task->first_arc + centre, sums[0]);
 }
 
-CREW_FUNCTION void count_5_cycles_at(pass_task *task, uint32_t root)
+GROUP_FUNCTION void count_5_cycles_at(pass_task *task, uint32_t root)
 {
-    uint32_t middles = count_ends_and_mark_middles(task, root, FIVE_CYCLE_WEIGHTS);
-    crew_walk(task->team, task, task->table.slots, open_far_edges, count_far_edge);
-    crew_sync();
-    crew_walk_and_sum(task->team, task, middles, open_near_edges, count_near_edge, 1, add_5_cycles);
+    uint32_t centres = count_endpoints_and_mark_centres(task, root, FIVE_CYCLE_WEIGHTS);
+    group_walk(task->group, task, task->table.slots, open_far_edges, count_far_edge);
+    group_sync();
+    group_walk_and_sum(task->group, task, centres, open_near_edges, count_near_edge, 1, add_5_cycles);
 }

@@ -1,17 +1,17 @@
 /* What a pass asks of a crew: the threads that share one task and its scratch memory. On the CPU that is one
  * thread, and on a GPU a block. Each back end defines these, and is included before the passes:
  *
- *   CREW_FUNCTION                      marks code that runs in a crew
+ *   GROUP_FUNCTION                      marks code that runs in a crew
  *   crew                               has `memory`, `bytes`, `scratch_is_slow`, and the thread's `totals`
- *   crew_rank(), crew_size()           number the threads
- *   crew_sync()                        waits for all of them
- *   crew_stopped(crew)                 whether to give up; threads may disagree
- *   crew_clear(memory, bytes)          zeroes scratch, without waiting
- *   crew_add_to(counter, amount)       adds all threads' amounts to a counter that other crews share
+ *   group_thread(), group_size()           number the threads
+ *   group_sync()                        waits for all of them
+ *   group_stopped(crew)                 whether to give up; threads may disagree
+ *   group_clear(memory, bytes)          zeroes scratch, without waiting
+ *   group_add_to(counter, amount)       adds all threads' amounts to a counter that other crews share
  *   scratch_add, _add_wide, _set_bit   atomic within the crew; amounts are below 2^32
  *   scratch_claim(word, value)         stores the value if the word is 0, and returns the word from before
- *   crew_walk(crew, task, count, open, visit)
- *   crew_walk_and_sum(crew, task, count, open, visit, sum_count, close)
+ *   group_walk(crew, task, count, open, visit)
+ *   group_walk_and_sum(crew, task, count, open, visit, sum_count, close)
  *
  * A walk opens `count` lists and visits their items in any order. All threads call it, and synchronise
  * between two walks. Visits add to the list's sums, which `close` receives, perhaps in several parts. The
@@ -20,7 +20,7 @@
 
 #include "prims/portable.h"
 
-enum { MAX_LIST_SUMS = 5, CREW_TOTALS = 2 };
+enum { MAX_LIST_SUMS = 5, GROUP_TOTALS = 2 };
 
 typedef struct pass_task pass_task;
 

@@ -15,10 +15,11 @@ typedef struct {
 
 /* Takes the crew's scratch from `bytes_taken` on, a multiple of 16. Spare slots shorten searches, but not
  * where they would crowd a cache. Synchronises the crew before and after. */
-CREW_FUNCTION key_table table_open(const crew *team, uint64_t bytes_taken, table_size size, unsigned weights)
+GROUP_FUNCTION key_table table_open(const pass_group *group, uint64_t bytes_taken, table_size size,
+                                    unsigned weights)
 {
-    uint64_t *memory = team->memory + bytes_taken / 8;
-    uint64_t bytes = team->scratch_is_slow ? least_table_bytes(size, weights) : team->bytes - bytes_taken;
+    uint64_t *memory = group->memory + bytes_taken / 8;
+    uint64_t bytes = group->scratch_is_slow ? least_table_bytes(size, weights) : group->bytes - bytes_taken;
     bool sparse = size.key_range / 16 > size.most_keys;
     bool hashed =
         dense_table_bytes(size, weights) > bytes || (sparse && hashed_table_bytes(size, weights) <= bytes);
@@ -26,18 +27,18 @@ CREW_FUNCTION key_table table_open(const crew *team, uint64_t bytes_taken, table
                             : size.key_range;
     uint32_t *counts = (uint32_t *)(memory + slots * weights);
     key_table table = {memory, counts, counts + slots, (uint32_t)slots, size.first_key, hashed};
-    crew_sync();
-    crew_clear(memory, slots * slot_bytes(weights, hashed));
-    crew_sync();
+    group_sync();
+    group_clear(memory, slots * slot_bytes(weights, hashed));
+    group_sync();
     return table;
 }
 
-CREW_FUNCTION uint32_t home_slot(const key_table *table, uint32_t key)
+GROUP_FUNCTION uint32_t home_slot(const key_table *table, uint32_t key)
 {
     return (uint32_t)((uint64_t)(uint32_t)(key * 0x9e3779b1U) * table->slots >> 32);
 }
 
-CREW_FUNCTION uint32_t table_insert(const key_table *table, uint32_t key)
+GROUP_FUNCTION uint32_t table_insert(const key_table *table, uint32_t key)
 {
     if (!table->hashed) {
         return key - table->first_key;
@@ -50,7 +51,7 @@ CREW_FUNCTION uint32_t table_insert(const key_table *table, uint32_t key)
 }
 
 /* A key that was never inserted gets a slot of zeros. */
-CREW_FUNCTION uint32_t table_find(const key_table *table, uint32_t key)
+GROUP_FUNCTION uint32_t table_find(const key_table *table, uint32_t key)
 {
     if (!table->hashed) {
         return key - table->first_key;
@@ -63,22 +64,22 @@ CREW_FUNCTION uint32_t table_find(const key_table *table, uint32_t key)
 }
 
 /* Returns the count from before. */
-CREW_FUNCTION uint32_t table_add(const key_table *table, uint32_t key, uint32_t amount)
+GROUP_FUNCTION uint32_t table_add(const key_table *table, uint32_t key, uint32_t amount)
 {
     return scratch_add(table->counts + table_insert(table, key), amount);
 }
 
-CREW_FUNCTION uint32_t table_count(const key_table *table, uint32_t key)
+GROUP_FUNCTION uint32_t table_count(const key_table *table, uint32_t key)
 {
     return table->counts[table_find(table, key)];
 }
 
-CREW_FUNCTION uint64_t *table_weight(const key_table *table, unsigned which, uint32_t slot)
+GROUP_FUNCTION uint64_t *table_weight(const key_table *table, unsigned which, uint32_t slot)
 {
     return table->weights + (uint64_t)which * table->slots + slot;
 }
 
-CREW_FUNCTION uint32_t table_key(const key_table *table, uint32_t slot)
+GROUP_FUNCTION uint32_t table_key(const key_table *table, uint32_t slot)
 {
     return table->hashed ? table->keys[slot] - 1 : table->first_key + slot;
 }

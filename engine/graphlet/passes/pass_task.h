@@ -5,9 +5,9 @@
 #include "engine/graphlet/passes/key_table.h"
 
 struct pass_task {
-    const graphlet_work *work;
-    const graph_view *graph;
-    crew *team;
+    const graphlet_columns *columns;
+    const csr_view *graph;
+    pass_group *group;
     table_size size;
     key_table table;
     uint32_t root;
@@ -20,27 +20,28 @@ struct pass_task {
     uint64_t sum;
 };
 
-CREW_FUNCTION void start_at_root(pass_task *task, uint32_t root, unsigned weights)
+GROUP_FUNCTION void start_at_root(pass_task *task, uint32_t root, unsigned weights)
 {
     task->root = root;
     task->first_arc = task->graph->offsets[root];
-    task->table = table_open(task->team, 0, task->size, weights);
+    task->table = table_open(task->group, 0, task->size, weights);
 }
 
-CREW_FUNCTION uint64_t arc_at(const pass_task *task, const uint32_t *neighbour)
+GROUP_FUNCTION uint64_t arc_at(const pass_task *task, const uint32_t *neighbour)
 {
     return (uint64_t)(neighbour - task->graph->neighbours);
 }
 
 /* A middle's neighbours below the root, tagged with the arc to that middle. */
-CREW_FUNCTION item_list open_lower_ends(const pass_task *task, uint64_t index)
+GROUP_FUNCTION item_list open_lower_endpoints(const pass_task *task, uint64_t index)
 {
-    const graph_view *graph = task->graph;
+    const csr_view *graph = task->graph;
     uint64_t arc = task->first_arc + index;
-    return list_of(graph->neighbours + graph->offsets[graph->neighbours[arc]], task->work->twins[arc], arc);
+    return list_of(graph->neighbours + graph->offsets[graph->neighbours[arc]],
+                   task->columns->reverse_positions[arc], arc);
 }
 
-CREW_FUNCTION void count_end(pass_task *task, list_item end)
+GROUP_FUNCTION void count_endpoint(pass_task *task, list_item endpoint)
 {
-    table_add(&task->table, end.value, 1);
+    table_add(&task->table, endpoint.value, 1);
 }

@@ -6,51 +6,51 @@
 #include "engine/graphlet/passes/links.h"
 #include "engine/graphlet/passes/pairs.h"
 
-HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const graph_view *graph)
+HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const csr_view *graph)
 {
     return pass == PASS_LINKS ? 2 * graph->edge_count : graph->vertex_count;
 }
 
 /* Where the totals of a crew's threads belong. */
-HOST_DEVICE count_total *pass_totals(graphlet_pass pass, const graphlet_work *work)
+HOST_DEVICE count_total *pass_totals(graphlet_pass pass, const graphlet_columns *columns)
 {
-    return work->totals + (pass == PASS_PAIR_TOTALS ? TOTAL_K23 : TOTAL_5_WALKS);
+    return columns->totals + (pass == PASS_PAIR_TOTALS ? TOTAL_K23 : TOTAL_5_WALKS);
 }
 
-HOST_DEVICE task_size measure_task(graphlet_pass pass, const graphlet_work *work, uint64_t number)
+HOST_DEVICE task_size measure_task(graphlet_pass pass, const graphlet_columns *columns, uint64_t number)
 {
     uint32_t root = (uint32_t)number;
-    if (!share_has(work->share, root)) {
+    if (!partition_has(columns->share, root)) {
         return no_task();
     }
     switch (pass) {
     case PASS_CLIQUES:
-        return measure_cliques(work, root);
+        return measure_cliques(columns, root);
     case PASS_4_CYCLES:
-        return lower_degree_of(&work->graph, root) < 2 ? no_task() : measure_cycles(work, root, 0, 2);
+        return in_degree_of(&columns->graph, root) < 2 ? no_task() : measure_cycles(columns, root, 0, 2);
     case PASS_5_CYCLES:
-        return measure_cycles(work, root, FIVE_CYCLE_WEIGHTS, STEPS_PER_END);
+        return measure_cycles(columns, root, FIVE_CYCLE_WEIGHTS, STEPS_PER_ENDPOINT);
     case PASS_5_CYCLE_TOTAL:
-        return measure_cycles(work, root, 0, STEPS_PER_END);
+        return measure_cycles(columns, root, 0, STEPS_PER_ENDPOINT);
     case PASS_PAIRS:
     case PASS_PAIR_TOTALS:
-        return measure_pairs(work, root, pass == PASS_PAIR_TOTALS);
+        return measure_pairs(columns, root, pass == PASS_PAIR_TOTALS);
     case PASS_LINKS:
-        return measure_link(work, number);
+        return measure_link(columns, number);
     case PASS_TRIANGLE_SUMS:
-        return measure_triangles(work, root, 2 * work->sum_count);
+        return measure_triangles(columns, root, 2 * columns->sum_count);
     default:
-        return measure_triangles(work, root, 1);
+        return measure_triangles(columns, root, 1);
     }
 }
 
-CREW_FUNCTION void run_task(graphlet_pass pass, const graphlet_work *work, crew *team, uint64_t number,
-                            table_size size)
+GROUP_FUNCTION void run_task(graphlet_pass pass, const graphlet_columns *columns, pass_group *group,
+                             uint64_t number, table_size size)
 {
     pass_task task;
-    task.work = work;
-    task.graph = &work->graph;
-    task.team = team;
+    task.columns = columns;
+    task.graph = &columns->graph;
+    task.group = group;
     task.size = size;
     uint32_t root = (uint32_t)number;
     switch (pass) {
@@ -60,7 +60,7 @@ CREW_FUNCTION void run_task(graphlet_pass pass, const graphlet_work *work, crew 
     case PASS_TRIANGLE_SUMS:
         walk_triangles(&task, root, sum_triangle);
         break;
-    case PASS_APEXES:
+    case PASS_COMMON_NEIGHBOURS:
         walk_triangles(&task, root, list_triangle);
         break;
     case PASS_CLIQUES:

@@ -3,7 +3,7 @@
 #include "engine/pattern/symmetry.h"
 #include "engine/runtime/host_memory.h"
 
-static gmine_status make_room(gmine_context *context, domain_store *store, uint64_t words)
+static gmine_status reserve(gmine_context *context, domain_store *store, uint64_t words)
 {
     if (store->patterns.row_count == store->domain_capacity) {
         size_t capacity = 2 * store->domain_capacity + 16;
@@ -18,7 +18,7 @@ static gmine_status make_room(gmine_context *context, domain_store *store, uint6
     return GMINE_OK;
 }
 
-gmine_status domain_store_add(gmine_context *context, domain_store *store, const label_groups *groups,
+gmine_status domain_store_add(gmine_context *context, domain_store *store, const label_index *by_label,
                               const pattern_id *pattern)
 {
     pattern_symmetry symmetry;
@@ -27,12 +27,12 @@ gmine_status domain_store_add(gmine_context *context, domain_store *store, const
     uint64_t words = store->word_count;
     for (unsigned v = 0; v < pattern->size; v++) {
         unsigned first_alike = lowest_one(orbit_of(&symmetry, 0, v) | 1U << v);
-        domain own = {words, groups->starts[pattern->labels[v]],
-                      vertices_of_label(groups, pattern->labels[v])};
+        domain own = {words, by_label->starts[pattern->labels[v]],
+                      vertices_of_label(by_label, pattern->labels[v])};
         domains.of[v] = first_alike < v ? domains.of[first_alike] : own;
         words += first_alike < v ? 0 : domain_words(&own);
     }
-    RETURN_IF_FAILED(make_room(context, store, words));
+    RETURN_IF_FAILED(reserve(context, store, words));
     RETURN_IF_FAILED(tally_add(context, &store->patterns, pattern, 0));
     store->domains[store->patterns.row_count - 1] = domains;
     store->word_count = words;

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Adds a pattern that is not there yet, as the last row. Its domains are one stretch of new words, which are
  * zero unless the store has been emptied. */
-gmine_status domain_store_add(gmine_context *context, domain_store *store, const label_groups *groups,
+gmine_status domain_store_add(gmine_context *context, domain_store *store, const label_index *by_label,
                               const pattern_id *pattern);
 
 /* NULL if the pattern is not there. */

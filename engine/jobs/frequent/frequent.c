@@ -20,17 +20,18 @@ gmine_status frequent_check(gmine_context *context, const frequent_request *requ
 gmine_status frequent_run(gmine_graph *graph, const frequent_request *request, run_report *run)
 {
     bool expands = graph->context->settings.strategy == STRATEGY_EXPAND;
-    label_groups groups = {0};
+    label_index by_label = {0};
     running_job job;
     gmine_status status = GMINE_OK;
     TRY(frequent_check(graph->context, request));
     TRY(require_labels(graph));
     TRY(job_begin(graph, 0, &job));
-    TRY(label_groups_create(graph, &groups));
-    TRY(expands ? frequent_by_expansion(&job, request, &groups) : frequent_by_search(&job, request, &groups));
+    TRY(label_index_create(graph, &by_label));
+    TRY(expands ? frequent_by_expansion(&job, request, &by_label)
+                : frequent_by_search(&job, request, &by_label));
     *run = job_report(&job, expands ? STRATEGY_EXPAND : STRATEGY_PLAN);
 done:
     context_narrow_progress(graph->context, 0, 1);
-    label_groups_free(&groups);
+    label_index_free(&by_label);
     return status;
 }

@@ -23,6 +23,6 @@ gmine_status frequent_check(gmine_context *context, const frequent_request *requ
 gmine_status frequent_run(gmine_graph *graph, const frequent_request *request, run_report *run);
 
 /* The two strategies. */
-gmine_status frequent_by_search(running_job *job, const frequent_request *request, label_groups *groups);
+gmine_status frequent_by_search(running_job *job, const frequent_request *request, label_index *by_label);
 gmine_status frequent_by_expansion(running_job *job, const frequent_request *request,
-                                   const label_groups *groups);
+                                   const label_index *by_label);

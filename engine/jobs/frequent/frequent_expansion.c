@@ -7,7 +7,7 @@
 
 typedef struct {
     const gmine_graph *graph;
-    const label_groups *groups;
+    const label_index *by_label;
     pattern_tally frequent; /* Of all smaller levels. */
     domain_store images;
 } collector;
@@ -46,11 +46,11 @@ static gmine_status mark_images(void *user, const flat_rows *rows, const device_
         pattern_id pattern = pattern_of_row(c, rows, row, order);
         RETURN_IF_FAILED(domain_store_find(&c->images, &pattern)
                              ? GMINE_OK
-                             : domain_store_add(context, &c->images, c->groups, &pattern));
+                             : domain_store_add(context, &c->images, c->by_label, &pattern));
         const pattern_domains *domains = domain_store_find(&c->images, &pattern);
         for (unsigned v = 0; v < pattern.size; v++) {
             domain_add(c->images.bits, &domains->of[v],
-                       c->groups->numbers[rows->vertices[row * rows->width + order[v]]]);
+                       c->by_label->numbers[rows->vertices[row * rows->width + order[v]]]);
         }
         RETURN_IF_FAILED(context_progress(context, "expanding", (double)row / (double)rows->count));
     }
@@ -86,9 +86,9 @@ static gmine_status take_frequent(const collector *c, uint64_t min_support, patt
 }
 
 gmine_status frequent_by_expansion(running_job *job, const frequent_request *request,
-                                   const label_groups *groups)
+                                   const label_index *by_label)
 {
-    collector c = {.graph = job->graph, .groups = groups};
+    collector c = {.graph = job->graph, .by_label = by_label};
     pattern_tally level = {0};
     gmine_status status = GMINE_OK;
     for (unsigned edges = 1; edges <= request->max_edges && (edges == 1 || level.row_count); edges++) {

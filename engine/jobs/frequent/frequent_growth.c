@@ -14,20 +14,20 @@ static gmine_status add_canonical(gmine_context *context, pattern_tally *tally, 
 }
 
 /* `holders` counts by label, and is zero before and after. Lists are grouped, so each label is one run. */
-static gmine_status add_edges_of_label(gmine_context *context, const label_groups *groups, uint32_t label,
+static gmine_status add_edges_of_label(gmine_context *context, const label_index *by_label, uint32_t label,
                                        uint64_t min_support, uint32_t *holders, uint32_t *touched,
                                        pattern_tally *candidates)
 {
-    const grouped_graph *graph = &groups->graph;
+    const label_ordered_csr *graph = &by_label->graph;
     uint32_t touched_count = 0;
-    for (uint32_t vertex = groups->starts[label]; vertex < groups->starts[label + 1]; vertex++) {
-        uint32_t run_end = groups->starts[label];
+    for (uint32_t vertex = by_label->starts[label]; vertex < by_label->starts[label + 1]; vertex++) {
+        uint32_t run_end = by_label->starts[label];
         for (uint64_t place = graph->offsets[vertex]; place < graph->offsets[vertex + 1]; place++) {
             if (graph->neighbours[place] >= run_end) {
-                uint32_t other =
-                    lower_bound_in_list(groups->starts, groups->label_count, graph->neighbours[place] + 1) -
-                    1;
-                run_end = groups->starts[other + 1];
+                uint32_t other = lower_bound_in_list(by_label->starts, by_label->label_count,
+                                                     graph->neighbours[place] + 1) -
+                                 1;
+                run_end = by_label->starts[other + 1];
                 touched[touched_count] = other;
                 touched_count += !holders[other]++;
             }
@@ -42,16 +42,16 @@ static gmine_status add_edges_of_label(gmine_context *context, const label_group
     return context_progress(context, stage, 0);
 }
 
-gmine_status first_candidates(gmine_context *context, const label_groups *groups, uint64_t min_support,
+gmine_status first_candidates(gmine_context *context, const label_index *by_label, uint64_t min_support,
                               pattern_tally *candidates)
 {
     uint32_t *holders = NULL;
     uint32_t *touched = NULL;
     gmine_status status = GMINE_OK;
-    TRY(HOST_ALLOCATE(context, holders, groups->label_count));
-    TRY(HOST_ALLOCATE(context, touched, (uint64_t)groups->label_count + 1));
-    for (uint32_t label = 0; label < groups->label_count; label++) {
-        TRY(add_edges_of_label(context, groups, label, min_support, holders, touched, candidates));
+    TRY(HOST_ALLOCATE(context, holders, by_label->label_count));
+    TRY(HOST_ALLOCATE(context, touched, (uint64_t)by_label->label_count + 1));
+    for (uint32_t label = 0; label < by_label->label_count; label++) {
+        TRY(add_edges_of_label(context, by_label, label, min_support, holders, touched, candidates));
     }
 done:
     host_free(holders);

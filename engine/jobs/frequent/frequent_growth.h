@@ -4,7 +4,7 @@
 #include "engine/jobs/frequent/domain_store.h"
 
 /* The one-edge patterns in which enough vertices of the lower label have a neighbour of the other. */
-gmine_status first_candidates(gmine_context *context, const label_groups *groups, uint64_t min_support,
+gmine_status first_candidates(gmine_context *context, const label_index *by_label, uint64_t min_support,
                               pattern_tally *candidates);
 
 /* Each parent with one more of the frequent `edges`, if every connected pattern of one edge less is a parent

@@ -15,7 +15,7 @@ static const double core_seconds_per_word = 2e-6;
 typedef struct {
     running_job *job;
     const frequent_request *request;
-    const label_groups *groups;
+    const label_index *by_label;
     support_finder finder;
     uint64_t batch_words;
     domain_store parents, children, batch;
@@ -35,13 +35,13 @@ static gmine_status prepare_searcher(miner *m)
 {
     double words = 0;
     for (size_t i = 0; i < m->candidates.row_count; i++) {
-        words += vertices_of_label(m->groups, m->candidates.rows[i].pattern.labels[0]) / 32.0;
+        words += vertices_of_label(m->by_label, m->candidates.rows[i].pattern.labels[0]) / 32.0;
     }
     RETURN_IF_FAILED(job_reconsider(m->job, words * core_seconds_per_word));
     if (m->finder.operators != m->job->operators->supports) {
         free_searcher(m);
         m->finder.operators = m->job->operators->supports;
-        RETURN_IF_FAILED(m->finder.operators->create(m->job->graph, &m->groups->graph, &m->finder.searcher,
+        RETURN_IF_FAILED(m->finder.operators->create(m->job->graph, &m->by_label->graph, &m->finder.searcher,
                                                      &m->batch_words));
         m->batch_words = min_u64(m->batch_words, host_bytes_left(m->finder.context) / 32);
     }
@@ -59,7 +59,7 @@ static gmine_status keep_frequent(miner *m, bool has_children)
         RETURN_IF_FAILED(tally_add(context, &m->level, &candidate->pattern, candidate->count));
         if (has_children) {
             uint64_t first = m->children.word_count;
-            RETURN_IF_FAILED(domain_store_add(context, &m->children, m->groups, &candidate->pattern));
+            RETURN_IF_FAILED(domain_store_add(context, &m->children, m->by_label, &candidate->pattern));
             memcpy(m->children.bits + first, m->batch.bits + m->batch.domains[row].of[0].first_word,
                    (m->children.word_count - first) * sizeof *m->batch.bits);
         }
@@ -77,7 +77,7 @@ static gmine_status test_candidates(miner *m, bool has_children)
         domain_store_empty(&m->batch);
         do {
             RETURN_IF_FAILED(
-                domain_store_add(context, &m->batch, m->groups, &m->candidates.rows[next++].pattern));
+                domain_store_add(context, &m->batch, m->by_label, &m->candidates.rows[next++].pattern));
         } while (next < count &&
                  m->batch.word_count + WORDS_PER_PATTERN * m->batch.patterns.row_count < m->batch_words);
         context_narrow_progress(context, from, (double)next / (double)count);
@@ -89,16 +89,16 @@ static gmine_status test_candidates(miner *m, bool has_children)
     return GMINE_OK;
 }
 
-gmine_status frequent_by_search(running_job *job, const frequent_request *request, label_groups *groups)
+gmine_status frequent_by_search(running_job *job, const frequent_request *request, label_index *by_label)
 {
     gmine_context *context = job->graph->context;
     miner m = {.job = job,
                .request = request,
-               .groups = groups,
+               .by_label = by_label,
                .finder = {.context = context, .min_support = request->min_support}};
     gmine_status status = GMINE_OK;
-    TRY(label_groups_add_lists(job, groups));
-    TRY(first_candidates(context, groups, request->min_support, &m.candidates));
+    TRY(label_index_add_lists(job, by_label));
+    TRY(first_candidates(context, by_label, request->min_support, &m.candidates));
     for (unsigned edges = 1; m.candidates.row_count; edges++) {
         TRY(test_candidates(&m, edges < request->max_edges));
         TRY(request->on_level(request->user, &m.level));

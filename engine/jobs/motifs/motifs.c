@@ -81,7 +81,7 @@ static gmine_status count_sample(sampler *s, edge_list *edges, count128 *counts)
 {
     gmine_context *context = s->graph->context;
     census_request request = census_of(s->request);
-    work_share share = team_work_alone(context);
+    partition share = team_work_alone(context);
     gmine_graph *sample = NULL;
     census_result census = {0};
     gmine_status status = GMINE_OK;
@@ -111,7 +111,7 @@ static gmine_status take_round(sampler *s, uint64_t ranks, uint64_t each)
     for (uint64_t i = 0; i < count; i++) {
         RETURN_IF_FAILED(count_sample(s, &s->drawn[i], s->own_counts + i * rows));
     }
-    RETURN_IF_FAILED(team_gather(context, s->own_counts, each * rows * sizeof *s->own_counts, s->all_counts));
+    RETURN_IF_FAILED(allgather(context, s->own_counts, each * rows * sizeof *s->own_counts, s->all_counts));
     for (uint64_t i = 0; i < ranks * each && s->counted < samples; i++) {
         add_sample(s, s->all_counts + i * rows);
     }
@@ -128,7 +128,7 @@ static gmine_status take_samples(sampler *s)
     uint64_t for_a_moment = 1 + (uint64_t)fmin(63, 0.01 / draw_seconds(&s->original));
     uint64_t at_once = min_u64(fitting, context_threads(context) * for_a_moment);
     gmine_status status = GMINE_OK;
-    RETURN_IF_FAILED(team_take_least(context, &at_once));
+    RETURN_IF_FAILED(allreduce_min(context, &at_once));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, s->drawn, at_once));
     TRY(HOST_ALLOCATE(context, s->own_counts, (ranks + 1) * at_once * rows));
     s->all_counts = s->own_counts + at_once * rows;
@@ -190,7 +190,7 @@ gmine_status motifs_run(gmine_graph *graph, const motif_request *request, motif_
     gmine_context *context = graph->context;
     census_request census = census_of(request);
     sampler s = {.request = request, .graph = graph, .result = result};
-    graph_view lists = {0};
+    csr_view lists = {0};
     running_job job;
     gmine_status status = GMINE_OK;
     *result = (motif_result){0};

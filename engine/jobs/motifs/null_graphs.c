@@ -17,7 +17,7 @@ typedef struct {
     uint64_t last_slot;
 } chain;
 
-gmine_status link_list_create(gmine_context *context, const graph_view *lists, link_list *list)
+gmine_status link_list_create(gmine_context *context, const csr_view *lists, link_list *list)
 {
     *list = (link_list){.count = lists->edge_count,
                         .vertex_count = lists->vertex_count,
@@ -26,10 +26,10 @@ gmine_status link_list_create(gmine_context *context, const graph_view *lists, l
     uint64_t first_mutual = list->count;
     for (uint32_t u = 0; u < lists->vertex_count; u++) {
         for (uint64_t place = lists->offsets[u]; place < lists->offsets[u + 1]; place++) {
-            unsigned direction = lists->directions ? lists->directions[place] : ARC_OUT | ARC_IN;
-            if (direction == ARC_OUT) {
+            unsigned direction = lists->directions ? lists->directions[place] : ARC_FORWARD | ARC_BACKWARD;
+            if (direction == ARC_FORWARD) {
                 list->links[list->one_way_count++] = edge_pack(u, lists->neighbours[place]);
-            } else if (direction != ARC_IN && u < lists->neighbours[place]) {
+            } else if (direction != ARC_BACKWARD && u < lists->neighbours[place]) {
                 list->links[--first_mutual] = edge_pack(u, lists->neighbours[place]);
             }
         }

@@ -14,7 +14,7 @@ typedef struct {
 } link_list;
 
 /* `lists` needs neighbours, and directions if directed. Free the links with host_free(). */
-gmine_status link_list_create(gmine_context *context, const graph_view *lists, link_list *list);
+gmine_status link_list_create(gmine_context *context, const csr_view *lists, link_list *list);
 
 /* Asked now and then during a long draw. */
 typedef bool (*stop_test)(void *state);

@@ -8,7 +8,7 @@ static gmine_status hub_worker(task_claim *claim, void *shared)
 {
     const plan_inputs *in = shared;
     for (uint64_t hub = 0; next_task(claim, &hub);) {
-        hub_matrix_fill(&in->graph, &in->hubs, in->hubs.first_rank + (uint32_t)hub, 0, 1);
+        hub_matrix_fill(&in->graph, &in->hubs, in->hubs.first_vertex + (uint32_t)hub, 0, 1);
     }
     return GMINE_OK;
 }
@@ -17,37 +17,37 @@ gmine_status plan_inputs_prepare(gmine_graph *graph, const plan_batch *batch, pl
 {
     uint32_t vertices = graph->facts.vertex_count;
     *in = (plan_inputs){.graph = graph->host,
-                        .hubs = hub_matrix_of(vertices, batch->room.hub_count, batch->plans->kind.directed),
-                        .set_capacity = batch->room.set_capacity,
+                        .hubs = hub_matrix_of(vertices, batch->budget.hub_count, batch->plans->kind.directed),
+                        .set_capacity = batch->budget.set_capacity,
                         .share = graph->context->share};
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, in->hubs.bits, hub_matrix_words(&in->hubs, vertices)));
-    return run_tasks(graph->context, "matching", batch->room.hub_count, HUBS_PER_THREAD, hub_worker, in);
+    return run_tasks(graph->context, "matching", batch->budget.hub_count, HUBS_PER_THREAD, hub_worker, in);
 }
 
-gmine_status plan_walk_start(gmine_context *context, const plan_inputs *in, task_claim *claim,
-                             plan_walk *walk)
+gmine_status backtracker_start(gmine_context *context, const plan_inputs *in, task_claim *claim,
+                               backtracker *search)
 {
-    *walk = (plan_walk){.in = *in, .match.cells = walk->cells, .claim = claim};
-    return HOST_ALLOCATE(context, walk->match.stored, (uint64_t)MAX_STORED_SETS * in->set_capacity);
+    *search = (backtracker){.in = *in, .match.cells = search->cells, .claim = claim};
+    return HOST_ALLOCATE(context, search->match.stored, (uint64_t)MAX_STORED_SETS * in->set_capacity);
 }
 
-static void note_work(plan_walk *walk, uint32_t candidates)
+static void note_work(backtracker *search, uint32_t candidates)
 {
-    walk->work_since_poll += 1 + min_u32(candidates, WORK_BETWEEN_POLLS);
-    if (walk->work_since_poll >= WORK_BETWEEN_POLLS) {
-        walk->work_since_poll = 0;
-        walk->stopped |= poll_tasks(walk->claim);
-        if (walk->on_poll) {
-            walk->on_poll(walk);
+    search->work_since_poll += 1 + min_u32(candidates, WORK_BETWEEN_POLLS);
+    if (search->work_since_poll >= WORK_BETWEEN_POLLS) {
+        search->work_since_poll = 0;
+        search->stopped |= poll_tasks(search->claim);
+        if (search->on_poll) {
+            search->on_poll(search);
         }
     }
 }
 
 /* Returns the set's size. */
-static uint32_t scan_set(plan_walk *walk, unsigned index)
+static uint32_t scan_set(backtracker *search, unsigned index)
 {
-    const plan_inputs *in = &walk->in;
-    const partial_match *match = &walk->match;
+    const plan_inputs *in = &search->in;
+    const partial_match *match = &search->match;
     const plan_set *set = &match->plan->sets[index];
     candidate_rule rule = set->rule;
     candidate_list list = list_candidates(in, match, &rule);
@@ -68,20 +68,20 @@ static uint32_t scan_set(plan_walk *walk, unsigned index)
             size += passes_tests(in, match, &rule, list.tests, list.items[i]);
         }
     }
-    note_work(walk, list.length);
+    note_work(search, list.length);
     return size;
 }
 
-static void extend(plan_walk *walk, unsigned level, count128 weight);
+static void extend(backtracker *search, unsigned level, count128 weight);
 
 /* The level's vertex has just been placed. */
-static inline void enter(plan_walk *walk, unsigned level, count128 weight)
+static inline void enter(backtracker *search, unsigned level, count128 weight)
 {
-    const match_plan *plan = walk->match.plan;
-    weight = times_lookups(&walk->in, &walk->match, level, weight);
+    const match_plan *plan = search->match.plan;
+    weight = times_lookups(&search->in, &search->match, level, weight);
     for (unsigned left = plan->scans_at[level]; left && weight; left &= left - 1) {
         const plan_set *set = &plan->sets[lowest_one(left)];
-        uint32_t size = scan_set(walk, lowest_one(left));
+        uint32_t size = scan_set(search, lowest_one(left));
         if (set->kind != SET_STORED) {
             weight = times_choices(weight, set, size);
         } else if (!size) {
@@ -89,37 +89,37 @@ static inline void enter(plan_walk *walk, unsigned level, count128 weight)
         }
     }
     if (level + 1 == plan->step_count) {
-        walk->sum = count_add(walk->sum, weight);
-        if (walk->on_match) {
-            walk->on_match(walk);
+        search->sum = count_add(search->sum, weight);
+        if (search->on_match) {
+            search->on_match(search);
         }
     } else if (weight) {
-        extend(walk, level + 1, weight);
+        extend(search, level + 1, weight);
     }
 }
 
-static void extend(plan_walk *walk, unsigned level, count128 weight)
+static void extend(backtracker *search, unsigned level, count128 weight)
 {
-    candidate_rule rule = walk->match.plan->steps[level];
-    candidate_list list = list_candidates(&walk->in, &walk->match, &rule);
+    candidate_rule rule = search->match.plan->steps[level];
+    candidate_list list = list_candidates(&search->in, &search->match, &rule);
     size_t stride = stride_of(&rule);
-    note_work(walk, list.length);
-    for (uint32_t i = 0; i < list.length && !walk->stopped; i++) {
+    note_work(search, list.length);
+    for (uint32_t i = 0; i < list.length && !search->stopped; i++) {
         uint32_t candidate = list.items[i * stride];
-        if (may_place(&walk->in, &walk->match, &rule, list.tests, candidate)) {
-            *vertex_at(&walk->match, level) = candidate;
-            enter(walk, level, weight);
+        if (may_place(&search->in, &search->match, &rule, list.tests, candidate)) {
+            *vertex_at(&search->match, level) = candidate;
+            enter(search, level, weight);
         }
     }
 }
 
-count128 walk_from_root(plan_walk *walk, const match_plan *plan, uint32_t root)
+count128 search_from_root(backtracker *search, const match_plan *plan, uint32_t root)
 {
-    walk->sum = 0;
-    if (!walk->stopped && may_be_root(&walk->in, plan, root)) {
-        walk->match.plan = plan;
-        *vertex_at(&walk->match, 0) = root;
-        enter(walk, 0, 1);
+    search->sum = 0;
+    if (!search->stopped && may_be_root(&search->in, plan, root)) {
+        search->match.plan = plan;
+        *vertex_at(&search->match, 0) = root;
+        enter(search, 0, 1);
     }
-    return walk->sum;
+    return search->sum;
 }

@@ -17,11 +17,11 @@ typedef struct {
     count_total *totals;
 } counting_job;
 
-static plan_room room(const gmine_graph *graph)
+static scratch_budget budget(const gmine_graph *graph)
 {
     uint64_t part = host_bytes_left(graph->context) / 8;
     uint64_t set_capacity = part / context_threads(graph->context) / MAX_STORED_SETS / sizeof(uint32_t);
-    return (plan_room){
+    return (scratch_budget){
         .hub_count = (uint32_t)min_u64(MOST_HUBS, (uint64_t)sqrt(8 * (double)part)),
         .set_capacity = (uint32_t)min_u64(min_u32(MAX_SET_CAPACITY, graph->facts.max_degree), set_capacity),
         .table_slots = min_u64(MOST_TABLE_SLOTS, 2 * part / sizeof(pair_slot))};
@@ -29,14 +29,14 @@ static plan_room room(const gmine_graph *graph)
 
 static void fill_table(const plan_inputs *in, uint32_t owner, task_claim *claim)
 {
-    const graph_view *graph = &in->graph;
+    const csr_view *graph = &in->graph;
     pair_table table = pair_table_of(&in->tables, owner);
     for (uint32_t i = 0; i < table.size; i++) {
         table.slots[i] = empty_pair_slot();
     }
     for (uint64_t i = graph->offsets[owner]; i < graph->offsets[owner + 1] && !tasks_stopped(claim); i++) {
-        uint32_t middle = graph->neighbours[i];
-        for (uint64_t j = graph->offsets[middle]; j < graph->offsets[middle + 1]; j++) {
+        uint32_t centre = graph->neighbours[i];
+        for (uint64_t j = graph->offsets[centre]; j < graph->offsets[centre + 1]; j++) {
             pair_table_add(table, graph->vertex_count, graph->neighbours[j]);
         }
     }
@@ -45,10 +45,10 @@ static void fill_table(const plan_inputs *in, uint32_t owner, task_claim *claim)
 static gmine_status size_worker(task_claim *claim, void *shared)
 {
     counting_job *job = shared;
-    work_share owners = table_owners(job->batch, job->in.share);
+    partition owners = table_owners(job->batch, job->in.share);
     for (uint64_t owner = 0; next_task(claim, &owner);) {
         job->table_starts[owner + 1] =
-            share_has(owners, (uint32_t)owner) ? pair_table_size(&job->in.graph, (uint32_t)owner) : 0;
+            partition_has(owners, (uint32_t)owner) ? pair_table_size(&job->in.graph, (uint32_t)owner) : 0;
     }
     return GMINE_OK;
 }
@@ -88,28 +88,28 @@ static gmine_status root_worker(task_claim *claim, void *shared)
 {
     counting_job *job = shared;
     const plan_batch *batch = job->batch;
-    plan_walk walk = {0};
+    backtracker search = {0};
     pair_slot *own_table = NULL;
     count128 *sums = NULL;
     gmine_status status = GMINE_OK;
-    TRY(plan_walk_start(job->context, &job->in, claim, &walk));
+    TRY(backtracker_start(job->context, &job->in, claim, &search));
     TRY(HOST_ALLOCATE(job->context, sums, batch->plan_count));
     TRY(batch->tables == TABLES_ROOT ? HOST_ALLOCATE(job->context, own_table, job->largest_table) : GMINE_OK);
-    for (uint64_t task = 0; !walk.stopped && next_task(claim, &task);) {
+    for (uint64_t task = 0; !search.stopped && next_task(claim, &task);) {
         uint32_t root = (uint32_t)(task / tasks_per_root(batch));
-        if (own_table && share_has(job->in.share, root)) {
-            walk.in.tables = (pair_tables){job->table_starts, own_table, job->table_starts[root]};
-            fill_table(&walk.in, root, claim);
+        if (own_table && partition_has(job->in.share, root)) {
+            search.in.tables = (pair_tables){job->table_starts, own_table, job->table_starts[root]};
+            fill_table(&search.in, root, claim);
         }
         for (uint64_t i = task % tasks_per_root(batch); i < batch->plan_count; i += tasks_per_root(batch)) {
-            sums[i] = count_add(sums[i], walk_from_root(&walk, &batch->plans[i], root));
+            sums[i] = count_add(sums[i], search_from_root(&search, &batch->plans[i], root));
         }
     }
     for (size_t i = 0; i < batch->plan_count; i++) {
         count_atomic_add(&job->totals[i], sums[i]);
     }
 done:
-    host_free(walk.match.stored);
+    host_free(search.match.stored);
     host_free(own_table);
     host_free(sums);
     return status;
@@ -137,4 +137,4 @@ done:
     return status;
 }
 
-const plan_operators cpu_plans = {room, count, cpu_list_matches};
+const plan_operators cpu_plans = {budget, count, cpu_list_matches};

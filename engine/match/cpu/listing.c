@@ -74,51 +74,51 @@ static void post(row_buffer *buffer)
     }
 }
 
-static void exchange(plan_walk *walk, bool empties_buffer)
+static void exchange(backtracker *search, bool empties_buffer)
 {
-    row_buffer *buffer = walk->sink;
+    row_buffer *buffer = search->sink;
     if (empties_buffer && buffer->count) {
-        (walk->claim->reports ? deliver(buffer) : post(buffer));
+        (search->claim->reports ? deliver(buffer) : post(buffer));
         buffer->count = 0;
         buffer->due_time = seconds_now() + longest_delay;
     }
-    if (walk->claim->reports) {
+    if (search->claim->reports) {
         deliver_posted(buffer->job);
     }
-    walk->stopped |= __atomic_load_n(&buffer->job->status, __ATOMIC_SEQ_CST) != GMINE_OK;
+    search->stopped |= __atomic_load_n(&buffer->job->status, __ATOMIC_SEQ_CST) != GMINE_OK;
 }
 
-static void on_poll(plan_walk *walk)
+static void on_poll(backtracker *search)
 {
-    exchange(walk, seconds_now() >= ((row_buffer *)walk->sink)->due_time);
+    exchange(search, seconds_now() >= ((row_buffer *)search->sink)->due_time);
 }
 
-static void on_match(plan_walk *walk)
+static void on_match(backtracker *search)
 {
-    row_buffer *buffer = walk->sink;
+    row_buffer *buffer = search->sink;
     size_t width = buffer->job->plan->step_count;
-    memcpy(buffer->rows + buffer->count * width, walk->cells, width * sizeof *buffer->rows);
+    memcpy(buffer->rows + buffer->count * width, search->cells, width * sizeof *buffer->rows);
     if (++buffer->count == min_u64(BUFFER_ROWS, buffer->job->sink->rows_wanted)) {
-        exchange(walk, true);
+        exchange(search, true);
     }
 }
 
-static gmine_status search(task_claim *claim, listing_job *job)
+static gmine_status search_roots(task_claim *claim, listing_job *job)
 {
-    plan_walk walk = {0};
+    backtracker search = {0};
     row_buffer buffer = {.job = job};
     gmine_status status = GMINE_OK;
-    TRY(plan_walk_start(job->context, &job->in, claim, &walk));
+    TRY(backtracker_start(job->context, &job->in, claim, &search));
     TRY(HOST_ALLOCATE(job->context, buffer.rows, (uint64_t)BUFFER_ROWS * job->plan->step_count));
-    walk.on_match = on_match;
-    walk.on_poll = on_poll;
-    walk.sink = &buffer;
-    for (uint64_t root = 0; !walk.stopped && next_task(claim, &root);) {
-        walk_from_root(&walk, job->plan, (uint32_t)root);
+    search.on_match = on_match;
+    search.on_poll = on_poll;
+    search.sink = &buffer;
+    for (uint64_t root = 0; !search.stopped && next_task(claim, &root);) {
+        search_from_root(&search, job->plan, (uint32_t)root);
     }
-    exchange(&walk, true);
+    exchange(&search, true);
 done:
-    host_free(walk.match.stored);
+    host_free(search.match.stored);
     host_free(buffer.rows);
     return status;
 }
@@ -139,7 +139,7 @@ static gmine_status listing_worker(task_claim *claim, void *shared)
     if (!claim->reports && !join_search(job)) {
         return GMINE_OK;
     }
-    gmine_status status = search(claim, job);
+    gmine_status status = search_roots(claim, job);
     if (claim->reports && status != GMINE_OK) {
         __atomic_store_n(&job->status, status, __ATOMIC_SEQ_CST);
     }

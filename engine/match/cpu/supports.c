@@ -6,19 +6,19 @@ enum { BATCH_WORDS = 1 << 22, WORDS_PER_THREAD = 64 };
 
 typedef struct {
     gmine_context *context;
-    const grouped_graph *graph;
+    const label_ordered_csr *graph;
     domain_bits bits;
     const support_search *searches;
     const uint64_t *starts;
     size_t count;
 } cpu_searcher;
 
-static gmine_status create(gmine_graph *graph, const grouped_graph *grouped, void **searcher,
+static gmine_status create(gmine_graph *graph, const label_ordered_csr *ordered, void **searcher,
                            uint64_t *batch_words)
 {
     cpu_searcher *created = NULL;
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, created, 1));
-    *created = (cpu_searcher){.context = graph->context, .graph = grouped};
+    *created = (cpu_searcher){.context = graph->context, .graph = ordered};
     *searcher = created;
     *batch_words = BATCH_WORDS;
     return GMINE_OK;

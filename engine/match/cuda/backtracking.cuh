@@ -25,7 +25,7 @@ struct task_shape {
     uint32_t width, slices;
 };
 
-struct plan_work {
+struct plan_tasks {
     plan_inputs in;
     const match_plan *plans;
     const task_shape *shapes;
@@ -36,7 +36,7 @@ struct plan_work {
 };
 
 // What a lane remembers of its match at one level.
-struct walk_frame {
+struct search_frame {
     count128 weight;
     list_spread lists;
     uint64_t lanes;
@@ -45,7 +45,7 @@ struct walk_frame {
 };
 
 // Where a warp stands in its task. With the frames and the cells, this is all that a paused walk keeps.
-struct walk_place {
+struct search_place {
     uint64_t first_position, end_position;
     uint32_t plan;
     uint32_t next_root;
@@ -54,7 +54,7 @@ struct walk_place {
     bool has_roots;
 };
 
-struct walk_shared {
+struct search_shared {
     uint32_t cells[MATCH_CELLS];
     uint8_t owners[warp_size];
 };
@@ -62,22 +62,25 @@ struct walk_shared {
 // A sink has begin(plan), take(match, weight) with weight 0 for no match, and wants_pause(rounds). The whole
 // warp calls them.
 template <class Sink>
-class warp_walk
+class warp_backtracker
 {
     static constexpr unsigned items_between_polls = 1 << 15;
 
 public:
-    __device__ warp_walk(const plan_work &work, task_queue queue, walk_frame *frames, walk_shared &shared,
-                         Sink &sink)
-        : work_(work), queue_(queue), frames_(frames), shared_(shared), sink_(sink),
-          stored_(work.stored + uint64_t{work.stored_per_warp} * warp_in_grid())
+    __device__ warp_backtracker(const plan_tasks &cut, task_queue queue, search_frame *frames,
+                                search_shared &shared, Sink &sink)
+        : cut_(cut), queue_(queue), frames_(frames), shared_(shared), sink_(sink),
+          stored_(cut.stored + uint64_t{cut.stored_per_warp} * warp_in_grid())
     {
     }
 
-    __device__ static uint32_t warp_in_grid() { return blockIdx.x * team<warp_size>::per_block + warp_id(); }
+    __device__ static uint32_t warp_in_grid()
+    {
+        return blockIdx.x * thread_group<warp_size>::per_block + warp_id();
+    }
 
     // Returns false if it paused or was stopped, and true once the tasks have run out.
-    __device__ bool run(walk_place &place)
+    __device__ bool run(search_place &place)
     {
         for (;;) {
             if (sink_.wants_pause(work_done_) || is_time_to_stop()) {
@@ -90,7 +93,7 @@ public:
             if (!place.depth && !place.has_roots && !claim_task(place)) {
                 return true;
             }
-            plan_ = work_.plans + place.plan;
+            plan_ = cut_.plans + place.plan;
             unsigned level = place.depth;
             arrival next = level ? advance(level) : take_roots(place);
             if (__any_sync(all_lanes, next.weight != 0)) {
@@ -123,50 +126,50 @@ private:
 
     __device__ const uint64_t *root_starts(const match_plan *plan) const
     {
-        return plan->steps[1].anchor == NO_LEVEL ? work_.in.graph.offsets : work_.in.tables.starts;
+        return plan->steps[1].anchor == NO_LEVEL ? cut_.in.graph.offsets : cut_.in.tables.starts;
     }
 
     // The highest ranks go first, because they cost the most.
-    __device__ bool claim_task(walk_place &place)
+    __device__ bool claim_task(search_place &place)
     {
         uint64_t task = queue_.claim<warp_size>();
         if (task >= queue_.count) {
             return false;
         }
-        place.plan = segment_of(work_.first_tasks, work_.plan_count, task);
-        task_shape shape = work_.shapes[place.plan];
-        task -= work_.first_tasks[place.plan];
+        place.plan = segment_of(cut_.first_tasks, cut_.plan_count, task);
+        task_shape shape = cut_.shapes[place.plan];
+        task -= cut_.first_tasks[place.plan];
         place.slice = task % shape.slices;
         place.end_position = shape.end_position - task / shape.slices * shape.width;
         place.first_position =
             place.end_position - min_u64(shape.width, place.end_position - shape.first_position);
-        const match_plan *plan = work_.plans + place.plan;
+        const match_plan *plan = cut_.plans + place.plan;
         place.next_root =
             plan->step_count == 1
                 ? place.first_position
-                : warp_segment_of(root_starts(plan), work_.in.graph.vertex_count, place.first_position);
+                : warp_segment_of(root_starts(plan), cut_.in.graph.vertex_count, place.first_position);
         place.has_roots = true;
         sink_.begin(place.plan);
         return true;
     }
 
-    __device__ arrival take_roots(walk_place &place)
+    __device__ arrival take_roots(search_place &place)
     {
         uint64_t root = uint64_t{place.next_root} + lane_id();
-        bool exists = root < work_.in.graph.vertex_count &&
+        bool exists = root < cut_.in.graph.vertex_count &&
                       (plan_->step_count == 1 ? root : root_starts(plan_)[root]) < place.end_position;
         place.has_roots = __all_sync(all_lanes, exists) && UINT32_MAX - place.next_root > warp_size;
         place.next_root += warp_size;
         __syncwarp();
         shared_.cells[lane_id()] = root;
         __syncwarp();
-        return {exists && may_be_root(&work_.in, plan_, root), with_my_lane(0, 0)};
+        return {exists && may_be_root(&cut_.in, plan_, root), with_my_lane(0, 0)};
     }
 
     // Takes a level's next candidates from the frame before it.
     __device__ arrival advance(unsigned level)
     {
-        walk_frame frame = frames_[level - 1];
+        search_frame frame = frames_[level - 1];
         arrival next{};
         if (level + 1 == plan_->step_count && !plan_->scans_at[level]) {
             finish(frame, level);
@@ -178,7 +181,7 @@ private:
     }
 
     // A last level that needs no lists is never packed.
-    __device__ void finish(walk_frame &frame, unsigned level)
+    __device__ void finish(search_frame &frame, unsigned level)
     {
         const candidate_rule rule = plan_->steps[level];
         for (; frame.position < frame.lists.total() && !sink_.wants_pause(work_done_) && !is_time_to_stop();
@@ -187,9 +190,9 @@ private:
             partial_match match = match_of(with_my_lane(from_lane(frame.lanes, item.owner), level));
             unsigned tests = from_lane(frame.tests, item.owner);
             count128 weight = from_lane(frame.weight, item.owner);
-            if (item.exists && may_place(&work_.in, &match, &rule, tests, item.value)) {
+            if (item.exists && may_place(&cut_.in, &match, &rule, tests, item.value)) {
                 *vertex_at(&match, level) = item.value;
-                weight = times_lookups(&work_.in, &match, level, weight);
+                weight = times_lookups(&cut_.in, &match, level, weight);
             } else {
                 weight = 0;
             }
@@ -197,7 +200,7 @@ private:
         }
     }
 
-    __device__ arrival gather(walk_frame &frame, unsigned level)
+    __device__ arrival gather(search_frame &frame, unsigned level)
     {
         const candidate_rule rule = plan_->steps[level];
         unsigned filled = 0;
@@ -206,7 +209,7 @@ private:
             spread_item item = frame.lists.item_at(frame.position);
             partial_match match = match_of(from_lane(frame.lanes, item.owner));
             unsigned tests = from_lane(frame.tests, item.owner);
-            bool fits = item.exists && may_place(&work_.in, &match, &rule, tests, item.value);
+            bool fits = item.exists && may_place(&cut_.in, &match, &rule, tests, item.value);
             unsigned fitting = __ballot_sync(all_lanes, fits);
             unsigned column = filled + __popc(fitting & lanes_below());
             if (fits && column < warp_size) {
@@ -230,20 +233,20 @@ private:
         const candidate_rule rule = plan_->sets[index].rule;
         bool stores = plan_->sets[index].kind == SET_STORED;
         partial_match own = match_of(mine.lanes);
-        candidate_list list = mine.weight ? list_candidates(&work_.in, &own, &rule) : candidate_list{};
+        candidate_list list = mine.weight ? list_candidates(&cut_.in, &own, &rule) : candidate_list{};
         uint32_t size = stores || list.tests ? 0 : list.length;
         list_spread lists(list.items, list.length - size, 1);
-        uint32_t *items = set_items(&work_.in, &own, index);
+        uint32_t *items = set_items(&cut_.in, &own, index);
         uint64_t end = 0;
         uint64_t found = 0;
         for (uint64_t position = 0; position < lists.total() && !is_time_to_stop(); position += warp_size) {
             spread_item item = lists.item_at(position);
             partial_match match = match_of(from_lane(mine.lanes, item.owner));
             unsigned tests = from_lane(list.tests, item.owner);
-            bool fits = item.exists && passes_tests(&work_.in, &match, &rule, tests, item.value);
+            bool fits = item.exists && passes_tests(&cut_.in, &match, &rule, tests, item.value);
             unsigned fitting = __ballot_sync(all_lanes, fits);
             uint64_t place = found + __popc(fitting & lanes_below());
-            if (stores && fits && place < work_.in.set_capacity) {
+            if (stores && fits && place < cut_.in.set_capacity) {
                 items[place] = item.value;
             }
             found += __popc(fitting);
@@ -253,16 +256,16 @@ private:
         start = lane_id() ? start : 0;
         size += end - start;
         if (stores) {
-            record_set(&work_.in, &own, index, start, size);
+            record_set(&cut_.in, &own, index, start, size);
             __syncwarp();
         }
         return size;
     }
 
-    __device__ void enter(walk_place &place, unsigned level, arrival mine)
+    __device__ void enter(search_place &place, unsigned level, arrival mine)
     {
         partial_match match = match_of(mine.lanes);
-        mine.weight = times_lookups(&work_.in, &match, level, mine.weight);
+        mine.weight = times_lookups(&cut_.in, &match, level, mine.weight);
         for (unsigned left = plan_->scans_at[level]; left; left &= left - 1) {
             const plan_set *set = &plan_->sets[lowest_one(left)];
             uint32_t size = scan_set(lowest_one(left), mine);
@@ -277,12 +280,12 @@ private:
             return;
         }
         const candidate_rule rule = plan_->steps[level + 1];
-        candidate_list list = mine.weight ? list_candidates(&work_.in, &match, &rule) : candidate_list{};
+        candidate_list list = mine.weight ? list_candidates(&cut_.in, &match, &rule) : candidate_list{};
         uint32_t stride = stride_of(&rule);
         if (level == 0) {
             keep_task_positions(place, stride, list);
         } else if (level == 1) {
-            uint32_t slices = work_.shapes[place.plan].slices;
+            uint32_t slices = cut_.shapes[place.plan].slices;
             list.items += size_t{place.slice} * stride;
             list.length = list.length > place.slice ? (list.length - place.slice - 1) / slices + 1 : 0;
             stride *= slices;
@@ -292,12 +295,13 @@ private:
         place.depth = level + 1;
     }
 
-    __device__ void keep_task_positions(const walk_place &place, uint32_t stride, candidate_list &list) const
+    __device__ void keep_task_positions(const search_place &place, uint32_t stride,
+                                        candidate_list &list) const
     {
         if (!list.length) {
             return;
         }
-        const plan_inputs &in = work_.in;
+        const plan_inputs &in = cut_.in;
         uint64_t position = stride == 1 ? list.items - in.graph.neighbours
                                         : reinterpret_cast<const pair_slot *>(list.items) - in.tables.slots +
                                               in.tables.first_slot;
@@ -307,10 +311,10 @@ private:
         list.length = end - min_u64(first, end);
     }
 
-    const plan_work &work_;
+    const plan_tasks &cut_;
     task_queue queue_;
-    walk_frame *frames_;
-    walk_shared &shared_;
+    search_frame *frames_;
+    search_shared &shared_;
     Sink &sink_;
     uint32_t *stored_;
     const match_plan *plan_ = nullptr;

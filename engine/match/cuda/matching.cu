@@ -1,4 +1,5 @@
-// Counting and listing by plans. plan_walk.cuh has the walk; here are its sinks, and the cutting into tasks.
+// Counting and listing by plans. backtracker.cuh has the walk; here are its sinks, and the cutting into
+// tasks.
 //
 // All plans of a batch run in one launch. A listing runs in short launches: when the row buffer is full or
 // some time has passed, each warp saves where it stands, and the next launch goes on from there.
@@ -15,7 +16,7 @@ namespace gmine
 namespace
 {
 
-using warp_team = team<warp_size>;
+using warp_group = thread_group<warp_size>;
 
 constexpr unsigned blocks_per_multiprocessor = 6;
 constexpr uint64_t most_hubs = 1 << 16;
@@ -46,14 +47,14 @@ struct count_sink {
     __device__ static bool wants_pause(uint32_t /*rounds*/) { return false; }
 };
 
-__global__ void __launch_bounds__(warp_team::block_threads, blocks_per_multiprocessor)
-    count_matches(task_queue queue, const __grid_constant__ plan_work work, count_total *totals)
+__global__ void __launch_bounds__(warp_group::block_threads, blocks_per_multiprocessor)
+    count_matches(task_queue queue, const __grid_constant__ plan_tasks cut, count_total *totals)
 {
-    __shared__ walk_shared shared[warp_team::per_block];
-    walk_frame frames[MAX_PATTERN_SIZE - 1];
-    walk_place place{};
+    __shared__ search_shared shared[warp_group::per_block];
+    search_frame frames[MAX_PATTERN_SIZE - 1];
+    search_place place{};
     count_sink sink{totals};
-    warp_walk<count_sink>(work, queue, frames, shared[warp_id()], sink).run(place);
+    warp_backtracker<count_sink>(cut, queue, frames, shared[warp_id()], sink).run(place);
     sink.flush();
 }
 
@@ -91,17 +92,17 @@ struct emit_sink {
 };
 
 struct paused_lane {
-    walk_frame frames[MAX_PATTERN_SIZE - 1];
-    walk_place place;
+    search_frame frames[MAX_PATTERN_SIZE - 1];
+    search_place place;
     uint32_t cells[MATCH_CELLS / warp_size];
 };
 
 // The launch's own queue starts afresh each time, so tasks come from `lasting`.
-__global__ void __launch_bounds__(warp_team::block_threads)
-    list_matches(task_queue /*launch*/, task_queue lasting, const __grid_constant__ plan_work work,
+__global__ void __launch_bounds__(warp_group::block_threads)
+    list_matches(task_queue /*launch*/, task_queue lasting, const __grid_constant__ plan_tasks cut,
                  paused_lane *paused, emit_sink sink)
 {
-    __shared__ walk_shared shared[warp_team::per_block];
+    __shared__ search_shared shared[warp_group::per_block];
     uint32_t *cells = shared[warp_id()].cells + lane_id();
     paused_lane &saved = paused[blockIdx.x * blockDim.x + threadIdx.x];
     paused_lane mine = saved;
@@ -109,7 +110,8 @@ __global__ void __launch_bounds__(warp_team::block_threads)
         cells[row * warp_size] = mine.cells[row];
     }
     __syncwarp();
-    bool finished = warp_walk<emit_sink>(work, lasting, mine.frames, shared[warp_id()], sink).run(mine.place);
+    bool finished =
+        warp_backtracker<emit_sink>(cut, lasting, mine.frames, shared[warp_id()], sink).run(mine.place);
     __syncwarp();
     for (size_t row = 0; row < ARRAY_LENGTH(mine.cells); row++) {
         mine.cells[row] = cells[row * warp_size];
@@ -134,11 +136,11 @@ task_shape shape_for(const match_plan &plan, uint64_t all_positions, uint64_t fi
             static_cast<uint32_t>(slices)};
 }
 
-void fill_hubs(cudaStream_t stream, graph_view graph, hub_matrix hubs)
+void fill_hubs(cudaStream_t stream, csr_view graph, hub_bitmap hubs)
 {
-    for_each_index(stream, uint64_t{graph.vertex_count - hubs.first_rank} * warp_size,
+    for_each_index(stream, uint64_t{graph.vertex_count - hubs.first_vertex} * warp_size,
                    [=] __device__(uint64_t thread) {
-                       hub_matrix_fill(&graph, &hubs, hubs.first_rank + thread / warp_size,
+                       hub_matrix_fill(&graph, &hubs, hubs.first_vertex + thread / warp_size,
                                        thread % warp_size, warp_size);
                    });
 }
@@ -152,7 +154,7 @@ public:
           shapes_(graph.memory, batch.plan_count), first_tasks_(graph.memory, batch.plan_count)
     {
         uint32_t vertices = graph.facts.vertex_count;
-        hub_matrix hubs = hub_matrix_of(vertices, batch.room.hub_count, batch.plans->kind.directed);
+        hub_bitmap hubs = hub_matrix_of(vertices, batch.budget.hub_count, batch.plans->kind.directed);
         hub_bits_ = zeroed_buffer<uint32_t>(graph.memory, hub_matrix_words(&hubs, vertices));
         hubs.bits = hub_bits_.data();
         fill_hubs(graph.device.stream, graph.view, hubs);
@@ -160,17 +162,18 @@ public:
 
         uint32_t stored_per_warp = 0;
         for (size_t i = 0; i < batch.plan_count; i++) {
-            stored_per_warp = max_u32(stored_per_warp, batch.plans[i].stored_count * batch.room.set_capacity);
+            stored_per_warp =
+                max_u32(stored_per_warp, batch.plans[i].stored_count * batch.budget.set_capacity);
         }
         launch.most_blocks = min_u64(most_blocks, resident_blocks(graph));
         stored_ = buffer<uint32_t>(graph.memory, uint64_t{stored_per_warp} * warps());
-        work = {{graph.view, hubs, {}, batch.room.set_capacity, graph.device.context->share},
-                plans_.data(),
-                shapes_.data(),
-                first_tasks_.data(),
-                static_cast<uint32_t>(batch.plan_count),
-                stored_.data(),
-                stored_per_warp};
+        cut = {{graph.view, hubs, {}, batch.budget.set_capacity, graph.device.context->share},
+               plans_.data(),
+               shapes_.data(),
+               first_tasks_.data(),
+               static_cast<uint32_t>(batch.plan_count),
+               stored_.data(),
+               stored_per_warp};
     }
 
     static uint64_t resident_blocks(const cuda_graph &graph)
@@ -178,10 +181,10 @@ public:
         return uint64_t{blocks_per_multiprocessor} * graph.device.description.multiprocessors;
     }
 
-    uint64_t warps() const { return uint64_t{launch.most_blocks} * warp_team::per_block; }
+    uint64_t warps() const { return uint64_t{launch.most_blocks} * warp_group::per_block; }
 
     // Cuts the work on these roots into tasks, and returns their number.
-    uint64_t cut(uint32_t first_root, uint32_t end_root, const device_pair_tables *tables)
+    uint64_t cut_into_tasks(uint32_t first_root, uint32_t end_root, const device_pair_tables *tables)
     {
         uint64_t first_edge = graph_.arrays.offsets.read(first_root);
         uint64_t end_edge = graph_.arrays.offsets.read(end_root);
@@ -202,11 +205,11 @@ public:
         }
         shapes_.copy_from(shapes.data(), shapes.size());
         first_tasks_.copy_from(first_tasks.data(), first_tasks.size());
-        work.in.tables = tables ? tables->view() : pair_tables{};
+        cut.in.tables = tables ? tables->view() : pair_tables{};
         return tasks;
     }
 
-    plan_work work{};
+    plan_tasks cut{};
     launch_shape launch = launch_shape::of<warp_size>(0);
 
 private:
@@ -218,11 +221,11 @@ private:
     buffer<uint32_t> hub_bits_, stored_;
 };
 
-plan_room room(const gmine_graph *owner)
+scratch_budget budget(const gmine_graph *owner)
 {
     const cuda_graph &graph = *owner->cuda;
     uint64_t part = graph.memory.largest_block(0.125);
-    uint64_t sets = device_batch::resident_blocks(graph) * warp_team::per_block * MAX_STORED_SETS;
+    uint64_t sets = device_batch::resident_blocks(graph) * warp_group::per_block * MAX_STORED_SETS;
     uint64_t useful_capacity = min_u64(usual_set_capacity, uint64_t{warp_size} * graph.facts.max_degree);
     auto hubs = static_cast<uint64_t>(std::sqrt(8 * static_cast<double>(part)));
     return {static_cast<uint32_t>(min_u64(most_hubs, hubs / 32 * 32)),
@@ -237,19 +240,19 @@ void count_on_device(cuda_graph &graph, const plan_batch &batch, count128 *sums)
     std::unique_ptr<device_pair_tables> tables;
     if (batch.tables != TABLES_NONE) {
         uint64_t most_slots = batch.tables == TABLES_ALL ? most_table_slots : table_slots_per_round;
-        tables = std::make_unique<device_pair_tables>(graph, table_owners(&batch, placed.work.in.share),
-                                                      min_u64(most_slots, batch.room.table_slots));
+        tables = std::make_unique<device_pair_tables>(graph, table_owners(&batch, placed.cut.in.share),
+                                                      min_u64(most_slots, batch.budget.table_slots));
     }
     auto done_above = [&](uint64_t slot) {
         return 1 - static_cast<double>(slot) / static_cast<double>(max_u64(tables->total_slots(), 1));
     };
-    task_group group(graph, "matching");
+    concurrent_kernels kernels(graph, "matching");
     for (uint32_t end = graph.facts.vertex_count; end;) {
         uint32_t first = tables ? tables->fill_below(end) : 0;
-        uint64_t tasks = placed.cut(first, end, tables.get());
-        group.launch(count_matches, placed.launch, tasks, placed.work, totals.data());
-        group.wait(tables ? done_above(tables->end_slot()) : 0,
-                   tables ? done_above(tables->view().first_slot) : 1);
+        uint64_t tasks = placed.cut_into_tasks(first, end, tables.get());
+        kernels.launch(count_matches, placed.launch, tasks, placed.cut, totals.data());
+        kernels.wait(tables ? done_above(tables->end_slot()) : 0,
+                     tables ? done_above(tables->view().first_slot) : 1);
         end = first;
     }
     std::vector<count_total> found(batch.plan_count);
@@ -266,7 +269,7 @@ void list_on_device(cuda_graph &graph, const plan_batch &batch, const row_sink &
 {
     constexpr uint64_t most_rows = 1 << 20;
     constexpr uint64_t rows_per_delivery = 1 << 14;
-    constexpr uint64_t threads = warp_team::block_threads;
+    constexpr uint64_t threads = warp_group::block_threads;
     uint64_t width = batch.plans->step_count;
     uint64_t part = graph.memory.largest_block(0.2);
     device_batch placed(graph, batch, max_u64(1, part / (threads * sizeof(paused_lane))));
@@ -282,14 +285,14 @@ void list_on_device(cuda_graph &graph, const plan_batch &batch, const row_sink &
         host_allocate(graph.device.context, rows_per_delivery * width, sizeof(uint32_t))));
     throw_if_failed(delivery ? GMINE_OK : GMINE_ERROR_MEMORY);
 
-    task_queue lasting{claims.data(), placed.cut(0, graph.facts.vertex_count, nullptr), 1};
-    task_group group(graph, "listing");
+    task_queue lasting{claims.data(), placed.cut_into_tasks(0, graph.facts.vertex_count, nullptr), 1};
+    concurrent_kernels kernels(graph, "listing");
     for (listing_counters after{0, 1}; after.paused_warps;) {
         double done = static_cast<double>(claims.read().claimed) / static_cast<double>(lasting.count + 1);
         counters.fill_bytes(0);
-        group.launch(list_matches, placed.launch, lasting.count, lasting, placed.work, paused.data(),
-                     emit_sink{counters.data(), rows.data(), static_cast<uint32_t>(capacity), false});
-        group.wait(done, done);
+        kernels.launch(list_matches, placed.launch, lasting.count, lasting, placed.cut, paused.data(),
+                       emit_sink{counters.data(), rows.data(), static_cast<uint32_t>(capacity), false});
+        kernels.wait(done, done);
         after = counters.read(0);
         for (uint64_t first = 0; first < after.rows; first += rows_per_delivery) {
             uint64_t count = min_u64(rows_per_delivery, after.rows - first);
@@ -313,4 +316,4 @@ gmine_status list(gmine_graph *graph, const plan_batch *batch, const row_sink *s
 } // namespace
 } // namespace gmine
 
-extern "C" const plan_operators cuda_plans = {gmine::room, gmine::count, gmine::list};
+extern "C" const plan_operators cuda_plans = {gmine::budget, gmine::count, gmine::list};

@@ -26,33 +26,33 @@ struct size_class {
 };
 
 template <unsigned THREADS>
-__global__ void __launch_bounds__(team<THREADS>::block_threads)
-    fill_small_tables(task_queue queue, graph_view graph, pair_tables tables, uint32_t first_owner,
+__global__ void __launch_bounds__(thread_group<THREADS>::block_threads)
+    fill_small_tables(task_queue queue, csr_view graph, pair_tables tables, uint32_t first_owner,
                       size_class sizes, unsigned shared_bytes)
 {
-    using my_team = team<THREADS>;
-    __shared__ segment_walk<THREADS> walks[my_team::per_block];
-    auto *slots = reinterpret_cast<pair_slot *>(my_team::shared_words(shared_bytes));
+    using group = thread_group<THREADS>;
+    __shared__ segment_walk<THREADS> walks[group::per_block];
+    auto *slots = reinterpret_cast<pair_slot *>(group::shared_words(shared_bytes));
     queue.for_each<THREADS>([&](uint64_t task) {
         uint32_t owner = first_owner + task;
         pair_table table = pair_table_of(&tables, owner);
         if (!sizes.holds(table)) {
             return;
         }
-        for (uint32_t slot = my_team::rank(); slot < table.size; slot += THREADS) {
+        for (uint32_t slot = group::thread(); slot < table.size; slot += THREADS) {
             slots[slot] = empty_pair_slot();
         }
         uint32_t degree = degree_of(&graph, owner);
         for (uint32_t first = 0; first < degree; first += THREADS) {
-            bool has_list = first + my_team::rank() < degree;
-            uint32_t middle = has_list ? graph.neighbours[graph.offsets[owner] + first + my_team::rank()] : 0;
-            walks[my_team::index_in_block()].run(
-                graph.neighbours + graph.offsets[middle], has_list ? degree_of(&graph, middle) : 0,
+            bool has_list = first + group::thread() < degree;
+            uint32_t centre = has_list ? graph.neighbours[graph.offsets[owner] + first + group::thread()] : 0;
+            walks[group::index_in_block()].run(
+                graph.neighbours + graph.offsets[centre], has_list ? degree_of(&graph, centre) : 0,
                 [&](uint32_t end, unsigned /*owner*/, const uint32_t * /*address*/) {
                     pair_table_add({slots, table.size}, graph.vertex_count, end);
                 });
         }
-        for (uint32_t slot = my_team::rank(); slot < table.size; slot += THREADS) {
+        for (uint32_t slot = group::thread(); slot < table.size; slot += THREADS) {
             table.slots[slot] = slots[slot];
         }
     });
@@ -60,37 +60,37 @@ __global__ void __launch_bounds__(team<THREADS>::block_threads)
 
 // Takes the sizes above `above` that fit with this many threads on a multiprocessor, and returns the largest.
 template <unsigned THREADS>
-uint32_t launch_small_tables(cuda_graph &graph, task_group &group, const pair_tables &tables, uint32_t first,
-                             uint32_t end, uint32_t above)
+uint32_t launch_small_tables(cuda_graph &graph, concurrent_kernels &kernels, const pair_tables &tables,
+                             uint32_t first, uint32_t end, uint32_t above)
 {
     constexpr unsigned resident_threads = THREADS == warp_size ? 1536 : 1024;
     constexpr uint32_t owners_per_claim = 16;
     auto kernel = fill_small_tables<THREADS>;
-    unsigned bytes = shared_bytes_per_team(graph.device, reinterpret_cast<const void *>(kernel),
-                                           launch_shape::of<THREADS>(0), resident_threads);
+    unsigned bytes = shared_bytes_per_group(graph.device, reinterpret_cast<const void *>(kernel),
+                                            launch_shape::of<THREADS>(0), resident_threads);
     size_class sizes{above, max_u32(above, bytes / sizeof(pair_slot))};
-    group.launch(kernel, launch_shape::of<THREADS>(bytes, owners_per_claim), end - first, graph.view, tables,
-                 first, sizes, bytes);
+    kernels.launch(kernel, launch_shape::of<THREADS>(bytes, owners_per_claim), end - first, graph.view,
+                   tables, first, sizes, bytes);
     return sizes.up_to;
 }
 
-__global__ void fill_large_tables(task_queue queue, graph_view graph, pair_tables tables, uint64_t first_edge,
+__global__ void fill_large_tables(task_queue queue, csr_view graph, pair_tables tables, uint64_t first_edge,
                                   uint64_t end_edge, size_class sizes)
 {
     queue.for_each<warp_size>([&](uint64_t task) {
         uint64_t first = first_edge + task * edges_per_task;
         uint32_t owner = warp_segment_of(graph.offsets, graph.vertex_count, first);
-        const uint32_t *ends = nullptr;
+        const uint32_t *endpoints = nullptr;
         uint32_t length = 0;
         if (lane_id() < min_u64(edges_per_task, end_edge - first)) {
             while (graph.offsets[owner + 1] <= first + lane_id()) {
                 owner++;
             }
-            uint32_t middle = graph.neighbours[first + lane_id()];
-            ends = graph.neighbours + graph.offsets[middle];
-            length = sizes.holds(pair_table_of(&tables, owner)) ? degree_of(&graph, middle) : 0;
+            uint32_t centre = graph.neighbours[first + lane_id()];
+            endpoints = graph.neighbours + graph.offsets[centre];
+            length = sizes.holds(pair_table_of(&tables, owner)) ? degree_of(&graph, centre) : 0;
         }
-        list_spread lists(ends, length, 1);
+        list_spread lists(endpoints, length, 1);
         for (uint64_t position = 0; position < lists.total(); position += warp_size) {
             spread_item end = lists.item_at(position);
             pair_table table = pair_table_of(&tables, from_lane(owner, end.owner));
@@ -101,20 +101,20 @@ __global__ void fill_large_tables(task_queue queue, graph_view graph, pair_table
     });
 }
 
-void find_starts(cuda_graph &graph, work_share owners, uint64_t *starts)
+void find_starts(cuda_graph &graph, partition owners, uint64_t *starts)
 {
-    graph_view view = graph.view;
+    csr_view view = graph.view;
     buffer<uint32_t> sizes(graph.memory, view.vertex_count, residence::prefer_device);
     uint32_t *size_of = sizes.data();
     for_each_index(graph.device.stream, view.vertex_count, [=] __device__(uint64_t owner) {
-        size_of[owner] = share_has(owners, owner) ? pair_table_size(&view, owner) : 0;
+        size_of[owner] = partition_has(owners, owner) ? pair_table_size(&view, owner) : 0;
     });
     exclusive_sums(graph.memory, size_of, view.vertex_count, starts);
 }
 
 } // namespace
 
-device_pair_tables::device_pair_tables(cuda_graph &graph, work_share owners, uint64_t most_slots)
+device_pair_tables::device_pair_tables(cuda_graph &graph, partition owners, uint64_t most_slots)
     : graph_(graph), starts_(graph.memory, uint64_t{graph.facts.vertex_count} + 1, residence::prefer_device),
       first_owner_(graph.memory, 1)
 {
@@ -143,15 +143,15 @@ uint32_t device_pair_tables::fill_below(uint32_t end)
     pair_slot *slots = slots_.data();
     for_each_index(stream, end_slot_ - view_.first_slot,
                    [=] __device__(uint64_t slot) { slots[slot] = empty_pair_slot(); });
-    task_group group(graph_, "matching");
-    uint32_t largest = launch_small_tables<warp_size>(graph_, group, view_, first, end, 0);
-    largest = launch_small_tables<256>(graph_, group, view_, first, end, largest);
-    largest = launch_small_tables<1024>(graph_, group, view_, first, end, largest);
-    group.launch(fill_large_tables, launch_shape::of<warp_size>(0),
-                 divide_up(end_edge - first_edge, edges_per_task), graph_.view, view_, first_edge, end_edge,
-                 size_class{largest, UINT32_MAX});
+    concurrent_kernels kernels(graph_, "matching");
+    uint32_t largest = launch_small_tables<warp_size>(graph_, kernels, view_, first, end, 0);
+    largest = launch_small_tables<256>(graph_, kernels, view_, first, end, largest);
+    largest = launch_small_tables<1024>(graph_, kernels, view_, first, end, largest);
+    kernels.launch(fill_large_tables, launch_shape::of<warp_size>(0),
+                   divide_up(end_edge - first_edge, edges_per_task), graph_.view, view_, first_edge, end_edge,
+                   size_class{largest, UINT32_MAX});
     double done = 1 - static_cast<double>(end_slot_) / static_cast<double>(max_u64(total_slots_, 1));
-    group.wait(done, done);
+    kernels.wait(done, done);
     return first;
 }
 

@@ -11,7 +11,7 @@ class device_pair_tables
 {
 public:
     // Takes room for `most_slots`, or for the largest table if that is more. Only `owners` get any slots.
-    device_pair_tables(cuda_graph &graph, work_share owners, uint64_t most_slots);
+    device_pair_tables(cuda_graph &graph, partition owners, uint64_t most_slots);
 
     // Fills the tables of the vertices below `end`, as far down as they fit, and returns the lowest.
     uint32_t fill_below(uint32_t end);

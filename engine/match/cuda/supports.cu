@@ -22,11 +22,11 @@ buffer<T> uploaded(cuda_graph &graph, const T *items, uint64_t count, residence 
 }
 
 struct cuda_searcher {
-    cuda_searcher(cuda_graph &owner, const grouped_graph &grouped)
-        : graph(owner), offsets(uploaded(owner, grouped.offsets, uint64_t{grouped.vertex_count} + 1,
+    cuda_searcher(cuda_graph &owner, const label_ordered_csr &ordered)
+        : graph(owner), offsets(uploaded(owner, ordered.offsets, uint64_t{ordered.vertex_count} + 1,
                                          residence::prefer_device)),
-          neighbours(uploaded(owner, grouped.neighbours, 2 * grouped.edge_count, residence::large)),
-          view{grouped.vertex_count, grouped.edge_count, offsets.data(), neighbours.data()}
+          neighbours(uploaded(owner, ordered.neighbours, 2 * ordered.edge_count, residence::large)),
+          view{ordered.vertex_count, ordered.edge_count, offsets.data(), neighbours.data()}
     {
     }
 
@@ -35,7 +35,7 @@ struct cuda_searcher {
     cuda_graph &graph;
     buffer<uint64_t> offsets;
     buffer<uint32_t> neighbours;
-    grouped_graph view;
+    label_ordered_csr view;
     buffer<uint32_t> words;
     uint32_t *host_allowed = nullptr;
     uint64_t batch_words = 0;
@@ -48,11 +48,12 @@ gmine_status with_searcher(void *opaque, Body body) noexcept
     return guarded(searcher.graph.device, [&] { body(searcher); });
 }
 
-gmine_status create(gmine_graph *graph, const grouped_graph *grouped, void **searcher, uint64_t *batch_words)
+gmine_status create(gmine_graph *graph, const label_ordered_csr *ordered, void **searcher,
+                    uint64_t *batch_words)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         constexpr uint64_t most_words = 1 << 25;
-        *searcher = new cuda_searcher(g, *grouped);
+        *searcher = new cuda_searcher(g, *ordered);
         *batch_words = min_u64(most_words, g.memory.largest_block(0.25) / (2 * sizeof(uint32_t)));
     });
 }
@@ -78,7 +79,7 @@ gmine_status start_batch(void *searcher, uint32_t *allowed, uint64_t words)
     });
 }
 
-__global__ void search_words(task_queue queue, grouped_graph graph, domain_bits bits,
+__global__ void search_words(task_queue queue, label_ordered_csr graph, domain_bits bits,
                              const support_search *searches, const uint64_t *starts, uint64_t count)
 {
     constexpr unsigned steps_between_looks = 1024;
@@ -102,10 +103,10 @@ gmine_status search(void *searcher, const support_search *searches, const uint64
     return with_searcher(searcher, [&](cuda_searcher &s) {
         auto device_searches = uploaded(s.graph, searches, count, residence::prefer_device);
         auto device_starts = uploaded(s.graph, starts, count + 1, residence::prefer_device);
-        task_group tasks(s.graph, "finding frequent patterns");
-        tasks.launch(search_words, launch_shape::of<warp_size>(0), divide_up(starts[count], warp_size),
-                     s.view, s.bits(), device_searches.data(), device_starts.data(), uint64_t{count});
-        tasks.wait();
+        concurrent_kernels kernels(s.graph, "finding frequent patterns");
+        kernels.launch(search_words, launch_shape::of<warp_size>(0), divide_up(starts[count], warp_size),
+                       s.view, s.bits(), device_searches.data(), device_starts.data(), uint64_t{count});
+        kernels.wait();
     });
 }
 

@@ -12,7 +12,7 @@ enum { DEGREE_CLASSES = 8, STEPS_PER_POWER = 16, DEGREE_POWERS = MAX_PATTERN_SIZ
 typedef struct {
     double vertices, edge_ends, max_degree;
     uint32_t label_count;
-    uint32_t first_ranks[MAX_PATTERN_SIZE];     /* The lowest rank of each degree. */
+    uint32_t first_of_degree[MAX_PATTERN_SIZE]; /* The lowest rank of each degree. */
     double sums[DEGREE_POWERS][DEGREE_CLASSES]; /* Of powers of the degrees, over edge_ends. */
 } graph_model;
 

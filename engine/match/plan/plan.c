@@ -13,9 +13,9 @@ typedef struct {
     const pattern_id *pattern;
     const plan_outline *outline;
     match_plan *plan;
-    unsigned core;
-    plan_set tails[MAX_PATTERN_SIZE];
-    unsigned tail_count;
+    unsigned cover;
+    plan_set independents[MAX_PATTERN_SIZE];
+    unsigned independent_count;
     consumer consumers[MAX_PATTERN_SIZE];
     unsigned consumer_count;
 } builder;
@@ -53,7 +53,7 @@ static candidate_rule rule_for(const builder *b, unsigned vertex, unsigned level
 
 /* Each vertex bounds all others of its orbit under the automorphisms that hold the earlier ones still. That
  * leaves one mapping of each class. */
-static void add_step(builder *b, const pattern_symmetry *symmetry, const uint32_t *first_ranks,
+static void add_step(builder *b, const pattern_symmetry *symmetry, const uint32_t *first_of_degree,
                      unsigned level)
 {
     const uint8_t *order = b->outline->order;
@@ -70,8 +70,8 @@ static void add_step(builder *b, const pattern_symmetry *symmetry, const uint32_
     rule->bound = last_level(bounds);
     rule->distinct = (uint8_t)(same_label & ~joined & ~bounds);
     /* Tail vertices may coincide with the core, so only the core's own edges are sure to be distinct. */
-    rule->lowest_rank =
-        first_ranks[count_ones(arcs_from(arcs_undirected(b->pattern->arcs), vertex) & b->core)];
+    rule->lowest_vertex =
+        first_of_degree[count_ones(arcs_from(arcs_undirected(b->pattern->arcs), vertex) & b->cover)];
     if (joined) {
         b->consumers[b->consumer_count++] = (consumer){rule, bounds, level - 1};
     } else if (level) {
@@ -80,28 +80,30 @@ static void add_step(builder *b, const pattern_symmetry *symmetry, const uint32_
     }
 }
 
-static void add_tail(builder *b, unsigned vertex)
+static void add_independent(builder *b, unsigned vertex)
 {
-    plan_set tail = {.rule = rule_for(b, vertex, b->outline->step_count)};
+    plan_set independent = {.rule = rule_for(b, vertex, b->outline->step_count)};
     for (unsigned other = 0; other < b->pattern->size; other++) {
-        if (b->core >> other & 1U) {
-            tail.taken += can_stand_in(b->pattern, other, vertex);
-        } else if (are_alike(b->pattern, other, vertex)) {
+        if (b->cover >> other & 1U) {
+            independent.taken += can_stand_in(b->pattern, other, vertex);
+        } else if (are_twins(b->pattern, other, vertex)) {
             if (other < vertex) {
                 return;
             }
-            tail.twins++;
+            independent.multiplicity++;
         }
     }
-    unsigned joined = tail.rule.sources | tail.rule.targets;
-    tail.level = (uint8_t)bit_width(joined >> 1); /* That of its last neighbour. */
-    tail.kind = (uint8_t)tail_kind(b->plan->kind, b->outline->tables, count_ones(joined), joined & 1U);
-    b->plan->uses_tables |= tail.kind == SET_COMMON;
-    b->tails[b->tail_count] = tail;
-    if (tail.kind == SET_SCANNED) {
-        b->consumers[b->consumer_count++] = (consumer){&b->tails[b->tail_count].rule, 0, tail.level};
+    unsigned joined = independent.rule.sources | independent.rule.targets;
+    independent.level = (uint8_t)bit_width(joined >> 1); /* That of its last neighbour. */
+    independent.kind =
+        (uint8_t)counting_kind(b->plan->kind, b->outline->tables, count_ones(joined), joined & 1U);
+    b->plan->uses_tables |= independent.kind == SET_COMMON;
+    b->independents[b->independent_count] = independent;
+    if (independent.kind == SET_SCANNED) {
+        b->consumers[b->consumer_count++] =
+            (consumer){&b->independents[b->independent_count].rule, 0, independent.level};
     }
-    b->tail_count++;
+    b->independent_count++;
 }
 
 /* As much of a rule as is known at a level. */
@@ -159,22 +161,22 @@ static void hoist_sets(builder *b, unsigned level, bool may_store)
 }
 
 void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *outline,
-                const uint32_t first_ranks[MAX_PATTERN_SIZE], match_plan *plan)
+                const uint32_t first_of_degree[MAX_PATTERN_SIZE], match_plan *plan)
 {
     *plan = (match_plan){.step_count = outline->step_count, .kind = kind, .rising = outline->rising};
     builder b = {.pattern = pattern, .outline = outline, .plan = plan};
     for (unsigned level = 0; level < outline->step_count; level++) {
         plan->order[level] = outline->order[level];
-        b.core |= 1U << outline->order[level];
+        b.cover |= 1U << outline->order[level];
     }
     pattern_symmetry symmetry;
-    symmetry_find(pattern, b.core, &symmetry);
+    symmetry_find(pattern, b.cover, &symmetry);
     plan->symmetries = symmetry.count;
     for (unsigned level = 0; level < outline->step_count; level++) {
-        add_step(&b, &symmetry, first_ranks, level);
+        add_step(&b, &symmetry, first_of_degree, level);
     }
-    for (unsigned left = all_vertices(pattern) & ~b.core; left; left &= left - 1) {
-        add_tail(&b, lowest_one(left));
+    for (unsigned left = all_vertices(pattern) & ~b.cover; left; left &= left - 1) {
+        add_independent(&b, lowest_one(left));
     }
     /* A root is shared among many tasks, each of which would repeat a set of level 0. */
     for (unsigned level = 1; level < outline->step_count; level++) {
@@ -182,8 +184,8 @@ void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *
         hoist_sets(&b, level, false);
     }
     plan->stored_count = plan->set_count;
-    for (unsigned i = 0; i < b.tail_count; i++) {
-        add_set(plan, b.tails[i]);
+    for (unsigned i = 0; i < b.independent_count; i++) {
+        add_set(plan, b.independents[i]);
     }
     /* One hub can be the root of much of a deep plan's work, but a root's own table is best built once. */
     bool has_root_table = plan->uses_tables && outline->tables == TABLES_ROOT;

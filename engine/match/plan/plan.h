@@ -24,7 +24,7 @@ typedef struct {
 /* What a vertex of the graph must satisfy. The masks are of earlier levels. */
 typedef struct {
     uint32_t label;
-    uint32_t lowest_rank;     /* Lower ones have too few neighbours. */
+    uint32_t lowest_vertex;   /* Lower ones have too few neighbours. */
     uint8_t sources, targets; /* It has an arc from these, and to these. */
     uint8_t tests;            /* The levels whose arcs matter, and LABEL_TEST. */
     uint8_t distinct;         /* It differs from these, which nothing else ensures. */
@@ -44,9 +44,9 @@ typedef enum {
 typedef struct {
     candidate_rule rule;
     uint8_t kind;
-    uint8_t level; /* The first at which it is known. */
-    uint8_t twins; /* The tail vertices that are chosen from it. */
-    uint8_t taken; /* The core vertices that are surely in it. */
+    uint8_t level;        /* The first at which it is known. */
+    uint8_t multiplicity; /* The tail vertices that are chosen from it. */
+    uint8_t taken;        /* The core vertices that are surely in it. */
 } plan_set;
 
 typedef struct {
@@ -76,7 +76,8 @@ typedef struct {
 } plan_outline;
 
 /* How a tail vertex with this many neighbours is counted. */
-static inline set_kind tail_kind(match_kind kind, table_reach tables, unsigned neighbours, bool touches_root)
+static inline set_kind counting_kind(match_kind kind, table_reach tables, unsigned neighbours,
+                                     bool touches_root)
 {
     bool has_table = tables == TABLES_ALL || (tables == TABLES_ROOT && touches_root);
     if (kind.directed || kind.labelled || neighbours > (has_table ? 2 : 1)) {
@@ -88,14 +89,14 @@ static inline set_kind tail_kind(match_kind kind, table_reach tables, unsigned n
 /* Whether whatever plays `other` has the label and the arcs that `vertex` needs. */
 bool can_stand_in(const pattern_id *pattern, unsigned other, unsigned vertex);
 
-static inline bool are_alike(const pattern_id *pattern, unsigned u, unsigned v)
+static inline bool are_twins(const pattern_id *pattern, unsigned u, unsigned v)
 {
     return can_stand_in(pattern, u, v) && can_stand_in(pattern, v, u);
 }
 
 /* `first_ranks` gives the graph's lowest rank of each degree. */
 void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *outline,
-                const uint32_t first_ranks[MAX_PATTERN_SIZE], match_plan *plan);
+                const uint32_t first_of_degree[MAX_PATTERN_SIZE], match_plan *plan);
 
 enum { PLAN_TEXT_SIZE = 1024 };
 

@@ -44,7 +44,7 @@ static void append_set(char *text, const match_plan *plan, unsigned index)
         append_candidates(text, plan, &set->rule);
         return;
     }
-    append(text, "; choose %u of ", set->twins);
+    append(text, "; choose %u of ", set->multiplicity);
     append_candidates(text, plan, &set->rule);
     if (set->taken) {
         append(text, " less %u", set->taken);

@@ -6,15 +6,15 @@
 #include "engine/pattern/symmetry.h"
 
 /* Costs, in candidates tested. */
-static const double descent_cost = 4;
+static const double level_cost = 4;
 static const double lookup_cost = 1.5;
 static const double slot_cost = 0.7;
 static const double table_cost_per_wedge = 4;
 static const double planning_step_cost = 300;
 
 /* What is left of a list when the shorter of two is taken, and when a stored set has met one more list. */
-static const double shorter_list_share = 0.6;
-static const double stored_set_share = 0.25;
+static const double shorter_list_fraction = 0.6;
+static const double stored_set_fraction = 0.25;
 
 /* The first levels of a plan. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     uint64_t edges;
     double mean_list;
     table_reach tables;
-    unsigned core, distinct_tails;
+    unsigned cover, distinct_independents;
     pattern_symmetry symmetry;
     double effort;
     double best_cost;
@@ -69,10 +69,10 @@ static double scan_cost(const search *s, const prefix *p, unsigned levels, unsig
         shortest =
             least(shortest, is_link ? p->alive[levels - 1] * s->mean_list
                                     : p->survival * expected_extensions(s->model, &part, parent, vertex));
-        share *= ++parents == 2 ? shorter_list_share : 1;
+        share *= ++parents == 2 ? shorter_list_fraction : 1;
         if (parents > 1 && level + 1 < levels) {
             storing += share * p->alive[level] * s->mean_list;
-            share *= stored_set_share;
+            share *= stored_set_fraction;
         }
     }
     return storing + shortest * share * (parents > 1 || s->kind.induced ? 2 : 1);
@@ -85,7 +85,7 @@ static double find_anchor(const search *s, prefix *p, unsigned level, unsigned v
     unsigned anchor_count = s->tables == TABLES_ALL ? level : s->tables == TABLES_ROOT;
     for (unsigned anchor = 0; anchor < anchor_count; anchor++) {
         unsigned owner = p->part.order[anchor];
-        unsigned links = arcs_from(s->edges, vertex) & arcs_from(s->edges, owner) & ~s->core;
+        unsigned links = arcs_from(s->edges, vertex) & arcs_from(s->edges, owner) & ~s->cover;
         if (links) {
             double edges = p->survival * expected_extensions(s->model, &p->part, owner, vertex);
             p->anchors[level] = (uint8_t)anchor;
@@ -97,26 +97,27 @@ static double find_anchor(const search *s, prefix *p, unsigned level, unsigned v
 }
 
 /* Counts the tails that the last level completes. A match that leaves one of them empty goes no further. */
-static void add_tails(const search *s, prefix *p, unsigned level, double mappings)
+static void add_independents(const search *s, prefix *p, unsigned level, double mappings)
 {
     pattern_part closed = p->part;
-    bool descends = p->placed != s->core;
-    for (unsigned left = all_vertices(s->pattern) & ~s->core; left; left &= left - 1) {
-        unsigned tail = lowest_one(left);
-        unsigned parents = arcs_from(s->edges, tail);
+    bool opens_level = p->placed != s->cover;
+    for (unsigned left = all_vertices(s->pattern) & ~s->cover; left; left &= left - 1) {
+        unsigned independent = lowest_one(left);
+        unsigned parents = arcs_from(s->edges, independent);
         if (parents & ~p->placed) {
             continue;
         }
-        closed.vertices |= count_ones(parents) > 1 || s->kind.labelled ? 1U << tail : 0;
-        if (parents >> p->part.order[level] & s->distinct_tails >> tail & 1U) {
+        closed.vertices |= count_ones(parents) > 1 || s->kind.labelled ? 1U << independent : 0;
+        if (parents >> p->part.order[level] & s->distinct_independents >> independent & 1U) {
             set_kind kind =
-                tail_kind(s->kind, s->tables, count_ones(parents), parents >> p->part.order[0] & 1U);
-            p->cost += kind == SET_SCANNED ? scan_cost(s, p, level + 1, tail) : lookup_cost * p->alive[level];
-            descends |= kind == SET_SCANNED;
+                counting_kind(s->kind, s->tables, count_ones(parents), parents >> p->part.order[0] & 1U);
+            p->cost +=
+                kind == SET_SCANNED ? scan_cost(s, p, level + 1, independent) : lookup_cost * p->alive[level];
+            opens_level |= kind == SET_SCANNED;
         }
     }
-    p->cost += descends ? descent_cost * p->alive[level] : 0;
-    if (p->placed != s->core && closed.vertices != p->part.vertices && mappings > 0) {
+    p->cost += opens_level ? level_cost * p->alive[level] : 0;
+    if (p->placed != s->cover && closed.vertices != p->part.vertices && mappings > 0) {
         p->alive[level] = least(p->alive[level], expected_mappings(s->model, &closed));
         p->survival = p->alive[level] / mappings;
     }
@@ -153,14 +154,14 @@ static bool place(search *s, prefix *p, unsigned vertex)
         p->alive[level] *= distinct;
         p->survival *= distinct;
     }
-    add_tails(s, p, level, mappings);
+    add_independents(s, p, level, mappings);
     return true;
 }
 
 /* Fewer partial matches are worth some cost, since every later level multiplies them. */
 static double promise_of(const search *s, const prefix *p)
 {
-    return p->cost + (p->placed == s->core ? 0 : s->mean_list * p->alive[p->part.order_count - 1]);
+    return p->cost + (p->placed == s->cover ? 0 : s->mean_list * p->alive[p->part.order_count - 1]);
 }
 
 static void keep_if_best(search *s, const prefix *p, double fixed_cost)
@@ -183,11 +184,11 @@ static void try_orders(search *s, unsigned root, bool rising, double fixed_cost)
     best[1U << root] =
         (prefix){.part = {.edges = s->edges, .rising = rising, .labelled = s->kind.labelled}, .survival = 1};
     reached[1U << root] = place(s, &best[1U << root], root);
-    for (unsigned placed = 1U << root; placed < s->core; placed++) {
+    for (unsigned placed = 1U << root; placed < s->cover; placed++) {
         if (!reached[placed] || best[placed].cost + fixed_cost >= s->best_cost) {
             continue;
         }
-        for (unsigned left = s->core & ~placed; left; left &= left - 1) {
+        for (unsigned left = s->cover & ~placed; left; left &= left - 1) {
             prefix next = best[placed];
             if (place(s, &next, lowest_one(left)) &&
                 (!reached[next.placed] || promise_of(s, &next) < promise_of(s, &best[next.placed]))) {
@@ -196,25 +197,25 @@ static void try_orders(search *s, unsigned root, bool rising, double fixed_cost)
             }
         }
     }
-    if (reached[s->core]) {
-        keep_if_best(s, &best[s->core], fixed_cost);
+    if (reached[s->cover]) {
+        keep_if_best(s, &best[s->cover], fixed_cost);
     }
 }
 
-static void try_core(search *s, unsigned core, double fixed_cost)
+static void try_cover(search *s, unsigned cover, double fixed_cost)
 {
-    s->core = core;
-    s->distinct_tails = 0;
-    for (unsigned left = all_vertices(s->pattern) & ~core; left; left &= left - 1) {
+    s->cover = cover;
+    s->distinct_independents = 0;
+    for (unsigned left = all_vertices(s->pattern) & ~cover; left; left &= left - 1) {
         bool is_new = true;
-        for (unsigned seen = s->distinct_tails; seen; seen &= seen - 1) {
-            is_new &= !are_alike(s->pattern, lowest_one(seen), lowest_one(left));
+        for (unsigned seen = s->distinct_independents; seen; seen &= seen - 1) {
+            is_new &= !are_twins(s->pattern, lowest_one(seen), lowest_one(left));
         }
-        s->distinct_tails |= is_new ? 1U << lowest_one(left) : 0;
+        s->distinct_independents |= is_new ? 1U << lowest_one(left) : 0;
     }
-    symmetry_find(s->pattern, core, &s->symmetry);
+    symmetry_find(s->pattern, cover, &s->symmetry);
     /* On a small graph, planning must not take longer than the plan would. */
-    for (unsigned left = core; left && s->effort <= s->best_cost;) {
+    for (unsigned left = cover; left && s->effort <= s->best_cost;) {
         unsigned root = lowest_one(left);
         left &= ~orbit_of(&s->symmetry, 0, root);
         try_orders(s, root, false, fixed_cost);
@@ -224,26 +225,26 @@ static void try_core(search *s, unsigned core, double fixed_cost)
     }
 }
 
-static bool is_usable_core(const search *s, unsigned core)
+static bool is_usable_cover(const search *s, unsigned cover)
 {
-    for (unsigned left = all_vertices(s->pattern) & ~core; left; left &= left - 1) {
-        if (arcs_from(s->edges, lowest_one(left)) & ~core) {
+    for (unsigned left = all_vertices(s->pattern) & ~cover; left; left &= left - 1) {
+        if (arcs_from(s->edges, lowest_one(left)) & ~cover) {
             return false;
         }
     }
-    return s->tables != TABLES_NONE || pattern_is_connected(s->edges, core);
+    return s->tables != TABLES_NONE || pattern_is_connected(s->edges, cover);
 }
 
 /* A larger core pays only where it can be listed in a better order, so two sizes are enough. */
-static void try_small_cores(search *s, table_reach tables, double fixed_cost)
+static void try_small_covers(search *s, table_reach tables, double fixed_cost)
 {
     s->tables = tables;
     unsigned sizes_tried = 0;
     for (unsigned size = 1; size < s->pattern->size && sizes_tried < 2; size++) {
         bool found = false;
-        for (unsigned core = 1; core < all_vertices(s->pattern) && s->effort <= s->best_cost; core++) {
-            if (count_ones(core) == size && is_usable_core(s, core)) {
-                try_core(s, core, fixed_cost);
+        for (unsigned cover = 1; cover < all_vertices(s->pattern) && s->effort <= s->best_cost; cover++) {
+            if (count_ones(cover) == size && is_usable_cover(s, cover)) {
+                try_cover(s, cover, fixed_cost);
                 found = true;
             }
         }
@@ -261,19 +262,19 @@ void plan_choose(const pattern_id *pattern, const graph_model *model, const plan
                 .edges = arcs_undirected(pattern->arcs),
                 .mean_list = sqrt(model_wedges(model) / (model->vertices + 1)),
                 .best_cost = INFINITY};
-    bool has_tail = !options->lists_all && !kind.induced;
-    bool has_tables = has_tail && !kind.directed && !kind.labelled && options->tables != TABLES_NONE;
-    if (has_tail && !(has_tables && options->tables_are_due)) {
-        try_small_cores(&s, TABLES_NONE, 0);
+    bool has_independents = !options->lists_all && !kind.induced;
+    bool has_tables = has_independents && !kind.directed && !kind.labelled && options->tables != TABLES_NONE;
+    if (has_independents && !(has_tables && options->tables_are_due)) {
+        try_small_covers(&s, TABLES_NONE, 0);
     }
     if (has_tables) {
-        try_small_cores(&s, options->tables, options->tables_are_due ? 0 : pair_tables_cost(model));
+        try_small_covers(&s, options->tables, options->tables_are_due ? 0 : pair_tables_cost(model));
     }
     /* Listing everything wins only by breaking more symmetry. */
     if (isinf(s.best_cost) || automorphism_count(pattern) > 1) {
         s.tables = TABLES_NONE;
-        try_core(&s, all_vertices(pattern), 0);
+        try_cover(&s, all_vertices(pattern), 0);
     }
-    plan_build(pattern, kind, &s.best, model->first_ranks, plan);
+    plan_build(pattern, kind, &s.best, model->first_of_degree, plan);
     plan->cost = s.best_cost;
 }

@@ -10,7 +10,7 @@
 
 enum { MOST_WORDS_AT_ONCE = 1 << 22 };
 
-static const double check_in_seconds = 1;
+static const double heartbeat_seconds = 1;
 
 typedef enum { STILL_WORKING, FAILED, FINISHED, SUMMING, GATHERING, COMPARING } purpose;
 
@@ -19,47 +19,47 @@ typedef struct {
     uint32_t status; /* Of a rank that has failed. */
     uint64_t size;   /* Of the exchange. */
     uint64_t value;  /* To compare. */
-} answer;
+} heartbeat;
 
-struct context_team {
-    work_share place;
+struct communicator {
+    partition place;
     gmine_sum_callback sum;
     gmine_gather_callback gather;
     void *user;
     bool in_call;
-    double next_check_in;
+    double next_heartbeat;
     /* Once this is a failure every rank knows it, and the call has no more exchanges. */
     gmine_status outcome;
     char message[MESSAGE_SIZE];
-    answer roll[]; /* By rank. */
+    heartbeat heartbeats[]; /* By rank. */
 };
 
-gmine_status team_join(gmine_context *context, work_share place, gmine_sum_callback sum,
-                       gmine_gather_callback gather, void *user)
+gmine_status communicator_join(gmine_context *context, partition place, gmine_sum_callback sum,
+                               gmine_gather_callback gather, void *user)
 {
-    struct context_team *team = NULL;
-    if (!share_is_whole(place)) {
-        team = calloc(1, sizeof *team + place.count * sizeof *team->roll);
-        if (!team) {
+    struct communicator *communicator = NULL;
+    if (!partition_is_whole(place)) {
+        communicator = calloc(1, sizeof *communicator + place.count * sizeof *communicator->heartbeats);
+        if (!communicator) {
             return SET_ERROR(context, GMINE_ERROR_MEMORY, "out of memory for a team of %u", place.count);
         }
-        *team = (struct context_team){.place = place, .sum = sum, .gather = gather, .user = user};
+        *communicator = (struct communicator){.place = place, .sum = sum, .gather = gather, .user = user};
     }
-    free(context->team);
-    context->team = team;
+    free(context->communicator);
+    context->communicator = communicator;
     return GMINE_OK;
 }
 
-bool team_leads(const gmine_context *context)
+bool is_first_rank(const gmine_context *context)
 {
-    return !context->team || !context->team->place.index;
+    return !context->communicator || !context->communicator->place.index;
 }
 
 /* The team keeps the message, since threads that are stopping will overwrite the context's. */
 static gmine_status end_in(gmine_context *context, gmine_status outcome, const char *message)
 {
-    context->team->outcome = outcome;
-    (void)snprintf(context->team->message, MESSAGE_SIZE, "%s", message);
+    context->communicator->outcome = outcome;
+    (void)snprintf(context->communicator->message, MESSAGE_SIZE, "%s", message);
     context_cancel(context);
     return GMINE_CANCELLED;
 }
@@ -72,29 +72,31 @@ static gmine_status check_callback(gmine_context *context, int result)
 /* The lowest rank that has failed tells its message, as a sum to which the others add nothing. */
 static gmine_status hear_failure(gmine_context *context, uint32_t rank)
 {
-    struct context_team *team = context->team;
+    struct communicator *communicator = context->communicator;
     uint64_t words[MESSAGE_SIZE / sizeof(uint64_t)] = {0};
-    if (rank == team->place.index) {
+    if (rank == communicator->place.index) {
         bool all_failed = true;
-        for (uint32_t i = 0; i < team->place.count; i++) {
-            all_failed &= team->roll[i].status == team->roll[rank].status;
+        for (uint32_t i = 0; i < communicator->place.count; i++) {
+            all_failed &= communicator->heartbeats[i].status == communicator->heartbeats[rank].status;
         }
         int used = all_failed ? 0 : snprintf((char *)words, sizeof words, "rank %u: ", rank);
         memcpy((char *)words + used, context->error,
                strnlen(context->error, sizeof words - (size_t)used - 1));
     }
-    RETURN_IF_FAILED(check_callback(context, team->sum(team->user, words, ARRAY_LENGTH(words))));
-    return end_in(context, (gmine_status)team->roll[rank].status, (const char *)words);
+    RETURN_IF_FAILED(
+        check_callback(context, communicator->sum(communicator->user, words, ARRAY_LENGTH(words))));
+    return end_in(context, (gmine_status)communicator->heartbeats[rank].status, (const char *)words);
 }
 
-static gmine_status call_roll(gmine_context *context, answer own)
+static gmine_status exchange_heartbeats(gmine_context *context, heartbeat own)
 {
-    struct context_team *team = context->team;
-    RETURN_IF_FAILED(team->outcome ? GMINE_CANCELLED : GMINE_OK);
-    RETURN_IF_FAILED(check_callback(context, team->gather(team->user, &own, sizeof own, team->roll)));
-    team->next_check_in = seconds_now() + check_in_seconds;
-    for (uint32_t rank = 0; rank < team->place.count; rank++) {
-        if (team->roll[rank].purpose == FAILED) {
+    struct communicator *communicator = context->communicator;
+    RETURN_IF_FAILED(communicator->outcome ? GMINE_CANCELLED : GMINE_OK);
+    RETURN_IF_FAILED(check_callback(
+        context, communicator->gather(communicator->user, &own, sizeof own, communicator->heartbeats)));
+    communicator->next_heartbeat = seconds_now() + heartbeat_seconds;
+    for (uint32_t rank = 0; rank < communicator->place.count; rank++) {
+        if (communicator->heartbeats[rank].purpose == FAILED) {
             return hear_failure(context, rank);
         }
     }
@@ -102,18 +104,19 @@ static gmine_status call_roll(gmine_context *context, answer own)
 }
 
 /* Returns once all ranks have come for the same exchange. */
-static gmine_status meet(gmine_context *context, answer own)
+static gmine_status meet(gmine_context *context, heartbeat own)
 {
-    const struct context_team *team = context->team;
+    const struct communicator *communicator = context->communicator;
     bool complete = false;
     bool alike = true;
     while (!complete) {
         if (context_cancelled(context)) {
             return SET_ERROR(context, GMINE_CANCELLED, "cancelled while waiting for other ranks");
         }
-        RETURN_IF_FAILED(call_roll(context, own));
+        RETURN_IF_FAILED(exchange_heartbeats(context, own));
         complete = alike = true;
-        for (const answer *other = team->roll; other < team->roll + team->place.count; other++) {
+        for (const heartbeat *other = communicator->heartbeats;
+             other < communicator->heartbeats + communicator->place.count; other++) {
             complete &= other->purpose != STILL_WORKING;
             alike &= other->purpose == own.purpose && other->size == own.size;
         }
@@ -121,57 +124,60 @@ static gmine_status meet(gmine_context *context, answer own)
     return alike ? GMINE_OK : end_in(context, GMINE_ERROR_ARGUMENT, "the ranks are not running the same job");
 }
 
-void team_begin_call(gmine_context *context)
+void communicator_begin_call(gmine_context *context)
 {
-    struct context_team *team = context->team;
-    if (team) {
-        context->share = team->place;
-        team->in_call = true;
-        team->outcome = GMINE_OK;
-        team->next_check_in = seconds_now() + check_in_seconds;
+    struct communicator *communicator = context->communicator;
+    if (communicator) {
+        context->share = communicator->place;
+        communicator->in_call = true;
+        communicator->outcome = GMINE_OK;
+        communicator->next_heartbeat = seconds_now() + heartbeat_seconds;
     }
 }
 
-gmine_status team_end_call(gmine_context *context, gmine_status status)
+gmine_status communicator_end_call(gmine_context *context, gmine_status status)
 {
-    struct context_team *team = context->team;
-    if (!team || !team->in_call) {
+    struct communicator *communicator = context->communicator;
+    if (!communicator || !communicator->in_call) {
         return status;
     }
-    status = status ? status : meet(context, (answer){.purpose = FINISHED});
+    status = status ? status : meet(context, (heartbeat){.purpose = FINISHED});
     if (status) {
-        (void)call_roll(context, (answer){.purpose = FAILED, .status = status});
+        (void)exchange_heartbeats(context, (heartbeat){.purpose = FAILED, .status = status});
         __atomic_store_n(&context->cancel_requested, 0, __ATOMIC_RELAXED);
-        context_set_message(context, "%s", team->message);
+        context_set_message(context, "%s", communicator->message);
     }
-    team->in_call = false;
+    communicator->in_call = false;
     (void)team_work_alone(context);
-    return team->outcome;
+    return communicator->outcome;
 }
 
-void team_check_in(gmine_context *context)
+void send_heartbeat(gmine_context *context)
 {
-    const struct context_team *team = context->team;
-    if (team && team->in_call && !context_cancelled(context) && seconds_now() >= team->next_check_in) {
-        (void)call_roll(context, (answer){.purpose = STILL_WORKING});
+    const struct communicator *communicator = context->communicator;
+    if (communicator && communicator->in_call && !context_cancelled(context) &&
+        seconds_now() >= communicator->next_heartbeat) {
+        (void)exchange_heartbeats(context, (heartbeat){.purpose = STILL_WORKING});
     }
 }
 
-gmine_status team_sum_words(gmine_context *context, uint64_t *words, uint64_t count)
+gmine_status allreduce_words(gmine_context *context, uint64_t *words, uint64_t count)
 {
-    const struct context_team *team = context->team;
-    for (uint64_t first = 0; !share_is_whole(context->share) && first < count; first += MOST_WORDS_AT_ONCE) {
+    const struct communicator *communicator = context->communicator;
+    for (uint64_t first = 0; !partition_is_whole(context->share) && first < count;
+         first += MOST_WORDS_AT_ONCE) {
         uint64_t length = min_u64(MOST_WORDS_AT_ONCE, count - first);
-        RETURN_IF_FAILED(meet(context, (answer){.purpose = SUMMING, .size = length}));
-        RETURN_IF_FAILED(check_callback(context, team->sum(team->user, words + first, length)));
+        RETURN_IF_FAILED(meet(context, (heartbeat){.purpose = SUMMING, .size = length}));
+        RETURN_IF_FAILED(
+            check_callback(context, communicator->sum(communicator->user, words + first, length)));
     }
     return GMINE_OK;
 }
 
 /* Halves are summed, which leaves room for the carries. */
-gmine_status team_sum_limbs(gmine_context *context, uint64_t *limbs, uint64_t count)
+gmine_status allreduce_limbs(gmine_context *context, uint64_t *limbs, uint64_t count)
 {
-    if (share_is_whole(context->share)) {
+    if (partition_is_whole(context->share)) {
         return GMINE_OK;
     }
     uint64_t *halves = NULL;
@@ -180,7 +186,7 @@ gmine_status team_sum_limbs(gmine_context *context, uint64_t *limbs, uint64_t co
         halves[2 * i] = (uint32_t)limbs[i];
         halves[2 * i + 1] = limbs[i] >> 32;
     }
-    gmine_status status = team_sum_words(context, halves, 2 * count);
+    gmine_status status = allreduce_words(context, halves, 2 * count);
     count128 carried = 0;
     for (uint64_t i = 0; i < count; i++, carried >>= 64) {
         carried += halves[2 * i] + ((count128)halves[2 * i + 1] << 32);
@@ -191,9 +197,9 @@ gmine_status team_sum_limbs(gmine_context *context, uint64_t *limbs, uint64_t co
 }
 
 /* A total's third limb takes the carry, and the overflow value plus anything is still an overflow. */
-gmine_status team_sum_counts(gmine_context *context, count128 *counts, uint64_t count)
+gmine_status allreduce_counts(gmine_context *context, count128 *counts, uint64_t count)
 {
-    if (share_is_whole(context->share)) {
+    if (partition_is_whole(context->share)) {
         return GMINE_OK;
     }
     count_total *totals = NULL;
@@ -201,7 +207,7 @@ gmine_status team_sum_counts(gmine_context *context, count128 *counts, uint64_t 
     for (uint64_t i = 0; i < count; i++) {
         count_atomic_add(&totals[i], counts[i]);
     }
-    gmine_status status = team_sum_limbs(context, (uint64_t *)totals, count * ARRAY_LENGTH(totals->words));
+    gmine_status status = allreduce_limbs(context, (uint64_t *)totals, count * ARRAY_LENGTH(totals->words));
     for (uint64_t i = 0; i < count; i++) {
         counts[i] = count_total_value(&totals[i]);
     }
@@ -209,52 +215,53 @@ gmine_status team_sum_counts(gmine_context *context, count128 *counts, uint64_t 
     return status;
 }
 
-gmine_status team_gather(gmine_context *context, const void *own, size_t bytes, void *all)
+gmine_status allgather(gmine_context *context, const void *own, size_t bytes, void *all)
 {
-    const struct context_team *team = context->team;
-    if (share_is_whole(context->share)) {
+    const struct communicator *communicator = context->communicator;
+    if (partition_is_whole(context->share)) {
         memcpy(all, own, bytes);
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(meet(context, (answer){.purpose = GATHERING, .size = bytes}));
-    return check_callback(context, team->gather(team->user, own, bytes, all));
+    RETURN_IF_FAILED(meet(context, (heartbeat){.purpose = GATHERING, .size = bytes}));
+    return check_callback(context, communicator->gather(communicator->user, own, bytes, all));
 }
 
-gmine_status team_take_least(gmine_context *context, uint64_t *value)
+gmine_status allreduce_min(gmine_context *context, uint64_t *value)
 {
-    if (share_is_whole(context->share)) {
+    if (partition_is_whole(context->share)) {
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(meet(context, (answer){.purpose = COMPARING, .value = *value}));
+    RETURN_IF_FAILED(meet(context, (heartbeat){.purpose = COMPARING, .value = *value}));
     for (uint32_t rank = 0; rank < context->share.count; rank++) {
-        *value = min_u64(*value, context->team->roll[rank].value);
+        *value = min_u64(*value, context->communicator->heartbeats[rank].value);
     }
     return GMINE_OK;
 }
 
-gmine_status team_take_first(gmine_context *context, void *value, size_t bytes)
+gmine_status broadcast(gmine_context *context, void *value, size_t bytes)
 {
-    if (share_is_whole(context->share)) {
+    if (partition_is_whole(context->share)) {
         return GMINE_OK;
     }
     uint64_t *words = NULL;
     uint64_t count = divide_up(bytes, sizeof *words);
     RETURN_IF_FAILED(HOST_ALLOCATE(context, words, count));
     memcpy(words, value, context->share.index ? 0 : bytes);
-    gmine_status status = team_sum_words(context, words, count);
+    gmine_status status = allreduce_words(context, words, count);
     memcpy(value, words, status ? 0 : bytes);
     host_free(words);
     return status;
 }
 
-gmine_status team_require_same(gmine_context *context, uint64_t digest, gmine_status status, const char *what)
+gmine_status require_same_on_ranks(gmine_context *context, uint64_t digest, gmine_status status,
+                                   const char *what)
 {
-    if (share_is_whole(context->share)) {
+    if (partition_is_whole(context->share)) {
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(meet(context, (answer){.purpose = COMPARING, .value = digest}));
+    RETURN_IF_FAILED(meet(context, (heartbeat){.purpose = COMPARING, .value = digest}));
     for (uint32_t rank = 1; rank < context->share.count; rank++) {
-        if (context->team->roll[rank].value != context->team->roll[0].value) {
+        if (context->communicator->heartbeats[rank].value != context->communicator->heartbeats[0].value) {
             context_set_message(context, "rank %u does not have the same %s as rank 0", rank, what);
             return end_in(context, status, context->error);
         }

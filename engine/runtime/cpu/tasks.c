@@ -61,7 +61,7 @@ bool claim_more_tasks(task_claim *claim)
 }
 
 /* The calling thread keeps reporting until the last task ends, or nobody would hear a request to stop. */
-static void wait_for_team(task_claim *claim)
+static void wait_for_threads(task_claim *claim)
 {
     int *finished = &claim->queue->finished_threads;
     for (unsigned waits = 0; __atomic_load_n(finished, __ATOMIC_RELAXED) < omp_get_num_threads(); waits++) {
@@ -91,7 +91,7 @@ gmine_status run_tasks(gmine_context *context, const char *stage, uint64_t task_
         }
         __atomic_add_fetch(&queue.finished_threads, 1, __ATOMIC_RELAXED);
         if (claim.reports) {
-            wait_for_team(&claim);
+            wait_for_threads(&claim);
         }
     }
     return queue.status;

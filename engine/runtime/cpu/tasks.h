@@ -9,7 +9,7 @@ typedef struct task_queue task_queue;
 typedef struct {
     task_queue *queue;
     uint64_t next, end;
-    work_share share;
+    partition share;
     bool reports; /* True for the thread that called the library. */
     unsigned polls;
 } task_claim;
@@ -37,7 +37,7 @@ static inline bool next_task(task_claim *claim, uint64_t *task)
 static inline bool next_root(task_claim *claim, uint64_t *root)
 {
     while (next_task(claim, root)) {
-        if (share_has(claim->share, (uint32_t)*root)) {
+        if (partition_has(claim->share, (uint32_t)*root)) {
             return true;
         }
     }

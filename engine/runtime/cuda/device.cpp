@@ -110,10 +110,10 @@ cuda_device &find_or_start(gmine_context *context, int index)
     }
     auto device = std::make_unique<cuda_device>(context, index);
     device->started = std::async(std::launch::async, start, device.get()).share();
-    device->early_modules = std::async(std::launch::async, [started = device->started, index] {
+    device->preloading = std::async(std::launch::async, [started = device->started, index] {
         started.get();
         check(cudaSetDevice(index), "starting the GPU");
-        early_module::load_all();
+        preloaded_kernels::load_all();
     });
     device->next.reset(context->devices);
     context->close_devices = close_devices;
@@ -168,8 +168,8 @@ cuda_device::~cuda_device()
     if (started.valid()) {
         started.wait();
     }
-    if (early_modules.valid()) {
-        early_modules.wait();
+    if (preloading.valid()) {
+        preloading.wait();
     }
     if (!stream) {
         return;

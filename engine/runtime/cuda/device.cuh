@@ -23,7 +23,7 @@ struct cuda_device {
     gmine_context *context;
     std::unique_ptr<cuda_device> next;
     int index;
-    std::future<void> early_modules;
+    std::future<void> preloading;
     std::shared_future<void> started; // Rethrows a failed start. What follows is valid once it is ready.
 
     device_description description{};

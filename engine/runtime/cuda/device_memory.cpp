@@ -122,7 +122,7 @@ void *device_memory::take_managed(uint64_t bytes)
     return start;
 }
 
-void *device_memory::take(const block &planned)
+void *device_memory::take_from_cuda(const block &planned)
 {
     void *start = nullptr;
     switch (planned.kind) {
@@ -143,7 +143,7 @@ void *device_memory::allocate(uint64_t bytes, residence where)
 {
     check(allocation_must_fail(device_.context) ? cudaErrorMemoryAllocation : cudaSuccess,
           "allocating memory");
-    if (void *piece = scratch_.lend(padded(bytes))) {
+    if (void *piece = arena_.take(padded(bytes))) {
         return piece;
     }
     if (may_spill_ && mode_ == MEMORY_GPU && where != residence::device && bytes > largest_block(0.75)) {
@@ -159,7 +159,7 @@ void *device_memory::allocate(uint64_t bytes, residence where)
     blocks_.reserve(blocks_.size() + 1);
     throw_if_failed(host_charge(device_.context, planned.host_bytes));
     try {
-        planned.address = planned.start = take(planned);
+        planned.address = planned.start = take_from_cuda(planned);
     } catch (...) {
         host_refund(device_.context, planned.host_bytes);
         throw;
@@ -178,7 +178,7 @@ void *device_memory::allocate(uint64_t bytes, residence where)
 void device_memory::release(void *address) noexcept
 {
     (void)cudaStreamSynchronize(stream());
-    if (scratch_.take_back(address)) {
+    if (arena_.give_back(address)) {
         return;
     }
     auto found =

@@ -24,7 +24,7 @@ public:
     memory_mode spilling_mode() const;
 
     // Later blocks on the device come from this one while they fit. It must outlive them.
-    void lend_from(void *start, uint64_t bytes) { scratch_.add(start, bytes); }
+    void add_to_arena(void *start, uint64_t bytes) { arena_.add(start, bytes); }
 
     void *allocate(uint64_t bytes, residence where) override;
     void release(void *address) noexcept override;
@@ -53,7 +53,7 @@ private:
     };
 
     block plan_block(uint64_t bytes, residence where) const;
-    void *take(const block &planned);
+    void *take_from_cuda(const block &planned);
     void *take_managed(uint64_t bytes);
 
     cuda_device &device_;
@@ -65,7 +65,7 @@ private:
     bool may_spill_ = false;
     uint64_t granularity_ = 0;
     std::vector<block> blocks_;
-    scratch_region scratch_;
+    arena arena_;
 };
 
 } // namespace gmine

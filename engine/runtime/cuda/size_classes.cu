@@ -13,8 +13,8 @@ constexpr unsigned gathering_threads = 1024;
 __global__ void gather_roots(uint32_t vertex_count, const uint8_t *classes, uint32_t *next_places,
                              uint32_t *roots)
 {
-    __shared__ uint32_t places[most_root_classes + 1];
-    if (threadIdx.x <= most_root_classes) {
+    __shared__ uint32_t places[most_size_classes + 1];
+    if (threadIdx.x <= most_size_classes) {
         places[threadIdx.x] = 0;
     }
     __syncthreads();
@@ -22,7 +22,7 @@ __global__ void gather_roots(uint32_t vertex_count, const uint8_t *classes, uint
     uint8_t mine = vertex < vertex_count ? classes[vertex] : no_class;
     uint32_t place_in_block = atomicAdd(&places[mine], 1);
     __syncthreads();
-    if (threadIdx.x < most_root_classes && places[threadIdx.x]) {
+    if (threadIdx.x < most_size_classes && places[threadIdx.x]) {
         places[threadIdx.x] = atomicAdd(&next_places[threadIdx.x], places[threadIdx.x]);
     }
     __syncthreads();
@@ -31,17 +31,17 @@ __global__ void gather_roots(uint32_t vertex_count, const uint8_t *classes, uint
     }
 }
 
-const early_module loads_early(gather_roots);
+const preloaded_kernels preloaded(gather_roots);
 
 } // namespace
 
-void root_classes::gather(cuda_graph &graph, const uint8_t *classes, buffer<uint32_t> &sizes)
+void size_classes::gather(cuda_graph &graph, const uint8_t *classes, buffer<uint32_t> &sizes)
 {
-    sizes.copy_to(&starts_[1], most_root_classes);
-    for (unsigned i = 1; i <= most_root_classes; i++) {
+    sizes.copy_to(&starts_[1], most_size_classes);
+    for (unsigned i = 1; i <= most_size_classes; i++) {
         starts_[i] += starts_[i - 1];
     }
-    sizes.copy_from(starts_.data(), most_root_classes);
+    sizes.copy_from(starts_.data(), most_size_classes);
     roots_ = buffer<uint32_t>(graph.memory, starts_.back(), residence::prefer_device);
     uint32_t vertices = graph.facts.vertex_count;
     gather_roots<<<(vertices - 1) / gathering_threads + 1, gathering_threads, 0, graph.device.stream>>>(

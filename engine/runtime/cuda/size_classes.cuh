@@ -7,20 +7,20 @@
 namespace gmine
 {
 
-constexpr unsigned most_root_classes = 8;
-constexpr uint8_t no_class = most_root_classes;
+constexpr unsigned most_size_classes = 8;
+constexpr uint8_t no_class = most_size_classes;
 
 struct root_list {
     const uint32_t *roots; // Nearly rising.
     uint32_t count;
 };
 
-class root_classes
+class size_classes
 {
 public:
     // classify(vertex) gives a class, or no_class for a root with nothing to find.
     template <class Classify>
-    root_classes(cuda_graph &graph, Classify classify);
+    size_classes(cuda_graph &graph, Classify classify);
 
     root_list operator[](unsigned index) const
     {
@@ -31,17 +31,17 @@ private:
     void gather(cuda_graph &graph, const uint8_t *classes, buffer<uint32_t> &sizes);
 
     buffer<uint32_t> roots_;
-    std::array<uint32_t, most_root_classes + 1> starts_{};
+    std::array<uint32_t, most_size_classes + 1> starts_{};
 };
 
 constexpr unsigned classifying_threads = 256;
 
 template <class Classify>
-__global__ void classify_roots(uint32_t vertex_count, work_share share, Classify classify, uint8_t *classes,
+__global__ void classify_roots(uint32_t vertex_count, partition share, Classify classify, uint8_t *classes,
                                uint32_t *sizes)
 {
-    __shared__ uint32_t block_sizes[most_root_classes + 1];
-    if (threadIdx.x <= most_root_classes) {
+    __shared__ uint32_t block_sizes[most_size_classes + 1];
+    if (threadIdx.x <= most_size_classes) {
         block_sizes[threadIdx.x] = 0;
     }
     __syncthreads();
@@ -49,24 +49,24 @@ __global__ void classify_roots(uint32_t vertex_count, work_share share, Classify
     uint64_t vertex = uint64_t{gridDim.x - 1 - blockIdx.x} * blockDim.x + threadIdx.x;
     if (vertex < vertex_count) {
         auto root = static_cast<uint32_t>(vertex);
-        uint8_t found = classes[root] = share_has(share, root) ? classify(root) : no_class;
+        uint8_t found = classes[root] = partition_has(share, root) ? classify(root) : no_class;
         atomicAdd(&block_sizes[found], 1);
     }
     __syncthreads();
-    if (threadIdx.x < most_root_classes && block_sizes[threadIdx.x]) {
+    if (threadIdx.x < most_size_classes && block_sizes[threadIdx.x]) {
         atomicAdd(&sizes[threadIdx.x], block_sizes[threadIdx.x]);
     }
 }
 
 template <class Classify>
-root_classes::root_classes(cuda_graph &graph, Classify classify)
+size_classes::size_classes(cuda_graph &graph, Classify classify)
 {
     uint32_t vertices = graph.facts.vertex_count;
     if (!vertices) {
         return;
     }
     buffer<uint8_t> classes(graph.memory, vertices, residence::prefer_device);
-    auto sizes = zeroed_buffer<uint32_t>(graph.memory, most_root_classes);
+    auto sizes = zeroed_buffer<uint32_t>(graph.memory, most_size_classes);
     classify_roots<<<(vertices - 1) / classifying_threads + 1, classifying_threads, 0, graph.device.stream>>>(
         vertices, graph.device.context->share, classify, classes.data(), sizes.data());
     check_launch();

@@ -22,12 +22,12 @@ void allow_all_shared_memory(const cuda_device &device, const void *kernel)
 
 } // namespace
 
-task_group::task_group(cuda_graph &graph, const char *stage)
+concurrent_kernels::concurrent_kernels(cuda_graph &graph, const char *stage)
     : device_(graph.device), stage_(stage), counters_(graph.memory, most_queues)
 {
 }
 
-task_group::~task_group()
+concurrent_kernels::~concurrent_kernels()
 {
     if (!queue_count_) {
         return;
@@ -44,7 +44,8 @@ task_group::~task_group()
     }
 }
 
-task_group::planned_launch task_group::prepare(const void *kernel, launch_shape shape, uint64_t task_count)
+concurrent_kernels::planned_launch concurrent_kernels::prepare(const void *kernel, launch_shape shape,
+                                                               uint64_t task_count)
 {
     const char *action = "preparing a kernel";
     check(queue_count_ < most_queues ? cudaSuccess : cudaErrorInvalidValue, action);
@@ -60,14 +61,14 @@ task_group::planned_launch task_group::prepare(const void *kernel, launch_shape 
     int resident = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
               &resident, kernel, static_cast<int>(shape.block_threads),
-              size_t{shape.shared_bytes_per_team} * shape.teams_per_block),
+              size_t{shape.shared_bytes_per_group} * shape.groups_per_block),
           action);
     uint64_t blocks =
         min_u64(max_u32(resident, 1) * uint64_t{device_.description.multiprocessors}, shape.most_blocks);
-    blocks = min_u64(blocks, divide_up(task_count, shape.teams_per_block));
+    blocks = min_u64(blocks, divide_up(task_count, shape.groups_per_block));
 
-    constexpr uint64_t claims_per_team = 16;
-    uint64_t even_claim = task_count / (blocks * shape.teams_per_block * claims_per_team);
+    constexpr uint64_t claims_per_group = 16;
+    uint64_t even_claim = task_count / (blocks * shape.groups_per_block * claims_per_group);
     task_queue queue{counters_.data() + queue_count_, task_count,
                      static_cast<uint32_t>(std::clamp<uint64_t>(even_claim, 1, shape.largest_claim))};
     cudaStream_t stream = device_.side_streams[queue_count_ % device_.side_streams.size()];
@@ -75,7 +76,7 @@ task_group::planned_launch task_group::prepare(const void *kernel, launch_shape 
     return {queue, static_cast<unsigned>(blocks), stream};
 }
 
-bool task_group::finished() const
+bool concurrent_kernels::finished() const
 {
     return std::all_of(device_.side_streams.begin(), device_.side_streams.end(), [&](cudaStream_t stream) {
         cudaError_t state = cudaStreamQuery(stream);
@@ -84,7 +85,7 @@ bool task_group::finished() const
     });
 }
 
-double task_group::fraction_claimed() const
+double concurrent_kernels::fraction_claimed() const
 {
     std::array<task_counter, most_queues> counters{};
     check(cudaMemcpyAsync(counters.data(), counters_.data(), sizeof counters, cudaMemcpyDefault,
@@ -98,7 +99,7 @@ double task_group::fraction_claimed() const
     return sum / queue_count_;
 }
 
-void task_group::wait(double from, double to)
+void concurrent_kernels::wait(double from, double to)
 {
     // Short work is worth a busy core; long work is not.
     constexpr double spinning_seconds = 0.05;
@@ -116,8 +117,8 @@ void task_group::wait(double from, double to)
     queue_count_ = 0;
 }
 
-unsigned shared_bytes_per_team(const cuda_device &device, const void *kernel, launch_shape shape,
-                               unsigned threads)
+unsigned shared_bytes_per_group(const cuda_device &device, const void *kernel, launch_shape shape,
+                                unsigned threads)
 {
     constexpr unsigned reserved_by_cuda = 1024;
     constexpr unsigned least = 256;
@@ -126,7 +127,7 @@ unsigned shared_bytes_per_team(const cuda_device &device, const void *kernel, la
     unsigned blocks = max_u32(1, threads / shape.block_threads);
     unsigned per_block = device.description.shared_bytes_per_multiprocessor / blocks / 128 * 128;
     unsigned taken = reserved_by_cuda + round_up(attributes.sharedSizeBytes, 16);
-    return max_u32(least, (per_block - min_u32(per_block, taken)) / shape.teams_per_block / 16 * 16);
+    return max_u32(least, (per_block - min_u32(per_block, taken)) / shape.groups_per_block / 16 * 16);
 }
 
 } // namespace gmine

@@ -45,11 +45,11 @@ struct task_queue {
     __device__ uint64_t claim() const
     {
         uint64_t first = count;
-        if (team<THREADS>::rank() == 0) {
+        if (thread_group<THREADS>::thread() == 0) {
             uint64_t claimed = atomic_add_u64(&counter->claimed, claim_size);
             first = stopped() ? count : claimed;
         }
-        if constexpr (team<THREADS>::is_warp) {
+        if constexpr (thread_group<THREADS>::is_warp) {
             return __shfl_sync(all_lanes, first, 0);
         } else {
             __shared__ uint64_t announced;
@@ -65,26 +65,27 @@ struct task_queue {
 
 struct launch_shape {
     unsigned block_threads;
-    unsigned teams_per_block;
-    unsigned shared_bytes_per_team;
+    unsigned groups_per_block;
+    unsigned shared_bytes_per_group;
     uint32_t largest_claim = 1;
     unsigned most_blocks = UINT32_MAX;
 
     template <unsigned THREADS>
-    static launch_shape of(unsigned shared_bytes_per_team, uint32_t largest_claim = 1)
+    static launch_shape of(unsigned shared_bytes_per_group, uint32_t largest_claim = 1)
     {
-        return {team<THREADS>::block_threads, team<THREADS>::per_block, shared_bytes_per_team, largest_claim};
+        return {thread_group<THREADS>::block_threads, thread_group<THREADS>::per_block,
+                shared_bytes_per_group, largest_claim};
     }
 };
 
 // Kernels that run side by side. Declare it after the buffers that they use, so that they stop first.
-class task_group
+class concurrent_kernels
 {
 public:
-    task_group(cuda_graph &graph, const char *stage);
-    task_group(const task_group &) = delete;
-    task_group &operator=(const task_group &) = delete;
-    ~task_group();
+    concurrent_kernels(cuda_graph &graph, const char *stage);
+    concurrent_kernels(const concurrent_kernels &) = delete;
+    concurrent_kernels &operator=(const concurrent_kernels &) = delete;
+    ~concurrent_kernels();
 
     // Starts kernel(queue, arguments...) with as many blocks as fit the GPU at once.
     template <class... Parameters, class... Arguments>
@@ -94,7 +95,7 @@ public:
         if (task_count) {
             planned_launch plan = prepare(reinterpret_cast<const void *>(kernel), shape, task_count);
             kernel<<<plan.blocks, shape.block_threads,
-                     size_t{shape.shared_bytes_per_team} * shape.teams_per_block, plan.stream>>>(
+                     size_t{shape.shared_bytes_per_group} * shape.groups_per_block, plan.stream>>>(
                 plan.queue, arguments...);
             check_launch();
         }
@@ -125,7 +126,7 @@ private:
 
 // The dynamic shared memory that each team of this kernel may have if `threads` are to share a
 // multiprocessor.
-unsigned shared_bytes_per_team(const cuda_device &device, const void *kernel, launch_shape shape,
-                               unsigned threads);
+unsigned shared_bytes_per_group(const cuda_device &device, const void *kernel, launch_shape shape,
+                                unsigned threads);
 
 } // namespace gmine

@@ -42,7 +42,7 @@ public:
     {
         constexpr unsigned size = item_chunk::size;
         uint32_t before = word_number(list) % size;
-        bounds_[team<THREADS>::rank()] = {word_number(list), length};
+        bounds_[thread_group<THREADS>::thread()] = {word_number(list), length};
         walk_.run_with_whole_warps(
             reinterpret_cast<const uint4 *>(list - before), length ? (before + length + size - 1) / size : 0,
             [&](bool exists, uint4 items, uint32_t owner, const uint4 *address) {

@@ -17,7 +17,7 @@ namespace gmine
 template <unsigned THREADS, class Item = uint32_t>
 class segment_walk
 {
-    using team_type = team<THREADS>;
+    using group = thread_group<THREADS>;
     static constexpr unsigned loads_in_flight = sizeof(Item) > 4 ? 2 : 4;
 
 public:
@@ -49,10 +49,10 @@ public:
     {
         uint32_t total = 0;
         uint32_t list_count = lay_out(list, length, total);
-        uint32_t stretch = (total + THREADS - 1) / THREADS * warp_size;
-        uint32_t position = team_type::warp() * stretch;
-        uint32_t end = min_u32(total, position + stretch);
-        uint32_t current = team_type::is_warp || position >= end ? 0 : list_at(position, list_count);
+        uint32_t per_warp = (total + THREADS - 1) / THREADS * warp_size;
+        uint32_t position = group::warp() * per_warp;
+        uint32_t end = min_u32(total, position + per_warp);
+        uint32_t current = group::is_warp || position >= end ? 0 : list_at(position, list_count);
         for (; position < end; position += items_per_round) {
             if (min_u32(ends_[current] - 1, end) >= position + items_per_round) {
                 walk_one_list(current, position, visit);
@@ -61,7 +61,7 @@ public:
             }
             after_round(position + items_per_round >= end);
         }
-        team_type::sync();
+        group::sync();
     }
 
 private:
@@ -69,13 +69,13 @@ private:
     __device__ uint32_t lay_out(const Item *list, uint32_t length, uint32_t &total)
     {
         unsigned filled = __ballot_sync(all_lanes, length != 0);
-        uint32_t start = scans_[team_type::warp()].exclusive_sum(length, total);
+        uint32_t start = scans_[group::warp()].exclusive_sum(length, total);
         uint32_t place = __popc(filled & lanes_below());
         uint32_t list_count = __popc(filled);
-        if constexpr (!team_type::is_warp) {
+        if constexpr (!group::is_warp) {
             items_.put(total);
             lists_.put(list_count);
-            team_type::sync();
+            group::sync();
             start += items_.sum_below(warp_id());
             place += lists_.sum_below(warp_id());
             total = items_.sum();
@@ -84,12 +84,12 @@ private:
         if (length) {
             origins_[place] = list - start;
             ends_[place] = start + length;
-            owners_[place] = team_type::rank();
+            owners_[place] = group::thread();
         }
-        if (team_type::rank() == 0) {
+        if (group::thread() == 0) {
             ends_[list_count] = UINT32_MAX;
         }
-        team_type::sync();
+        group::sync();
         return list_count;
     }
 
@@ -150,7 +150,7 @@ private:
     const Item *origins_[THREADS]; // Where position 0 would lie, for each list.
     uint32_t ends_[THREADS + 1];
     uint16_t owners_[THREADS];
-    team_scan<warp_size, uint32_t> scans_[team_type::warps];
+    group_scan<warp_size, uint32_t> scans_[group::warps];
     warp_totals<THREADS> items_, lists_;
 };
 

@@ -75,7 +75,7 @@ static void every_method_agrees_with_brute_force(void **state)
         {"only triangles", 30, 0.5, 3, 3},
         {"small enough to expand", 24, 0.75, 1, 8},
         {"every size", 34, 0.8, 3, 40},
-        {"the deepest descent", 30, 0.9, 11, MAX_DESCENT_SIZE},
+        {"the deepest descent", 30, 0.9, 11, MAX_LISTING_SIZE},
         {"neighbours fill one word", 33, 1, 4, 6},
         {"neighbours spill into a second word", 48, 0.85, 5, 8},
         {"neighbours spill into a third word", 110, 0.65, 5, 7},
@@ -146,13 +146,13 @@ static void a_complete_graph_gives_exact_binomials(void **state)
 }
 
 /* Roots of every size up to 140, with full batches of first edges. */
-static void descent_counts_a_complete_graph(void **state)
+static void listing_counts_a_complete_graph(void **state)
 {
     enum { SIZE = 141 };
     test_graph graph = random_graph(SIZE, 1, 1);
     gmine_graph *built = load_test_graph(context_of(state), &graph, false);
     unsigned max_size = on_gpu(state) ? 7 : 5;
-    big_counts counts = counts_of(built, 5, max_size, CLIQUES_BY_DESCENT);
+    big_counts counts = counts_of(built, 5, max_size, CLIQUES_BY_LISTING);
     for (unsigned size = 5; size <= max_size; size++) {
         expect_count("cliques", big_count_value(&counts, size), count_choose(SIZE, size));
     }
@@ -170,7 +170,7 @@ static gmine_status both_methods(gmine_graph *graph, count128 *digest)
 {
     gmine_status status = GMINE_OK;
     for (unsigned max_size = 5; max_size <= 6 && status == GMINE_OK; max_size++) {
-        clique_method method = max_size == 5 ? CLIQUES_BY_DESCENT : CLIQUES_BY_PIVOTING;
+        clique_method method = max_size == 5 ? CLIQUES_BY_LISTING : CLIQUES_BY_PIVOTING;
         running_job job;
         big_counts counts = {0};
         RETURN_IF_FAILED(job_begin(graph, 0, &job));
@@ -192,7 +192,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(every_method_agrees_with_brute_force),
         cmocka_unit_test(roots_may_have_thousands_of_neighbours),
         cmocka_unit_test(a_complete_graph_gives_exact_binomials),
-        cmocka_unit_test(descent_counts_a_complete_graph),
+        cmocka_unit_test(listing_counts_a_complete_graph),
         cmocka_unit_test(a_search_with_many_pairs_is_run_again_with_more_room),
         cmocka_unit_test(survives_faults),
     };

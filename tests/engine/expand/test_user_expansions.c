@@ -63,8 +63,8 @@ static uint64_t sequences(const fixture *f, const gmine_rule *rules, unsigned co
                           unsigned size)
 {
     uint64_t found = size == count;
-    for (uint32_t rank = 0; size < count && rank < f->matrix.size; rank++) {
-        ranks[size] = rank;
+    for (uint32_t vertex = 0; size < count && vertex < f->matrix.size; vertex++) {
+        ranks[size] = vertex;
         found += rule_allows(f, &rules[size], ranks, size) ? sequences(f, rules, count, ranks, size + 1) : 0;
     }
     return found;

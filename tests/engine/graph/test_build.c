@@ -16,27 +16,27 @@ static uint32_t true_degree(const test_graph *graph, uint32_t vertex)
     return degree;
 }
 
-static void expect_lists(const test_graph *graph, const graph_view *view)
+static void expect_lists(const test_graph *graph, const csr_view *view)
 {
     for (uint32_t u = 0; u < graph->size; u++) {
         uint64_t place = view->offsets[u];
-        uint64_t upper_place = view->upper_offsets[u];
+        uint64_t out_place = view->out_offsets[u];
         assert_int_equal(view->labels[u], graph->labels[view->slots[u]]);
         for (uint32_t v = 0; v < graph->size; v++) {
-            unsigned direction = (has_arc(graph, view->slots[u], view->slots[v]) ? ARC_OUT : 0U) |
-                                 (has_arc(graph, view->slots[v], view->slots[u]) ? ARC_IN : 0U);
+            unsigned direction = (has_arc(graph, view->slots[u], view->slots[v]) ? ARC_FORWARD : 0U) |
+                                 (has_arc(graph, view->slots[v], view->slots[u]) ? ARC_BACKWARD : 0U);
             if (direction) {
                 assert_int_equal(view->directions[place], direction);
                 assert_int_equal(view->neighbours[place++], v);
-                assert_true(v < u || view->upper[upper_place++] == v);
+                assert_true(v < u || view->out_neighbours[out_place++] == v);
             }
         }
         assert_int_equal(place, view->offsets[u + 1]);
-        assert_int_equal(upper_place, view->upper_offsets[u + 1]);
+        assert_int_equal(out_place, view->out_offsets[u + 1]);
     }
 }
 
-static void ranks_rise_with_degree_then_slot(void **state)
+static void vertices_rise_with_degree_then_slot(void **state)
 {
     test_graph graph = skewed_graph(700, 400, 1);
     add_random_labels(&graph, 5, 2);
@@ -45,15 +45,15 @@ static void ranks_rise_with_degree_then_slot(void **state)
     uint64_t ends = 0;
     uint64_t arcs = 0;
     uint64_t previous = 0;
-    for (uint32_t rank = 0; rank < graph.size; rank++) {
-        uint32_t degree = true_degree(&graph, slots[rank]);
-        assert_true(!rank || previous < edge_pack(degree, slots[rank]));
-        assert_in_range(rank, first_rank_of_degree(&built->facts, degree),
-                        first_rank_of_degree(&built->facts, degree + 1) - 1);
-        previous = edge_pack(degree, slots[rank]);
+    for (uint32_t vertex = 0; vertex < graph.size; vertex++) {
+        uint32_t degree = true_degree(&graph, slots[vertex]);
+        assert_true(!vertex || previous < edge_pack(degree, slots[vertex]));
+        assert_in_range(vertex, first_vertex_of_degree(&built->facts, degree),
+                        first_vertex_of_degree(&built->facts, degree + 1) - 1);
+        previous = edge_pack(degree, slots[vertex]);
         ends += degree;
         for (uint32_t v = 0; v < graph.size; v++) {
-            arcs += has_arc(&graph, rank, v);
+            arcs += has_arc(&graph, vertex, v);
         }
     }
     assert_int_equal(built->facts.vertex_count, graph.size);
@@ -136,7 +136,7 @@ static void a_large_lattice_keeps_its_lists_and_cliques(void **state)
     gmine_graph *built = graph_of_rows(context, rows, ROWS, (edge_list){.slot_count = 2 * VERTICES}, false);
     assert_int_equal(built->facts.vertex_count, VERTICES);
     assert_int_equal(built->facts.repeats, ROWS / 2);
-    const graph_view *view = &built->host;
+    const csr_view *view = &built->host;
     for (uint32_t row = 0; row < ROWS && !on_gpu(state); row++) {
         uint32_t u = edge_first(rows[row]) / 2;
         uint32_t v = edge_second(rows[row]) / 2;
@@ -224,7 +224,7 @@ static void a_missing_gpu_is_an_error_unless_the_device_is_auto(void **state)
 int main(int argument_count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ranks_rise_with_degree_then_slot),
+        cmocka_unit_test(vertices_rise_with_degree_then_slot),
         cmocka_unit_test(loops_repeats_and_unused_slots_are_dropped),
         cmocka_unit_test(a_large_lattice_keeps_its_lists_and_cliques),
         cmocka_unit_test(a_small_budget_is_refused_or_spills_to_the_host),

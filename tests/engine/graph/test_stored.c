@@ -22,11 +22,11 @@ static void expect_same_arrays(const void *first, const void *second, uint64_t c
     assert_true(!first == !second && (!first || !memcmp(first, second, count * item_size)));
 }
 
-static graph_view lists_of(gmine_graph *graph)
+static csr_view lists_of(gmine_graph *graph)
 {
     running_job job;
-    graph_view lists;
-    unsigned parts = WITH_NEIGHBOURS | WITH_UPPER | (graph->facts.directed ? WITH_DIRECTIONS : 0);
+    csr_view lists;
+    unsigned parts = WITH_NEIGHBOURS | WITH_OUT_NEIGHBOURS | (graph->facts.directed ? WITH_DIRECTIONS : 0);
     expect_ok(graph->context, job_begin(graph, 0, &job));
     expect_ok(graph->context, host_lists_copy(&job, parts, &lists));
     return lists;
@@ -43,19 +43,19 @@ static void expect_same_graph(gmine_graph *loaded, const gmine_graph *built)
     EXPECT_SAME_FACT(self_loops);
     EXPECT_SAME_FACT(repeats);
     EXPECT_SAME_FACT(max_degree);
-    EXPECT_SAME_FACT(max_upper_degree);
+    EXPECT_SAME_FACT(max_out_degree);
     EXPECT_SAME_FACT(degree_run_count);
     EXPECT_SAME_FACT(label_count);
     expect_same_arrays(loaded->facts.degree_runs, facts->degree_runs, facts->degree_run_count + 1,
                        sizeof(degree_run));
     uint64_t vertices = facts->vertex_count;
-    graph_view lists = lists_of(loaded);
+    csr_view lists = lists_of(loaded);
     expect_same_arrays(loaded->host.slots, built->host.slots, vertices, sizeof(uint32_t));
     expect_same_arrays(loaded->host.labels, built->host.labels, vertices, sizeof(uint32_t));
     expect_same_arrays(lists.offsets, built->host.offsets, vertices + 1, sizeof(uint64_t));
-    expect_same_arrays(lists.upper_offsets, built->host.upper_offsets, vertices + 1, sizeof(uint64_t));
+    expect_same_arrays(lists.out_offsets, built->host.out_offsets, vertices + 1, sizeof(uint64_t));
     expect_same_arrays(lists.neighbours, built->host.neighbours, 2 * facts->edge_count, sizeof(uint32_t));
-    expect_same_arrays(lists.upper, built->host.upper, facts->edge_count, sizeof(uint32_t));
+    expect_same_arrays(lists.out_neighbours, built->host.out_neighbours, facts->edge_count, sizeof(uint32_t));
     expect_same_arrays(lists.directions, built->host.directions, 2 * facts->edge_count, 1);
     host_lists_free(&lists);
 }

@@ -46,7 +46,7 @@ static uint64_t degrees_of(const test_graph *graph, uint32_t vertex)
 static link_list links_of(gmine_graph *graph, bool directed)
 {
     running_job job;
-    graph_view lists;
+    csr_view lists;
     link_list links;
     expect_ok(graph->context, job_begin(graph, 0, &job));
     expect_ok(graph->context,
@@ -64,10 +64,10 @@ static void null_graphs_are_simple_and_keep_every_degree(void **state)
         link_list links = links_of(built, directed);
         test_graph drawn = drawn_graph(context_of(state), &links, 0);
         uint64_t kept = 0;
-        for (uint32_t rank = 0; rank < graph.size; rank++) {
-            uint64_t degrees = degrees_of(&graph, built->host.slots[rank]);
+        for (uint32_t vertex = 0; vertex < graph.size; vertex++) {
+            uint64_t degrees = degrees_of(&graph, built->host.slots[vertex]);
             uint64_t undirected = ((degrees >> 16) + (degrees >> 32) + (degrees >> 48)) << 48;
-            assert_int_equal(degrees_of(&drawn, rank), directed ? degrees : undirected);
+            assert_int_equal(degrees_of(&drawn, vertex), directed ? degrees : undirected);
         }
         for (uint64_t i = 0; i < links.count; i++) {
             kept += has_edge(&drawn, edge_first(links.links[i]), edge_second(links.links[i]));

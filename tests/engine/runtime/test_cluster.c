@@ -283,9 +283,9 @@ static void clique_counts_carry_beyond_128_bits(void **state)
 static void *sum_counts(void *argument)
 {
     rank *one = argument;
-    team_begin_call(one->context);
-    one->status = team_sum_counts(one->context, one->counts, ARRAY_LENGTH(one->counts));
-    one->status = team_end_call(one->context, one->status);
+    communicator_begin_call(one->context);
+    one->status = allreduce_counts(one->context, one->counts, ARRAY_LENGTH(one->counts));
+    one->status = communicator_end_call(one->context, one->status);
     return NULL;
 }
 
