@@ -3,6 +3,7 @@ project(gmine VERSION 0.1.0 DESCRIPTION "Exact graph pattern mining on GPUs and 
 
 option(GMINE_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(GMINE_TESTS "Build the tests if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
+option(GMINE_REQUIRE_GPU "Fail the tests that need a GPU, instead of skipping them, where there is none" OFF)
 option(GMINE_WERROR "Treat warnings as errors" OFF)
 option(GMINE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -14,12 +15,23 @@ include(cmake/Layers.cmake)
 
 gmine_layer(prims)
 gmine_layer(prims/cuda USES prims)
-gmine_layer(engine USES prims/cuda LIBRARIES gmine_gmp)
-gmine_layer(io USES engine LIBRARIES ZLIB::ZLIB gmine_yaml)
-gmine_layer(api USES io LIBRARIES gmine_gmp)
+
+gmine_layer(engine/runtime USES prims)
+gmine_layer(engine/runtime/cluster USES engine/runtime)
+gmine_layer(engine/runtime/cuda USES engine/runtime prims/cuda)
+gmine_layer(engine/graph USES engine/runtime)
+gmine_layer(engine/graph/cuda USES engine/graph engine/runtime/cuda)
+gmine_layer(engine/pattern USES engine/runtime/cluster)
+
+gmine_method(engine/expand)
+gmine_method(engine/match)
+gmine_method(engine/clique LIBRARIES gmine_gmp)
+gmine_method(engine/graphlet USES engine/expand engine/clique)
+gmine_layer(engine/jobs USES engine/match engine/graphlet LIBRARIES gmine_gmp)
+
+gmine_layer(io USES engine/graph engine/pattern LIBRARIES ZLIB::ZLIB gmine_yaml)
+gmine_layer(api USES engine/jobs io LIBRARIES gmine_gmp)
 gmine_add_layers()
-file(GLOB_RECURSE host_only engine/*.cpp)
-set_source_files_properties(${host_only} PROPERTIES LANGUAGE CUDA)
 set_source_files_properties(api/contexts.c PROPERTIES COMPILE_DEFINITIONS GMINE_VERSION="${PROJECT_VERSION}")
 
 include(cmake/Library.cmake)

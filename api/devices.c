@@ -1,4 +1,5 @@
 #include "api/arguments.h"
+#include "engine/runtime/device_choice.h"
 #include "io/table/table_builder.h"
 
 enum { MAX_DEVICES = 64 };
@@ -40,7 +41,7 @@ gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices)
     REQUIRE(context, devices);
     device_description found[MAX_DEVICES];
     char why_none[MESSAGE_SIZE] = "";
-    int count = placement_list_devices(found, MAX_DEVICES, why_none);
+    int count = list_devices(found, MAX_DEVICES, why_none);
     if (!count) {
         context_tell(context, GMINE_NOTE, "no GPU: %s", why_none);
     }

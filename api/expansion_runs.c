@@ -19,16 +19,17 @@ static bool needs_gpu(const expansion_program *program)
 }
 
 /* With NULL counts, nothing is aggregated. */
-static gmine_status run(gmine_expansion *expansion, const expansion_program *program, running_job *job,
+static gmine_status run(gmine_expansion *expansion, expansion_program *program, running_job *job,
                         pattern_tally *counts)
 {
-    gmine_graph *graph = expansion->graph;
+    const gmine_graph *graph = expansion->graph;
     if (!expansion->program.step_count) {
         return SET_ERROR(graph->context, GMINE_ERROR_ARGUMENT, "the expansion has no step");
     }
     RETURN_IF_FAILED(refuse_if_cancelled(graph->context));
-    RETURN_IF_FAILED(job_begin(graph, needs_gpu(program) ? INFINITY : 0, job));
-    if (needs_gpu(program) && !graph->cuda) {
+    RETURN_IF_FAILED(job_begin(graph, whole_work(graph->context),
+                               needs_gpu(program) ? (time_estimate){INFINITY, 0} : no_time, job));
+    if (needs_gpu(program) && !ON_GPU(graph)) {
         return SET_ERROR(graph->context, GMINE_ERROR_DEVICE,
                          "a device filter needs a GPU, and this graph is on the CPU");
     }
@@ -99,7 +100,7 @@ static gmine_status list_rows(void *opaque, const flat_rows *rows, const device_
             if (vertex == NO_VERTEX) {
                 table_add_text(&table, "");
             } else {
-                table_add_name(&table, &graph->ids, graph->host.slots[vertex]);
+                table_add_name(&table, &graph->ids, graph->slots[vertex]);
             }
         }
         if (has_patterns) {

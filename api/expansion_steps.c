@@ -17,8 +17,7 @@ gmine_status gmine_expansion_create(const gmine_graph *graph, const char *const 
     RETURN_IF_FAILED(values.directed ? require_direction(graph) : GMINE_OK);
     RETURN_IF_FAILED(values.labels ? require_labels(graph) : GMINE_OK);
     RETURN_IF_FAILED(HOST_ALLOCATE(context, *expansion, 1));
-    /* A run may move the graph's arrays to another device, which changes nothing that the user can see. */
-    (*expansion)->graph = (gmine_graph *)graph;
+    (*expansion)->graph = graph;
     (*expansion)->directed = values.directed;
     (*expansion)->program.by_labels = values.labels;
     return GMINE_OK;
@@ -138,7 +137,7 @@ static gmine_status tabulate_ids(gmine_expansion *expansion)
     if (!expansion->ids && names_are_numbers(&graph->ids)) {
         RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, expansion->ids, graph->facts.vertex_count));
         for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
-            expansion->ids[vertex] = name_number(&graph->ids, graph->host.slots[vertex]);
+            expansion->ids[vertex] = name_number(&graph->ids, graph->slots[vertex]);
         }
         expansion->program.ids = expansion->ids;
     }

@@ -7,10 +7,8 @@
 #include "api/arguments.h"
 #include "api/options/options.h"
 #include "engine/graph/placement.h"
+#include "engine/runtime/device_choice.h"
 #include "prims/timer.h"
-
-/* Placement judges an input by its size as text, of which this is a usual line. */
-enum { BYTES_PER_ROW = 16 };
 
 /* A load between its start and the built graph. */
 typedef struct {
@@ -19,13 +17,13 @@ typedef struct {
     double start_time;
 } loading;
 
-static gmine_status start_loading(gmine_context *context, const char *const *options, uint64_t input_bytes,
+static gmine_status start_loading(gmine_context *context, const char *const *options, double rows,
                                   loading *load)
 {
     *load = (loading){.start_time = seconds_now()};
     RETURN_IF_FAILED(options_read(context, SCOPE_LOAD, options, &load->values));
     RETURN_IF_FAILED(refuse_if_cancelled(context));
-    return placement_prepare(context, input_bytes);
+    return prepare_device(context, rows);
 }
 
 static const char *plural(uint64_t count)
@@ -68,11 +66,11 @@ gmine_status gmine_graph_load(gmine_context *context, const char *path, const ch
     loading load;
     gmine_graph *stored = NULL;
     gmine_status status = GMINE_OK;
-    TRY(start_loading(context, options, sized ? (uint64_t)file.st_size : 0, &load));
+    TRY(start_loading(context, options, sized ? (double)file.st_size / text_bytes_per_row : 0, &load));
     TRY(read_any_graph(context, path, &load.values.input, &load.edges, &stored));
     if (stored) {
         stored->load_seconds = seconds_now() - load.start_time;
-        TRY(graph_place(stored));
+        TRY(graph_place(stored, no_time, whole_work(context)));
         tell_summary(context, source, &stored->facts);
         *graph = stored;
         stored = NULL;
@@ -91,7 +89,7 @@ gmine_status gmine_graph_from_edges(gmine_context *context, const uint64_t *ends
     REQUIRE(context, graph);
     loading load;
     gmine_status status = GMINE_OK;
-    TRY(start_loading(context, options, edge_count * BYTES_PER_ROW, &load));
+    TRY(start_loading(context, options, (double)edge_count, &load));
     TRY(read_edge_array(context, ends, edge_count, vertex_count, &load.values.input, &load.edges));
     TRY(finish_loading(context, "edge array", &load, graph));
 done:
@@ -107,7 +105,7 @@ gmine_status gmine_graph_from_named_edges(gmine_context *context, const uint64_t
     REQUIRE(context, graph);
     loading load;
     gmine_status status = GMINE_OK;
-    TRY(start_loading(context, options, edge_count * BYTES_PER_ROW, &load));
+    TRY(start_loading(context, options, (double)edge_count, &load));
     TRY(read_named_edges(context, ends, edge_count, (given_names){vertex_count, ids, labels},
                          &load.values.input, &load.edges));
     TRY(finish_loading(context, "edge array", &load, graph));
@@ -125,7 +123,7 @@ gmine_status gmine_graph_from_csr(gmine_context *context, const uint64_t *offset
     uint64_t row_count = vertex_count <= MAX_VERTICES ? offsets[vertex_count] : 0;
     loading load;
     gmine_status status = GMINE_OK;
-    TRY(start_loading(context, options, row_count * BYTES_PER_ROW, &load));
+    TRY(start_loading(context, options, (double)row_count, &load));
     TRY(read_csr_arrays(context, offsets, neighbours, vertex_count, &load.values.input, &load.edges));
     TRY(finish_loading(context, "CSR arrays", &load, graph));
 done:
@@ -140,12 +138,12 @@ void gmine_graph_free(gmine_graph *graph)
 const char *gmine_graph_vertex_id(const gmine_graph *graph, uint32_t rank, char scratch[GMINE_SCRATCH_SIZE])
 {
     bool exists = graph && scratch && rank < graph->facts.vertex_count;
-    return exists ? name_text(&graph->ids, graph->host.slots[rank], scratch) : NULL;
+    return exists ? name_text(&graph->ids, graph->slots[rank], scratch) : NULL;
 }
 
 const char *gmine_graph_vertex_label(const gmine_graph *graph, uint32_t rank,
                                      char scratch[GMINE_SCRATCH_SIZE])
 {
     bool exists = graph && scratch && rank < graph->facts.vertex_count && graph->facts.label_count;
-    return exists ? name_text(&graph->label_names, graph->host.labels[rank], scratch) : NULL;
+    return exists ? name_text(&graph->label_names, graph->labels[rank], scratch) : NULL;
 }

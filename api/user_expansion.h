@@ -1,7 +1,7 @@
 /* An expansion that a user is putting together. */
 #pragma once
 
-#include "engine/expand/expansion.h"
+#include "engine/jobs/expansion.h"
 #include "gmine/device.h"
 
 /* One of the two functions is set. */
@@ -13,12 +13,12 @@ typedef struct {
 } user_filter;
 
 struct gmine_expansion {
-    gmine_graph *graph;
+    const gmine_graph *graph;
     bool directed;
     unsigned edge_steps, vertex_steps; /* Starting from edges counts as one edge step. */
     expansion_program program;
     user_filter filters[MAX_VISITORS - 1]; /* The last visitor is kept for listing. */
-    uint64_t *ids;                         /* By rank, once there is a filter and if ids are numbers. */
+    uint64_t *ids;                         /* By vertex, once there is a filter and if ids are numbers. */
 };
 
 static inline gmine_context *context_of_expansion(const gmine_expansion *expansion)

@@ -11,7 +11,7 @@ static gmine_status list_vertices(const gmine_graph *graph, gmine_table **vertic
     uint32_t *slots = NULL;
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, slots, count));
     for (uint32_t vertex = 0; vertex < count; vertex++) {
-        slots[vertex] = graph->host.slots[vertex];
+        slots[vertex] = graph->slots[vertex];
     }
     sort_u32(slots, count);
     table_builder table = table_start(graph->context, columns, ARRAY_LENGTH(columns), count);

@@ -1,6 +1,5 @@
 # The libraries that gmine is built on, each as a target.
 
-find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 

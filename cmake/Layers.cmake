@@ -23,6 +23,14 @@ function(gmine_layer folder)
     set_property(GLOBAL APPEND PROPERTY GMINE_LAYER_FOLDERS ${folder})
 endfunction()
 
+# A method is three layers, so that neither its shared logic nor one back end can see into the other.
+function(gmine_method folder)
+    cmake_parse_arguments(PARSE_ARGV 1 METHOD "" "" "USES;LIBRARIES")
+    gmine_layer(${folder} USES engine/graph engine/pattern ${METHOD_USES} LIBRARIES ${METHOD_LIBRARIES})
+    gmine_layer(${folder}/cpu USES ${folder})
+    gmine_layer(${folder}/cuda USES ${folder} engine/graph/cuda)
+endfunction()
+
 function(gmine_add_layers)
     get_property(folders GLOBAL PROPERTY GMINE_LAYER_FOLDERS)
     set(stamps)

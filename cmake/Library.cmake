@@ -18,7 +18,8 @@ if(GMINE_HAS_CUDA)
     list(APPEND archives $<TARGET_FILE:CUDA::cudart_static>)
     list(APPEND system_libraries stdc++ dl rt pthread)
     # objcopy cannot make a "unique" symbol local.
-    target_compile_options(gmine_flags INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-gnu-unique>)
+    target_compile_options(gmine_flags INTERFACE
+        $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-gnu-unique>)
 endif()
 list(REMOVE_DUPLICATES system_libraries)
 

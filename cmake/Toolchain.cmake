@@ -26,9 +26,12 @@ if(GMINE_CUDA)
             message(WARNING "The CUDA back end needs CUDA 13 or later; found ${CMAKE_CUDA_COMPILER_VERSION}")
         else()
             find_package(CUDAToolkit REQUIRED)
-            set(CMAKE_CUDA_STANDARD 17)
-            set(CMAKE_CUDA_STANDARD_REQUIRED ON)
-            set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+            # Host code of the CUDA back end is plain C++, which compiles several times faster.
+            foreach(language IN ITEMS CXX CUDA)
+                set(CMAKE_${language}_STANDARD 17)
+                set(CMAKE_${language}_STANDARD_REQUIRED ON)
+                set(CMAKE_${language}_VISIBILITY_PRESET hidden)
+            endforeach()
             set(GMINE_HAS_CUDA ON)
         endif()
     endif()
@@ -39,15 +42,18 @@ else()
     message(STATUS "gmine back ends: CPU only")
 endif()
 
+find_package(OpenMP REQUIRED COMPONENTS C)
+
 add_library(gmine_flags INTERFACE)
 target_compile_definitions(gmine_flags INTERFACE
     $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> GMINE_HAS_CUDA=$<BOOL:${GMINE_HAS_CUDA}>)
 target_compile_options(gmine_flags INTERFACE
-    "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wstrict-prototypes>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra,-fopenmp>")
+    "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wcast-qual;-Wstrict-prototypes>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wcast-qual;${OpenMP_C_FLAGS}>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
 if(GMINE_WERROR)
     target_compile_options(gmine_flags INTERFACE
-        $<$<COMPILE_LANGUAGE:C>:-Werror> "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
+        $<$<COMPILE_LANGUAGE:C,CXX>:-Werror> "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
 endif()
 if(GMINE_SANITIZE)
     target_compile_options(gmine_flags INTERFACE

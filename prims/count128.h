@@ -5,6 +5,7 @@
 #pragma once
 
 #include "prims/atomics.h"
+#include "prims/integers.h"
 
 __extension__ typedef unsigned __int128 count128;
 
@@ -60,6 +61,19 @@ HOST_DEVICE count128 count_shift_right(count128 value, unsigned bits)
 /* The binomial coefficient, for k up to n / 2 or any small k. Overflows only if the result does. */
 HOST_DEVICE count128 count_choose(uint64_t n, unsigned k)
 {
+    if (k == 1) {
+        return n;
+    }
+    /* Dividing 128 bits is slow, and is rarely needed. */
+    if (k <= 12 && bit_width(n) * k <= 64) {
+        uint64_t sequences = 1;
+        uint32_t orders = 1;
+        for (unsigned i = 0; i < k; i++) {
+            sequences *= n - i;
+            orders *= i + 1;
+        }
+        return sequences / orders;
+    }
     count128 result = k <= n;
     for (unsigned i = 1; i <= k && result && !count_overflowed(result); i++) {
         uint64_t factor = n - i + 1;

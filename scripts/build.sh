@@ -7,6 +7,12 @@ build=$(realpath -m "${GMINE_BUILD_DIR:-$root/build}")
 # shellcheck source=scripts/packages.sh
 source "$root/scripts/packages.sh"
 
+# The GPUs that gmine supports among those present, as CMake names them; nothing if there is no driver.
+architectures_present() {
+    { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null || true; } |
+        awk -F. '/^[0-9]+\.[0-9]$/ && $1 >= 8 { print $1 $2 "-real" }' | sort -u | paste -sd ';'
+}
+
 # configure [CMAKE_OPTION...]
 configure() {
     # NVIDIA's installer leaves the toolkit off PATH.

@@ -19,6 +19,17 @@ function(gmine_test name)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+# gmine_gpu_test(NAME COMMAND...): a test that exits with 77 where there is no GPU.
+function(gmine_gpu_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS gpu)
+    if(NOT GMINE_REQUIRE_GPU)
+        set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+    endif()
+endfunction()
+
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -E env CMAKE=${CMAKE_COMMAND} bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
+
 add_subdirectory(engine)
 add_subdirectory(fuzz)
 add_subdirectory(io)

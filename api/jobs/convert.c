@@ -2,36 +2,38 @@
 #include "api/arguments.h"
 #include "api/jobs/jobs.h"
 #include "engine/graph/job_memory.h"
+#include "engine/runtime/device_choice.h"
 #include "io/gmg/write_stored.h"
 #include "io/write/output_file.h"
 
 /* Leaves the cause of GMINE_ERROR_OUTPUT in errno. */
 static gmine_status store(FILE *stream, const void *stored_graph)
 {
-    gmine_graph *graph = (gmine_graph *)stored_graph;
-    if (!graph->cuda) {
-        return write_stored_graph(graph, &graph->host, stream);
+    const gmine_graph *graph = stored_graph;
+    if (!ON_GPU(graph)) {
+        return write_stored_graph(graph, host_csr(graph), stream);
     }
-    running_job job;
     csr_view lists = {0};
     gmine_status status = GMINE_OK;
-    TRY(job_begin(graph, 0, &job));
-    TRY(host_lists_copy(
-        &job, WITH_NEIGHBOURS | WITH_OUT_NEIGHBOURS | (graph->facts.directed ? WITH_DIRECTIONS : 0), &lists));
+    TRY(require_reachable_gpu(graph->context));
+    TRY(host_lists_copy(graph,
+                        WITH_NEIGHBOURS | WITH_OUT_NEIGHBOURS | (graph->facts.directed ? WITH_DIRECTIONS : 0),
+                        &lists));
     TRY(write_stored_graph(graph, &lists, stream));
 done:
     host_lists_free(&lists);
     return status;
 }
 
-static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
 {
-    (void)values, (void)result;
+    (void)values, (void)work, (void)result;
     return SET_ERROR(graph->context, GMINE_ERROR_ARGUMENT,
                      "convert gives a file and no table; call gmine_graph_save() or gmine_run_and_write()");
 }
 
-static gmine_status write_bytes(gmine_graph *graph, FILE *stream, gmine_table **summary)
+static gmine_status write_bytes(const gmine_graph *graph, FILE *stream, gmine_table **summary)
 {
     RETURN_IF_FAILED(store(stream, graph));
     table_builder table = table_start(graph->context, &(table_column){"bytes", COLUMN_TEXT}, 1, 0);
@@ -48,6 +50,5 @@ gmine_status gmine_graph_save(const gmine_graph *graph, const char *path)
     gmine_context *context = graph ? graph->context : NULL;
     REQUIRE(context, path);
     gmine_status status = refuse_if_cancelled(context);
-    return context_end_call(context,
-                            status ? status : write_output_file(context, path, store, (gmine_graph *)graph));
+    return context_end_call(context, status ? status : write_output_file(context, path, store, graph));
 }

@@ -19,7 +19,8 @@ static unsigned last_size(size_range sizes, const big_counts *counts)
     return last;
 }
 
-static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
 {
     static const table_column columns[] = {{"size", COLUMN_NUMBER}, {"count", COLUMN_COUNT}};
     static const char *const method_names[] = {NULL, "descent", "pivoting", "expansion"};
@@ -29,7 +30,7 @@ static gmine_status run(gmine_graph *graph, const option_values *values, gmine_t
     running_job job;
     gmine_status status = GMINE_OK;
     TRY(cliques_check(graph->context, sizes.min, sizes.max, &method));
-    TRY(job_begin(graph, formula_core_seconds(&graph->facts, min_u32(sizes.max, 3)), &job));
+    TRY(job_begin(graph, work, formula_time(&graph->facts, min_u32(sizes.max, 3)), &job));
     TRY(count_cliques(&job, sizes.min, sizes.max, &method, &counts));
     run_report report = job_report(&job, method == CLIQUES_BY_EXPANSION ? STRATEGY_EXPAND : STRATEGY_FORMULA);
 

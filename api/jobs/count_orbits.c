@@ -45,7 +45,7 @@ static gmine_status find_id_cells(const gmine_graph *graph, table_builder *table
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, *cells, graph->facts.vertex_count));
     table_cell *ids = *cells;
     for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
-        ids[vertex] = table_name_cell(table, &graph->ids, graph->host.slots[vertex]);
+        ids[vertex] = table_name_cell(table, &graph->ids, graph->slots[vertex]);
     }
     return table->status;
 }
@@ -57,11 +57,12 @@ static gmine_status widen(void *user, count128 count, table_cell *cell)
     return table->status;
 }
 
-static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
 {
     orbit_request request = request_from(values);
     running_job job;
-    RETURN_IF_FAILED(orbits_begin(graph, &request, &job));
+    RETURN_IF_FAILED(orbits_begin(graph, &request, work, &job));
     table_builder table = start_table(graph, &request);
     table_cell *cells =
         table_add_rows(&table, request.edges ? graph->facts.edge_count : graph->facts.vertex_count);

@@ -19,11 +19,12 @@ static gmine_status check(gmine_context *context, const option_values *values)
     return check_plot_path(context, values->plot);
 }
 
-static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
 {
     census_request request = request_from(values);
     census_result census = {0};
-    RETURN_IF_FAILED(census_run(graph, &request, &census));
+    RETURN_IF_FAILED(census_run(graph, &request, work, &census));
     pattern_columns columns = {request.directed, request.labelled,
                                request.non_induced ? "non-induced subgraphs" : "induced subgraphs"};
     RETURN_IF_FAILED(pattern_table(graph, &census, columns, result));

@@ -33,8 +33,8 @@ static gmine_status add_level(void *user, const pattern_tally *patterns)
     return pass_rows_on(&found->table, found->stream);
 }
 
-static gmine_status stream_levels(gmine_graph *graph, const option_values *values, const row_stream *stream,
-                                  gmine_table **result)
+static gmine_status stream_levels(const gmine_graph *graph, const option_values *values,
+                                  const row_stream *stream, gmine_table **result)
 {
     static const table_column columns[] = {{"edges", COLUMN_NUMBER},
                                            {"pattern", COLUMN_TEXT},
@@ -47,7 +47,7 @@ static gmine_status stream_levels(gmine_graph *graph, const option_values *value
     found.table = table_start(graph->context, columns, ARRAY_LENGTH(columns), 0);
     table_report_graph(&found.table, graph, "the vertices that support each pattern");
     if (found.table.status == GMINE_OK) {
-        found.table.status = frequent_run(graph, &request, &report);
+        found.table.status = frequent_run(graph, &request, whole_work(graph->context), &report);
     }
     if (found.table.status == GMINE_OK) {
         table_report_run(&found.table, &report);
@@ -56,8 +56,10 @@ static gmine_status stream_levels(gmine_graph *graph, const option_values *value
     return table_finish(&found.table, result);
 }
 
-static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
 {
+    (void)work;
     return stream_levels(graph, values, NULL, result);
 }
 

@@ -50,12 +50,13 @@ static gmine_status tabulate(const gmine_graph *graph, const motif_request *requ
     return table_finish(&table, result);
 }
 
-static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
 {
     motif_request request = request_from(values);
     motif_result motifs;
     gmine_status status = GMINE_OK;
-    TRY(motifs_run(graph, &request, &motifs));
+    TRY(motifs_run(graph, &request, work, &motifs));
     TRY(tabulate(graph, &request, &motifs, result));
     TRY(plot_to_file(graph->context, values->plot, result));
 done:

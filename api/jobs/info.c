@@ -1,12 +1,14 @@
 #include "api/jobs/jobs.h"
 
-static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
 {
     static const table_column columns[] = {
         {"vertices", COLUMN_NUMBER},   {"edges", COLUMN_NUMBER},   {"max_degree", COLUMN_NUMBER},
         {"self_loops", COLUMN_NUMBER}, {"repeats", COLUMN_NUMBER}, {"rows", COLUMN_NUMBER},
         {"labels", COLUMN_NUMBER},     {"arcs", COLUMN_NUMBER},
     };
+    (void)work;
     const graph_facts *facts = &graph->facts;
     const uint64_t numbers[] = {facts->vertex_count, facts->edge_count, facts->max_degree,  facts->self_loops,
                                 facts->repeats,      facts->rows,       facts->label_count, facts->arc_count};

@@ -5,6 +5,7 @@
 
 #include "api/arguments.h"
 #include "engine/jobs/same_graph.h"
+#include "engine/runtime/cluster/communicator.h"
 #include "io/text/words.h"
 #include "io/write/table_writer.h"
 
@@ -76,33 +77,30 @@ static uint64_t digest_text(uint64_t digest, const char *text)
     return mix_bits(digest + 1);
 }
 
-static gmine_status require_same_request(gmine_context *context, const job_definition *job,
+static gmine_status require_same_request(work_unit work, const job_definition *job,
                                          const char *const *options, size_range size)
 {
     uint64_t digest = digest_text((uint64_t)size.min << 32 | size.max, job->name);
     for (; options && *options; options++) {
         digest = digest_text(digest, *options);
     }
-    return require_same_on_ranks(context, digest + context->settings.strategy, GMINE_ERROR_ARGUMENT,
+    return require_same_on_ranks(work, digest + work.context->settings.strategy, GMINE_ERROR_ARGUMENT,
                                  "job, options and strategy");
 }
 
-/* A team's call begins before the options are read, so that no failure leaves the other ranks waiting. */
+/* A divided call begins before the options are read, so that no failure leaves the other ranks waiting. */
 static gmine_status run_job(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
                             const char *const *options, gmine_table **result)
 {
     gmine_context *context = graph->context;
-    /* A job may move the graph's arrays to another device, which changes nothing that the user can see. */
-    gmine_graph *movable = (gmine_graph *)graph;
     option_values values;
     gmine_status status = GMINE_OK;
-    if (job->divides && !option_is_listed(options, "list")) {
-        communicator_begin_call(context);
-    }
+    bool divides = job->divides && !option_is_listed(options, "list");
+    work_unit work = divides ? communicator_begin_call(context) : whole_work(context);
     TRY(prepare_call(job, graph, arguments, options, &values));
-    TRY(require_same_request(context, job, options, values.size));
-    TRY(require_same_graph_on_ranks(movable));
-    TRY(job->run(movable, &values, result));
+    TRY(require_same_request(work, job, options, values.size));
+    TRY(require_same_graph_on_ranks(graph, work));
+    TRY(job->run(graph, &values, work, result));
 done:
     status = communicator_end_call(context, status);
     if (status != GMINE_OK) {
@@ -172,7 +170,7 @@ gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job, cons
     TRY(definition ? GMINE_OK : GMINE_ERROR_ARGUMENT);
     if (definition->write_bytes) {
         TRY(job_read_options(definition, graph, NULL, options, &values));
-        status = definition->write_bytes((gmine_graph *)graph, stream, result);
+        status = definition->write_bytes(graph, stream, result);
         TRY(status == GMINE_ERROR_OUTPUT ? check_written(&out, status) : status);
     } else if (!definition->stream ||
                (definition->streams_only_lists && !option_is_listed(options, "list"))) {
@@ -183,7 +181,7 @@ gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job, cons
     } else {
         TRY(job_read_options(definition, graph, NULL, options, &values));
         table_writer_start(&out.writer, format, stream);
-        TRY(definition->stream((gmine_graph *)graph, &values, &(row_stream){write_rows, &out}, result));
+        TRY(definition->stream(graph, &values, &(row_stream){write_rows, &out}, result));
         TRY(check_written(&out, table_writer_finish(&out.writer, *result)));
     }
 done:

@@ -3,21 +3,23 @@
 #pragma once
 
 #include "api/options/options.h"
+#include "engine/jobs/job.h"
 #include "io/table/row_stream.h"
 
 typedef struct {
     const char *name; /* That of its command, and the scope of its options. */
     /* Refuses what is wrong whatever the graph. May be NULL. */
     gmine_status (*check)(gmine_context *context, const option_values *values);
-    gmine_status (*run)(gmine_graph *graph, const option_values *values, gmine_table **result);
+    gmine_status (*run)(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result);
     /* If not NULL, runs the job so that its rows go to the stream as they are found. The table is then the
      * report. */
-    gmine_status (*stream)(gmine_graph *graph, const option_values *values, const row_stream *stream,
+    gmine_status (*stream)(const gmine_graph *graph, const option_values *values, const row_stream *stream,
                            gmine_table **summary);
     bool streams_only_lists; /* With the option `list`. */
-    bool divides;            /* Among the ranks of a team, unless it lists. */
+    bool divides;            /* Among the ranks, unless it lists. */
     /* For a job whose result is no table. It leaves the cause of GMINE_ERROR_OUTPUT in errno. */
-    gmine_status (*write_bytes)(gmine_graph *graph, FILE *stream, gmine_table **summary);
+    gmine_status (*write_bytes)(const gmine_graph *graph, FILE *stream, gmine_table **summary);
 } job_definition;
 
 enum { MAX_JOBS = 16 };

@@ -24,12 +24,10 @@ static gmine_status check(gmine_context *context, const option_values *values)
         return GMINE_OK;
     }
     /* The job reads the pattern again, and passes on the reader's notes then. */
-    gmine_message_callback on_message = context->on_message;
+    gmine_context silent = {.settings = context->settings, .machine_bytes = context->machine_bytes};
     match_request request;
-    context->on_message = NULL;
-    gmine_status status = read_request(context, values, NULL, &request);
-    context->on_message = on_message;
-    return status;
+    gmine_status status = read_request(&silent, values, NULL, &request);
+    return status ? SET_ERROR(context, status, "%s", silent.error) : GMINE_OK;
 }
 
 static const char *counted(const match_request *request)
@@ -47,13 +45,14 @@ static void report_match(table_builder *table, const match_result *found)
     }
 }
 
-static gmine_status count_matches(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status count_matches(const gmine_graph *graph, const option_values *values, work_unit work,
+                                  gmine_table **result)
 {
     static const table_column columns[] = {{"pattern", COLUMN_TEXT}, {"count", COLUMN_COUNT}};
     match_request request;
     match_result found;
     RETURN_IF_FAILED(read_request(graph->context, values, graph, &request));
-    RETURN_IF_FAILED(match_count(graph, &request, &found));
+    RETURN_IF_FAILED(match_count(graph, &request, work, &found));
 
     char edges[PATTERN_TEXT_SIZE];
     pattern_id canonical = pattern_canonical(&request.pattern);
@@ -82,8 +81,8 @@ static gmine_status add_rows(void *state, const uint32_t *slots, uint64_t row_co
     return pass_rows_on(&rows->table, rows->stream);
 }
 
-static gmine_status stream_matches(gmine_graph *graph, const option_values *values, const row_stream *stream,
-                                   gmine_table **summary)
+static gmine_status stream_matches(const gmine_graph *graph, const option_values *values,
+                                   const row_stream *stream, gmine_table **summary)
 {
     match_request request;
     match_result found;
@@ -94,7 +93,7 @@ static gmine_status stream_matches(gmine_graph *graph, const option_values *valu
     table_report_graph(&rows.table, graph, NULL);
     table_report_text(&rows.table, "listed", counted(&request));
     if (rows.table.status == GMINE_OK) {
-        rows.table.status = match_list(graph, &request, add_rows, &rows, &found);
+        rows.table.status = match_list(graph, &request, whole_work(graph->context), add_rows, &rows, &found);
     }
     if (rows.table.status == GMINE_OK) {
         report_match(&rows.table, &found);
@@ -103,9 +102,11 @@ static gmine_status stream_matches(gmine_graph *graph, const option_values *valu
     return table_finish(&rows.table, summary);
 }
 
-static gmine_status run(gmine_graph *graph, const option_values *values, gmine_table **result)
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
 {
-    return values->list ? stream_matches(graph, values, NULL, result) : count_matches(graph, values, result);
+    return values->list ? stream_matches(graph, values, NULL, result)
+                        : count_matches(graph, values, work, result);
 }
 
 const job_definition match_job = {.name = "match",
@@ -147,7 +148,7 @@ gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern, c
     gmine_status status = GMINE_OK;
     TRY(job_read_options(&listing_job, graph, pattern, options, &values));
     values.list = true;
-    TRY(stream_matches((gmine_graph *)graph, &values, &stream, summary));
+    TRY(stream_matches(graph, &values, &stream, summary));
 done:
     return context_end_call(context, status);
 }

@@ -1,6 +1,6 @@
 # This folder also builds by itself, against an installed gmine:
 #
-#   cmake -S . -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build
+#   cmake -S . -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build --parallel
 cmake_minimum_required(VERSION 3.22)
 project(gmine_examples LANGUAGES C)
 

@@ -49,7 +49,7 @@ static void multiply(big_counts *counts, mp_limb_t factor, uint32_t *highest)
 
 /* Horner's rule in 1 + x. No partial sum is above the final count, so none outgrows the limbs. */
 static gmine_status sum_layer(gmine_context *context, big_counts *sum, const leaf_layout *layout,
-                              const count_total *cells, uint32_t layer, uint32_t *highest)
+                              const count128 *cells, uint32_t layer, uint32_t *highest)
 {
     for (uint32_t pivots = layout->pivot_limit; pivots--;) {
         RETURN_IF_FAILED(
@@ -58,7 +58,7 @@ static gmine_status sum_layer(gmine_context *context, big_counts *sum, const lea
             multiply(sum, 1, highest);
         }
         for (uint32_t held = 1; held < min_u32(held_limit(layout), sum->size_limit); held++) {
-            count128 amount = count_total_value(&cells[leaf_cell(layout, layer, held, pivots)]);
+            count128 amount = cells[leaf_cell(layout, layer, held, pivots)];
             *highest = amount ? max_u32(*highest, held) : *highest;
             RETURN_IF_FAILED(big_counts_add(context, sum, held, amount));
         }
@@ -67,7 +67,7 @@ static gmine_status sum_layer(gmine_context *context, big_counts *sum, const lea
 }
 
 gmine_status big_counts_add_leaves(gmine_context *context, big_counts *counts, const leaf_layout *layout,
-                                   const count_total *cells)
+                                   const count128 *cells)
 {
     big_counts sum = {0};
     gmine_status status = GMINE_OK;

@@ -20,7 +20,7 @@ void big_counts_free(big_counts *counts);
 
 gmine_status big_counts_add(gmine_context *context, big_counts *counts, uint32_t size, count128 amount);
 gmine_status big_counts_add_leaves(gmine_context *context, big_counts *counts, const leaf_layout *layout,
-                                   const count_total *cells);
+                                   const count128 *cells);
 
 bool big_count_is_zero(const big_counts *counts, uint32_t size);
 

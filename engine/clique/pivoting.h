@@ -82,8 +82,8 @@ HOST_DEVICE node_fate fate_of(const leaf_layout *layout, const clique_node *node
 
 /* A leaf is 1 + count * x + edges * x^2 times its node, and (1 + 2x)^m is the sum over j of C(m, j) * x^j *
  * (1 + x)^(m - j). Adds term j, whose binomial is `ways`. */
-HOST_DEVICE void record_leaf_term(const leaf_layout *layout, count_total *cells, const clique_node *node,
-                                  remainder_size left, uint32_t j, uint32_t ways)
+HOST_DEVICE void record_leaf_summand(const leaf_layout *layout, count_total *cells, const clique_node *node,
+                                     remainder_size left, uint32_t j, uint32_t ways)
 {
     count_total *cell = cells + leaf_cell(layout, node->pairs / PAIRS_PER_LAYER, node->held + j,
                                           node->pivots + node->pairs % PAIRS_PER_LAYER - j);

@@ -4,8 +4,6 @@
 #include "engine/graph/graph.h"
 #include "prims/pattern_id.h"
 
-#define NO_VERTEX UINT32_MAX
-
 /* A first vertex, and then every edge of a complete graph on 8. */
 enum { MAX_LEVELS = 29 };
 

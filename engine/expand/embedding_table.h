@@ -8,6 +8,7 @@
 #include "engine/expand/extension.h"
 #include "engine/expand/pattern_code.h"
 #include "engine/expand/signed_tally.h"
+#include "engine/runtime/work.h"
 
 /* Candidates first, first + stride, and so on. */
 typedef struct {
@@ -20,11 +21,14 @@ typedef struct {
     void *stream;
 } device_handles;
 
-typedef struct expansion_operators {
-    double seconds_per_test; /* Of one candidate against one position, on one core or one GPU. */
+BEGIN_C_LINKAGE
 
-    /* Gives the most rows that a batch should have if each is to take this many bytes. */
-    gmine_status (*create_table)(gmine_graph *graph, uint64_t bytes_per_row, void **table, uint64_t *batch);
+typedef struct {
+
+    /* Gives the most rows that a batch should have if each is to take this many bytes. Each later call
+     * reports its progress to `work`, which the caller moves on. */
+    gmine_status (*create_table)(const gmine_graph *graph, const work_unit *work, uint64_t bytes_per_row,
+                                 void **table, uint64_t *batch);
     void (*free_table)(void *table);
 
     /* Counts and scans the candidates that `step` finds for the rows of a level. */
@@ -42,10 +46,14 @@ typedef struct expansion_operators {
     gmine_status (*finish_aggregating)(void *table, signed_tally *tally);
 
     /* Lays out a level as rows of flat->width vertices, all valid. They are in host memory, unless `handles`
-     * is given, which only a GPU allows. `ids` are the host's, by rank, or NULL. */
+     * is given, which only a GPU allows. `ids` are the host's, by vertex, or NULL. */
     gmine_status (*flatten_level)(void *table, unsigned level, flat_rows *flat, const uint64_t *ids,
                                   device_handles *handles);
 
     /* Keeps the rows that are still valid in what flatten_level() gave. */
     gmine_status (*keep_valid)(void *table, unsigned level, const flat_rows *flat, uint64_t *rows);
-} expansion_operators;
+} table_operations;
+
+extern const table_operations cpu_embedding_table, cuda_embedding_table;
+
+END_C_LINKAGE

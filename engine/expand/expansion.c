@@ -1,7 +1,6 @@
 #include "engine/expand/expansion.h"
 
-#include "engine/graph/back_ends.h"
-#include "engine/jobs/same_graph.h"
+#include "engine/runtime/cluster/communicator.h"
 
 enum { SAMPLE_SIZE = 4096 };
 
@@ -9,8 +8,8 @@ enum { SAMPLE_SIZE = 4096 };
 static const uint64_t largest_batch = (uint64_t)1 << 27;
 
 typedef struct {
-    gmine_context *context;
-    const expansion_operators *operators;
+    work_unit whole, work; /* The second is the step that is running. */
+    const table_operations *operations;
     const expansion_program *program;
     expansion_step steps[MAX_LEVELS + 1];
     unsigned step_count;
@@ -21,7 +20,7 @@ typedef struct {
     pattern_coding coding;
     signed_tally tally;
     double expected, done; /* Candidates of the program's last step. */
-    uint64_t dealt;        /* The candidates that the team has shared out so far. */
+    uint64_t partitioned;  /* The candidates that the ranks have divided so far. */
 } expander;
 
 expansion_program census_program(unsigned size, bool directed, bool by_labels)
@@ -68,14 +67,14 @@ static void plan_last_step(expander *e)
                                !step->directed && !program->by_labels;
 }
 
-static gmine_status expander_start(const running_job *job, const expansion_program *program, bool aggregated,
-                                   expander *e)
+static gmine_status expander_start(const gmine_graph *graph, const expansion_program *program, work_unit work,
+                                   bool aggregated, expander *e)
 {
-    gmine_graph *graph = job->graph;
     unsigned width = level_width(program->step_count - 1);
     *e = (expander){
-        .context = graph->context,
-        .operators = job->operators->expansion,
+        .whole = work,
+        .work = work_step(work, 0, 0, 1),
+        .operations = ON_GPU(graph) ? &cuda_embedding_table : &cpu_embedding_table,
         .program = program,
         .step_count = program->step_count,
         .aggregated = aggregated,
@@ -90,13 +89,13 @@ static gmine_status expander_start(const running_job *job, const expansion_progr
     }
     uint64_t bytes_per_row = (e->step_count - aggregated) * (sizeof(embedding_row) + sizeof(uint64_t)) + 1;
     bytes_per_row += program->visitor_count ? width * sizeof(uint32_t) + sizeof(uint64_t) : 0;
-    return e->operators->create_table(graph, bytes_per_row, &e->table, &e->batch);
+    return e->operations->create_table(graph, &e->work, bytes_per_row, &e->table, &e->batch);
 }
 
 static void expander_free(expander *e)
 {
     if (e->table) {
-        e->operators->free_table(e->table);
+        e->operations->free_table(e->table);
     }
     signed_tally_free(&e->tally);
 }
@@ -104,7 +103,7 @@ static void expander_free(expander *e)
 static gmine_status count_candidates(expander *e, unsigned level, uint64_t *total)
 {
     *total = e->vertex_count;
-    return level ? e->operators->count_candidates(e->table, level - 1, &e->steps[level], total) : GMINE_OK;
+    return level ? e->operations->count_candidates(e->table, level - 1, &e->steps[level], total) : GMINE_OK;
 }
 
 static gmine_status visit_level(expander *e, unsigned level, uint64_t *rows)
@@ -115,38 +114,38 @@ static gmine_status visit_level(expander *e, unsigned level, uint64_t *rows)
         if (visitor->level == level) {
             flat_rows flat = {.width = level_width(level)};
             device_handles handles = {0};
-            RETURN_IF_FAILED(e->operators->flatten_level(e->table, level, &flat, program->ids,
-                                                         visitor->on_device ? &handles : NULL));
+            RETURN_IF_FAILED(e->operations->flatten_level(e->table, level, &flat, program->ids,
+                                                          visitor->on_device ? &handles : NULL));
             RETURN_IF_FAILED(visitor->call(visitor->user, &flat, &handles));
-            RETURN_IF_FAILED(e->operators->keep_valid(e->table, level, &flat, rows));
+            RETURN_IF_FAILED(e->operations->keep_valid(e->table, level, &flat, rows));
         }
     }
     return GMINE_OK;
 }
 
-/* Operators report their own fractions, which are placed within the whole here. */
+/* The table reports its own fractions, which are placed within the whole here. */
 static void expect_work(expander *e, unsigned level, uint64_t candidates)
 {
     double from = e->done;
     e->done += level + 1 == e->program->step_count ? (double)candidates : 0;
     e->expected = e->expected > e->done ? e->expected : e->done + 1;
-    context_narrow_progress(e->context, from / e->expected, e->done / e->expected);
+    e->work = work_step(e->whole, from, e->done, e->expected);
 }
 
-/* A team deals out the candidates of level 1, so that a hub's work is spread too, or of level 0 if no other
+/* The ranks divide the candidates of level 1, so that a hub's work is spread too, or of level 0 if no other
  * is written. They are numbered through, since where batches end differs from rank to rank. */
 static candidate_range own_candidates(expander *e, unsigned level, uint64_t total)
 {
-    partition share = e->context->share;
-    if (partition_is_whole(share) || level != (e->step_count - e->aggregated > 1)) {
+    partition part = e->work.roots;
+    if (partition_is_whole(part) || level != (e->step_count - e->aggregated > 1)) {
         return (candidate_range){0, total, 1};
     }
-    uint64_t first = (share.index + share.count - e->dealt % share.count) % share.count;
-    e->dealt += total;
-    return (candidate_range){first, divide_up(total - min_u64(first, total), share.count), share.count};
+    uint64_t first = (part.index + part.count - e->partitioned % part.count) % part.count;
+    e->partitioned += total;
+    return (candidate_range){first, divide_up(total - min_u64(first, total), part.count), part.count};
 }
 
-static gmine_status descend(expander *e, unsigned level)
+static gmine_status expand_level(expander *e, unsigned level)
 {
     const expansion_step *step = &e->steps[level];
     uint64_t total = 0;
@@ -154,7 +153,7 @@ static gmine_status descend(expander *e, unsigned level)
     RETURN_IF_FAILED(count_candidates(e, level, &total));
     if (e->aggregated && level + 1 == e->step_count) {
         expect_work(e, level, total);
-        return e->operators->aggregate(e->table, level - 1, step, &e->coding, &e->tally);
+        return e->operations->aggregate(e->table, level - 1, step, &e->coding, &e->tally);
     }
     candidate_range own = own_candidates(e, level, total);
     for (uint64_t taken = 0; taken < own.count; taken += e->batch) {
@@ -162,81 +161,59 @@ static gmine_status descend(expander *e, unsigned level)
                                  own.stride};
         uint64_t rows = 0;
         expect_work(e, level, range.count);
-        RETURN_IF_FAILED(context_progress(e->context, "expanding", 0));
-        RETURN_IF_FAILED(e->operators->write_level(e->table, level, step, range, &rows));
+        RETURN_IF_FAILED(work_progress(e->work, "expanding", 0));
+        RETURN_IF_FAILED(e->operations->write_level(e->table, level, step, range, &rows));
         RETURN_IF_FAILED(visit_level(e, level, &rows));
-        RETURN_IF_FAILED(rows && level + 1 < e->step_count ? descend(e, level + 1) : GMINE_OK);
+        RETURN_IF_FAILED(rows && level + 1 < e->step_count ? expand_level(e, level + 1) : GMINE_OK);
     }
     return GMINE_OK;
 }
 
-gmine_status expansion_run(const running_job *job, const expansion_program *program,
-                           const expansion_estimate *estimate, pattern_tally *counts)
+gmine_status expand_embeddings(const gmine_graph *graph, const expansion_program *program, work_unit work,
+                               result_sink sink)
 {
     expander e;
     gmine_status status = GMINE_OK;
-    TRY(expander_start(job, program, counts, &e));
-    uint64_t batch_setting = job->graph->settings.batch;
+    TRY(expander_start(graph, program, work, sink.patterns, &e));
+    uint64_t batch_setting = graph->placement->settings.batch;
     e.batch = batch_setting ? min_u64(batch_setting, largest_batch) : e.batch;
-    e.expected = estimate->candidates / max_u32(1, e.context->share.count);
-    TRY(descend(&e, 0));
-    if (counts) {
-        TRY(e.operators->finish_aggregating(e.table, &e.tally));
-        TRY(signed_tally_settle(e.context, &e.tally, counts));
-        TRY(allreduce_tally(e.context, counts));
+    e.expected = program->expected_candidates / max_u32(1, work.roots.count);
+    TRY(expand_level(&e, 0));
+    if (sink.patterns) {
+        TRY(e.operations->finish_aggregating(e.table, &e.tally));
+        TRY(signed_tally_settle(work.context, &e.tally, sink.patterns));
+        TRY(allreduce_tally(work, sink.patterns));
     }
 done:
-    context_narrow_progress(e.context, 0, 1);
     expander_free(&e);
     return status;
 }
 
-gmine_status expansion_estimate_work(const running_job *job, const expansion_program *program,
-                                     bool aggregated, expansion_estimate *estimate)
+gmine_status estimate_expansion(const gmine_graph *graph, expansion_program *program, work_unit work,
+                                bool aggregated, time_estimate *time)
 {
     expander e;
     gmine_status status = GMINE_OK;
-    *estimate = (expansion_estimate){0};
-    TRY(expander_start(job, program, aggregated, &e));
-    context_narrow_progress(e.context, 0, 0);
+    *time = no_time;
+    TRY(expander_start(graph, program, work, aggregated, &e));
     double weight = 1; /* The embeddings that one sampled row stands for. */
     uint64_t rows = 1;
     for (unsigned level = 0; level < program->step_count && rows; level++) {
         uint64_t total = 0;
         TRY(count_candidates(&e, level, &total));
-        estimate->candidates = weight * (double)total;
-        estimate->tests += estimate->candidates * level_width(level);
+        program->expected_candidates = weight * (double)total;
+        *time = time_sum(
+            *time, time_for(program->expected_candidates * level_width(level), time_per_expansion_test));
         if (!total || level + 1 == program->step_count) {
             break;
         }
         /* A few first vertices can carry most of the work, so as many as fit are kept. */
         uint64_t stride = divide_up(total, level ? min_u64(e.batch, SAMPLE_SIZE) : e.batch);
         candidate_range sample = {stride / 2, divide_up(total - stride / 2, stride), stride};
-        TRY(e.operators->write_level(e.table, level, &e.steps[level], sample, &rows));
+        TRY(e.operations->write_level(e.table, level, &e.steps[level], sample, &rows));
         weight *= (double)total / (double)sample.count;
     }
 done:
-    context_narrow_progress(e.context, 0, 1);
     expander_free(&e);
     return status;
-}
-
-double expansion_core_seconds(double tests)
-{
-    return tests * cpu_backend.expansion->seconds_per_test;
-}
-
-double expansion_seconds(const running_job *job, double tests)
-{
-    return job_seconds_at_rate(job, tests, job->operators->expansion->seconds_per_test);
-}
-
-gmine_status expansion_place_and_run(running_job *job, const expansion_program *program, const char *advice,
-                                     pattern_tally *counts)
-{
-    expansion_estimate estimate;
-    RETURN_IF_FAILED(expansion_estimate_work(job, program, counts, &estimate));
-    RETURN_IF_FAILED(job_reconsider(job, expansion_core_seconds(estimate.tests)));
-    job_announce(job, expansion_seconds(job, estimate.tests), advice);
-    return expansion_run(job, program, &estimate, counts);
 }

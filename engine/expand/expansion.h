@@ -1,9 +1,17 @@
-/* The expansion engine: grows embeddings a step at a time, in batches that are finished depth first, so that
- * memory is bounded on any graph. */
+/* Embedding expansion: the engine that users program, and the independent check of all other methods.
+ *
+ * Idea: an embedding is a connected list of vertices. A step gives each embedding its candidates from the
+ * lists of its vertices, scans their numbers, writes one row for each and keeps the valid rows. The rows of
+ * all steps form a tree, the embedding table. This is the design of GAMMA (Hu, Zou, Özsu, ICDE 2023), with
+ * the canonical extension of Arabesque (SOSP 2015) and ESU (Wernicke 2006).
+ *
+ * A batch is a range of candidates, so it may begin and end inside one hub's list, and batches are finished
+ * depth first: memory is bounded on any graph. The last step is aggregated by pattern, and never written. */
 #pragma once
 
 #include "engine/expand/embedding_table.h"
-#include "engine/graph/placement.h"
+#include "engine/graph/operator.h"
+#include "engine/runtime/cost_model.h"
 
 /* Sees each batch of a level, and may clear validity flags. */
 typedef struct {
@@ -20,8 +28,9 @@ typedef struct {
     unsigned step_count;
     batch_visitor visitors[MAX_VISITORS];
     unsigned visitor_count;
-    const uint64_t *ids; /* By rank, for visitors on the device; or NULL. */
+    const uint64_t *ids; /* By vertex, for visitors on the device; or NULL. */
     bool by_labels;
+    double expected_candidates; /* Of the last step, for reporting progress. */
 } expansion_program;
 
 /* Reaches every connected set of `size` vertices once. */
@@ -36,25 +45,12 @@ static inline unsigned level_width(unsigned level)
     return min_u32(level + 1, MAX_PATTERN_SIZE);
 }
 
-typedef struct {
-    double candidates; /* Of the last step. */
-    double tests;      /* Of a candidate against a position, in all steps. */
-} expansion_estimate;
+/* Follows an even sample of the candidates down the levels, in milliseconds, and sets expected_candidates. It
+ * calls no visitor, so it is too high for a program that filters. */
+gmine_status estimate_expansion(const gmine_graph *graph, expansion_program *program, work_unit work,
+                                bool aggregated, time_estimate *time);
 
-/* Follows an even sample of the candidates down the levels, in milliseconds. It calls no visitor, so it is
- * too high for a program that filters. */
-gmine_status expansion_estimate_work(const running_job *job, const expansion_program *program,
-                                     bool aggregated, expansion_estimate *estimate);
-
-/* For one CPU core, and for the job's own device. */
-double expansion_core_seconds(double tests);
-double expansion_seconds(const running_job *job, double tests);
-
-/* Fills the empty `counts` with the last level by canonical pattern. With NULL, the visitors are all that
- * sees it. */
-gmine_status expansion_run(const running_job *job, const expansion_program *program,
-                           const expansion_estimate *estimate, pattern_tally *counts);
-
-/* For a job of one expansion: estimates it, settles the device, says if it will be long, and runs it. */
-gmine_status expansion_place_and_run(running_job *job, const expansion_program *program, const char *advice,
-                                     pattern_tally *counts);
+/* Fills the sink's empty `patterns` with the last level by canonical pattern, summed over the ranks. Without
+ * them, the visitors are all that sees it. */
+gmine_status expand_embeddings(const gmine_graph *graph, const expansion_program *program, work_unit work,
+                               result_sink sink);

@@ -14,7 +14,7 @@ HOST_DEVICE uint8_t mark_neighbour(const csr_view *graph, uint32_t owner, uint32
     return atomic_or_byte(graph->directions, position, bits);
 }
 
-/* Returns whether the arc is new. The two ranks must be neighbours. */
+/* Returns whether the arc is new. The two vertices must be neighbours. */
 HOST_DEVICE bool mark_arc(const csr_view *graph, uint32_t from, uint32_t to)
 {
     mark_neighbour(graph, to, from, ARC_BACKWARD);

@@ -1,5 +1,20 @@
 #include "engine/graph/graph.h"
 
+#include "engine/runtime/host_memory.h"
+
+gmine_status graph_allocate(gmine_context *context, gmine_graph **graph)
+{
+    struct {
+        gmine_graph graph;
+        graph_placement placement;
+    } *both = NULL;
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, both, 1));
+    both->graph = (gmine_graph){.context = context, .placement = &both->placement};
+    both->placement.settings = context->settings;
+    *graph = &both->graph;
+    return GMINE_OK;
+}
+
 uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree)
 {
     uint32_t run = 0;

@@ -1,13 +1,17 @@
-/* The ranked graph: simple, undirected, and numbered by rising degree, ties by slot.
+/* The graph: simple, undirected, in compressed sparse rows (CSR), and in degree order.
  *
- * That one order makes the edges to higher ranks a DAG of small out-degree, lets `u < v` break symmetry,
- * and puts the lists read most often at the end of each array. */
+ * Vertices are numbered by rising degree, ties by slot. The oriented graph has each edge from its lower end
+ * to its higher, so its out-degrees are small even beside hubs. The same order lets `u < v` break symmetry,
+ * and puts the lists that are read most often at the end of each array. */
 #pragma once
 
 #include "engine/graph/edge_list.h"
 
 BEGIN_C_LINKAGE
 
+#define NO_VERTEX UINT32_MAX
+
+/* The input's own direction: an arc from the owner of a list to its neighbour, and one back. */
 enum { ARC_FORWARD = 1, ARC_BACKWARD = 2 };
 
 /* What kernels read. The pointers are a back end's own, and every list rises. */
@@ -16,13 +20,11 @@ typedef struct {
     uint64_t edge_count;
     uint64_t *offsets;
     uint32_t *neighbours;
-    /* The higher-ranked neighbours again, packed close. A position in `out_neighbours` is an edge's number.
-     */
+    /* The oriented graph: the higher neighbours again, packed close. A position here is an edge's number. */
     uint64_t *out_offsets;
     uint32_t *out_neighbours;
-    uint8_t *directions; /* ARC_ bits beside each neighbour, seen from the list's owner; or NULL. */
-    uint32_t *labels;    /* Codes by rank, or NULL. */
-    uint32_t *slots;     /* By rank. */
+    uint8_t *directions; /* ARC_ bits beside each neighbour, or NULL. */
+    uint32_t *labels;    /* Codes by vertex, or NULL. */
 } csr_view;
 
 HOST_DEVICE uint32_t degree_of(const csr_view *graph, uint32_t vertex)
@@ -40,7 +42,7 @@ HOST_DEVICE uint32_t in_degree_of(const csr_view *graph, uint32_t vertex)
     return degree_of(graph, vertex) - out_degree_of(graph, vertex);
 }
 
-/* The ranks from `first` up to the next run's have this degree. */
+/* The vertices from `first` up to the next run's have this degree. */
 typedef struct {
     uint32_t first;
     uint32_t degree;
@@ -60,24 +62,43 @@ typedef struct {
     uint32_t label_count; /* 0 unless labelled. */
 } graph_facts;
 
-/* The lowest rank with at least this degree; vertex_count if there is none. */
+/* The lowest vertex with at least this degree; vertex_count if there is none. */
 uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree);
+
+/* Where the CSR is. A job may move it to a GPU, which changes nothing that a user can see, so this lies apart
+ * from the graph, which jobs only read. */
+typedef struct {
+    context_settings settings; /* Device and memory settings bind when the graph is loaded. */
+    csr_view host;             /* Empty once the graph is on a GPU. */
+    struct cuda_graph *cuda;   /* NULL until then. */
+    double build_seconds;
+    uint64_t digest; /* By which ranks tell that their graphs are the same; 0 until they ask. */
+} graph_placement;
 
 struct gmine_graph {
     gmine_context *context;
-    context_settings settings; /* Device and memory settings bind when the graph is loaded. */
     graph_facts facts;
     name_table ids;
     name_table label_names;
-    /* A graph built on a GPU has only `slots` and `labels` here. */
-    csr_view host;
+    uint32_t *slots, *labels; /* By vertex, and always on the host. There may be no labels. */
     /* The stored file that the host arrays and the names lie in, or NULL if each has a block of its own. */
     struct graph_image *image;
-    /* The copy on a GPU, or NULL. */
-    struct cuda_graph *cuda;
-    double load_seconds, build_seconds;
-    uint64_t digest; /* By which a team tells that its graphs are the same; 0 until one asks. */
+    graph_placement *placement;
+    double load_seconds;
+    bool is_internal; /* Made by a job for its own use, so that notes about it would mean nothing to the user.
+                       */
 };
+
+/* A macro, so that a build without CUDA drops what depends on it, even when not optimising. */
+#define ON_GPU(graph) (GMINE_HAS_CUDA && (graph)->placement->cuda != NULL)
+
+static inline const csr_view *host_csr(const gmine_graph *graph)
+{
+    return &graph->placement->host;
+}
+
+/* An empty graph with its placement, in one block. */
+gmine_status graph_allocate(gmine_context *context, gmine_graph **graph);
 
 /* An error that says how to give a graph labels, unless it has them or is empty. */
 gmine_status require_labels(const gmine_graph *graph);

@@ -1,10 +1,51 @@
-/* A job's own copy of the graph's lists, in host memory. */
+/* A job's arrays, on the device that the graph is on, so that code above the back ends is written once. */
 #pragma once
 
-#include "engine/graph/placement.h"
+#include "engine/graph/graph.h"
+#include "engine/runtime/work.h"
+
+enum { MAX_JOB_BLOCKS = 8 };
+
+/* Owns the blocks. It starts with only `graph` set, and the graph must not move while it holds any. */
+typedef struct {
+    const gmine_graph *graph;
+    void *blocks[MAX_JOB_BLOCKS];
+    unsigned block_count;
+} job_memory;
+
+typedef struct {
+    void *pointer; /* To the pointer that receives the array. */
+    uint64_t bytes;
+} job_array;
+
+#define JOB_ARRAY(array, count) ((job_array){(void *)&(array), (count) * sizeof *(array)})
+
+/* Zeroed arrays in one block, because taking a block from a GPU is slow. */
+gmine_status job_memory_allocate(job_memory *memory, work_unit work, const job_array *arrays, size_t count);
+
+/* Replaces the pointer to a host array with one to a copy on the GPU; on the CPU it changes nothing. An array
+ * as large as the edges `follows_mode`, and others stay on the device while there is plenty. */
+gmine_status job_memory_mirror(job_memory *memory, work_unit work, job_array array, bool follows_mode);
+
+void job_memory_free(job_memory *memory);
+
+/* What the budget still allows where the back end works fastest. */
+uint64_t job_bytes_left(const gmine_graph *graph);
+
+/* The CSR as the back end reads it. */
+csr_view job_csr(const gmine_graph *graph);
+
+gmine_status job_clear(const gmine_graph *graph, void *array, uint64_t bytes);
+gmine_status job_to_host(const gmine_graph *graph, void *target, const void *source, uint64_t bytes);
+gmine_status job_from_host(const gmine_graph *graph, work_unit work, void *target, const void *source,
+                           uint64_t bytes);
+
+/* Writes count + 1 sums, of which the first is 0. */
+gmine_status job_prefix_sums(const gmine_graph *graph, const uint32_t *values, uint64_t count,
+                             uint64_t *sums);
 
 enum { WITH_NEIGHBOURS = 1, WITH_DIRECTIONS = 2, WITH_OUT_NEIGHBOURS = 4 };
 
-/* The offsets always come. Call host_lists_free() even after a failure. */
-gmine_status host_lists_copy(const running_job *job, unsigned parts, csr_view *lists);
+/* Copies those lists to the host, with their offsets. Call host_lists_free() even after a failure. */
+gmine_status host_lists_copy(const gmine_graph *graph, unsigned wanted, csr_view *lists);
 void host_lists_free(csr_view *lists);

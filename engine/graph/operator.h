@@ -1,20 +1,23 @@
-/* The operators that jobs call, in families that each have a header here. The CPU and CUDA back ends
- * implement all of them.
+/* The one form of operator: run(graph, plan, work, sink).
  *
- * An operator reports progress as it goes and returns GMINE_CANCELLED soon after a request to stop.
- *
- * Those that count triangles, cliques and cycles take only the roots in the context's share: a clique's root
- * is its lowest vertex and a cycle's its highest. Shares must mean the same on both back ends, and for
- * descent as for pivoting, because the ranks of a team each choose for themselves. */
+ * The plan says what to find, the work from which roots, and the sink where the results go. An operator
+ * reports progress as it goes, and returns GMINE_CANCELLED soon after a request to stop. The partitions of a
+ * work mean the same on both back ends, because each rank chooses its device for itself. */
 #pragma once
 
-typedef struct backend {
-    const struct plan_operators *plans;
-    const struct triangle_operators *triangles;
-    const struct clique_operators *cliques;
-    const struct expansion_operators *expansion;
-    const struct wedge_operators *wedges;
-    const struct graphlet_operators *graphlets;
-    const struct support_operators *supports;
-    const struct copy_operators *copies;
-} backend;
+#include "engine/graph/graph.h"
+#include "engine/runtime/sink.h"
+#include "engine/runtime/work.h"
+
+/* cpu_NAME or cuda_NAME, whichever serves the graph where it now is. */
+#define BACK_END(graph, name) (ON_GPU(graph) ? cuda_##name : cpu_##name)
+
+/* Declares the two back ends' versions of an operator, and defines the operator itself, which picks one. */
+#define DECLARE_OPERATOR(name, Plan)                                                                         \
+    gmine_status cpu_##name(const gmine_graph *graph, const Plan *plan, work_unit work, result_sink sink);   \
+    gmine_status cuda_##name(const gmine_graph *graph, const Plan *plan, work_unit work, result_sink sink);  \
+    static inline gmine_status name(const gmine_graph *graph, const Plan *plan, work_unit work,              \
+                                    result_sink sink)                                                        \
+    {                                                                                                        \
+        return BACK_END(graph, name)(graph, plan, work, sink);                                               \
+    }

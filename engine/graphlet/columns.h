@@ -5,8 +5,9 @@
  * columns. Each pass is written once, in passes/, and a back end supplies only memory and threads. */
 #pragma once
 
-#include "engine/graph/graph.h"
-#include "prims/count128.h"
+#include "engine/graph/operator.h"
+
+BEGIN_C_LINKAGE
 
 enum { MAX_FACTORS = 3, MAX_SUMS = 80 };
 
@@ -90,7 +91,7 @@ typedef struct {
 /* All that a pass reads and writes. The pointers are a back end's own, and NULL for what is not wanted. */
 typedef struct {
     csr_view graph;
-    partition share;             /* Of the tasks of the pass that is running. */
+
     uint32_t *reverse_positions; /* By arc: the tail's position among the head's neighbours. */
     uint64_t *arc_columns, *vertex_columns;
     uint64_t *shapes[SHAPE_COUNT];
@@ -141,24 +142,30 @@ typedef enum {
 
 enum { ARCS_PER_RUN = 8 };
 
-typedef struct graphlet_operators {
-    csr_view (*view)(const gmine_graph *graph);
+static inline const char *pass_stage(graphlet_pass pass)
+{
+    static const char *const stages[PASS_COUNT] = {"counting triangles",         "summing over triangles",
+                                                   "listing triangles",          "counting cliques",
+                                                   "counting 4-cycles",          "counting 5-cycles",
+                                                   "counting 5-cycles",          "counting common neighbours",
+                                                   "counting common neighbours", "counting wheels"};
+    return stages[pass];
+}
 
-    /* What the budget still allows where the back end works fastest. */
-    uint64_t (*bytes_left)(const gmine_graph *graph);
-    gmine_status (*allocate_zeroed)(gmine_graph *graph, uint64_t bytes, void **block);
-    void (*release)(gmine_graph *graph, void *block);
-    gmine_status (*clear)(gmine_graph *graph, void *block, uint64_t bytes);
+/* The columns are the sink. A pass takes the tasks in the work's partition, and a step all of its items. */
+gmine_status cpu_run_pass(const gmine_graph *graph, graphlet_pass pass, work_unit work,
+                          const graphlet_columns *columns);
+gmine_status cuda_run_pass(const gmine_graph *graph, graphlet_pass pass, work_unit work,
+                           const graphlet_columns *columns);
 
-    gmine_status (*to_host)(gmine_graph *graph, void *target, const void *source, uint64_t bytes);
-    gmine_status (*from_host)(gmine_graph *graph, void *target, const void *source, uint64_t bytes);
+typedef struct {
+    graphlet_step step;
+    uint64_t item_count;
+} step_plan;
 
-    /* Writes count + 1 sums, of which the last is the total. */
-    gmine_status (*exclusive_sums)(gmine_graph *graph, const uint32_t *values, uint64_t count,
-                                   uint64_t *sums);
+gmine_status cpu_run_step(const gmine_graph *graph, step_plan plan, work_unit work,
+                          const graphlet_columns *columns);
+gmine_status cuda_run_step(const gmine_graph *graph, step_plan plan, work_unit work,
+                           const graphlet_columns *columns);
 
-    gmine_status (*run_pass)(gmine_graph *graph, const char *stage, graphlet_pass pass,
-                             const graphlet_columns *columns);
-    gmine_status (*run_step)(gmine_graph *graph, const char *stage, graphlet_step step, uint64_t item_count,
-                             const graphlet_columns *columns);
-} graphlet_operators;
+END_C_LINKAGE

@@ -1,5 +1,6 @@
 #include "engine/graphlet/formula_plan.h"
 
+#include "engine/pattern/quotients.h"
 #include "engine/runtime/host_memory.h"
 
 /* The columns that have code of their own. The arc runs from 0 to 1. */
@@ -273,34 +274,26 @@ static planned_hom hom_for(formula_plan *plan, shape *counted)
     return hom;
 }
 
-/* Sends each vertex from `placed` on to a new image or an earlier one. Every way to do so counts the mappings
- * of the image, and of each graphlet that it is part of if counts are induced. */
-static void count_images(const formula_plan *plan, const shape *counted, uint8_t *images, unsigned placed,
-                         unsigned image_count, int32_t *occurrences)
+typedef struct {
+    const formula_plan *plan;
+    int32_t occurrences[MAX_ORBITS];
+} quotient_counts;
+
+/* A quotient counts the mappings of its own orbit, and of each graphlet that it is part of if counts are
+ * induced.
+ */
+static gmine_status count_quotient(void *state, const pattern_id *quotient)
 {
-    if (placed < min_u32(counted->size, MAX_GRAPHLET_SIZE)) {
-        unsigned allowed = (2U << image_count) - 1;
-        for (unsigned v = 0; v < placed; v++) {
-            allowed &= (counted->edges | counted->apart) & arc_bit(v, placed) ? ~(1U << images[v]) : allowed;
-        }
-        for (; allowed; allowed &= allowed - 1) {
-            images[placed] = (uint8_t)lowest_one(allowed);
-            count_images(plan, counted, images, placed + 1, max_u32(image_count, images[placed] + 1U),
-                         occurrences);
-        }
-        return;
-    }
-    uint64_t image = 0;
-    for (uint64_t left = counted->edges; left; left &= left - 1) {
-        image |= arc_bit(images[lowest_one(left) / 8], images[lowest_one(left) % 8]);
-    }
-    unsigned present = pair_set(image);
-    unsigned absent = plan->induced ? ((1U << image_count * (image_count - 1) / 2) - 1) & ~present : 0;
+    quotient_counts *counts = state;
+    unsigned present = pair_set(quotient->arcs);
+    unsigned all_pairs = (1U << quotient->size * (quotient->size - 1) / 2) - 1;
+    unsigned absent = counts->plan->induced ? all_pairs & ~present : 0;
     unsigned added = 0;
     do {
-        occurrences[plan->list.numbers[present | added]]++;
+        counts->occurrences[counts->plan->list.numbers[present | added]]++;
         added = (added - absent) & absent;
     } while (added);
+    return GMINE_OK;
 }
 
 /* An orbit occurs once in its own term, beside smaller and denser ones only, so the recursion ends. */
@@ -313,9 +306,10 @@ static void solve(formula_plan *plan, unsigned number)
     shape counted = {plan->list.orbits[number].arcs, 0, plan->list.orbits[number].size};
     plan->weights[number][plan->homs_used] = 1;
     plan->homs[plan->homs_used++] = hom_for(plan, &counted);
-    int32_t occurrences[MAX_ORBITS] = {0};
-    uint8_t images[MAX_GRAPHLET_SIZE] = {0};
-    count_images(plan, &counted, images, 0, 0, occurrences);
+    quotient_counts counts = {.plan = plan};
+    (void)for_each_quotient(&(pattern_id){.arcs = counted.edges, .size = counted.size}, counted.apart,
+                            count_quotient, &counts);
+    const int32_t *occurrences = counts.occurrences;
     for (unsigned other = 0; other < plan->list.count; other++) {
         if (occurrences[other] && other != number) {
             solve(plan, other);

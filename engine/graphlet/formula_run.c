@@ -1,66 +1,27 @@
 #include "engine/graphlet/formula_run.h"
 
-#include <string.h>
-
 #include "engine/clique/cliques.h"
+#include "engine/graph/job_memory.h"
 #include "engine/graphlet/passes/steps.h"
-#include "engine/jobs/same_graph.h"
+#include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
-enum {
-    MAX_BLOCKS = 8,
-    PART_ALIGNMENT = 256,
-    GRAPH_HOM_ROWS = 512,
-    MOST_BATCH_COUNTS = 1 << 21,
-    ARCS_SUMMED_AT_ONCE = 1 << 20
-};
+enum { GRAPH_HOM_ROWS = 512, MOST_BATCH_COUNTS = 1 << 21, ARCS_SUMMED_AT_ONCE = 1 << 20 };
 
 typedef struct {
-    gmine_graph *graph;
-    const graphlet_operators *operators;
+    const gmine_graph *graph;
     const formula_plan *plan;
+    work_unit work, triangle_work;
     graphlet_columns columns;
-    bool shares_triangles;
-    void *blocks[MAX_BLOCKS];
-    unsigned block_count;
+    job_memory memory;
 } formula_run;
 
-/* Memory */
-
-/* Arrays that share a block, because taking one from a GPU is slow. */
-typedef struct {
-    void *pointer; /* To the pointer that receives it. */
-    uint64_t bytes;
-} block_part;
-
-#define PART(array, count) ((block_part){&(array), (count) * sizeof *(array)})
-
-static gmine_status allocate_parts(formula_run *run, const block_part *parts, size_t part_count)
+gmine_status triangle_pass_work(const gmine_graph *graph, work_unit work, work_unit *own)
 {
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < part_count; i++) {
-        bytes += round_up(parts[i].bytes, PART_ALIGNMENT);
-    }
-    void **block = &run->blocks[run->block_count++];
-    RETURN_IF_FAILED(run->operators->allocate_zeroed(run->graph, bytes, block));
-    char *next = *block;
-    for (size_t i = 0; i < part_count; i++) {
-        memcpy(parts[i].pointer, &next, sizeof next);
-        next += round_up(parts[i].bytes, PART_ALIGNMENT);
-    }
-    return GMINE_OK;
-}
-
-static void release_blocks(formula_run *run)
-{
-    while (run->block_count) {
-        run->operators->release(run->graph, run->blocks[--run->block_count]);
-    }
-}
-
-static gmine_status to_host(const formula_run *run, void *target, const void *source, uint64_t bytes)
-{
-    return run->operators->to_host(run->graph, target, source, bytes);
+    uint64_t all_on_cpus = !ON_GPU(graph);
+    gmine_status status = allreduce_min(work, &all_on_cpus);
+    *own = all_on_cpus ? work : work_undivided(work);
+    return status;
 }
 
 /* Columns */
@@ -72,7 +33,8 @@ static uint64_t arc_count(const formula_run *run)
 
 static gmine_status run_step(const formula_run *run, graphlet_step step, uint64_t item_count)
 {
-    return run->operators->run_step(run->graph, "summing over edges", step, item_count, &run->columns);
+    return BACK_END(run->graph, run_step)(run->graph, (step_plan){step, item_count}, run->work,
+                                          &run->columns);
 }
 
 static gmine_status sum_over_arcs(formula_run *run, graphlet_step step, uint64_t first, uint64_t end)
@@ -82,18 +44,19 @@ static gmine_status sum_over_arcs(formula_run *run, graphlet_step step, uint64_t
     return run->columns.sum_count ? run_step(run, step, divide_up(end - first, ARCS_PER_RUN)) : GMINE_OK;
 }
 
-/* Every rank needs all the apexes. */
-static bool is_shared(const formula_run *run, graphlet_pass pass)
+/* Every rank needs all the common neighbours. */
+static work_unit work_of(const formula_run *run, graphlet_pass pass)
 {
-    bool by_triangle = pass == PASS_TRIANGLES || pass == PASS_TRIANGLE_SUMS;
-    return !partition_is_whole(run->graph->context->share) &&
-           (by_triangle ? run->shares_triangles : pass != PASS_COMMON_NEIGHBOURS);
+    if (pass == PASS_TRIANGLES || pass == PASS_TRIANGLE_SUMS) {
+        return run->triangle_work;
+    }
+    return pass == PASS_COMMON_NEIGHBOURS ? work_undivided(run->work) : run->work;
 }
 
-/* A pass only adds to its columns, so the shares add up. They must, before any product is taken. */
+/* A pass only adds to its columns, so the ranks' parts add up. They must, before any product is taken. */
 static gmine_status allreduce_column(const formula_run *run, graphlet_pass pass, uint64_t *column)
 {
-    if (!is_shared(run, pass)) {
+    if (partition_is_whole(work_of(run, pass).roots)) {
         return GMINE_OK;
     }
     uint64_t *words = NULL;
@@ -101,31 +64,18 @@ static gmine_status allreduce_column(const formula_run *run, graphlet_pass pass,
     TRY(HOST_ALLOCATE(run->graph->context, words, min_u64(ARCS_SUMMED_AT_ONCE, arc_count(run))));
     for (uint64_t first = 0; first < arc_count(run); first += ARCS_SUMMED_AT_ONCE) {
         uint64_t count = min_u64(ARCS_SUMMED_AT_ONCE, arc_count(run) - first);
-        TRY(to_host(run, words, column + first, count * sizeof *words));
-        TRY(allreduce_words(run->graph->context, words, count));
-        TRY(run->operators->from_host(run->graph, column + first, words, count * sizeof *words));
+        TRY(job_to_host(run->graph, words, column + first, count * sizeof *words));
+        TRY(allreduce_words(run->work, words, count));
+        TRY(job_from_host(run->graph, run->work, column + first, words, count * sizeof *words));
     }
 done:
     host_free(words);
     return status;
 }
 
-static gmine_status run_pass(formula_run *run, graphlet_pass pass)
+static gmine_status run_pass(const formula_run *run, graphlet_pass pass)
 {
-    static const char *const stages[PASS_COUNT] = {
-        [PASS_TRIANGLES] = "counting triangles",
-        [PASS_TRIANGLE_SUMS] = "summing over triangles",
-        [PASS_COMMON_NEIGHBOURS] = "listing triangles",
-        [PASS_CLIQUES] = "counting cliques",
-        [PASS_4_CYCLES] = "counting 4-cycles",
-        [PASS_5_CYCLES] = "counting 5-cycles",
-        [PASS_5_CYCLE_TOTAL] = "counting 5-cycles",
-        [PASS_PAIRS] = "counting common neighbours",
-        [PASS_PAIR_TOTALS] = "counting common neighbours",
-        [PASS_LINKS] = "counting wheels",
-    };
-    run->columns.share = is_shared(run, pass) ? run->graph->context->share : (partition){0};
-    return run->operators->run_pass(run->graph, stages[pass], pass, &run->columns);
+    return BACK_END(run->graph, run_pass)(run->graph, pass, work_of(run, pass), &run->columns);
 }
 
 /* Runs the pass if any of its columns is wanted. */
@@ -177,20 +127,22 @@ static gmine_status list_common_neighbours(formula_run *run)
 {
     graphlet_columns *columns = &run->columns;
     uint64_t arcs = arc_count(run);
-    const block_part parts[] = {PART(columns->common_starts, arcs + 1), PART(columns->common_to_list, arcs),
-                                PART(columns->triangle_tops, arcs)};
-    RETURN_IF_FAILED(allocate_parts(run, parts, ARRAY_LENGTH(parts) - !columns->shapes[SHAPE_5_CYCLE]));
+    const job_array arrays[] = {JOB_ARRAY(columns->common_starts, arcs + 1),
+                                JOB_ARRAY(columns->common_to_list, arcs),
+                                JOB_ARRAY(columns->triangle_tops, arcs)};
+    RETURN_IF_FAILED(job_memory_allocate(&run->memory, run->work, arrays,
+                                         ARRAY_LENGTH(arrays) - !columns->shapes[SHAPE_5_CYCLE]));
     RETURN_IF_FAILED(run_step(run, STEP_COUNT_COMMON, arcs));
-    RETURN_IF_FAILED(
-        run->operators->exclusive_sums(run->graph, columns->common_to_list, arcs, columns->common_starts));
+    RETURN_IF_FAILED(job_prefix_sums(run->graph, columns->common_to_list, arcs, columns->common_starts));
     uint64_t common_neighbours = 0;
     RETURN_IF_FAILED(
-        to_host(run, &common_neighbours, columns->common_starts + arcs, sizeof common_neighbours));
-    RETURN_IF_FAILED(allocate_parts(run, &PART(columns->common_neighbours, common_neighbours), 1));
+        job_to_host(run->graph, &common_neighbours, columns->common_starts + arcs, sizeof common_neighbours));
+    RETURN_IF_FAILED(job_memory_allocate(&run->memory, run->work,
+                                         &JOB_ARRAY(columns->common_neighbours, common_neighbours), 1));
     RETURN_IF_FAILED(run_pass(run, PASS_COMMON_NEIGHBOURS));
-    /* That pass also made a start on this column, which the team's sum must hold only once. */
-    uint64_t *cycles = run->graph->context->share.index ? columns->shapes[SHAPE_5_CYCLE] : NULL;
-    return cycles ? run->operators->clear(run->graph, cycles, arcs * sizeof *cycles) : GMINE_OK;
+    /* That pass also made a start on this column, which the sum over the ranks must hold only once. */
+    uint64_t *cycles = run->work.roots.index ? columns->shapes[SHAPE_5_CYCLE] : NULL;
+    return cycles ? job_clear(run->graph, cycles, arcs * sizeof *cycles) : GMINE_OK;
 }
 
 /* A column's shape is connected, so the degree bounds the places of one of its further vertices, and the arcs
@@ -204,21 +156,22 @@ static gmine_status check_columns_fit(const gmine_graph *graph)
     return GMINE_OK;
 }
 
-static gmine_status fill_columns(const running_job *job, formula_run *run)
+static gmine_status fill_columns(formula_run *run)
 {
     const formula_plan *plan = run->plan;
     const graph_facts *facts = &run->graph->facts;
     graphlet_columns *columns = &run->columns;
     RETURN_IF_FAILED(check_columns_fit(run->graph));
-    RETURN_IF_FAILED(job_shares_triangles(job, &run->shares_triangles));
-    columns->graph = run->operators->view(run->graph);
+    RETURN_IF_FAILED(triangle_pass_work(run->graph, run->work, &run->triangle_work));
+    columns->graph = job_csr(run->graph);
     columns->first_paired_vertex = first_vertex_of_degree(facts, plan->list.root == ROOT_NONE ? 3 : 2);
-    const block_part small_parts[] = {
-        PART(columns->totals, TOTAL_COUNT), PART(columns->reverse_positions, arc_count(run)),
-        PART(columns->vertex_columns, (uint64_t)facts->vertex_count * formula_column_count(plan, 1))};
-    RETURN_IF_FAILED(allocate_parts(run, small_parts, ARRAY_LENGTH(small_parts)));
-    RETURN_IF_FAILED(
-        allocate_parts(run, &PART(columns->arc_columns, arc_count(run) * formula_column_count(plan, 2)), 1));
+    const job_array small_arrays[] = {
+        JOB_ARRAY(columns->totals, TOTAL_COUNT), JOB_ARRAY(columns->reverse_positions, arc_count(run)),
+        JOB_ARRAY(columns->vertex_columns, (uint64_t)facts->vertex_count * formula_column_count(plan, 1))};
+    RETURN_IF_FAILED(job_memory_allocate(&run->memory, run->work, small_arrays, ARRAY_LENGTH(small_arrays)));
+    RETURN_IF_FAILED(job_memory_allocate(
+        &run->memory, run->work,
+        &JOB_ARRAY(columns->arc_columns, arc_count(run) * formula_column_count(plan, 2)), 1));
     for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
          column++) {
         if (column->name != SHAPE_COUNT) {
@@ -248,30 +201,30 @@ static count_total total_of(count128 count)
     return (count_total){{(uint64_t)count, (uint64_t)(count >> 64), count_overflowed(count)}};
 }
 
-static gmine_status find_totals(formula_run *run, const backend *operators, const bool *wanted,
-                                count128 *totals)
+static gmine_status find_totals(formula_run *run, const bool *wanted, count128 *totals)
 {
     enum { CLIQUE_MAPPINGS = 5 * 4 * 3 * 2 };
     RETURN_IF_FAILED(wanted[TOTAL_5_WALKS] ? run_pass(run, PASS_5_CYCLE_TOTAL) : GMINE_OK);
     RETURN_IF_FAILED(wanted[TOTAL_K23] || wanted[TOTAL_K23_PLUS_EDGE] ? run_pass(run, PASS_PAIR_TOTALS)
                                                                       : GMINE_OK);
     count_total found[TOTAL_COUNT];
-    RETURN_IF_FAILED(to_host(run, found, run->columns.totals, sizeof found));
+    RETURN_IF_FAILED(job_to_host(run->graph, found, run->columns.totals, sizeof found));
     for (unsigned i = 0; i < TOTAL_COUNT; i++) {
         totals[i] = count_total_value(&found[i]);
     }
     count128 *cliques = &totals[TOTAL_5_CLIQUE];
     RETURN_IF_FAILED(wanted[TOTAL_5_CLIQUE]
-                         ? operators->cliques->descend(run->graph, MAX_GRAPHLET_SIZE, cliques)
+                         ? count_cliques_by_listing(run->graph, &(clique_plan){.size = MAX_GRAPHLET_SIZE},
+                                                    run->work, count_sink(cliques))
                          : GMINE_OK);
-    RETURN_IF_FAILED(allreduce_counts(run->graph->context, totals, TOTAL_COUNT));
+    RETURN_IF_FAILED(allreduce_counts(run->work, totals, TOTAL_COUNT));
     *cliques = count_multiply(*cliques, CLIQUE_MAPPINGS);
     totals[TOTAL_5_WALKS] = count_subtract(totals[TOTAL_5_WALKS], totals[TOTAL_5_WALKS_OFF_CYCLES]);
     return GMINE_OK;
 }
 
 /* Leaves the graph's terms in the first row. */
-static gmine_status sum_graph_homs(formula_run *run, const backend *operators, count_total *homs)
+static gmine_status sum_graph_homs(formula_run *run, count_total *homs)
 {
     const formula_plan *plan = run->plan;
     row_batch *rows = &run->columns.rows;
@@ -280,12 +233,14 @@ static gmine_status sum_graph_homs(formula_run *run, const backend *operators, c
         wanted[plan->homs[i].total] = true;
     }
     if (wanted[NO_TOTAL]) {
-        RETURN_IF_FAILED(allocate_parts(run, &PART(rows->homs, rows->count * plan->homs_used), 1));
+        RETURN_IF_FAILED(job_memory_allocate(&run->memory, run->work,
+                                             &JOB_ARRAY(rows->homs, rows->count * plan->homs_used), 1));
         RETURN_IF_FAILED(sum_over_arcs(run, STEP_GRAPH_HOMS, 0, arc_count(run)));
-        RETURN_IF_FAILED(to_host(run, homs, rows->homs, rows->count * plan->homs_used * sizeof *homs));
+        RETURN_IF_FAILED(
+            job_to_host(run->graph, homs, rows->homs, rows->count * plan->homs_used * sizeof *homs));
     }
     count128 totals[TOTAL_COUNT] = {0};
-    RETURN_IF_FAILED(find_totals(run, operators, wanted, totals));
+    RETURN_IF_FAILED(find_totals(run, wanted, totals));
     for (unsigned i = 0; i < plan->homs_used; i++) {
         count128 sum = 0;
         for (uint64_t row = 0; row < rows->count; row++) {
@@ -296,21 +251,17 @@ static gmine_status sum_graph_homs(formula_run *run, const backend *operators, c
     return GMINE_OK;
 }
 
-gmine_status terms_count_graph(const running_job *job, const formula_plan *plan, count128 *counts)
+static gmine_status count_in_graph(formula_run *run, result_sink sink)
 {
-    formula_run run = {.graph = job->graph, .operators = job->operators->graphlets, .plan = plan};
-    run.columns.rows.count = min_u64(GRAPH_HOM_ROWS, 1 + arc_count(&run) / GRAPH_HOM_ROWS);
+    const formula_plan *plan = run->plan;
+    run->columns.rows.count = min_u64(GRAPH_HOM_ROWS, 1 + arc_count(run) / GRAPH_HOM_ROWS);
     count_total *homs = NULL;
-    gmine_status status = GMINE_OK;
-    TRY(HOST_ALLOCATE(job->graph->context, homs, run.columns.rows.count * plan->homs_used));
-    TRY(fill_columns(job, &run));
-    TRY(sum_graph_homs(&run, job->operators, homs));
+    RETURN_IF_FAILED(HOST_ALLOCATE(run->graph->context, homs, run->columns.rows.count * plan->homs_used));
+    gmine_status status = sum_graph_homs(run, homs);
     for (unsigned i = 0; i < plan->equation_count; i++) {
-        counts[i] = solve_equation(plan->equations[i], plan->weighted_homs, homs);
+        sink.counts[i] = solve_equation(plan->equations[i], plan->weighted_homs, homs);
     }
-done:
     host_free(homs);
-    release_blocks(&run);
     return status;
 }
 
@@ -322,17 +273,17 @@ static gmine_status allocate_batch(formula_run *run, uint64_t capacity)
     row_batch *rows = &run->columns.rows;
     uint32_t weighted_count = plan->equations[plan->equation_count - 1].end;
     rows->equation_count = plan->equation_count;
-    const block_part parts[] = {
-        PART(rows->equations, plan->equation_count),
-        PART(rows->weighted_homs, weighted_count),
-        PART(rows->has_wide_count, 1),
-        PART(rows->low_words, capacity * plan->equation_count),
-        PART(rows->high_words, capacity * plan->equation_count),
-        PART(rows->homs, capacity * plan->homs_used),
+    const job_array arrays[] = {
+        JOB_ARRAY(rows->equations, plan->equation_count),
+        JOB_ARRAY(rows->weighted_homs, weighted_count),
+        JOB_ARRAY(rows->has_wide_count, 1),
+        JOB_ARRAY(rows->low_words, capacity * plan->equation_count),
+        JOB_ARRAY(rows->high_words, capacity * plan->equation_count),
+        JOB_ARRAY(rows->homs, capacity * plan->homs_used),
     };
-    RETURN_IF_FAILED(allocate_parts(run, parts, ARRAY_LENGTH(parts)));
-    RETURN_IF_FAILED(run->operators->from_host(run->graph, rows->equations, plan->equations, parts[0].bytes));
-    return run->operators->from_host(run->graph, rows->weighted_homs, plan->weighted_homs, parts[1].bytes);
+    RETURN_IF_FAILED(job_memory_allocate(&run->memory, run->work, arrays, ARRAY_LENGTH(arrays)));
+    RETURN_IF_FAILED(job_from_host(run->graph, run->work, rows->equations, plan->equations, arrays[0].bytes));
+    return job_from_host(run->graph, run->work, rows->weighted_homs, plan->weighted_homs, arrays[1].bytes);
 }
 
 static gmine_status solve_batch(formula_run *run)
@@ -344,52 +295,63 @@ static gmine_status solve_batch(formula_run *run)
         uint64_t first_arc = 0;
         uint64_t end_arc = 0;
         RETURN_IF_FAILED(
-            to_host(run, &first_arc, run->columns.graph.offsets + rows->first, sizeof first_arc));
+            job_to_host(run->graph, &first_arc, run->columns.graph.offsets + rows->first, sizeof first_arc));
+        RETURN_IF_FAILED(job_to_host(run->graph, &end_arc,
+                                     run->columns.graph.offsets + rows->first + rows->count, sizeof end_arc));
         RETURN_IF_FAILED(
-            to_host(run, &end_arc, run->columns.graph.offsets + rows->first + rows->count, sizeof end_arc));
-        RETURN_IF_FAILED(run->operators->clear(run->graph, rows->homs,
-                                               rows->count * run->plan->homs_used * sizeof *rows->homs));
+            job_clear(run->graph, rows->homs, rows->count * run->plan->homs_used * sizeof *rows->homs));
         RETURN_IF_FAILED(sum_over_arcs(run, STEP_VERTEX_HOMS, first_arc, end_arc));
     }
     return run_step(run, STEP_SOLVE, rows->count * rows->equation_count);
 }
 
 /* `words` has room for the low words and then the high ones. */
-static gmine_status deliver_batch(const formula_run *run, uint64_t *words, row_sink sink, void *user)
+static gmine_status deliver_batch(const formula_run *run, uint64_t *words, result_sink sink)
 {
     const row_batch *rows = &run->columns.rows;
     uint64_t count = rows->count * rows->equation_count;
     uint32_t wide = 0;
-    RETURN_IF_FAILED(to_host(run, &wide, rows->has_wide_count, sizeof wide));
-    RETURN_IF_FAILED(to_host(run, words, rows->low_words, count * sizeof *words));
-    RETURN_IF_FAILED(wide ? to_host(run, words + count, rows->high_words, count * sizeof *words) : GMINE_OK);
-    return sink(user, &(counted_rows){rows->first, rows->count, words, wide ? words + count : NULL});
+    RETURN_IF_FAILED(job_to_host(run->graph, &wide, rows->has_wide_count, sizeof wide));
+    RETURN_IF_FAILED(job_to_host(run->graph, words, rows->low_words, count * sizeof *words));
+    RETURN_IF_FAILED(wide ? job_to_host(run->graph, words + count, rows->high_words, count * sizeof *words)
+                          : GMINE_OK);
+    return sink.take_counts(sink.state,
+                            &(counted_rows){rows->first, rows->count, words, wide ? words + count : NULL});
 }
 
-gmine_status terms_count_rows(const running_job *job, const formula_plan *plan, row_sink sink, void *user)
+static gmine_status count_by_row(formula_run *run, result_sink sink)
 {
-    gmine_graph *graph = job->graph;
-    formula_run run = {.graph = graph, .operators = job->operators->graphlets, .plan = plan};
+    const gmine_graph *graph = run->graph;
+    const formula_plan *plan = run->plan;
+    work_unit whole = run->work;
     uint64_t row_count = plan->list.root == ROOT_EDGE ? graph->facts.edge_count : graph->facts.vertex_count;
+    uint64_t row_bytes = plan->homs_used * (sizeof(count_total) + sizeof(count128));
+    uint64_t capacity = min_u64(MOST_BATCH_COUNTS / plan->homs_used, job_bytes_left(graph) / 8 / row_bytes);
+    capacity = min_u64(max_u64(capacity, 16), row_count);
     uint64_t *words = NULL;
     gmine_status status = GMINE_OK;
-    TRY(fill_columns(job, &run));
-    uint64_t row_bytes = plan->homs_used * (sizeof(count_total) + sizeof(count128));
-    uint64_t capacity =
-        min_u64(MOST_BATCH_COUNTS / plan->homs_used, run.operators->bytes_left(graph) / 8 / row_bytes);
-    capacity = min_u64(max_u64(capacity, 16), row_count);
-    TRY(allocate_batch(&run, capacity));
+    TRY(allocate_batch(run, capacity));
     TRY(HOST_ALLOCATE(graph->context, words, 2 * capacity * plan->equation_count));
-    for (row_batch *rows = &run.columns.rows; rows->first < row_count; rows->first += capacity) {
+    for (row_batch *rows = &run->columns.rows; rows->first < row_count; rows->first += capacity) {
         rows->count = min_u64(capacity, row_count - rows->first);
-        context_narrow_progress(graph->context, (double)rows->first / (double)row_count,
-                                (double)(rows->first + rows->count) / (double)row_count);
-        TRY(solve_batch(&run));
-        TRY(deliver_batch(&run, words, sink, user));
+        run->work =
+            work_step(whole, (double)rows->first, (double)(rows->first + rows->count), (double)row_count);
+        TRY(solve_batch(run));
+        TRY(deliver_batch(run, words, sink));
     }
 done:
-    context_narrow_progress(graph->context, 0, 1);
     host_free(words);
-    release_blocks(&run);
+    return status;
+}
+
+gmine_status evaluate_formulas(const gmine_graph *graph, const formula_plan *plan, work_unit work,
+                               result_sink sink)
+{
+    formula_run run = {.graph = graph, .plan = plan, .work = work, .memory.graph = graph};
+    gmine_status status = GMINE_OK;
+    TRY(fill_columns(&run));
+    TRY(plan->list.root == ROOT_NONE ? count_in_graph(&run, sink) : count_by_row(&run, sink));
+done:
+    job_memory_free(&run.memory);
     return status;
 }

@@ -1,20 +1,13 @@
-/* Fills a plan's columns on a back end, and solves its equations. */
+/* Fills the columns of a formula plan on a back end, and solves its equations. */
 #pragma once
 
-#include "engine/graph/placement.h"
 #include "engine/graphlet/formula_plan.h"
 
-/* For a plan with no root: one count for each equation, which may be COUNT_OVERFLOW. */
-gmine_status terms_count_graph(const running_job *job, const formula_plan *plan, count128 *counts);
+/* Gives a count for each equation, summed over the ranks: to the sink's `counts` for a plan with no root, and
+ * otherwise by vertex or by edge. */
+gmine_status evaluate_formulas(const gmine_graph *graph, const formula_plan *plan, work_unit work,
+                               result_sink sink);
 
-/* The counts of consecutive ranks or edge numbers, row by row. */
-typedef struct {
-    uint64_t first, count;
-    const uint64_t *low_words;
-    const uint64_t *high_words; /* NULL if all counts are below 2^63. */
-} counted_rows;
-
-typedef gmine_status (*row_sink)(void *user, const counted_rows *rows);
-
-/* For a plan rooted at a vertex or an edge. */
-gmine_status terms_count_rows(const running_job *job, const formula_plan *plan, row_sink sink, void *user);
+/* The work of a pass that sums over the triangles on each edge. It is divided only if all ranks are on CPUs,
+ * since a GPU repeats such a pass in less time than it would take to exchange the sums. */
+gmine_status triangle_pass_work(const gmine_graph *graph, work_unit work, work_unit *own);

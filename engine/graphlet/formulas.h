@@ -1,23 +1,34 @@
-/* Closed forms: non-induced counts from degrees and a few sums, with no subgraph listed. */
+/* Graphlets by closed forms: non-induced counts from degrees and a few sums, with no subgraph listed.
+ *
+ * Idea: taking an edge or a vertex out of a small pattern leaves parts that can be mapped independently, so
+ * its homomorphisms are a sum of products of local counts, such as degrees and the triangles on an edge.
+ * Taking the quotient patterns off leaves its copies. This follows ESCAPE (Pinar, Seshadhri, Vishal, WWW
+ * 2017) for the census, and ORCA (Hočevar, Demšar 2014) and EVOKE (Pashanasangi, Seshadhri, WSDM 2020) for
+ * orbits.
+ *
+ * Up to 4 vertices the sums are written out in formulas.c. For 5 vertices and for orbits, formula_plan.h
+ * derives them by program. That is quadratic in a hub's degree, leaves aside, and stores 24 bytes a triangle.
+ */
 #pragma once
 
-#include "engine/graph/placement.h"
+#include "engine/graph/operator.h"
 #include "engine/pattern/tally.h"
+#include "engine/runtime/cost_model.h"
 
 enum { MAX_FORMULA_SIZE = 5 };
 
-/* A rough time for one CPU core. */
-double formula_core_seconds(const graph_facts *facts, unsigned max_size);
+time_estimate formula_time(const graph_facts *facts, unsigned max_size);
 
-/* Adds the non-induced count of every connected pattern of these sizes. */
-gmine_status formula_census(const running_job *job, unsigned min_size, unsigned max_size,
+/* Adds the non-induced count of every connected pattern of these sizes. Here and below, counts are summed
+ * over the ranks. */
+gmine_status formula_census(const gmine_graph *graph, unsigned min_size, unsigned max_size, work_unit work,
                             pattern_tally *counts);
 
-/* Whether it is connected, small enough, and has neither one-way arcs nor labels other than 0. A search that
- * heeds labels or direction has no closed form, whatever this says. */
-bool formula_applies(const pattern_id *pattern);
+/* Whether the pattern is connected, has neither one-way arcs nor labels other than 0, and is small enough or,
+ * unless induced, a biclique K2,t. A search that heeds labels or direction has no closed form, whatever this
+ * says. */
+bool formula_applies(const pattern_id *pattern, bool induced);
 
-/* Counts one such pattern, and computes only the terms that it needs. The count never wraps: one that passes
- * 128 bits is an error. */
-gmine_status formula_count(const running_job *job, const pattern_id *canonical, bool induced,
-                           count128 *count);
+/* Counts one such pattern, and computes only what it needs. The count may be COUNT_OVERFLOW. */
+gmine_status formula_count(const gmine_graph *graph, const pattern_id *canonical, bool induced,
+                           work_unit work, count128 *count);

@@ -11,11 +11,11 @@ static pattern_id pattern_of_shape(shape_bits shape)
 }
 
 /* Pairs of links at one vertex, closed or not, by their two kinds. */
-static gmine_status count_link_pairs(const running_job *job, count128 pairs[4][4])
+static gmine_status count_link_pairs(const gmine_graph *graph, count128 pairs[4][4])
 {
     csr_view lists;
     gmine_status status = GMINE_OK;
-    TRY(host_lists_copy(job, WITH_DIRECTIONS, &lists));
+    TRY(host_lists_copy(graph, WITH_DIRECTIONS, &lists));
     for (uint32_t vertex = 0; vertex < lists.vertex_count; vertex++) {
         uint64_t links[4] = {0};
         for (uint64_t place = lists.offsets[vertex]; place < lists.offsets[vertex + 1]; place++) {
@@ -39,17 +39,16 @@ static unsigned link_of(const pattern_id *pattern, unsigned from, unsigned to)
 }
 
 /* A pair of links is an open triad unless it is a corner of a triangle. */
-static gmine_status count_triads(const running_job *job, pattern_tally *counts)
+static gmine_status count_triads(const gmine_graph *graph, work_unit work, pattern_tally *counts)
 {
-    gmine_context *context = job->graph->context;
+    gmine_context *context = graph->context;
     count128 pairs[4][4] = {0};
     pattern_tally triangles = {0};
     expansion_program program = clique_program(3, true);
-    expansion_estimate estimate = {.candidates = (double)job->graph->facts.edge_count *
-                                                 job->graph->facts.max_out_degree / 4};
+    program.expected_candidates = (double)graph->facts.edge_count * graph->facts.max_out_degree / 4;
     gmine_status status = GMINE_OK;
-    TRY(count_link_pairs(job, pairs));
-    TRY(expansion_run(job, &program, &estimate, &triangles));
+    TRY(count_link_pairs(graph, pairs));
+    TRY(expand_embeddings(graph, &program, work, (result_sink){.patterns = &triangles}));
     for (size_t i = 0; i < triangles.row_count; i++) {
         for (unsigned corner = 0; corner < 3; corner++) {
             unsigned a = link_of(&triangles.rows[i].pattern, corner, (corner + 1) % 3);
@@ -69,15 +68,15 @@ done:
     return status;
 }
 
-gmine_status triad_census(const running_job *job, unsigned size, pattern_tally *counts)
+gmine_status triad_census(const gmine_graph *graph, unsigned size, work_unit work, pattern_tally *counts)
 {
     if (size == MAX_TRIAD_SIZE) {
-        return count_triads(job, counts);
+        return count_triads(graph, work, counts);
     }
-    const graph_facts *facts = &job->graph->facts;
+    const graph_facts *facts = &graph->facts;
     uint64_t mutual = facts->arc_count - facts->edge_count;
     pattern_id one_way = pattern_of_shape(ARC_FORWARD);
     pattern_id both_ways = pattern_of_shape(BOTH_WAYS);
-    RETURN_IF_FAILED(tally_add(job->graph->context, counts, &one_way, facts->edge_count - mutual));
-    return tally_add(job->graph->context, counts, &both_ways, mutual);
+    RETURN_IF_FAILED(tally_add(graph->context, counts, &one_way, facts->edge_count - mutual));
+    return tally_add(graph->context, counts, &both_ways, mutual);
 }

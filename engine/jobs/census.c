@@ -9,17 +9,13 @@
 
 enum { MAX_DIRECTED_CATALOGUE = 4 };
 
-/* Below this, estimating the plans would take longer than expanding. */
-static const double short_expansion_seconds = 0.2;
-
 /* How each size will be counted. Undirected closed forms take all their sizes in one go. */
 typedef struct {
     const census_request *request;
     unsigned largest_formula; /* 0 if there is none. */
     mining_strategy strategies[MAX_CENSUS_SIZE + 1];
-    expansion_estimate estimates[MAX_CENSUS_SIZE + 1];
-    double expansion_tests;
-    double formula_core_seconds, plan_core_seconds;
+    double expected_candidates[MAX_CENSUS_SIZE + 1];
+    time_estimate formulas, others;
 } census_plan;
 
 static bool is_plain(const census_request *request)
@@ -62,25 +58,26 @@ static gmine_status plan_size(const running_job *job, census_plan *plan, unsigne
     if (has_formula(request, size) && (*strategy == STRATEGY_AUTO || *strategy == STRATEGY_FORMULA)) {
         *strategy = STRATEGY_FORMULA;
         plan->largest_formula = request->directed ? 0 : size;
-        plan->formula_core_seconds = formula_core_seconds(&job->graph->facts, request->directed ? 4 : size);
+        plan->formulas = formula_time(&job->graph->facts, request->directed ? 4 : size);
         return GMINE_OK;
     }
     expansion_program program = census_program(size, request->directed, request->labelled);
-    expansion_estimate *estimate = &plan->estimates[size];
-    RETURN_IF_FAILED(*strategy == STRATEGY_PLAN ? GMINE_OK
-                                                : expansion_estimate_work(job, &program, true, estimate));
-    double expanding = expansion_core_seconds(estimate->tests);
-    if (*strategy == STRATEGY_PLAN ||
-        (*strategy == STRATEGY_AUTO && is_plain(request) && expanding > short_expansion_seconds)) {
-        double planned = plan_census_core_seconds(job->graph, size);
-        if (*strategy == STRATEGY_PLAN || planned < expanding) {
+    time_estimate expanding = no_time;
+    RETURN_IF_FAILED(*strategy == STRATEGY_PLAN
+                         ? GMINE_OK
+                         : estimate_expansion(job->graph, &program, job->work, true, &expanding));
+    plan->expected_candidates[size] = program.expected_candidates;
+    if (*strategy == STRATEGY_PLAN || (*strategy == STRATEGY_AUTO && is_plain(request) &&
+                                       expanding.on_one_core > short_expansion_seconds)) {
+        time_estimate planned = plan_census_time(job->graph, size);
+        if (*strategy == STRATEGY_PLAN || planned.on_one_core < expanding.on_one_core) {
             *strategy = STRATEGY_PLAN;
-            plan->plan_core_seconds += planned;
+            plan->others = time_sum(plan->others, planned);
             return GMINE_OK;
         }
     }
     *strategy = STRATEGY_EXPAND;
-    plan->expansion_tests += estimate->tests;
+    plan->others = time_sum(plan->others, expanding);
     return GMINE_OK;
 }
 
@@ -90,11 +87,10 @@ static gmine_status make_plan(running_job *job, census_plan *plan)
     for (unsigned size = plan->request->min_size; size <= plan->request->max_size; size++) {
         RETURN_IF_FAILED(plan_size(job, plan, size));
     }
-    RETURN_IF_FAILED(broadcast(job->graph->context, plan->strategies, sizeof plan->strategies));
-    double unexpanded = plan->formula_core_seconds + plan->plan_core_seconds;
-    RETURN_IF_FAILED(job_reconsider(job, unexpanded + expansion_core_seconds(plan->expansion_tests)));
-    job_announce(job, job_seconds(job, unexpanded) + expansion_seconds(job, plan->expansion_tests),
-                 "each vertex less makes it many times faster");
+    RETURN_IF_FAILED(broadcast(job->work, plan->strategies, sizeof plan->strategies));
+    time_estimate time = time_sum(plan->formulas, plan->others);
+    RETURN_IF_FAILED(job_reconsider(job, time));
+    job_announce(job, job_seconds(job, time), "each vertex less makes it many times faster");
     return GMINE_OK;
 }
 
@@ -105,12 +101,13 @@ static gmine_status find_counts(const running_job *job, const census_plan *plan,
     expansion_program program = census_program(max_size, request->directed, request->labelled);
     switch (plan->strategies[max_size]) {
     case STRATEGY_EXPAND:
-        return expansion_run(job, &program, &plan->estimates[max_size], found);
+        program.expected_candidates = plan->expected_candidates[max_size];
+        return expand_embeddings(job->graph, &program, job->work, (result_sink){.patterns = found});
     case STRATEGY_PLAN:
-        return plan_census(job, max_size, found);
+        return plan_census(job->graph, max_size, match_budget(job->graph), job->work, found);
     default:
-        return request->directed ? triad_census(job, max_size, found)
-                                 : formula_census(job, min_size, max_size, found);
+        return request->directed ? triad_census(job->graph, max_size, job->work, found)
+                                 : formula_census(job->graph, min_size, max_size, job->work, found);
     }
 }
 
@@ -164,7 +161,8 @@ gmine_status census_finish(const running_job *job, mining_strategy strategy, pat
     return GMINE_OK;
 }
 
-gmine_status census_run(gmine_graph *graph, const census_request *request, census_result *result)
+gmine_status census_run(const gmine_graph *graph, const census_request *request, work_unit work,
+                        census_result *result)
 {
     census_plan plan = {.request = request};
     pattern_tally counts = {0};
@@ -173,7 +171,7 @@ gmine_status census_run(gmine_graph *graph, const census_request *request, censu
     *result = (census_result){0};
     TRY(census_check(graph->context, request));
     TRY(request->labelled ? require_labels(graph) : GMINE_OK);
-    TRY(job_begin(graph, 0, &job));
+    TRY(job_begin(graph, work, no_time, &job));
     TRY(make_plan(&job, &plan));
     TRY(follow_plan(&job, &plan, &counts));
     TRY(census_finish(&job, plan.strategies[request->max_size], &counts, result));

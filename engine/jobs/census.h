@@ -1,7 +1,7 @@
 /* The census: how often each connected pattern occurs. */
 #pragma once
 
-#include "engine/graph/placement.h"
+#include "engine/jobs/job.h"
 #include "engine/pattern/tally.h"
 
 enum { MAX_CENSUS_SIZE = 7 };
@@ -25,7 +25,8 @@ gmine_status census_check(gmine_context *context, const census_request *request)
 
 /* Unlabelled rows are complete, zeros included, except for directed ones above 4 vertices. The report names
  * the strategy of the largest size. */
-gmine_status census_run(gmine_graph *graph, const census_request *request, census_result *result);
+gmine_status census_run(const gmine_graph *graph, const census_request *request, work_unit work,
+                        census_result *result);
 
 /* Sorts the counts and takes their rows, unless one has overflowed. The tally must still be freed. */
 gmine_status census_finish(const running_job *job, mining_strategy strategy, pattern_tally *counts,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/clique/big_counts.h"
-#include "engine/graph/placement.h"
+#include "engine/jobs/job.h"
 
 typedef enum { CLIQUES_BY_BEST, CLIQUES_BY_LISTING, CLIQUES_BY_PIVOTING, CLIQUES_BY_EXPANSION } clique_method;
 

@@ -24,7 +24,7 @@ static bool is_clique(const pattern_id *pattern)
 static bool has_closed_form(const match_request *request)
 {
     return is_plain(request) && !request->lists &&
-           (formula_applies(&request->pattern) || is_clique(&request->pattern));
+           (formula_applies(&request->pattern, request->kind.induced) || is_clique(&request->pattern));
 }
 
 gmine_status match_check(gmine_context *context, const match_request *request)
@@ -36,7 +36,7 @@ gmine_status match_check(gmine_context *context, const match_request *request)
     if (strategy == STRATEGY_FORMULA && !has_closed_form(request)) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "strategy formula only counts unlabelled, undirected patterns of up to %d vertices, "
-                         "and cliques; use plan",
+                         "cliques, and non-induced bicliques K2,t; use plan",
                          MAX_FORMULA_SIZE);
     }
     if (request->limit && !request->lists) {
@@ -45,13 +45,14 @@ gmine_status match_check(gmine_context *context, const match_request *request)
     return GMINE_OK;
 }
 
-static gmine_status count_as_clique(gmine_graph *graph, unsigned size, match_result *result)
+static gmine_status count_as_clique(const gmine_graph *graph, unsigned size, work_unit work,
+                                    match_result *result)
 {
     clique_method method = CLIQUES_BY_BEST;
     big_counts counts = {0};
     running_job job;
     gmine_status status = GMINE_OK;
-    TRY(job_begin(graph, formula_core_seconds(&graph->facts, min_u32(size, 3)), &job));
+    TRY(job_begin(graph, work, formula_time(&graph->facts, min_u32(size, 3)), &job));
     TRY(count_cliques(&job, size, size, &method, &counts));
     result->count = big_count_value(&counts, size);
     result->run = job_report(&job, STRATEGY_FORMULA);
@@ -60,40 +61,40 @@ done:
     return status;
 }
 
-static gmine_status count_by_formula(gmine_graph *graph, const pattern_id *pattern, bool induced,
-                                     match_result *result)
+static gmine_status count_by_formula(const gmine_graph *graph, const pattern_id *pattern, bool induced,
+                                     work_unit work, match_result *result)
 {
     running_job job;
-    RETURN_IF_FAILED(job_begin(graph, formula_core_seconds(&graph->facts, pattern->size), &job));
-    RETURN_IF_FAILED(formula_count(&job, pattern, induced, &result->count));
+    RETURN_IF_FAILED(job_begin(graph, work, formula_time(&graph->facts, pattern->size), &job));
+    RETURN_IF_FAILED(formula_count(graph, pattern, induced, work, &result->count));
     result->run = job_report(&job, STRATEGY_FORMULA);
     return GMINE_OK;
 }
 
 /* An induced plan visits every copy. Where that costs more, the count is taken from the whole census. */
-static gmine_status count_by_plan(gmine_graph *graph, const pattern_id *pattern, const match_request *request,
-                                  match_result *result)
+static gmine_status count_by_plan(const gmine_graph *graph, const pattern_id *pattern,
+                                  const match_request *request, work_unit work, match_result *result)
 {
     pattern_tally counts = {0};
     running_job job;
     gmine_status status = GMINE_OK;
-    double seconds = plan_core_seconds(&graph->facts, pattern, request->kind);
+    time_estimate alone = plan_time(&graph->facts, pattern, request->kind);
     bool has_census = request->kind.induced && is_plain(request) && pattern->size <= MAX_PLAN_CENSUS_SIZE;
-    double census_seconds = has_census ? plan_census_core_seconds(graph, pattern->size) : seconds;
-    bool by_census = census_seconds < seconds;
-    double least = by_census ? census_seconds : seconds;
-    TRY(broadcast(graph->context, &by_census, sizeof by_census));
-    TRY(job_begin(graph, least, &job));
+    time_estimate census = has_census ? plan_census_time(graph, pattern->size) : alone;
+    bool by_census = census.on_one_core < alone.on_one_core;
+    time_estimate least = by_census ? census : alone;
+    TRY(broadcast(work, &by_census, sizeof by_census));
+    TRY(job_begin(graph, work, least, &job));
     job_announce(&job, job_seconds(&job, least), "");
     if (by_census) {
-        TRY(plan_census(&job, pattern->size, &counts));
+        TRY(plan_census(graph, pattern->size, match_budget(graph), work, &counts));
         TRY(census_to_induced(graph->context, false, &counts));
         (void)snprintf(result->plan, sizeof result->plan, "from the census of %u vertices", pattern->size);
         result->plan_count = counts.row_count;
     } else {
         plan_summary summary;
         TRY(tally_add(graph->context, &counts, pattern, 0));
-        TRY(count_by_plans(&job, request->kind, &counts, &summary));
+        TRY(count_by_plans(graph, request->kind, match_budget(graph), work, &counts, &summary));
         plan_text(&summary.first_plan, result->plan);
         result->plan_count = summary.plan_count;
     }
@@ -104,19 +105,20 @@ done:
     return status;
 }
 
-gmine_status match_count(gmine_graph *graph, const match_request *request, match_result *result)
+gmine_status match_count(const gmine_graph *graph, const match_request *request, work_unit work,
+                         match_result *result)
 {
     gmine_context *context = graph->context;
     *result = (match_result){.automorphisms = automorphism_count(&request->pattern)};
     RETURN_IF_FAILED(match_check(context, request));
     pattern_id pattern = pattern_canonical(&request->pattern);
-    RETURN_IF_FAILED(require_same_on_ranks(context, pattern_hash(&pattern), GMINE_ERROR_INPUT, "pattern"));
+    RETURN_IF_FAILED(require_same_on_ranks(work, pattern_hash(&pattern), GMINE_ERROR_INPUT, "pattern"));
     if (!has_closed_form(request) || context->settings.strategy == STRATEGY_PLAN) {
-        RETURN_IF_FAILED(count_by_plan(graph, &pattern, request, result));
+        RETURN_IF_FAILED(count_by_plan(graph, &pattern, request, work, result));
     } else if (is_clique(&pattern)) {
-        RETURN_IF_FAILED(count_as_clique(graph, pattern.size, result));
+        RETURN_IF_FAILED(count_as_clique(graph, pattern.size, work, result));
     } else {
-        RETURN_IF_FAILED(count_by_formula(graph, &pattern, request->kind.induced, result));
+        RETURN_IF_FAILED(count_by_formula(graph, &pattern, request->kind.induced, work, result));
     }
     if (count_overflowed(result->count)) {
         return SET_ERROR(context, GMINE_ERROR_OVERFLOW, "the count, or a sum that gives it, passes 128 bits");
@@ -155,8 +157,8 @@ static gmine_status take_rows(void *state, const uint32_t *vertices, uint64_t ro
     return list->reached_limit ? GMINE_CANCELLED : GMINE_OK;
 }
 
-gmine_status match_list(gmine_graph *graph, const match_request *request, match_consumer consume, void *state,
-                        match_result *result)
+gmine_status match_list(const gmine_graph *graph, const match_request *request, work_unit work,
+                        match_consumer consume, void *state, match_result *result)
 {
     gmine_context *context = graph->context;
     *result = (match_result){.automorphisms = automorphism_count(&request->pattern), .plan_count = 1};
@@ -168,16 +170,17 @@ gmine_status match_list(gmine_graph *graph, const match_request *request, match_
     plan_text(&plan, result->plan);
 
     running_job job;
-    RETURN_IF_FAILED(job_begin(graph, cost_in_core_seconds(plan.cost), &job));
+    RETURN_IF_FAILED(job_begin(graph, work, time_for(plan.cost, time_per_candidate), &job));
     listing list = {.plan = &plan,
-                    .slot_of_vertex = graph->host.slots,
+                    .slot_of_vertex = graph->slots,
                     .rows_left = request->limit ? request->limit : UINT64_MAX,
                     .consume = consume,
                     .state = state};
     RETURN_IF_FAILED(HOST_ALLOCATE(context, list.slots, (uint64_t)ROWS_AT_ONCE * plan.step_count));
-    plan_batch batch = batch_for(&job, &plan, 1, TABLES_NONE);
-    gmine_status status =
-        job.operators->plans->list(graph, &batch, &(row_sink){take_rows, &list, list.rows_left});
+    plan_batch batch = batch_for(graph, match_budget(graph), &plan, 1, TABLES_NONE);
+    gmine_status status = run_plans(
+        graph, &batch, work,
+        (result_sink){.take_embeddings = take_rows, .embeddings_wanted = list.rows_left, .state = &list});
     host_free(list.slots);
     result->count = list.row_count;
     result->run = job_report(&job, STRATEGY_PLAN);

@@ -1,7 +1,7 @@
 /* The copies of one pattern: their number, or each of them. */
 #pragma once
 
-#include "engine/graph/placement.h"
+#include "engine/jobs/job.h"
 #include "engine/match/matching.h"
 
 typedef struct {
@@ -22,10 +22,11 @@ typedef struct {
 /* Checks what can be checked without a graph, so that a wrong request fails before a long load. */
 gmine_status match_check(gmine_context *context, const match_request *request);
 
-gmine_status match_count(gmine_graph *graph, const match_request *request, match_result *result);
+gmine_status match_count(const gmine_graph *graph, const match_request *request, work_unit work,
+                         match_result *result);
 
 /* Gets rows of slots, in the order of the pattern's vertices. Any status but GMINE_OK ends the listing. */
 typedef gmine_status (*match_consumer)(void *state, const uint32_t *slots, uint64_t row_count);
 
-gmine_status match_list(gmine_graph *graph, const match_request *request, match_consumer consume, void *state,
-                        match_result *result);
+gmine_status match_list(const gmine_graph *graph, const match_request *request, work_unit work,
+                        match_consumer consume, void *state, match_result *result);

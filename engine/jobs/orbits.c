@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "engine/graph/job_memory.h"
 #include "engine/graphlet/formula_run.h"
 #include "engine/graphlet/formulas.h"
 #include "engine/runtime/cpu/tasks.h"
@@ -30,8 +31,7 @@ typedef struct {
     const counted_rows *batch;
 
     /* For edges. */
-    uint64_t *out_offsets;
-    uint32_t *out_neighbours;
+    csr_view lists;
     uint64_t *first_rows; /* By place. */
     uint32_t *targets;    /* By row: the place of the edge's second end. */
 } row_order;
@@ -74,10 +74,10 @@ static gmine_status allocate_places(row_order *order)
     const gmine_graph *graph = order->job->graph;
     uint32_t slot_count = 0;
     for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
-        slot_count = max_u32(slot_count, graph->host.slots[vertex] + 1);
+        slot_count = max_u32(slot_count, graph->slots[vertex] + 1);
     }
     order->slot_count = slot_count;
-    order->places = graph->host.slots;
+    order->places = graph->slots;
     if (slot_count != graph->facts.vertex_count) {
         RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, graph->facts.vertex_count));
         RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->slot_words, slot_count / 64 + 1));
@@ -88,7 +88,7 @@ static gmine_status allocate_places(row_order *order)
 
 static void fill_places(const row_order *order)
 {
-    const uint32_t *slots = order->job->graph->host.slots;
+    const uint32_t *slots = order->job->graph->slots;
     uint32_t vertices = order->job->graph->facts.vertex_count;
     slot_word *words = order->slot_words;
     if (!words) {
@@ -131,7 +131,7 @@ static void *prepare_vertex_rows(void *shared)
 /* The host is idle while a GPU counts, and this can take as long. */
 static void start_preparing(row_order *order)
 {
-    order->is_preparing = order->job->graph->cuda && order->id_count == 1;
+    order->is_preparing = ON_GPU(order->job->graph) && order->id_count == 1;
     if (!order->is_preparing || pthread_create(&order->preparer, NULL, prepare_vertex_rows, order)) {
         order->is_preparing = false;
         fill_places(order);
@@ -150,7 +150,7 @@ static void finish_preparing(row_order *order)
 static gmine_status for_each_vertex(row_order *order, task_worker worker)
 {
     const gmine_graph *graph = order->job->graph;
-    return run_tasks(graph->context, "ordering edges", graph->facts.vertex_count,
+    return run_tasks(order->job->work, "ordering edges", graph->facts.vertex_count,
                      (uint64_t)ITEMS_PER_TASK * TASKS_PER_THREAD, worker, order);
 }
 
@@ -159,9 +159,10 @@ static gmine_status gather_edges(task_claim *claim, void *shared)
 {
     row_order *order = shared;
     for (uint64_t vertex = 0; next_task(claim, &vertex);) {
-        for (uint64_t edge = order->out_offsets[vertex]; edge < order->out_offsets[vertex + 1]; edge++) {
+        for (uint64_t edge = order->lists.out_offsets[vertex]; edge < order->lists.out_offsets[vertex + 1];
+             edge++) {
             uint32_t own = order->places[vertex];
-            uint32_t other = order->places[order->out_neighbours[edge]];
+            uint32_t other = order->places[order->lists.out_neighbours[edge]];
             uint64_t end =
                 atomic_add_u64(&order->first_rows[min_u32(own, other)], order->targets ? UINT64_MAX : 1);
             if (order->targets) {
@@ -184,22 +185,15 @@ static gmine_status sort_targets(task_claim *claim, void *shared)
 
 static gmine_status order_edges(row_order *order)
 {
-    gmine_graph *graph = order->job->graph;
-    const graphlet_operators *operators = order->job->operators->graphlets;
-    csr_view view = operators->view(graph);
-    uint64_t offset_count = (uint64_t)view.vertex_count + 1;
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->out_offsets, offset_count));
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->out_neighbours, view.edge_count));
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->first_rows, offset_count));
-    RETURN_IF_FAILED(
-        operators->to_host(graph, order->out_offsets, view.out_offsets, offset_count * sizeof(uint64_t)));
-    RETURN_IF_FAILED(operators->to_host(graph, order->out_neighbours, view.out_neighbours,
-                                        view.edge_count * sizeof(uint32_t)));
+    const gmine_graph *graph = order->job->graph;
+    uint32_t vertices = graph->facts.vertex_count;
+    RETURN_IF_FAILED(host_lists_copy(graph, WITH_OUT_NEIGHBOURS, &order->lists));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->first_rows, (uint64_t)vertices + 1));
     RETURN_IF_FAILED(for_each_vertex(order, gather_edges));
-    for (uint32_t place = 0; place < view.vertex_count; place++) {
+    for (uint32_t place = 0; place < vertices; place++) {
         order->first_rows[place + 1] += order->first_rows[place];
     }
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->targets, view.edge_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->targets, graph->facts.edge_count));
     RETURN_IF_FAILED(for_each_vertex(order, gather_edges));
     return for_each_vertex(order, sort_targets);
 }
@@ -207,8 +201,7 @@ static gmine_status order_edges(row_order *order)
 static uint64_t id_of(const row_order *order, uint64_t vertex)
 {
     const gmine_graph *graph = order->job->graph;
-    return order->table->ids ? order->table->ids[vertex]
-                             : name_number(&graph->ids, graph->host.slots[vertex]);
+    return order->table->ids ? order->table->ids[vertex] : name_number(&graph->ids, graph->slots[vertex]);
 }
 
 /* Writes the ids of a vertex or edge into its row, and returns where its counts go. */
@@ -221,8 +214,8 @@ static uint64_t *start_row(const row_order *order, uint64_t number)
         cells[0] = id_of(order, number);
         return cells + 1;
     }
-    uint64_t lower = segment_of(order->out_offsets, order->job->graph->facts.vertex_count, number);
-    uint64_t higher = order->out_neighbours[number];
+    uint64_t lower = segment_of(order->lists.out_offsets, order->job->graph->facts.vertex_count, number);
+    uint64_t higher = order->lists.out_neighbours[number];
     uint64_t source = order->places[lower] < order->places[higher] ? lower : higher;
     uint64_t target = lower + higher - source;
     const uint64_t *rows = order->first_rows + order->places[source];
@@ -253,8 +246,12 @@ static gmine_status take_batch(void *user, const counted_rows *batch)
     row_order *order = user;
     finish_preparing(order);
     order->batch = batch;
-    RETURN_IF_FAILED(run_tasks(order->job->graph->context, "summing over edges",
-                               divide_up(batch->count, ITEMS_PER_TASK), TASKS_PER_THREAD, move_rows, order));
+    const graph_facts *facts = &order->job->graph->facts;
+    double done = (double)(batch->first + batch->count);
+    work_unit step = work_step(order->job->work, done, done,
+                               (double)(order->id_count == 1 ? facts->vertex_count : facts->edge_count));
+    RETURN_IF_FAILED(run_tasks(step, "summing over edges", divide_up(batch->count, ITEMS_PER_TASK),
+                               TASKS_PER_THREAD, move_rows, order));
     for (uint64_t i = 0; batch->high_words && i < batch->count * order->orbit_count; i++) {
         count128 count = (count128)batch->high_words[i] << 64 | batch->low_words[i];
         if (count >> 63) {
@@ -265,12 +262,13 @@ static gmine_status take_batch(void *user, const counted_rows *batch)
     return GMINE_OK;
 }
 
-gmine_status orbits_begin(gmine_graph *graph, const orbit_request *request, running_job *job)
+gmine_status orbits_begin(const gmine_graph *graph, const orbit_request *request, work_unit work,
+                          running_job *job)
 {
     RETURN_IF_FAILED(orbits_check(graph->context, request));
-    /* Columns cost several times what the census's totals do. */
-    double multiple = request->size == MAX_GRAPHLET_SIZE ? 4 : 10;
-    return job_begin(graph, multiple * formula_core_seconds(&graph->facts, request->size), job);
+    time_estimate time =
+        time_for(orbits_over_census[request->size], formula_time(&graph->facts, request->size));
+    return job_begin(graph, work, time, job);
 }
 
 gmine_status orbits_fill(const running_job *job, const orbit_request *request, const orbit_table *table)
@@ -286,14 +284,14 @@ gmine_status orbits_fill(const running_job *job, const orbit_request *request, c
     TRY(allocate_places(&order));
     start_preparing(&order);
     TRY(request->edges ? order_edges(&order) : GMINE_OK);
-    TRY(terms_count_rows(job, plan, take_batch, &order));
+    TRY(evaluate_formulas(job->graph, plan, job->work,
+                          (result_sink){.take_counts = take_batch, .state = &order}));
 done:
     finish_preparing(&order);
     host_free(plan);
     host_free(order.slot_words);
     host_free(order.packed_slots);
-    host_free(order.out_offsets);
-    host_free(order.out_neighbours);
+    host_lists_free(&order.lists);
     host_free(order.first_rows);
     host_free(order.targets);
     return status;

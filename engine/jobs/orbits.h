@@ -1,7 +1,7 @@
 /* Graphlet orbits: for each vertex or edge, the induced graphlets that hold it in each position. */
 #pragma once
 
-#include "engine/graph/placement.h"
+#include "engine/jobs/job.h"
 #include "prims/count128.h"
 
 typedef struct {
@@ -25,5 +25,6 @@ typedef struct {
     void *user;
 } orbit_table;
 
-gmine_status orbits_begin(gmine_graph *graph, const orbit_request *request, running_job *job);
+gmine_status orbits_begin(const gmine_graph *graph, const orbit_request *request, work_unit work,
+                          running_job *job);
 gmine_status orbits_fill(const running_job *job, const orbit_request *request, const orbit_table *table);

@@ -1,13 +1,20 @@
-/* Runs plans, to count or to list. */
+/* Matching one pattern by backtracking.
+ *
+ * Idea: a plan (plan/plan.h) places the pattern's vertices one level at a time, each from the lists of those
+ * before it, and stores no embedding. Bounds on the vertex numbers break the pattern's symmetry, as in
+ * GraphPi (SC 2020) and G2Miner (OSDI 2022). To count, it places only a vertex cover, and multiplies the
+ * choices for the other vertices; plan_counts.h then takes off the quotient patterns. That way of cutting a
+ * pattern follows DecoMine (ASPLOS 2023) and SCOPE (VLDB 2024). */
 #pragma once
 
-#include "engine/graph/graph.h"
+#include "engine/graph/operator.h"
 #include "engine/match/plan/plan.h"
-#include "prims/count128.h"
+
+BEGIN_C_LINKAGE
 
 /* The scratch memory that plans may use. They give the same results with any amount. */
 typedef struct {
-    uint32_t hub_count;    /* The highest ranks, whose arcs go into a bit matrix. */
+    uint32_t hub_count;    /* For the hub bitmap. */
     uint32_t set_capacity; /* The vertices in one stored set, or in those of a warp. */
     uint64_t table_slots;  /* For pair tables. One vertex's table is allowed in any case. */
 } scratch_budget;
@@ -15,15 +22,15 @@ typedef struct {
 typedef struct {
     const match_plan *plans; /* All of one kind. */
     size_t plan_count;
-    table_reach tables; /* TABLES_ALL only if the room allows it. */
+    table_reach tables; /* TABLES_ALL only if the budget allows it. */
     scratch_budget budget;
 } plan_batch;
 
-/* The vertices that need a pair table, of a rank that has this share. */
-static inline partition table_owners(const plan_batch *batch, partition share)
+/* The vertices that need a pair table, on a rank that has these roots. */
+static inline partition table_owners(const plan_batch *batch, partition roots)
 {
-    share.count = batch->tables == TABLES_ROOT ? share.count : 1;
-    return share;
+    roots.count = batch->tables == TABLES_ROOT ? roots.count : 1;
+    return roots;
 }
 
 static inline double plan_batch_cost(const plan_batch *batch)
@@ -35,20 +42,17 @@ static inline double plan_batch_cost(const plan_batch *batch)
     return cost;
 }
 
-typedef struct {
-    /* Gets matches as ranks in the order of the plan's levels, on the calling thread. Any status but
-     * GMINE_OK ends the listing, which returns it. */
-    gmine_status (*take)(void *state, const uint32_t *rows, uint64_t row_count);
-    void *state;
-    uint64_t rows_wanted; /* So that a short listing need not wait for a full buffer. */
-} row_sink;
+/* What the back end can spare now. */
+scratch_budget cpu_match_budget(const gmine_graph *graph);
+scratch_budget cuda_match_budget(const gmine_graph *graph);
 
-typedef struct plan_operators {
-    scratch_budget (*budget)(const gmine_graph *graph);
+static inline scratch_budget match_budget(const gmine_graph *graph)
+{
+    return BACK_END(graph, match_budget)(graph);
+}
 
-    /* For each plan, the sum over its core's matches of the product of its tail's choices. */
-    gmine_status (*count)(gmine_graph *graph, const plan_batch *batch, count128 *sums);
+/* A count for each plan: the sum, over the matches of its cover, of the product of its choices. Or a list, if
+ * the batch is one plan that places every vertex. */
+DECLARE_OPERATOR(run_plans, plan_batch)
 
-    /* The batch is one plan with no tail. */
-    gmine_status (*list)(gmine_graph *graph, const plan_batch *batch, const row_sink *sink);
-} plan_operators;
+END_C_LINKAGE

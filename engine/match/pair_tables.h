@@ -1,13 +1,16 @@
-/* For a vertex, everything two edges away, with the number of neighbours that the two share.
+/* For a vertex, everything two edges away, with the number of common neighbours.
  *
  * A table has two slots for each wedge, so it cannot fill up. If that comes to one for each vertex, vertices
- * are their own slots. */
+ * are their own slots.
+ *
+ * The graphlet passes count the same thing, with the same probing, in the other layout of key_table.h. These
+ * tables outlast their task, are read at random from main memory and serve as lists of candidates, so a
+ * vertex lies beside its count: two arrays would double the cache misses. */
 #pragma once
 
 #include "engine/graph/graph.h"
 #include "prims/integers.h"
-
-#define NO_VERTEX UINT32_MAX
+#include "prims/linear_probing.h"
 
 typedef struct __attribute__((aligned(8))) {
     uint32_t vertex;
@@ -53,37 +56,30 @@ HOST_DEVICE pair_table pair_table_of(const pair_tables *tables, uint32_t owner)
 
 HOST_DEVICE uint32_t first_pair_slot(pair_table table, uint32_t vertex_count, uint32_t vertex)
 {
-    uint32_t hash = vertex * 0x9e3779b1U;
-    return table.size == vertex_count ? vertex : (uint32_t)((uint64_t)hash * table.size >> 32);
+    return table.size == vertex_count ? vertex : home_slot(vertex, table.size);
 }
 
-/* On the CPU a table is filled by one thread. */
+HOST_DEVICE probed_keys pair_keys(pair_table table)
+{
+    probed_keys keys = {&table.slots->vertex, sizeof(pair_slot) / sizeof(uint32_t), table.size, NO_VERTEX};
+    return keys;
+}
+
 HOST_DEVICE void pair_table_add(pair_table table, uint32_t vertex_count, uint32_t vertex)
 {
-    for (uint32_t i = first_pair_slot(table, vertex_count, vertex);; i = i + 1 == table.size ? 0 : i + 1) {
-        pair_slot *slot = table.slots + i;
+    uint32_t slot = first_pair_slot(table, vertex_count, vertex);
+    bool was_there = probe_insert(pair_keys(table), vertex, &slot);
 #ifdef __CUDA_ARCH__
-        uint32_t found = atomicCAS(&slot->vertex, NO_VERTEX, vertex);
-        if (found == vertex) {
-            atomicAdd(&slot->common, 1);
-        }
-#else
-        uint32_t found = slot->vertex;
-        slot->vertex = found == NO_VERTEX ? vertex : found;
-        slot->common += found == vertex;
-#endif
-        if (found == vertex || found == NO_VERTEX) {
-            return;
-        }
+    if (was_there) {
+        atomicAdd(&table.slots[slot].common, 1);
     }
+#else
+    table.slots[slot].common += was_there;
+#endif
 }
 
 HOST_DEVICE uint32_t pair_table_find(pair_table table, uint32_t vertex_count, uint32_t vertex)
 {
-    for (uint32_t i = first_pair_slot(table, vertex_count, vertex);; i = i + 1 == table.size ? 0 : i + 1) {
-        pair_slot slot = table.slots[i];
-        if (slot.vertex == vertex || slot.vertex == NO_VERTEX) {
-            return slot.vertex == vertex ? slot.common : 0;
-        }
-    }
+    uint32_t slot = first_pair_slot(table, vertex_count, vertex);
+    return probe_find(pair_keys(table), vertex, &slot) ? table.slots[slot].common : 0;
 }

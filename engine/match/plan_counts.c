@@ -33,10 +33,11 @@ graph_model model_of(const graph_facts *facts)
     return model;
 }
 
-plan_batch batch_for(const running_job *job, const match_plan *plans, size_t plan_count, table_reach tables)
+plan_batch batch_for(const gmine_graph *graph, scratch_budget budget, const match_plan *plans,
+                     size_t plan_count, table_reach tables)
 {
-    plan_batch batch = {plans, plan_count, tables, job->operators->plans->budget(job->graph)};
-    double worthwhile_hubs = fmin(sqrt(8 * plan_batch_cost(&batch)), job->graph->facts.vertex_count);
+    plan_batch batch = {plans, plan_count, tables, budget};
+    double worthwhile_hubs = fmin(sqrt(8 * plan_batch_cost(&batch)), graph->facts.vertex_count);
     batch.budget.hub_count = min_u32(batch.budget.hub_count, (uint32_t)worthwhile_hubs);
     return batch;
 }
@@ -53,7 +54,7 @@ static count128 most_table_slots(const graph_facts *facts)
     return 2 * wedges < pairs ? 2 * wedges : pairs;
 }
 
-double plan_core_seconds(const graph_facts *facts, const pattern_id *pattern, match_kind kind)
+time_estimate plan_time(const graph_facts *facts, const pattern_id *pattern, match_kind kind)
 {
     /* No back end has been chosen yet. */
     const count128 usual_table_slots = 1 << 27;
@@ -62,7 +63,7 @@ double plan_core_seconds(const graph_facts *facts, const pattern_id *pattern, ma
         .kind = kind, .tables = most_table_slots(facts) <= usual_table_slots ? TABLES_ALL : TABLES_ROOT};
     match_plan plan;
     plan_choose(pattern, &model, &options, &plan);
-    return cost_in_core_seconds(plan.cost);
+    return time_for(plan.cost, time_per_candidate);
 }
 
 static gmine_status reserve(plan_system *system, size_t count)
@@ -77,27 +78,65 @@ static gmine_status reserve(plan_system *system, size_t count)
     return GMINE_OK;
 }
 
-/* Each plan may add rows, which are planned in their turn. Shares add up only under one plan, so a team takes
- * the first rank's, within the least room of any. */
-static gmine_status plan_all(const running_job *job, match_kind kind, plan_system *system)
+typedef struct {
+    gmine_context *context;
+    unsigned size;
+    pattern_tally *quotients;
+} quotient_tally;
+
+static gmine_status add_if_smaller(void *state, const pattern_id *quotient)
 {
-    const graph_facts *facts = &job->graph->facts;
+    const quotient_tally *tally = state;
+    pattern_id canonical = pattern_canonical(quotient);
+    return quotient->size < tally->size ? tally_add(tally->context, tally->quotients, &canonical, 1)
+                                        : GMINE_OK;
+}
+
+/* Adds each quotient that the plan counts, with the number of ways to merge vertices that give it. The plan
+ * counts each of its copies ways * automorphisms / plan->symmetries times. */
+static gmine_status add_quotients(gmine_context *context, const pattern_id *pattern, const match_plan *plan,
+                                  pattern_tally *quotients)
+{
+    uint8_t order[MAX_PATTERN_SIZE] = {0};
+    unsigned left = all_vertices(pattern);
+    for (unsigned i = 0; i < pattern->size; i++) {
+        order[i] = i < plan->step_count ? plan->order[i] : (uint8_t)lowest_one(left);
+        left &= ~(1U << order[i]);
+    }
+    pattern_id ordered = pattern_renumbered(pattern, order, pattern->size);
+    /* The plan itself keeps apart the cover, twins, and a vertex from those of the cover that are surely
+     * among its candidates. */
+    uint64_t apart = 0;
+    for (unsigned v = 1; v < pattern->size; v++) {
+        for (unsigned u = 0; u < v; u++) {
+            bool is_kept_apart = u < plan->step_count ? v < plan->step_count || can_stand_in(&ordered, u, v)
+                                                      : are_twins(&ordered, u, v);
+            apart |= is_kept_apart ? arc_bit(u, v) : 0;
+        }
+    }
+    return for_each_quotient(&ordered, apart, add_if_smaller,
+                             &(quotient_tally){context, pattern->size, quotients});
+}
+
+/* Each plan may add rows, which are planned in their turn. Partitions add up only under one plan, so all
+ * ranks take the first one's, within the least budget of any. */
+static gmine_status plan_all(const graph_facts *facts, match_kind kind, uint64_t table_slots, work_unit work,
+                             plan_system *system)
+{
     graph_model model = model_of(facts);
-    uint64_t table_slots = job->operators->plans->budget(job->graph).table_slots;
-    RETURN_IF_FAILED(allreduce_min(system->context, &table_slots));
+    RETURN_IF_FAILED(allreduce_min(work, &table_slots));
     bool all_fit = most_table_slots(facts) <= table_slots;
     planner_options options = {.kind = kind, .tables = all_fit ? TABLES_ALL : TABLES_ROOT};
     pattern_tally *patterns = &system->patterns;
     for (size_t i = 0; i < patterns->row_count; i++) {
         pattern_id pattern = patterns->rows[i].pattern;
-        RETURN_IF_FAILED(
-            context_progress(system->context, "planning", (double)i / (double)patterns->row_count));
+        RETURN_IF_FAILED(work_progress(work, "planning", (double)i / (double)patterns->row_count));
         RETURN_IF_FAILED(reserve(system, i + 1));
         plan_choose(&pattern, &model, &options, &system->plans[i]);
-        RETURN_IF_FAILED(broadcast(system->context, &system->plans[i], sizeof *system->plans));
+        RETURN_IF_FAILED(broadcast(work, &system->plans[i], sizeof *system->plans));
         options.tables_are_due |= system->plans[i].uses_tables;
         system->automorphisms[i] = automorphism_count(&pattern);
-        RETURN_IF_FAILED(overlaps_add(system->context, &pattern, &system->plans[i], patterns));
+        RETURN_IF_FAILED(add_quotients(system->context, &pattern, &system->plans[i], patterns));
     }
     system->tables = options.tables_are_due ? options.tables : TABLES_NONE;
     return GMINE_OK;
@@ -108,37 +147,37 @@ static gmine_status correct_sum(plan_system *system, size_t index, count128 sum)
 {
     pattern_count *row = &system->patterns.rows[index];
     const match_plan *plan = &system->plans[index];
-    pattern_tally overlaps = {0};
+    pattern_tally quotients = {0};
     gmine_status status = GMINE_OK;
-    TRY(overlaps_add(system->context, &row->pattern, plan, &overlaps));
-    for (size_t i = 0; i < overlaps.row_count; i++) {
-        const pattern_count *smaller = tally_find(&system->patterns, &overlaps.rows[i].pattern);
-        count128 times = overlaps.rows[i].count * system->automorphisms[smaller - system->patterns.rows] /
+    TRY(add_quotients(system->context, &row->pattern, plan, &quotients));
+    for (size_t i = 0; i < quotients.row_count; i++) {
+        const pattern_count *smaller = tally_find(&system->patterns, &quotients.rows[i].pattern);
+        count128 times = quotients.rows[i].count * system->automorphisms[smaller - system->patterns.rows] /
                          plan->symmetries;
         sum = count_subtract(sum, count_multiply(times, smaller->count));
     }
     row->count = count_divide(sum, system->automorphisms[index] / plan->symmetries);
 done:
-    tally_free(&overlaps);
+    tally_free(&quotients);
     return status;
 }
 
-gmine_status count_by_plans(const running_job *job, match_kind kind, pattern_tally *counts,
-                            plan_summary *summary)
+gmine_status count_by_plans(const gmine_graph *graph, match_kind kind, scratch_budget budget, work_unit work,
+                            pattern_tally *counts, plan_summary *summary)
 {
-    plan_system system = {.context = job->graph->context};
+    plan_system system = {.context = graph->context};
     count128 *sums = NULL;
     gmine_status status = GMINE_OK;
     TRY(tally_add_all(system.context, &system.patterns, counts));
-    TRY(plan_all(job, kind, &system));
+    TRY(plan_all(&graph->facts, kind, budget.table_slots, work, &system));
     size_t plan_count = system.patterns.row_count;
     if (!system.plans) {
         goto done;
     }
     TRY(HOST_ALLOCATE(system.context, sums, plan_count));
-    plan_batch batch = batch_for(job, system.plans, plan_count, system.tables);
-    TRY(job->graph->facts.edge_count ? job->operators->plans->count(job->graph, &batch, sums) : GMINE_OK);
-    TRY(allreduce_counts(system.context, sums, plan_count));
+    plan_batch batch = batch_for(graph, budget, system.plans, plan_count, system.tables);
+    TRY(graph->facts.edge_count ? run_plans(graph, &batch, work, count_sink(sums)) : GMINE_OK);
+    TRY(allreduce_counts(work, sums, plan_count));
     for (unsigned size = 1; size <= MAX_PATTERN_SIZE; size++) {
         for (size_t i = 0; i < plan_count; i++) {
             TRY(system.patterns.rows[i].pattern.size == size ? correct_sum(&system, i, sums[i]) : GMINE_OK);

@@ -1,30 +1,29 @@
-/* Exact counts of given patterns by plans. The smaller patterns that correct their sums are planned too, each
- * once, and all run as one batch. */
+/* Exact counts of given patterns by plans.
+ *
+ * Where a vertex that is only counted coincides with another, a plan has counted a quotient pattern. So its
+ * sum is a multiple of the count that is wanted, plus multiples of the counts of those. They are planned too,
+ * each once, and all plans run as one batch. */
 #pragma once
 
-#include "engine/graph/placement.h"
 #include "engine/match/matching.h"
 #include "engine/match/plan/planner.h"
 #include "engine/pattern/tally.h"
+#include "engine/runtime/cost_model.h"
 
 graph_model model_of(const graph_facts *facts);
 
-/* Rough times for one CPU core. */
-static inline double cost_in_core_seconds(double cost)
-{
-    return 1.5e-8 * cost;
-}
+time_estimate plan_time(const graph_facts *facts, const pattern_id *pattern, match_kind kind);
 
-double plan_core_seconds(const graph_facts *facts, const pattern_id *pattern, match_kind kind);
-
-/* Gives a batch the back end's room, or as much of it as the plans' cost repays. */
-plan_batch batch_for(const running_job *job, const match_plan *plans, size_t plan_count, table_reach tables);
+/* Takes as much of the budget as the plans' cost repays. */
+plan_batch batch_for(const gmine_graph *graph, scratch_budget budget, const match_plan *plans,
+                     size_t plan_count, table_reach tables);
 
 typedef struct {
     match_plan first_plan;
     size_t plan_count;
 } plan_summary;
 
-/* Sets the count of every row, whose patterns must be canonical and connected. `summary` may be NULL. */
-gmine_status count_by_plans(const running_job *job, match_kind kind, pattern_tally *counts,
-                            plan_summary *summary);
+/* Sets the count of every row, summed over the ranks. The patterns must be canonical and connected. `summary`
+ * may be NULL. */
+gmine_status count_by_plans(const gmine_graph *graph, match_kind kind, scratch_budget budget, work_unit work,
+                            pattern_tally *counts, plan_summary *summary);

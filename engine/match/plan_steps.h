@@ -26,7 +26,7 @@ typedef struct {
     hub_bitmap hubs;
     pair_tables tables;
     uint32_t set_capacity;
-    partition share;
+    partition roots;
 } plan_inputs;
 
 typedef struct {
@@ -176,7 +176,7 @@ HOST_DEVICE bool passes_tests(const plan_inputs *in, const partial_match *match,
 HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, const candidate_rule *rule,
                            unsigned tests, uint32_t candidate)
 {
-    if (rule->divides && !partition_has(in->share, *vertex_at(match, 0) + candidate)) {
+    if (rule->divides && !partition_has(in->roots, *vertex_at(match, 0) + candidate)) {
         return false;
     }
     if (rule->anchor != NO_LEVEL) {
@@ -196,31 +196,17 @@ HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, co
 HOST_DEVICE bool may_be_root(const plan_inputs *in, const match_plan *plan, uint32_t root)
 {
     return root >= plan->steps[0].lowest_vertex &&
-           (!plan->steps[0].divides || partition_has(in->share, root)) &&
+           (!plan->steps[0].divides || partition_has(in->roots, root)) &&
            (!plan->kind.labelled || in->graph.labels[root] == plan->steps[0].label);
 }
 
 /* Multiplies by the ways to choose a set's twins. No way at all outweighs an overflow. */
 HOST_DEVICE count128 times_choices(count128 weight, const plan_set *set, uint32_t size)
 {
-    unsigned multiplicity = set->multiplicity;
-    if (size < set->taken + multiplicity) {
+    if (size < set->taken + set->multiplicity) {
         return 0;
     }
-    uint64_t left = size - set->taken;
-    uint64_t ways = left;
-    if (multiplicity > 1) {
-        if (bit_width(left) * multiplicity > 64) {
-            return count_multiply(weight, count_choose(left, multiplicity));
-        }
-        unsigned orders = 1;
-        for (unsigned i = 1; i < multiplicity; i++) {
-            ways *= left - i;
-            orders *= i + 1;
-        }
-        ways /= orders;
-    }
-    return count_multiply(weight, ways);
+    return count_multiply(weight, count_choose(size - set->taken, set->multiplicity));
 }
 
 /* Multiplies by the choices from those sets of a level that need no pass over a list. */

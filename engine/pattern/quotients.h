@@ -1,13 +1,17 @@
-/* What a plan with a tail counts besides its pattern.
+/* Quotient patterns: what a pattern becomes when some of its vertices are merged.
  *
- * Where tail vertices coincide with each other or with the core, the plan has counted a smaller pattern. So
- * its sum is a multiple of the count that is wanted, plus multiples of the counts of those. */
+ * A homomorphism maps edges to edges, but may send two vertices to one. It is then a one-to-one mapping of
+ * the quotient that merges them. So a count of homomorphisms, which is cheap, is a sum over the quotients,
+ * and taking the smaller ones off leaves the pattern's own count. Plans and closed forms both rest on this.
+ */
 #pragma once
 
-#include "engine/match/plan/plan.h"
-#include "engine/pattern/tally.h"
+#include "engine/pattern/pattern.h"
 
-/* Adds each smaller pattern in canonical form, with the number of ways to merge vertices that give it. The
- * plan counts each of its copies ways * automorphisms / plan->symmetries times. */
-gmine_status overlaps_add(gmine_context *context, const pattern_id *pattern, const match_plan *plan,
-                          pattern_tally *overlaps);
+typedef gmine_status (*quotient_visitor)(void *state, const pattern_id *quotient);
+
+/* Visits the quotient of every way to merge vertices that have the same label and are neither joined nor
+ * `apart`, which has the form of arcs. The last is the pattern itself. Vertices keep the order of their first
+ * parts. */
+gmine_status for_each_quotient(const pattern_id *pattern, uint64_t apart, quotient_visitor visit,
+                               void *state);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
 /* The pattern's place in the index, or the free place where it belongs. */
@@ -87,4 +88,38 @@ void tally_free(pattern_tally *tally)
     host_free(tally->rows);
     host_free(tally->index);
     *tally = (pattern_tally){0};
+}
+
+gmine_status allreduce_tally(work_unit work, pattern_tally *tally)
+{
+    enum { ROWS_GATHERED_AT_ONCE = 1 << 14 };
+    gmine_context *context = work.context;
+    uint64_t ranks = work.roots.count;
+    if (partition_is_whole(work.roots)) {
+        return GMINE_OK;
+    }
+    uint64_t rows_short = UINT64_MAX - tally->row_count;
+    RETURN_IF_FAILED(allreduce_min(work, &rows_short));
+    uint64_t most_rows = UINT64_MAX - rows_short;
+    uint64_t at_once = min_u64(most_rows, divide_up(ROWS_GATHERED_AT_ONCE, ranks));
+    pattern_tally sum = {0};
+    pattern_count *all = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(HOST_ALLOCATE(context, all, (ranks + 1) * at_once));
+    pattern_count *own = all + ranks * at_once;
+    for (uint64_t first = 0; first < most_rows; first += at_once) {
+        /* A rank that has run out of rows sends patterns of no vertices. */
+        for (uint64_t i = 0; i < at_once; i++) {
+            own[i] = first + i < tally->row_count ? tally->rows[first + i] : (pattern_count){0};
+        }
+        TRY(allgather(work, own, at_once * sizeof *own, all));
+        for (const pattern_count *row = all; row < own; row++) {
+            TRY(row->pattern.size ? tally_add(context, &sum, &row->pattern, row->count) : GMINE_OK);
+        }
+    }
+done:
+    host_free(all);
+    tally_free(tally);
+    *tally = sum;
+    return status;
 }

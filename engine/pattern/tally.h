@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/pattern/pattern.h"
+#include "engine/runtime/work.h"
 #include "prims/count128.h"
 
 BEGIN_C_LINKAGE
@@ -12,7 +13,7 @@ typedef struct {
 } pattern_count;
 
 /* A zeroed tally is empty. */
-typedef struct {
+typedef struct pattern_tally {
     pattern_count *rows;
     size_t row_count;
     size_t capacity;
@@ -29,6 +30,9 @@ pattern_count *tally_find(const pattern_tally *tally, const pattern_id *pattern)
 
 /* Into the order of pattern_compare(). */
 void tally_sort(pattern_tally *tally);
+
+/* Gives every rank the rows of all, with their counts summed. */
+gmine_status allreduce_tally(work_unit work, pattern_tally *tally);
 
 void tally_free(pattern_tally *tally);
 

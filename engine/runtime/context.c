@@ -4,19 +4,33 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/forking.h"
-#include "engine/runtime/host_memory.h"
+#include "prims/integers.h"
 #include "prims/timer.h"
 
 static const double progress_interval = 0.1;
+
+/* Physical memory, or the control group's limit if that is lower. */
+static uint64_t machine_bytes(void)
+{
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    FILE *group = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (group) {
+        char line[32];
+        uint64_t limit = fgets(line, sizeof line, group) ? strtoull(line, NULL, 10) : 0;
+        bytes = limit ? min_u64(bytes, limit) : bytes;
+        (void)fclose(group);
+    }
+    return bytes;
+}
 
 gmine_context *context_create(void)
 {
     gmine_context *context = prepare_for_forks() ? calloc(1, sizeof *context) : NULL;
     if (context) {
-        context->machine_bytes = host_machine_bytes();
+        context->machine_bytes = machine_bytes();
     }
     return context;
 }
@@ -58,24 +72,17 @@ void context_tell(gmine_context *context, gmine_severity severity, const char *f
 gmine_status context_progress(gmine_context *context, const char *stage, double fraction)
 {
     if (context->on_progress && !context_cancelled(context) && seconds_now() >= context->next_progress_time) {
-        fraction =
-            context->progress_before + fraction * (1 - context->progress_before - context->progress_after);
+
         if (context->on_progress(context->progress_user, stage, fraction < 1 ? fraction : 1)) {
             context_cancel(context);
         }
         context->next_progress_time = seconds_now() + progress_interval;
     }
-    send_heartbeat(context);
-    bool late = context->deadline > 0 && seconds_now() > context->deadline;
-    return late || context_cancelled(context)
-               ? SET_ERROR(context, GMINE_CANCELLED, "cancelled while %s", stage)
-               : GMINE_OK;
-}
-
-void context_narrow_progress(gmine_context *context, double from, double to)
-{
-    context->progress_before = from;
-    context->progress_after = 1 - to;
+    if (context->heartbeat) {
+        context->heartbeat(context);
+    }
+    return context_cancelled(context) ? SET_ERROR(context, GMINE_CANCELLED, "cancelled while %s", stage)
+                                      : GMINE_OK;
 }
 
 void context_cancel(gmine_context *context)
@@ -89,7 +96,6 @@ gmine_status context_end_call(gmine_context *context, gmine_status status)
         __atomic_store_n(&context->cancel_requested, 0, __ATOMIC_RELAXED);
     }
     context->next_progress_time = 0;
-    context_narrow_progress(context, 0, 1);
     return status;
 }
 

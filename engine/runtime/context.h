@@ -3,7 +3,6 @@
 
 #include "engine/runtime/settings.h"
 #include "gmine/gmine.h"
-#include "prims/partition.h"
 
 BEGIN_C_LINKAGE
 
@@ -18,9 +17,6 @@ struct gmine_context {
     gmine_progress_callback on_progress;
     void *progress_user;
     double next_progress_time;
-    double progress_before, progress_after; /* The parts of the whole that lie outside the current step. */
-    double deadline; /* A job that tries out a method sets this; past it, work stops as if cancelled. 0 for
-                        none. */
     int cancel_requested; /* Atomic: a signal handler or another thread may set it. */
 
     uint64_t host_bytes; /* Atomic, as are the next two. */
@@ -28,8 +24,9 @@ struct gmine_context {
     uint64_t failing_allocation; /* Tests set it to N to make the Nth allocation from now fail. */
     uint64_t machine_bytes;      /* What `auto` means as a host budget. */
 
-    struct communicator *communicator; /* NULL when alone. */
-    partition share;                   /* The part of the roots that operators count now; see team.h. */
+    /* NULL when alone. Only the cluster layer understands it, and has every report of progress call this. */
+    struct communicator *communicator;
+    void (*heartbeat)(gmine_context *context);
 
     /* The GPUs that have been started, which only the CUDA back end understands. */
     struct cuda_device *devices;
@@ -70,11 +67,8 @@ void context_tell(gmine_context *context, gmine_severity severity, const char *f
     __attribute__((format(printf, 3, 4)));
 
 /* Calls the user's callback if it is due. Returns GMINE_CANCELLED once a stop has been asked for, until
- * context_end_call(). Only from the thread that called the library, which is thread 0 of a team. */
+ * context_end_call(). Only from the thread that called the library. */
 gmine_status context_progress(gmine_context *context, const char *stage, double fraction);
-
-/* Makes the fractions that are reported from now on fill [from, to] of the whole, for a job of many steps. */
-void context_narrow_progress(gmine_context *context, double from, double to);
 
 /* Safe from any thread and from a signal handler. */
 void context_cancel(gmine_context *context);

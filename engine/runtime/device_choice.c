@@ -1,51 +1,88 @@
-/* Stands in for the CUDA back end in a build without a toolkit. */
 #include "engine/runtime/device_choice.h"
 
-#if !GMINE_HAS_CUDA
-static const char reason[] = "this gmine was built without CUDA";
+#include "engine/runtime/forking.h"
 
-static gmine_status refuse(gmine_context *context)
+static const char lost_in_fork[] =
+    "this process was forked after CUDA had started, and CUDA does not survive "
+    "that; start workers with spawn or exec, or set device to cpu in the parent";
+
+/* NULL if CUDA may be called. */
+static const char *why_not_cuda(void)
 {
-    return SET_ERROR(context, GMINE_ERROR_DEVICE, "no GPU: %s", reason);
+    if (cuda_is_inherited()) {
+        return lost_in_fork;
+    }
+    return GMINE_HAS_CUDA ? NULL : "this gmine was built without CUDA";
 }
 
-int cuda_list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE])
+int list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE])
 {
-    (void)devices, (void)capacity;
-    (void)snprintf(why_none, MESSAGE_SIZE, "%s", reason);
-    return 0;
+    if (!GMINE_HAS_CUDA || why_not_cuda()) {
+        (void)snprintf(why_none, MESSAGE_SIZE, "%s", why_not_cuda());
+        return 0;
+    }
+    int count = cuda_list_devices(devices, capacity, why_none);
+    if (count) {
+        remember_cuda_start();
+    }
+    return count;
 }
 
-gmine_status cuda_begin_start(gmine_context *context, int index)
+static gmine_status start_gpu(gmine_context *context, int index, bool waits)
 {
-    return cuda_start(context, index);
+    if (!GMINE_HAS_CUDA || why_not_cuda()) {
+        return SET_ERROR(context, GMINE_ERROR_DEVICE, "no GPU: %s", why_not_cuda());
+    }
+    RETURN_IF_FAILED(cuda_start(context, index, waits));
+    remember_cuda_start();
+    return GMINE_OK;
 }
 
-gmine_status cuda_start(gmine_context *context, int index)
+static bool asks_for_gpu(const context_settings *settings)
 {
-    (void)index;
-    return refuse(context);
+    return settings->device == DEVICE_CUDA ||
+           (settings->device == DEVICE_AUTO && settings->mode != MEMORY_AUTO);
 }
 
-gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges)
+static bool wants_gpu(const gmine_context *context, const context_settings *settings, time_estimate time)
 {
-    (void)edges;
-    return refuse(graph->context);
+    return asks_for_gpu(settings) || (settings->device == DEVICE_AUTO &&
+                                      time.on_one_core / context_threads(context) > cuda_start_seconds);
 }
 
-gmine_status cuda_upload_graph(gmine_graph *graph)
+gmine_status prepare_device(gmine_context *context, double rows)
 {
-    return refuse(graph->context);
+    const context_settings *settings = &context->settings;
+    if (!wants_gpu(context, settings, time_for(rows, time_per_loaded_row))) {
+        return GMINE_OK;
+    }
+    gmine_status status = start_gpu(context, settings->device_index, false);
+    return settings->device == DEVICE_CUDA ? status : GMINE_OK;
 }
 
-void cuda_free_graph(struct cuda_graph *graph)
+gmine_status start_gpu_if_wanted(gmine_context *context, context_settings *settings, time_estimate time,
+                                 bool *started)
 {
-    (void)graph;
+    *started = false;
+    if (!wants_gpu(context, settings, time)) {
+        return GMINE_OK;
+    }
+    gmine_status status = start_gpu(context, settings->device_index, true);
+    *started = status == GMINE_OK;
+    if (status != GMINE_ERROR_DEVICE || settings->device == DEVICE_CUDA) {
+        return status;
+    }
+    if (asks_for_gpu(settings)) {
+        context_tell(context, GMINE_NOTE, "running on the CPU, where memory mode %s does not apply (%s)",
+                     memory_mode_names[settings->mode], context->error);
+    }
+    settings->device = DEVICE_CPU;
+    return GMINE_OK;
 }
 
-cuda_graph_state cuda_state_of(const struct cuda_graph *graph)
+gmine_status require_reachable_gpu(gmine_context *context)
 {
-    (void)graph;
-    return (cuda_graph_state){0};
+    return cuda_is_inherited()
+               ? SET_ERROR(context, GMINE_ERROR_DEVICE, "the graph is on a GPU, but %s", lost_in_fork)
+               : GMINE_OK;
 }
-#endif

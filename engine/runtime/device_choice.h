@@ -1,39 +1,30 @@
-/* The CUDA back end, as the jobs see it. A build without CUDA has the same functions, and finds no GPU. */
+/* Decides between the CPU and a GPU, and starts the GPU. A build without CUDA finds none. */
 #pragma once
 
-#include "engine/graph/graph.h"
+#include "engine/runtime/context.h"
+#include "engine/runtime/cost_model.h"
 #include "engine/runtime/device_description.h"
 
 BEGIN_C_LINKAGE
 
 /* Lists up to `capacity` GPUs and returns how many there are. If none, `why_none` says why. */
+int list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE]);
+
+/* Call before reading an input of about this many rows. If the graph will go to a GPU, CUDA starts now,
+ * beside the reader. */
+gmine_status prepare_device(gmine_context *context, double rows);
+
+/* Starts a GPU if the settings ask for one, or leave it open and the work is long. Where there is none, it
+ * changes `device: auto` to the CPU. */
+gmine_status start_gpu_if_wanted(gmine_context *context, context_settings *settings, time_estimate time,
+                                 bool *started);
+
+/* For work on a GPU that has been started: an error if that was before a fork. */
+gmine_status require_reachable_gpu(gmine_context *context);
+
+/* The CUDA back end's side of the above. cuda_start() waits until the GPU is ready. Without `waits`, it fails
+ * only if it is clear at once that there is none. */
 int cuda_list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE]);
-
-/* Starts a GPU in the background. Fails only if it is clear at once that there is none. */
-gmine_status cuda_begin_start(gmine_context *context, int index);
-
-/* Starts a GPU if need be, and waits until it is ready. */
-gmine_status cuda_start(gmine_context *context, int index);
-
-/* The rest need a started GPU. */
-
-extern const struct backend cuda_backend;
-
-/* Fills in graph->cuda, the host's slots and labels, and the counts in graph->facts. If building does not fit
- * the device budget, it does nothing and leaves graph->cuda NULL. */
-gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges);
-
-/* Makes graph->cuda from graph->host. */
-gmine_status cuda_upload_graph(gmine_graph *graph);
-
-void cuda_free_graph(struct cuda_graph *graph);
-
-typedef struct {
-    const struct backend *operators;
-    memory_mode mode; /* Never `auto`. */
-    uint64_t peak_bytes;
-} cuda_graph_state;
-
-cuda_graph_state cuda_state_of(const struct cuda_graph *graph);
+gmine_status cuda_start(gmine_context *context, int index, bool waits);
 
 END_C_LINKAGE

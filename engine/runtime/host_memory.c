@@ -24,19 +24,6 @@ typedef struct {
     bool mapped;
 } block_header;
 
-uint64_t host_machine_bytes(void)
-{
-    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    FILE *group = fopen("/sys/fs/cgroup/memory.max", "re");
-    if (group) {
-        char line[32];
-        uint64_t limit = fgets(line, sizeof line, group) ? strtoull(line, NULL, 10) : 0;
-        bytes = limit ? min_u64(bytes, limit) : bytes;
-        (void)fclose(group);
-    }
-    return bytes;
-}
-
 static uint64_t host_budget(const gmine_context *context)
 {
     return context->settings.host_budget ? context->settings.host_budget : context->machine_bytes / 10 * 9;
@@ -178,7 +165,7 @@ gmine_status host_resize_at(gmine_context *context, void *pointer_address, uint6
     return GMINE_OK;
 }
 
-void host_free(const void *block)
+void host_free(void *block)
 {
     if (!block) {
         return;
@@ -190,4 +177,11 @@ void host_free(const void *block)
     } else {
         free(header);
     }
+}
+
+void host_advise(const void *start, uint64_t bytes, int advice)
+{
+    uintptr_t lead = (uintptr_t)start % (uintptr_t)sysconf(_SC_PAGESIZE);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the page starts outside the object. */
+    (void)madvise((void *)((uintptr_t)start - lead), lead + bytes, advice);
 }

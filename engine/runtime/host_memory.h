@@ -13,7 +13,7 @@ void *host_allocate(gmine_context *context, uint64_t count, size_t item_size);
 void *host_resize(gmine_context *context, void *block, uint64_t count, size_t item_size);
 
 /* NULL is allowed. The context must still be alive. */
-void host_free(const void *block);
+void host_free(void *block);
 
 /* Allocates `count` items for a typed pointer, and yields a status. */
 #define HOST_ALLOCATE(context, pointer, count)                                                               \
@@ -33,10 +33,10 @@ void host_refund(gmine_context *context, uint64_t bytes);
 /* The bytes that the budget still allows. */
 uint64_t host_bytes_left(const gmine_context *context);
 
+/* madvise() for the pages that hold these bytes. It is only a hint, so it cannot fail. */
+void host_advise(const void *start, uint64_t bytes, int advice);
+
 /* Whether a test has asked for this allocation to fail. */
 bool allocation_must_fail(gmine_context *context);
-
-/* Physical memory, or the control group's limit if that is lower. */
-uint64_t host_machine_bytes(void);
 
 END_C_LINKAGE

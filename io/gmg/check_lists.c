@@ -20,17 +20,17 @@ typedef struct {
 } list_check;
 
 /* Passes only a vertex whose lists lie within the arrays. */
-static const char *problem_with_offsets(const csr_view *view, uint32_t v)
+static const char *problem_with_offsets(const gmine_graph *graph, uint32_t v)
 {
+    const csr_view *view = host_csr(graph);
     const uint64_t *all = &view->offsets[v];
-    const uint64_t *out_neighbours = &view->out_offsets[v];
+    const uint64_t *out = &view->out_offsets[v];
     if (all[0] > all[1] || all[1] > 2 * view->edge_count || all[1] - all[0] >= view->vertex_count ||
-        out_neighbours[0] > out_neighbours[1] || out_neighbours[1] > view->edge_count ||
-        out_neighbours[1] - out_neighbours[0] > all[1] - all[0]) {
+        out[0] > out[1] || out[1] > view->edge_count || out[1] - out[0] > all[1] - all[0]) {
         return "a list is out of bounds";
     }
-    bool rises = !v || edge_pack(degree_of(view, v - 1), view->slots[v - 1]) <
-                           edge_pack(degree_of(view, v), view->slots[v]);
+    bool rises = !v || edge_pack(degree_of(view, v - 1), graph->slots[v - 1]) <
+                           edge_pack(degree_of(view, v), graph->slots[v]);
     return rises ? NULL : "the vertices are not in order of degree";
 }
 
@@ -57,7 +57,7 @@ static inline __attribute__((always_inline)) const char *
 problem_with_lists(const list_check *check, uint32_t v, const uint8_t *directions, list_sums *sums)
 {
     static const uint8_t reversed[] = {0, ARC_BACKWARD, ARC_FORWARD, ARC_BOTH};
-    const csr_view *view = &check->graph->host;
+    const csr_view *view = host_csr(check->graph);
     const uint32_t *out_neighbours = view->out_neighbours + view->out_offsets[v];
     uint32_t in_count = in_degree_of(view, v);
     uint32_t out_count = out_degree_of(view, v);
@@ -82,11 +82,11 @@ problem_with_lists(const list_check *check, uint32_t v, const uint8_t *direction
 static gmine_status check_vertices(task_claim *claim, void *job)
 {
     list_check *check = job;
-    const csr_view *view = &check->graph->host;
+    const csr_view *view = host_csr(check->graph);
     list_sums sums = {0};
     for (uint32_t v = 0, end = 0; next_items(claim, view->vertex_count, &v, &end);) {
         for (; v < end; v++) {
-            const char *problem = problem_with_offsets(view, v);
+            const char *problem = problem_with_offsets(check->graph, v);
             if (!problem) {
                 problem = view->directions
                               ? problem_with_lists(check, v, view->directions + view->offsets[v], &sums)
@@ -115,7 +115,7 @@ static uint32_t end_of_run(const csr_view *view, uint32_t first)
 
 static gmine_status find_degree_runs(gmine_graph *graph)
 {
-    const csr_view *view = &graph->host;
+    const csr_view *view = host_csr(graph);
     graph_facts *facts = &graph->facts;
     for (uint32_t first = 0; first < view->vertex_count; first = end_of_run(view, first)) {
         facts->degree_run_count++;
@@ -131,7 +131,7 @@ static gmine_status find_degree_runs(gmine_graph *graph)
 
 gmine_status check_stored_lists(gmine_graph *graph, const char *name)
 {
-    const csr_view *view = &graph->host;
+    const csr_view *view = host_csr(graph);
     if (view->offsets[0] || view->offsets[view->vertex_count] != 2 * view->edge_count ||
         view->out_offsets[0] || view->out_offsets[view->vertex_count] != view->edge_count) {
         return DAMAGED(graph->context, name, "the lists do not hold its number of edges");
@@ -139,8 +139,9 @@ gmine_status check_stored_lists(gmine_graph *graph, const char *name)
     /* These keys still show any accident, should the system give none. */
     list_check check = {graph, name, {0, mix_bits(1), mix_bits(2), mix_bits(3)}, {0}};
     (void)!getrandom(check.keys, sizeof check.keys, GRND_NONBLOCK);
-    RETURN_IF_FAILED(run_tasks(graph->context, CHECKING_STAGE, divide_up(view->vertex_count, ITEMS_PER_CHECK),
-                               CHECKS_PER_THREAD, check_vertices, &check));
+    RETURN_IF_FAILED(run_tasks(whole_work(graph->context), CHECKING_STAGE,
+                               divide_up(view->vertex_count, ITEMS_PER_CHECK), CHECKS_PER_THREAD,
+                               check_vertices, &check));
     if (check.sums.balance) {
         return DAMAGED(graph->context, name, "the two ends of an edge disagree");
     }

@@ -35,7 +35,7 @@ static gmine_status check_each(name_check *check, uint32_t count,
 {
     check->item_count = count;
     check->problem_with = problem_with;
-    return run_tasks(check->graph->context, CHECKING_STAGE, divide_up(count, ITEMS_PER_CHECK),
+    return run_tasks(whole_work(check->graph->context), CHECKING_STAGE, divide_up(count, ITEMS_PER_CHECK),
                      CHECKS_PER_THREAD, check_items, check);
 }
 
@@ -65,12 +65,12 @@ static const char *problem_with_order(const name_check *check, uint32_t index)
 static const char *problem_with_vertex(const name_check *check, uint32_t vertex)
 {
     const gmine_graph *graph = check->graph;
-    uint32_t slot = graph->host.slots[vertex];
+    uint32_t slot = graph->slots[vertex];
     uint32_t bit = 1U << slot % 32;
     if (slot >= check->stored->count || atomic_or_u32(&check->used_slots[slot / 32], bit) & bit) {
         return "a vertex has no id of its own";
     }
-    bool labelled = !graph->host.labels || graph->host.labels[vertex] < graph->facts.label_count;
+    bool labelled = !graph->labels || graph->labels[vertex] < graph->facts.label_count;
     return labelled ? NULL : "a vertex's label has no name";
 }
 

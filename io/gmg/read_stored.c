@@ -137,7 +137,9 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
     graph->ids = names_at(&header->ids, at[SECTION_IDS], at[SECTION_ID_TEXT]);
     graph->ids.second_side = (uint32_t)header->second_side;
     graph->label_names = names_at(&header->labels, at[SECTION_LABEL_NAMES], at[SECTION_LABEL_TEXT]);
-    graph->host = (csr_view){
+    graph->slots = at[SECTION_SLOTS];
+    graph->labels = header->labels.count ? at[SECTION_LABELS] : NULL;
+    graph->placement->host = (csr_view){
         .vertex_count = (uint32_t)header->vertex_count,
         .edge_count = header->edge_count,
         .offsets = at[SECTION_OFFSETS],
@@ -145,11 +147,10 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
         .out_offsets = at[SECTION_OUT_OFFSETS],
         .out_neighbours = at[SECTION_OUT_NEIGHBOURS],
         .directions = directed ? at[SECTION_DIRECTIONS] : NULL,
-        .labels = header->labels.count ? at[SECTION_LABELS] : NULL,
-        .slots = at[SECTION_SLOTS],
+        .labels = graph->labels,
     };
     graph->facts = (graph_facts){
-        .vertex_count = graph->host.vertex_count,
+        .vertex_count = host_csr(graph)->vertex_count,
         .edge_count = header->edge_count,
         .rows = header->rows,
         .self_loops = header->self_loops,
@@ -163,21 +164,21 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
 /* The reader of labels takes an edge list, in which a loop can stand for each vertex. */
 static gmine_status replace_labels(const input_options *options, uint32_t slot_count, gmine_graph *graph)
 {
-    const csr_view *view = &graph->host;
+    const csr_view *view = host_csr(graph);
     graph_image *image = graph->image;
     edge_block loops = {.count = view->vertex_count};
     edge_list edges = {.blocks = &loops, .block_count = 1, .slot_count = slot_count, .ids = graph->ids};
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(graph->context, loops.rows, loops.count));
     for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++) {
-        loops.rows[vertex] = edge_pack(view->slots[vertex], view->slots[vertex]);
+        loops.rows[vertex] = edge_pack(graph->slots[vertex], graph->slots[vertex]);
     }
     TRY(read_vertex_labels(graph->context, options, &edges));
     TRY(HOST_ALLOCATE(graph->context, image->labels, view->vertex_count));
     for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++) {
-        image->labels[vertex] = edges.labels[view->slots[vertex]];
+        image->labels[vertex] = edges.labels[graph->slots[vertex]];
     }
-    graph->host.labels = image->labels;
+    graph->labels = graph->placement->host.labels = image->labels;
     graph->facts.label_count = edges.label_count;
     graph->label_names = edges.label_names;
 done:
@@ -197,14 +198,14 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
                          "%.500s was stored without direction; convert the graph again with --directed",
                          source->name);
     }
-    RETURN_IF_FAILED(HOST_ALLOCATE(source->context, *stored, 1));
+    RETURN_IF_FAILED(graph_allocate(source->context, stored));
     gmine_graph *graph = *stored;
-    graph->context = source->context;
     stored_layout layout = stored_layout_of(&header);
     RETURN_IF_FAILED(take_image(source, layout.file_bytes, graph));
     uint32_t checksum = 0;
-    RETURN_IF_FAILED(extend_checksum(graph->context, "reading", graph->image->start + sizeof header,
-                                     layout.file_bytes - sizeof header, &checksum));
+    RETURN_IF_FAILED(extend_checksum(whole_work(graph->context), "reading",
+                                     graph->image->start + sizeof header, layout.file_bytes - sizeof header,
+                                     &checksum));
     if (checksum != header.body_checksum) {
         return DAMAGED(graph->context, source->name, "its checksum is wrong");
     }

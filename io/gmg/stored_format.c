@@ -1,7 +1,6 @@
 #include "io/gmg/stored_format.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "engine/runtime/cpu/tasks.h"
@@ -69,20 +68,19 @@ static gmine_status sum_blocks(task_claim *claim, void *job)
         uint64_t block = blocks->block_count - 1 - task;
         const Bytef *start = blocks->bytes + block * BLOCK_BYTES;
 #ifdef MADV_POPULATE_READ
-        uint64_t lead = (uintptr_t)start % (uint64_t)sysconf(_SC_PAGESIZE);
-        (void)madvise((Bytef *)start - lead, lead + block_length(blocks, block), MADV_POPULATE_READ);
+        host_advise(start, block_length(blocks, block), MADV_POPULATE_READ);
 #endif
         blocks->checksums[block] = (uint32_t)crc32(0, start, block_length(blocks, block));
     }
     return GMINE_OK;
 }
 
-gmine_status extend_checksum(gmine_context *context, const char *stage, const void *bytes, uint64_t length,
+gmine_status extend_checksum(work_unit work, const char *stage, const void *bytes, uint64_t length,
                              uint32_t *checksum)
 {
     summed_blocks blocks = {bytes, length, divide_up(length, BLOCK_BYTES), NULL};
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, blocks.checksums, blocks.block_count));
-    gmine_status status = run_tasks(context, stage, blocks.block_count, 1, sum_blocks, &blocks);
+    RETURN_IF_FAILED(HOST_ALLOCATE(work.context, blocks.checksums, blocks.block_count));
+    gmine_status status = run_tasks(work, stage, blocks.block_count, 1, sum_blocks, &blocks);
     for (uint64_t block = 0; block < blocks.block_count; block++) {
         *checksum = (uint32_t)crc32_combine(*checksum, blocks.checksums[block], block_length(&blocks, block));
     }

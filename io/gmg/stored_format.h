@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/graph/graph.h"
+#include "engine/runtime/work.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the arrays are used as they lie in the file");
 
@@ -59,7 +60,7 @@ stored_layout stored_layout_of(const stored_header *header);
 uint32_t header_checksum_of(const stored_header *header);
 
 /* Continues a CRC-32 over more bytes, on all cores. */
-gmine_status extend_checksum(gmine_context *context, const char *stage, const void *bytes, uint64_t length,
+gmine_status extend_checksum(work_unit work, const char *stage, const void *bytes, uint64_t length,
                              uint32_t *checksum);
 
 /* For a file whose contents contradict each other. */

@@ -57,7 +57,7 @@ static stored_header describe(const gmine_graph *graph)
     };
     memcpy(header.signature, STORED_SIGNATURE, sizeof header.signature);
     for (uint32_t vertex = 0; vertex < facts->vertex_count; vertex++) {
-        header.ids.count = max_u32(header.ids.count, graph->host.slots[vertex] + 1);
+        header.ids.count = max_u32(header.ids.count, graph->slots[vertex] + 1);
     }
     return header;
 }
@@ -101,12 +101,11 @@ static gmine_status write_file(gmine_context *context, stored_header *header,
         parts[i + 1] = (file_part){zeros, round_up(parts[i].bytes, STORED_ALIGNMENT) - parts[i].bytes};
     }
     /* The sums come first, so that a pipe can be written too. */
-    context_narrow_progress(context, 0, 0);
     for (const file_part *part = parts + 1; part < parts + PART_COUNT; part++) {
-        RETURN_IF_FAILED(extend_checksum(context, stage, part->start, part->bytes, &header->body_checksum));
+        RETURN_IF_FAILED(extend_checksum(work_step(whole_work(context), 0, 0, 1), stage, part->start,
+                                         part->bytes, &header->body_checksum));
     }
     header->header_checksum = header_checksum_of(header);
-    context_narrow_progress(context, 0, 1);
     return write_parts(context, parts, layout.file_bytes, stream);
 }
 
@@ -124,8 +123,8 @@ gmine_status write_stored_graph(const gmine_graph *graph, const csr_view *lists,
         [SECTION_ID_TEXT] = ids.text,
         [SECTION_LABEL_NAMES] = labels.values,
         [SECTION_LABEL_TEXT] = labels.text,
-        [SECTION_LABELS] = graph->host.labels,
-        [SECTION_SLOTS] = graph->host.slots,
+        [SECTION_LABELS] = graph->labels,
+        [SECTION_SLOTS] = graph->slots,
         [SECTION_OFFSETS] = lists->offsets,
         [SECTION_OUT_OFFSETS] = lists->out_offsets,
         [SECTION_OUT_NEIGHBOURS] = lists->out_neighbours,

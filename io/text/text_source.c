@@ -87,12 +87,9 @@ static void try_to_map(text_source *source)
 
 static void advise_part(span text, unsigned part, unsigned parts, int advice)
 {
-    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
-    uint64_t lead = (uintptr_t)text.start % page;
-    uint64_t length = lead + text.length;
-    uint64_t step = round_up(divide_up(length, parts), page);
-    if (text.length && part * step < length) {
-        (void)madvise((char *)text.start - lead + part * step, min_u64(step, length - part * step), advice);
+    uint64_t step = divide_up(text.length, parts);
+    if (part * step < text.length) {
+        host_advise(text.start + part * step, min_u64(step, text.length - part * step), advice);
     }
 }
 

@@ -20,14 +20,4 @@ uint64_t compact(device_allocator &allocator, Item *items, const uint8_t *valid,
     return kept.read();
 }
 
-template <class Item, class Test>
-void copy_if(device_allocator &allocator, const Item *items, uint64_t count, Test test, Item *kept)
-{
-    device_scalar<uint64_t> kept_count(allocator);
-    run_with_scratch(allocator, "compacting", [&](void *scratch, size_t &bytes) {
-        return cub::DeviceSelect::If(scratch, bytes, items, kept, kept_count.data(),
-                                     static_cast<int64_t>(count), test, allocator.stream());
-    });
-}
-
 } // namespace gmine

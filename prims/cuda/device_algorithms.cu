@@ -19,6 +19,11 @@ void scan_in_64_bits(device_allocator &allocator, const Value *values, uint64_t 
     });
 }
 
+struct is_in_range {
+    uint32_t first, end;
+    __device__ bool operator()(uint32_t value) const { return value >= first && value < end; }
+};
+
 } // namespace
 
 void sort_keys(device_allocator &allocator, buffer<uint64_t> &keys, buffer<uint64_t> &spare, uint64_t count,
@@ -61,6 +66,17 @@ uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t
                                          static_cast<int64_t>(count), allocator.stream());
     });
     return kept_count.read();
+}
+
+void copy_values_in_range(device_allocator &allocator, const uint32_t *values, uint64_t count, uint32_t first,
+                          uint32_t end, uint32_t *kept)
+{
+    device_scalar<uint64_t> kept_count(allocator);
+    run_with_scratch(allocator, "compacting", [&](void *scratch, size_t &bytes) {
+        return cub::DeviceSelect::If(scratch, bytes, values, kept, kept_count.data(),
+                                     static_cast<int64_t>(count), is_in_range{first, end},
+                                     allocator.stream());
+    });
 }
 
 void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums)

@@ -16,6 +16,10 @@ void sort_pairs(device_allocator &allocator, buffer<uint32_t> &keys, buffer<uint
 // Keeps the first of each run of equal keys, and returns how many there are.
 uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t count, uint64_t *kept);
 
+// Keeps the values from `first` up to `end`, in order.
+void copy_values_in_range(device_allocator &allocator, const uint32_t *values, uint64_t count, uint32_t first,
+                          uint32_t end, uint32_t *kept);
+
 // Writes count + 1 sums, of which the last is the total. Sums are 64-bit, whatever the input.
 void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums);
 
@@ -36,27 +40,6 @@ void run_with_scratch(device_allocator &allocator, const char *action, Algorithm
 constexpr uint64_t algorithm_scratch_bytes(uint64_t count)
 {
     return count / 2 + (64 << 10);
-}
-
-template <class Body>
-__global__ void run_for_each_index(uint64_t count, Body body)
-{
-    uint64_t stride = uint64_t{gridDim.x} * blockDim.x;
-    for (uint64_t index = uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; index < count; index += stride) {
-        body(index);
-    }
-}
-
-template <class Body>
-void for_each_index(cudaStream_t stream, uint64_t count, Body body)
-{
-    constexpr uint64_t threads = 256;
-    constexpr uint64_t most_blocks = 1 << 20;
-    if (count) {
-        uint64_t blocks = count / threads < most_blocks ? count / threads + 1 : most_blocks;
-        run_for_each_index<<<static_cast<unsigned>(blocks), threads, 0, stream>>>(count, body);
-        check_launch();
-    }
 }
 
 } // namespace gmine

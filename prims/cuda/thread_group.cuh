@@ -1,9 +1,6 @@
 // The threads that share one task: a warp, of which a block holds several, or a whole block.
 #pragma once
 
-#include <cub/block/block_scan.cuh>
-#include <cub/warp/warp_scan.cuh>
-
 #include "prims/cuda/warp.cuh"
 
 namespace gmine
@@ -72,44 +69,6 @@ public:
 
 private:
     uint32_t totals_[thread_group<THREADS>::warps];
-};
-
-// Lives in shared memory. Synchronise the team between two uses.
-template <unsigned THREADS, class T>
-class group_scan
-{
-    using algorithm = cuda::std::conditional_t<thread_group<THREADS>::is_warp, cub::WarpScan<T>,
-                                               cub::BlockScan<T, THREADS, cub::BLOCK_SCAN_WARP_SCANS>>;
-
-public:
-    __device__ T exclusive_sum(T value, T &total)
-    {
-        T before;
-        algorithm(storage_).ExclusiveSum(value, before, total);
-        return before;
-    }
-
-    // Every thread gets the total, so this is the team's reduction too.
-    template <class Combine>
-    __device__ T inclusive(T value, Combine combine, T &total)
-    {
-        T so_far;
-        algorithm(storage_).InclusiveScan(value, so_far, combine, total);
-        return so_far;
-    }
-
-    template <class Combine>
-    __device__ T reduce(T value, Combine combine)
-    {
-        T total;
-        inclusive(value, combine, total);
-        return total;
-    }
-
-    __device__ T sum(T value) { return reduce(value, cuda::std::plus<>{}); }
-
-private:
-    typename algorithm::TempStorage storage_;
 };
 
 } // namespace gmine

@@ -1,7 +1,6 @@
-// Where a thread stands, and what a whole warp computes together.
+// Where a thread stands, and what a whole warp computes together. Nearly every kernel includes this, so it
+// does without CCCL, whose headers take several times as long to compile as most of them.
 #pragma once
-
-#include <cuda/ptx>
 
 #include "prims/count128.h"
 
@@ -13,12 +12,16 @@ constexpr unsigned all_lanes = 0xffffffffU;
 
 __device__ inline unsigned lane_id()
 {
-    return cuda::ptx::get_sreg_laneid();
+    unsigned lane = 0;
+    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+    return lane;
 }
 
 __device__ inline unsigned lanes_below()
 {
-    return cuda::ptx::get_sreg_lanemask_lt();
+    unsigned lanes = 0;
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
+    return lanes;
 }
 
 // In a one-dimensional block. The hardware's own warp number can change while a kernel runs.
@@ -29,7 +32,9 @@ __device__ inline unsigned warp_id()
 
 __device__ inline unsigned multiprocessor_id()
 {
-    return cuda::ptx::get_sreg_smid();
+    unsigned id = 0;
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(id));
+    return id;
 }
 
 // The lowest `count` bits, for any count.
@@ -50,6 +55,21 @@ __device__ inline uint32_t transpose_bits(uint32_t row)
         row = (row & kept) | (__funnelshift_l(other, other, is_high ? 32 - half : half) & ~kept);
     }
     return row;
+}
+
+// The sum of the lower lanes' values. The shuffle itself says whether there is a lane that far below.
+__device__ inline uint32_t warp_exclusive_sum(uint32_t value, uint32_t &total)
+{
+    uint32_t sum = value;
+#pragma unroll
+    for (unsigned distance = 1; distance < warp_size; distance *= 2) {
+        asm volatile("{ .reg .u32 lower; .reg .pred p; shfl.sync.up.b32 lower|p, %0, %1, 0, -1; @p add.u32 "
+                     "%0, %0, lower; }"
+                     : "+r"(sum)
+                     : "r"(distance));
+    }
+    total = __shfl_sync(all_lanes, sum, warp_size - 1);
+    return sum - value;
 }
 
 // Every lane gets the sum. Shuffles move at most 64 bits, so the halves travel apart.

@@ -9,7 +9,6 @@ foreach(name IN ITEMS bench commands convert datasets examples faults installed 
 endforeach()
 
 add_test(NAME apps_mpi COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh cpu)
-add_test(NAME apps_mpi_on_gpu COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh cuda)
-set_tests_properties(apps_mpi apps_mpi_on_gpu
-    PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
-set_tests_properties(apps_mpi_on_gpu PROPERTIES LABELS gpu)
+set_tests_properties(apps_mpi PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+gmine_gpu_test(apps_mpi_on_gpu bash ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh cuda)
+set_tests_properties(apps_mpi apps_mpi_on_gpu PROPERTIES ENVIRONMENT "${environment}")

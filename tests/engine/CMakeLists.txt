@@ -5,7 +5,7 @@ if(GMINE_HAS_CUDA)
     target_sources(gmine_engine_support PRIVATE ../support/cuda_probes.cpp)
 endif()
 
-# A program runs once on each back end, unless it uses neither. Tests that need a GPU carry the label "gpu".
+# A program runs once on each back end, unless it uses neither.
 set(without_back_end orbit_pictures patterns)
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
 foreach(program IN LISTS programs)
@@ -13,8 +13,7 @@ foreach(program IN LISTS programs)
     gmine_test(${name} ${program})
     target_link_libraries(test_${name} PRIVATE gmine_engine_support)
     if(NOT name IN_LIST without_back_end)
-        add_test(NAME ${name}_on_gpu COMMAND test_${name} cuda)
-        set_tests_properties(${name}_on_gpu PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS gpu)
+        gmine_gpu_test(${name}_on_gpu test_${name} cuda)
     endif()
 endforeach()
 target_compile_definitions(test_orbit_pictures PRIVATE DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs")

@@ -14,7 +14,7 @@ static const char *const directed[] = {"directed", NULL};
 
 static edge_list edges_of(const gmine_graph *graph)
 {
-    const csr_view *view = &graph->host;
+    const csr_view *view = host_csr(graph);
     edge_list edges = {.block_count = 1};
     if (HOST_ALLOCATE(graph->context, edges.blocks, 1)) {
         abort();

@@ -32,11 +32,11 @@ static small_file read_small_file(const char *path)
 /* Each vertex in rank order as `id=label:neighbour,...`, less those that only point at it; then the facts. */
 static void describe(const gmine_graph *graph, FILE *stream)
 {
-    const csr_view *view = &graph->host;
+    const csr_view *view = host_csr(graph);
     const graph_facts *facts = &graph->facts;
     char scratch[GMINE_SCRATCH_SIZE];
     for (uint32_t v = 0; v < facts->vertex_count; v++) {
-        bool second = graph->ids.second_side && view->slots[v] >= graph->ids.second_side;
+        bool second = graph->ids.second_side && graph->slots[v] >= graph->ids.second_side;
         (void)fprintf(stream, "%s%s", gmine_graph_vertex_id(graph, v, scratch), second ? "'" : "");
         if (facts->label_count) {
             (void)fprintf(stream, "=%s", gmine_graph_vertex_label(graph, v, scratch));

@@ -1,5 +1,6 @@
 gmine_test(host_prims test_host_prims.c)
 if(GMINE_HAS_CUDA)
-    gmine_test(cuda_prims test_cuda_prims.cu)
-    set_tests_properties(cuda_prims PROPERTIES LABELS gpu)
+    add_executable(test_cuda_prims test_cuda_prims.cu)
+    target_link_libraries(test_cuda_prims PRIVATE gmine_internals)
+    gmine_gpu_test(cuda_prims test_cuda_prims)
 endif()

@@ -1,5 +1,6 @@
 // The primitives that run on a GPU, at their edges.
 #include <algorithm>
+#include <cuda/ptx>
 #include <map>
 #include <vector>
 
@@ -11,6 +12,8 @@
 #include "prims/cuda/device_reduce.cuh"
 #include "prims/cuda/shared_counters.cuh"
 
+#include "prims/cuda/for_each_index.cuh"
+#include "prims/cuda/group_scan.cuh"
 #include "tests/support/expect.h"
 #include "tests/support/seeded_random.h"
 
@@ -385,7 +388,7 @@ void buffers_are_charged_and_refunded(void **state)
 int main()
 {
     std::unique_ptr<gmine_context, void (*)(gmine_context *)> context(context_create(), context_free);
-    if (cuda_start(context.get(), 0) != GMINE_OK) {
+    if (cuda_start(context.get(), 0, true) != GMINE_OK) {
         print_message("Skipped: %s\n", context->error);
         return EXIT_SKIPPED;
     }

@@ -143,6 +143,7 @@ pair_counts count_by_pairs(const test_graph *graph)
             uint64_t v_others = (uint64_t)lists[v].count + graph->leaves[v] - 1;
             counts.cycles += both * (both - 1) / 2;
             counts.k23s += both * (both - 1) * (both - 2) / 6;
+            counts.k24s += both * (both - 1) * (both - 2) * (both - 3) / 24;
             if (has_edge(graph, u, v)) {
                 counts.triangles += both;
                 counts.paths += u_others * v_others - both;

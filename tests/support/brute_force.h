@@ -22,7 +22,7 @@ uint64_t brute_force_connected_sets(const test_graph *graph, unsigned size);
 
 /* Non-induced counts from the common neighbours of each pair, for graphs too large for the above. */
 typedef struct {
-    uint64_t triangles, paths, tailed_triangles, cycles, diamonds, cliques, k23s;
+    uint64_t triangles, paths, tailed_triangles, cycles, diamonds, cliques, k23s, k24s;
 } pair_counts;
 
 pair_counts count_by_pairs(const test_graph *graph);

@@ -1,4 +1,6 @@
-#include "engine/runtime/cuda/device.cuh"
+#include <utility>
+
+#include "engine/runtime/cuda/transfer.cuh"
 #include "tests/support/setups.h"
 
 namespace
@@ -6,7 +8,7 @@ namespace
 
 cuda_device &device_of(gmine_context *context)
 {
-    expect_ok(context, cuda_start(context, 0));
+    expect_ok(context, cuda_start(context, 0, true));
     return gmine::started_device(context, 0);
 }
 
@@ -26,4 +28,9 @@ size_t forget_launched_kernels(gmine_context *context)
 uint64_t device_bytes_in_use(gmine_context *context)
 {
     return device_of(context).bytes_in_use;
+}
+
+uint64_t host_bytes_of_device(gmine_context *context)
+{
+    return device_of(context).staging ? gmine::staging_ring::slot_count * gmine::staging_ring::slot_bytes : 0;
 }

@@ -34,12 +34,14 @@ static int reset_settings(void **state)
 static int expect_nothing_held(void **state)
 {
     gmine_context *context = context_of(state);
+    uint64_t kept = 0;
 #if GMINE_HAS_CUDA
-    if (context->devices) {
-        return device_bytes_in_use(context) ? -1 : 0;
+    if (context->devices && device_bytes_in_use(context)) {
+        return -1;
     }
+    kept = context->devices ? host_bytes_of_device(context) : 0;
 #endif
-    return context->host_bytes ? -1 : 0;
+    return context->host_bytes == kept ? 0 : -1;
 }
 
 static int run_in(const test_setup *setup, const struct CMUnitTest *tests, size_t test_count)
@@ -67,7 +69,7 @@ int run_in_setups(int argument_count, char **arguments, const struct CMUnitTest 
 {
     device_kind device = argument_count > 1 && !strcmp(arguments[1], "cuda") ? DEVICE_CUDA : DEVICE_CPU;
     char why_none[MESSAGE_SIZE];
-    if (device == DEVICE_CUDA && !cuda_list_devices(NULL, 0, why_none)) {
+    if (device == DEVICE_CUDA && !list_devices(NULL, 0, why_none)) {
         print_message("Skipped: %s\n", why_none);
         return EXIT_SKIPPED;
     }

@@ -36,5 +36,7 @@ static inline bool on_gpu(void **state)
 void pretend_shared_bytes(gmine_context *context, unsigned bytes);
 size_t forget_launched_kernels(gmine_context *context); /* Returns how many different ones there were. */
 uint64_t device_bytes_in_use(gmine_context *context);
+uint64_t
+host_bytes_of_device(gmine_context *context); /* Its staging ring, which lasts as the context does. */
 
 END_C_LINKAGE

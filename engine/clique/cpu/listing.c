@@ -1,7 +1,7 @@
-/* Cliques of one size, by descending in each root's bit matrix. Once the candidates fit one word they are
+/* K-clique listing in each root's bit matrix. Once the candidates fit one word they are
  * renumbered into it, so the deep levels, where the time goes, cost one AND and one popcount each. */
+#include "engine/clique/cliques.h"
 #include "engine/clique/cpu/neighbourhood.h"
-#include "engine/cpu/clique_pivots.h"
 #include "engine/runtime/cpu/tasks.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/best_popcount.h"
@@ -10,17 +10,17 @@
 enum { ROOTS_PER_THREAD = 256 };
 
 typedef struct {
-    gmine_graph *graph;
+    const gmine_graph *graph;
     unsigned size;
-    count_total triangles, cliques;
-} descent_job;
+    count_total cliques;
+} listing_job;
 
 typedef struct {
     task_claim *claim;
     neighbourhood around;
     uint64_t *sets;   /* A row for each level: the candidates that have not been taken yet. */
     uint8_t *numbers; /* By member, within the word. */
-} descent;
+} lister;
 
 /* Cliques of `wanted` vertices, at least 2, among candidates whose rows are single words. */
 ALWAYS_INLINE count128 count_in_word(task_claim *claim, const uint64_t *rows, uint64_t candidates,
@@ -49,29 +49,30 @@ ALWAYS_INLINE count128 count_in_word(task_claim *claim, const uint64_t *rows, ui
 }
 
 /* Only the words of `set` from `first` on are meaningful, here and below. */
-ALWAYS_INLINE count128 renumber_and_count(descent *d, const uint64_t *set, uint32_t first, unsigned wanted)
+ALWAYS_INLINE count128 renumber_and_count(lister *search, const uint64_t *set, uint32_t first,
+                                          unsigned wanted)
 {
     uint64_t rows[64] = {0};
     uint32_t members[64];
     unsigned count = 0;
-    for (uint32_t x = first; x < d->around.words; x++) {
+    for (uint32_t x = first; x < search->around.words; x++) {
         for (uint64_t rest = set[x]; rest; rest &= rest - 1) {
             members[count] = 64 * x + lowest_one(rest);
-            d->numbers[members[count]] = (uint8_t)count;
+            search->numbers[members[count]] = (uint8_t)count;
             count++;
         }
     }
     for (unsigned i = 0; i < count; i++) {
-        const uint64_t *row = neighbourhood_row(&d->around, members[i]);
-        for (uint32_t x = members[i] / 64; x < d->around.words; x++) {
+        const uint64_t *row = neighbourhood_row(&search->around, members[i]);
+        for (uint32_t x = members[i] / 64; x < search->around.words; x++) {
             for (uint64_t rest = row[x] & set[x]; rest; rest &= rest - 1) {
-                bit_set_add(&rows[i], d->numbers[64 * x + lowest_one(rest)]);
+                bit_set_add(&rows[i], search->numbers[64 * x + lowest_one(rest)]);
             }
         }
     }
     uint64_t all = 0;
     bit_set_fill(&all, count);
-    return count_in_word(d->claim, rows, all, wanted);
+    return count_in_word(search->claim, rows, all, wanted);
 }
 
 ALWAYS_INLINE uint64_t count_edges(const neighbourhood *around, const uint64_t *set, uint32_t first)
@@ -86,31 +87,31 @@ ALWAYS_INLINE uint64_t count_edges(const neighbourhood *around, const uint64_t *
     return edges;
 }
 
-ALWAYS_INLINE count128 count_in_matrix_body(descent *d, unsigned wanted)
+ALWAYS_INLINE count128 count_in_matrix_body(lister *search, unsigned wanted)
 {
-    uint32_t words = d->around.words;
+    uint32_t words = search->around.words;
     uint32_t firsts[MAX_LISTING_SIZE] = {0};
-    bit_set_fill(d->sets + (size_t)wanted * words, d->around.size);
+    bit_set_fill(search->sets + (size_t)wanted * words, search->around.size);
     if (words == 1) {
-        return count_in_word(d->claim, d->around.rows, d->sets[wanted], wanted);
+        return count_in_word(search->claim, search->around.rows, search->sets[wanted], wanted);
     }
     count128 cliques = 0;
-    for (unsigned left = wanted; left <= wanted && !tasks_stopped(d->claim);) {
-        uint64_t *set = d->sets + (size_t)left * words;
+    for (unsigned left = wanted; left <= wanted && !tasks_stopped(search->claim);) {
+        uint64_t *set = search->sets + (size_t)left * words;
         uint32_t x = firsts[left];
         if (x == words || !set[x]) {
             firsts[left] += x < words;
             left += x == words;
             continue;
         }
-        const uint64_t *row = neighbourhood_row(&d->around, 64 * x + lowest_one(set[x]));
+        const uint64_t *row = neighbourhood_row(&search->around, 64 * x + lowest_one(set[x]));
         set[x] &= set[x] - 1;
         uint64_t *next = set - words;
         uint32_t count = bit_set_intersect(next + x, set + x, row + x, words - x);
         if (left == 3) {
-            cliques += count_edges(&d->around, next, x);
+            cliques += count_edges(&search->around, next, x);
         } else if (count + 1 >= left && count <= 64) {
-            cliques += renumber_and_count(d, next, x, left - 1);
+            cliques += renumber_and_count(search, next, x, left - 1);
         } else if (count > 64) {
             firsts[--left] = x;
         }
@@ -118,57 +119,41 @@ ALWAYS_INLINE count128 count_in_matrix_body(descent *d, unsigned wanted)
     return cliques;
 }
 
-WITH_BEST_POPCOUNT(count128, count_in_matrix, (descent * d, unsigned wanted), (d, wanted))
+WITH_BEST_POPCOUNT(count128, count_in_matrix, (lister * search, unsigned wanted), (search, wanted))
 
 static gmine_status worker(task_claim *claim, void *shared)
 {
-    descent_job *job = shared;
-    gmine_graph *graph = job->graph;
-    descent d = {.claim = claim};
-    count128 triangles = 0;
+    listing_job *job = shared;
+    const gmine_graph *graph = job->graph;
+    lister search = {.claim = claim};
     count128 cliques = 0;
     gmine_status status = GMINE_OK;
-    TRY(neighbourhood_create(graph, &d.around));
-    TRY(HOST_ALLOCATE(graph->context, d.sets, MAX_LISTING_SIZE * divide_up(graph->facts.max_out_degree, 64)));
-    TRY(HOST_ALLOCATE(graph->context, d.numbers, graph->facts.max_out_degree));
-    /* The run for 4-cliques counts the triangles too, so it needs the smaller roots. */
-    unsigned least = job->size == 4 ? 2 : job->size - 1;
+    TRY(neighbourhood_create(graph, &search.around));
+    TRY(HOST_ALLOCATE(graph->context, search.sets,
+                      MAX_LISTING_SIZE * divide_up(graph->facts.max_out_degree, 64)));
+    TRY(HOST_ALLOCATE(graph->context, search.numbers, graph->facts.max_out_degree));
     for (uint64_t root = 0; next_root(claim, &root);) {
-        uint64_t edges = out_degree_of(&graph->host, (uint32_t)root) < least
+        uint64_t edges = out_degree_of(host_csr(graph), (uint32_t)root) + 1 < job->size
                              ? 0
-                             : neighbourhood_build(&d.around, (uint32_t)root, NULL);
-        triangles += edges;
-        cliques +=
-            2 * edges >= (uint64_t)(job->size - 1) * (job->size - 2) ? count_in_matrix(&d, job->size - 1) : 0;
+                             : neighbourhood_build(&search.around, (uint32_t)root, NULL);
+        cliques += 2 * edges >= (uint64_t)(job->size - 1) * (job->size - 2)
+                       ? count_in_matrix(&search, job->size - 1)
+                       : 0;
     }
-    count_atomic_add(&job->triangles, triangles);
     count_atomic_add(&job->cliques, cliques);
 done:
-    neighbourhood_free(&d.around);
-    host_free(d.sets);
-    host_free(d.numbers);
+    neighbourhood_free(&search.around);
+    host_free(search.sets);
+    host_free(search.numbers);
     return status;
 }
 
-static gmine_status run_descent(gmine_graph *graph, unsigned size, count128 *triangles, count128 *cliques)
+gmine_status cpu_count_cliques_by_listing(const gmine_graph *graph, const clique_plan *plan, work_unit work,
+                                          result_sink sink)
 {
-    descent_job job = {.graph = graph, .size = size};
-    RETURN_IF_FAILED(run_tasks(graph->context, "counting cliques", graph->facts.vertex_count,
-                               ROOTS_PER_THREAD, worker, &job));
-    *triangles = count_total_value(&job.triangles);
-    *cliques = count_total_value(&job.cliques);
+    listing_job job = {.graph = graph, .size = plan->size};
+    RETURN_IF_FAILED(
+        run_tasks(work, "counting cliques", graph->facts.vertex_count, ROOTS_PER_THREAD, worker, &job));
+    sink_take_totals(sink, &job.cliques, 1);
     return GMINE_OK;
 }
-
-static gmine_status count_small(gmine_graph *graph, count128 *triangles, count128 *four_cliques)
-{
-    return run_descent(graph, 4, triangles, four_cliques);
-}
-
-static gmine_status descend(gmine_graph *graph, unsigned size, count128 *cliques)
-{
-    count128 some_triangles = 0;
-    return run_descent(graph, size, &some_triangles, cliques);
-}
-
-const clique_operators cpu_cliques = {2e-9, count_small, descend, cpu_pivot};

@@ -17,7 +17,7 @@ gmine_status neighbourhood_create(const gmine_graph *graph, neighbourhood *aroun
 {
     gmine_context *context = graph->context;
     uint64_t widest = graph->facts.max_out_degree;
-    *around = (neighbourhood){.graph = &graph->host};
+    *around = (neighbourhood){.graph = host_csr(graph)};
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->chains,
                                    (uint64_t)chain_mask_for(widest, graph->facts.vertex_count) + 1));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->next_in_chain, widest));

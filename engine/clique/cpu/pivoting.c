@@ -1,6 +1,6 @@
-/* Cliques of all sizes by pivoting; clique_leaves.h has the method. */
-#include "engine/cpu/clique_pivots.h"
+/* Cliques of all sizes by pivoting; engine/clique/pivoting.h has the method. */
 
+#include "engine/clique/cliques.h"
 #include "engine/clique/cpu/neighbourhood.h"
 #include "engine/runtime/cpu/tasks.h"
 #include "engine/runtime/host_memory.h"
@@ -10,7 +10,7 @@
 enum { ROOTS_PER_THREAD = 64 };
 
 typedef struct {
-    gmine_graph *graph;
+    const gmine_graph *graph;
     const leaf_layout *layout;
     count_total *cells;
     bool too_deep; /* Atomic. */
@@ -81,7 +81,7 @@ static void record_leaf(const search *s, const clique_node *node, remainder_size
     uint32_t pairs = node->pairs % PAIRS_PER_LAYER;
     uint64_t ways = 1;
     for (uint32_t j = 0; j <= pairs; j++) {
-        record_leaf_term(s->job->layout, s->cells, node, left, j, (uint32_t)ways);
+        record_leaf_summand(s->job->layout, s->cells, node, left, j, (uint32_t)ways);
         ways = ways * (pairs - j) / (j + 1);
     }
 }
@@ -120,7 +120,7 @@ WITH_BEST_POPCOUNT(bool, search_root, (search * s), (s))
 static gmine_status worker(task_claim *claim, void *shared)
 {
     pivot_job *job = shared;
-    gmine_graph *graph = job->graph;
+    const gmine_graph *graph = job->graph;
     uint64_t words = divide_up(graph->facts.max_out_degree, 64);
     search s = {.job = job, .claim = claim};
     gmine_status status = GMINE_OK;
@@ -131,7 +131,7 @@ static gmine_status worker(task_claim *claim, void *shared)
     s.pivots = s.sets + job->layout->depth * words;
     s.almost_pivots = s.pivots + words;
     for (uint64_t root = 0; !__atomic_load_n(&job->too_deep, __ATOMIC_RELAXED) && next_root(claim, &root);) {
-        if (out_degree_of(&graph->host, (uint32_t)root) + 1 >= job->layout->min_size &&
+        if (out_degree_of(host_csr(graph), (uint32_t)root) + 1 >= job->layout->min_size &&
             neighbourhood_build(&s.around, (uint32_t)root, NULL)) {
             make_symmetric(&s.around);
             if (!search_root(&s)) {
@@ -150,11 +150,15 @@ done:
     return status;
 }
 
-gmine_status cpu_pivot(gmine_graph *graph, const leaf_layout *layout, count_total *cells, bool *too_deep)
+gmine_status cpu_count_cliques_by_pivoting(const gmine_graph *graph, const leaf_layout *plan, work_unit work,
+                                           result_sink sink)
 {
-    pivot_job job = {graph, layout, cells, false};
-    gmine_status status = run_tasks(graph->context, "counting cliques", graph->facts.vertex_count,
-                                    ROOTS_PER_THREAD, worker, &job);
-    *too_deep = job.too_deep;
+    pivot_job job = {.graph = graph, .layout = plan};
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, job.cells, leaf_cell_count(plan)));
+    gmine_status status =
+        run_tasks(work, "counting cliques", graph->facts.vertex_count, ROOTS_PER_THREAD, worker, &job);
+    sink_take_totals(sink, job.cells, leaf_cell_count(plan));
+    sink.counts[leaf_cell_count(plan)] = job.too_deep;
+    host_free(job.cells);
     return status;
 }

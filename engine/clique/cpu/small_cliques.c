@@ -1,5 +1,5 @@
 /* Triangles, triangles on each edge, and 4-cliques, from the neighbourhood of each root. */
-#include "engine/backend/triangle_operators.h"
+#include "engine/clique/cliques.h"
 #include "engine/clique/cpu/neighbourhood.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/cpu/shared_arrays.h"
@@ -11,10 +11,10 @@
 enum { ROOTS_PER_THREAD = 512 };
 
 typedef struct {
-    gmine_graph *graph;
-    uint32_t *edge_triangles; /* NULL when only the triangles' number is wanted. */
-    count_total triangles, four_cliques;
-    count_total terms[EDGE_SUM_COUNT];
+    const gmine_graph *graph;
+    const clique_plan *plan;
+    uint32_t *edge_triangles; /* NULL unless the plan sums over edges. */
+    count_total totals[SMALL_CLIQUE_COUNTS];
 } triangle_job;
 
 /* A triangle inside the neighbourhood is a 4-clique with the root. */
@@ -49,66 +49,53 @@ static gmine_status root_worker(task_claim *claim, void *shared)
     for (uint64_t root = 0; status == GMINE_OK && next_root(claim, &root);) {
         uint64_t edges = neighbourhood_build(&around, (uint32_t)root, job->edge_triangles);
         triangles += edges;
-        if (job->edge_triangles && edges >= 3) {
+        if (job->plan->size == 4 && edges >= 3) {
             four_cliques += triangles_inside(&around);
         }
     }
-    count_atomic_add(&job->triangles, triangles);
-    count_atomic_add(&job->four_cliques, four_cliques);
+    count_atomic_add(&job->totals[FOUND_TRIANGLES], triangles);
+    count_atomic_add(&job->totals[FOUND_4_CLIQUES], four_cliques);
     neighbourhood_free(&around);
     return status;
 }
 
-static gmine_status term_worker(task_claim *claim, void *shared)
+static gmine_status edge_worker(task_claim *claim, void *shared)
 {
     triangle_job *job = shared;
-    const csr_view *graph = &job->graph->host;
-    edge_sums terms = {0};
+    const csr_view *graph = host_csr(job->graph);
+    edge_sums found = {0};
     for (uint64_t vertex = 0; next_root(claim, &vertex);) {
         uint32_t degree = degree_of(graph, (uint32_t)vertex);
         for (uint64_t edge = graph->out_offsets[vertex]; edge < graph->out_offsets[vertex + 1]; edge++) {
-            edge_sums_add(&terms, degree, degree_of(graph, graph->out_neighbours[edge]),
+            edge_sums_add(&found, degree, degree_of(graph, graph->out_neighbours[edge]),
                           job->edge_triangles[edge]);
         }
     }
-    for (unsigned term = 0; term < EDGE_SUM_COUNT; term++) {
-        count_atomic_add(&job->terms[term], terms.sums[term]);
+    for (unsigned sum = 0; sum < EDGE_SUM_COUNT; sum++) {
+        count_atomic_add(&job->totals[sum], found.sums[sum]);
     }
     return GMINE_OK;
 }
 
-static gmine_status for_all_roots(triangle_job *job, const char *stage, task_worker worker)
+gmine_status cpu_count_small_cliques(const gmine_graph *graph, const clique_plan *plan, work_unit work,
+                                     result_sink sink)
 {
-    return run_tasks(job->graph->context, stage, job->graph->facts.vertex_count, ROOTS_PER_THREAD, worker,
-                     job);
-}
-
-static gmine_status count_triangles(gmine_graph *graph, count128 *triangles)
-{
-    triangle_job job = {.graph = graph};
-    RETURN_IF_FAILED(for_all_roots(&job, "counting triangles", root_worker));
-    *triangles = count_total_value(&job.triangles);
-    return GMINE_OK;
-}
-
-static gmine_status sum_edge_terms(gmine_graph *graph, edge_sums *sums, count128 *four_cliques)
-{
-    triangle_job job = {.graph = graph};
-    gmine_status status = GMINE_OK;
+    triangle_job job = {.graph = graph, .plan = plan};
+    uint32_t roots = graph->facts.vertex_count;
     uint64_t words = divide_up(graph->facts.edge_count, 2);
-    TRY(HOST_ALLOCATE(graph->context, job.edge_triangles, 2 * words));
-    TRY(touch_pages(graph->context, job.edge_triangles, words * sizeof(uint64_t)));
-    TRY(for_all_roots(&job, "counting triangles", root_worker));
-    /* The terms are not linear in an edge's triangles. No counter overflows, so they are summed in pairs. */
-    TRY(allreduce_words(graph->context, (uint64_t *)job.edge_triangles, words));
-    TRY(for_all_roots(&job, "summing over edges", term_worker));
-    for (unsigned term = 0; term < EDGE_SUM_COUNT; term++) {
-        sums->sums[term] = count_total_value(&job.terms[term]);
+    gmine_status status = GMINE_OK;
+    if (plan->sums_edges) {
+        TRY(HOST_ALLOCATE(graph->context, job.edge_triangles, 2 * words));
+        TRY(touch_pages(work, job.edge_triangles, words * sizeof(uint64_t)));
     }
-    *four_cliques = count_total_value(&job.four_cliques);
+    TRY(run_tasks(work, small_clique_stage(plan), roots, ROOTS_PER_THREAD, root_worker, &job));
+    if (plan->sums_edges) {
+        /* The sums are not linear in an edge's triangles. No counter overflows, so two go in a word. */
+        TRY(allreduce_words(work, (uint64_t *)job.edge_triangles, words));
+        TRY(run_tasks(work, "summing over edges", roots, ROOTS_PER_THREAD, edge_worker, &job));
+    }
+    sink_take_totals(sink, job.totals, SMALL_CLIQUE_COUNTS);
 done:
     host_free(job.edge_triangles);
     return status;
 }
-
-const triangle_operators cpu_triangles = {count_triangles, sum_edge_terms};

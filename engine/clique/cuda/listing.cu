@@ -1,4 +1,4 @@
-// Cliques of one size, by descending in each root's bit matrix.
+// K-clique listing in each root's bit matrix.
 //
 // Idea: each chosen vertex's neighbours are renumbered into a smaller matrix of their own, until the tensor
 // cores can count the rest: four more vertices in any matrix, and five or six in a narrow one.
@@ -6,10 +6,11 @@
 // Work split: a warp has one part of one root: some of its first vertices, or some of the tensor cores' work.
 //
 // Limits: none on degree, since matrices too large for shared memory go to a scratch array.
+#include "engine/clique/cliques.h"
 #include "engine/clique/cuda/narrow_cliques.cuh"
 #include "engine/clique/cuda/neighbourhood_classes.cuh"
-#include "engine/cuda/cliques.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "engine/runtime/cuda/totals.cuh"
 #include "prims/cuda/bit_packing.cuh"
 
 namespace gmine
@@ -95,11 +96,11 @@ __host__ __device__ bool is_last(uint32_t size, unsigned wanted)
     return wanted == 4 || (wanted <= 6 && size <= narrow_size);
 }
 
-class descent
+class lister
 {
 public:
-    __device__ descent(const task_queue &queue, warp_storage &storage, uint32_t *scratch,
-                       uint64_t level_words, count_total *total)
+    __device__ lister(const task_queue &queue, warp_storage &storage, uint32_t *scratch, uint64_t level_words,
+                      count_total *total)
         : queue_(queue), storage_(storage), arena_(scratch), level_words_(level_words), total_(total)
     {
     }
@@ -195,13 +196,13 @@ struct scratch_view {
 };
 
 __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
-    descend(task_queue queue, const uint32_t *roots, uint32_t parts, matrices_view matrices, unsigned size,
-            scratch_view scratch, count_total *total)
+    list_cliques(task_queue queue, const uint32_t *roots, uint32_t parts, matrices_view matrices,
+                 unsigned size, scratch_view scratch, count_total *total)
 {
     __shared__ warp_storage storage[warps_per_block];
     uint64_t warp = uint64_t{blockIdx.x} * warps_per_block + warp_id();
-    descent search(queue, storage[warp_id()], scratch.words + warp * scratch.levels * scratch.level_words,
-                   scratch.level_words, total);
+    lister search(queue, storage[warp_id()], scratch.words + warp * scratch.levels * scratch.level_words,
+                  scratch.level_words, total);
     queue.for_each<warp_size>([&](uint64_t task) {
         // The parts of a root are a power of two.
         bit_rows matrix = matrices.of(roots[task >> lowest_one(parts)]);
@@ -212,7 +213,7 @@ __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
     search.finish();
 }
 
-const preloaded_kernels preloaded(descend);
+const preloaded_kernels preloaded(list_cliques);
 
 // One class of roots, with scratch space for as many warps as memory allows.
 struct planned_class {
@@ -241,45 +242,42 @@ struct planned_class {
         }
         view = {nullptr, bit_rows::words_for(most_neighbours), size - 5};
         uint64_t block_bytes = 4 * view.level_words * view.levels * warps_per_block;
-        if (list.count && block_bytes) {
-            uint64_t blocks = min_u64(most_scratch_bytes, graph.memory.largest_block(0.25)) / block_bytes;
-            shape.most_blocks = max_u64(
-                1, min_u64(blocks, resident_blocks * uint64_t{graph.device.description.multiprocessors}));
-            scratch =
-                buffer<uint32_t>(graph.memory, shape.most_blocks * block_bytes / 4, residence::prefer_device);
-            view.words = scratch.data();
-        }
+        uint64_t blocks = min_u64(max_u64(1, most_scratch_bytes / max_u64(1, block_bytes)),
+                                  resident_blocks * uint64_t{graph.device.description.multiprocessors});
+        scratch = scratch_for_blocks(graph.memory, shape, list.count ? blocks : 0, block_bytes);
+        view.words = scratch.data();
     }
 };
 
-count128 count_by_descent(cuda_graph &graph, unsigned size)
+void count_by_listing(cuda_graph &graph, unsigned size, work_unit work, result_sink sink)
 {
     const size_limits limits{size - 1, {32, 64, narrow_size, 256, 512, 1024, 2048}};
-    size_classes classes = classify_by_size(graph, limits);
+    size_classes classes = classify_by_size(graph, work.roots, limits);
     std::array<planned_class, most_size_classes> planned;
     for (unsigned index = 0; index < most_size_classes; index++) {
         uint32_t most =
             min_u32(graph.facts.max_out_degree, index == unbounded_class ? UINT32_MAX : limits.most[index]);
         planned[index].plan(graph, classes[index], most, size);
     }
-    device_scalar<count_total> total(graph.memory);
-    for_each_matrix_range(graph, size - 1, false, [&](const matrices_view &matrices, double from, double to) {
-        concurrent_kernels kernels(graph, "counting cliques");
+    device_totals total(graph.memory, 1);
+    for_each_matrix_range(graph, work, size - 1, false, [&](const matrices_view &matrices, work_unit step) {
+        concurrent_kernels kernels(graph.memory, "counting cliques");
         for (auto one = planned.rbegin(); one != planned.rend(); ++one) {
-            kernels.launch(descend, one->shape, uint64_t{one->list.count} * one->parts, one->list.roots,
+            kernels.launch(list_cliques, one->shape, uint64_t{one->list.count} * one->parts, one->list.roots,
                            one->parts, matrices, size, one->view, total.data());
         }
-        kernels.wait(from, to);
+        kernels.wait(step);
     });
-    count_total sum = total.read();
-    return count_total_value(&sum);
+    total.give_to(sink);
 }
 
 } // namespace
 
-gmine_status descend_to_cliques(gmine_graph *graph, unsigned size, count128 *cliques)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) { *cliques = count_by_descent(g, size); });
-}
-
 } // namespace gmine
+
+gmine_status cuda_count_cliques_by_listing(const gmine_graph *graph, const clique_plan *plan, work_unit work,
+                                           result_sink sink)
+{
+    return gmine::with_cuda_graph(graph,
+                                  [&](cuda_graph &g) { gmine::count_by_listing(g, plan->size, work, sink); });
+}

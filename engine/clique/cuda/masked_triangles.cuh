@@ -15,7 +15,9 @@ namespace gmine
 // A whole word of the top bit of byte i.
 __device__ inline uint32_t spread_top_bit(uint32_t bytes, unsigned i)
 {
-    return cuda::ptx::prmt(bytes, 0U, 0x8888U + 0x1111U * i);
+    uint32_t spread = 0;
+    asm("prmt.b32 %0, %1, 0, %2;" : "=r"(spread) : "r"(bytes), "r"(0x8888U + 0x1111U * i));
+    return spread;
 }
 
 // This lane's part of the sums for those of 32 by 32 pairs that are edges. edges_of(row) has their bits.

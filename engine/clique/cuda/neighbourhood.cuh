@@ -1,14 +1,11 @@
-// Finds the edges among a root's higher-ranked neighbours, its members.
+// Finds the edges among a root's out-neighbours, its neighbourhood.
 //
-// Idea: every triangle and clique is found once, inside the neighbourhood of its lowest vertex. Ranking by
-// degree keeps these small even beside hubs.
+// Work split: a thread group has one root. The lists of the out-neighbours below the hubs are spread over the
+// threads item by item, and each item is sought among the out-neighbours. Pairs of hubs are looked up in the
+// hub bitmap, 32 rows by 32 columns to a warp, which reads far less than their long lists.
 //
-// Work split: a team has one root. The upper lists of members below the dense core are shared out item by
-// item, and each item is sought among the members. Pairs of members in the core are looked up there, 32 rows
-// by 32 columns to a warp.
-//
-// Limits: CAPACITY, a power of two, bounds the members. With a CAPACITY of 0 they stay in global memory and
-// may be any number.
+// Limits: CAPACITY, a power of two, bounds the out-neighbours. With a CAPACITY of 0 they stay in global
+// memory and may be any number.
 #pragma once
 
 #include "engine/graph/cuda/hub_bitmap.cuh"
@@ -23,18 +20,6 @@ template <unsigned THREADS, unsigned CAPACITY>
 struct neighbourhood_storage {
     segment_walk<THREADS> walk;
     uint32_t out_neighbours[CAPACITY ? CAPACITY : 1];
-};
-
-// What to do with the edges. A sink hides the members that it needs.
-struct edge_sink {
-    static constexpr bool numbers_edges = false;
-
-    // For each edge; `edge` is its number in the graph if the sink numbers edges.
-    __device__ void on_edge(uint32_t /*column*/, uint64_t /*edge*/) {}
-
-    // Each edge is also reported in just one of these two ways. Whole words are reported once.
-    __device__ void on_bit(uint32_t /*row*/, uint32_t /*column*/) {}
-    __device__ void on_word(uint32_t /*row*/, uint32_t /*x*/, uint32_t /*bits*/) {}
 };
 
 template <unsigned THREADS, unsigned CAPACITY>
@@ -53,9 +38,11 @@ public:
     __device__ uint32_t size() const { return size_; }
     __device__ uint64_t first_edge() const { return first_edge_; }
 
-    // Synchronises the team before the first call of the sink and after the last.
-    template <class Sink>
-    __device__ void find_edges(const csr_view &graph, const hub_bitmap &hubs, Sink &sink)
+    // Calls visitor.on_edge(column, edge) for each edge, with its number in the graph if
+    // Visitor::numbers_edges. Each also goes to just one of on_bit(row, column) and on_word(row, x, bits),
+    // which gets a word once. Synchronises the group before the first call and after the last.
+    template <class Visitor>
+    __device__ void find_edges(const csr_view &graph, const hub_bitmap &hubs, Visitor &visitor)
     {
         if constexpr (CAPACITY != 0) {
             for (uint32_t i = group::thread(); i < CAPACITY; i += THREADS) {
@@ -66,9 +53,9 @@ public:
         uint32_t below_hubs =
             out_neighbour(size_ - 1) < hubs.first_vertex ? size_ : neighbours_below(hubs.first_vertex);
         if (below_hubs + 1 < size_) {
-            look_up_hubs(hubs, below_hubs, sink);
+            look_up_hubs(hubs, below_hubs, visitor);
         }
-        stream_lists(graph, min_u32(below_hubs, size_ - 1), sink);
+        stream_lists(graph, min_u32(below_hubs, size_ - 1), visitor);
         group::sync();
     }
 
@@ -93,8 +80,8 @@ private:
         }
     }
 
-    template <class Sink>
-    __device__ void stream_lists(const csr_view &graph, uint32_t rows, Sink &sink)
+    template <class Visitor>
+    __device__ void stream_lists(const csr_view &graph, uint32_t rows, Visitor &visitor)
     {
         for (uint32_t first = 0; first < rows; first += THREADS) {
             uint64_t start = 0;
@@ -108,36 +95,36 @@ private:
                               [&](uint32_t item, uint32_t owner, const uint32_t *address) {
                                   uint32_t column = neighbours_below(item);
                                   if (out_neighbour(column) == item) {
-                                      sink.on_bit(first + owner, column);
-                                      sink.on_edge(column, address - graph.out_neighbours);
+                                      visitor.on_bit(first + owner, column);
+                                      visitor.on_edge(column, address - graph.out_neighbours);
                                   }
                               });
         }
     }
 
-    template <class Sink>
-    __device__ void look_up_hubs(const hub_bitmap &hubs, uint32_t first_row, Sink &sink)
+    template <class Visitor>
+    __device__ void look_up_hubs(const hub_bitmap &hubs, uint32_t first_row, Visitor &visitor)
     {
         uint32_t first_word = first_row / 32;
         uint32_t turn = group::warp();
         for (uint32_t x = first_word; 32 * x < size_; x++) {
             for (; first_word + turn <= x; turn += group::warps) {
                 uint32_t top = 32 * (first_word + turn);
-                look_up_block(hubs, max_u32(top, first_row), min_u32(top + 32, size_ - 1), x, sink);
+                look_up_block(hubs, max_u32(top, first_row), min_u32(top + 32, size_ - 1), x, visitor);
             }
             turn -= x - first_word + 1;
         }
     }
 
     // Rows [first, end) lie in one aligned group of 32. A lane holds one column, and collects one row's word.
-    template <class Sink>
+    template <class Visitor>
     __device__ void look_up_block(const hub_bitmap &hubs, uint32_t first, uint32_t end, uint32_t x,
-                                  Sink &sink)
+                                  Visitor &visitor)
     {
         constexpr unsigned loads_in_flight = 4;
         uint32_t own_row = first / 32 * 32 + lane_id();
         bool has_row = own_row >= first && own_row < end;
-        uint32_t own_origin = has_row ? hubs.row_origin(out_neighbour(own_row)) : 0;
+        uint32_t own_origin = has_row ? triangle_row_origin(&hubs, out_neighbour(own_row)) : 0;
         uint32_t column = 32 * x + lane_id();
         uint32_t own_end = column < size_ ? min_u32(end, column) : 0;
         uint32_t hub_column = own_end > first ? out_neighbour(column) - hubs.first_vertex : 0;
@@ -154,7 +141,7 @@ private:
             }
 #pragma unroll
             for (unsigned i = 0; i < loads_in_flight; i++) {
-                if (Sink::numbers_edges && words[i] & bit) {
+                if (Visitor::numbers_edges && words[i] & bit) {
                     edges[i] = __ldg(hubs.word_edges + places[i]);
                 }
             }
@@ -163,12 +150,12 @@ private:
                 unsigned hits = __ballot_sync(all_lanes, (words[i] & bit) != 0);
                 own_word = own_row == row + i ? hits : own_word;
                 if (words[i] & bit) {
-                    sink.on_edge(column, hubs.first_edge + (edges[i] + __popc(words[i] & (bit - 1))));
+                    visitor.on_edge(column, hubs.first_edge + (edges[i] + __popc(words[i] & (bit - 1))));
                 }
             }
         }
         if (has_row) {
-            sink.on_word(own_row, x, own_word);
+            visitor.on_word(own_row, x, own_word);
         }
     }
 

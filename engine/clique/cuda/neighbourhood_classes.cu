@@ -11,15 +11,10 @@ struct size_classifier {
     csr_view graph;
     size_limits limits;
 
-    __device__ uint8_t operator()(uint32_t root) const
+    __device__ root_size operator()(uint32_t root) const
     {
         uint32_t size = out_degree_of(&graph, root);
-        uint8_t smallest = unbounded_class;
-#pragma unroll
-        for (int index = unbounded_class - 1; index >= 0; index--) {
-            smallest = size <= limits.most[index] ? index : smallest;
-        }
-        return size < limits.least ? no_class : smallest;
+        return {size < limits.least ? no_class : smallest_class(size, limits.most)};
     }
 };
 
@@ -27,9 +22,9 @@ const preloaded_kernels preloaded(classify_roots<size_classifier>);
 
 } // namespace
 
-size_classes classify_by_size(cuda_graph &graph, const size_limits &limits)
+size_classes classify_by_size(cuda_graph &graph, partition roots, const size_limits &limits)
 {
-    return {graph, size_classifier{graph.view, limits}};
+    return {graph.memory, graph.facts.vertex_count, roots, size_classifier{graph.view, limits}};
 }
 
 } // namespace gmine

@@ -1,6 +1,7 @@
 // The sizes of neighbourhood that get a kernel of their own, and the launches over them.
 #pragma once
 
+#include "engine/graph/cuda/graph.cuh"
 #include "engine/runtime/cuda/size_classes.cuh"
 #include "engine/runtime/cuda/tasks.cuh"
 
@@ -34,7 +35,7 @@ void for_each_size_class(Visit visit)
     visit(size_class<1, 32, 64>{});
 }
 
-constexpr unsigned packed_class = 0; // Its roots share warps; see root_pack.cuh.
+constexpr unsigned packed_class = 0; // Its roots share warps; see packed_roots.cuh.
 constexpr unsigned unbounded_class = most_size_classes - 1;
 
 // The most members that each class takes. A card with little shared memory lowers these.
@@ -43,7 +44,7 @@ struct size_limits {
     uint32_t most[unbounded_class];
 };
 
-size_classes classify_by_size(cuda_graph &graph, const size_limits &limits);
+size_classes classify_by_size(cuda_graph &graph, partition roots, const size_limits &limits);
 
 // Where the teams of a launch keep what they need for one root.
 struct group_memory {
@@ -65,16 +66,14 @@ template <class Kernel>
 class neighbourhood_launch
 {
 public:
-    neighbourhood_launch(cuda_graph &graph, uint32_t least_size)
-        : graph_(graph), limits_(fit_limits(graph, least_size)), classes_(classify_by_size(graph, limits_))
+    neighbourhood_launch(cuda_graph &graph, partition roots, uint32_t least_size)
+        : graph_(graph), limits_(fit_limits(graph, least_size)),
+          classes_(classify_by_size(graph, roots, limits_))
     {
-        uint64_t bytes = bytes_for(graph.facts.max_out_degree);
-        if (classes_[unbounded_class].count && bytes) {
-            uint64_t groups = min_u64(classes_[unbounded_class].count,
-                                      2 * uint64_t{graph.device.description.multiprocessors});
-            groups = max_u64(1, min_u64(groups, graph.memory.largest_block(0.25) / bytes));
-            spilled_ = buffer<uint32_t>(graph.memory, groups * bytes / 4, residence::prefer_device);
-        }
+        uint64_t blocks =
+            min_u64(classes_[unbounded_class].count, 2 * uint64_t{graph.device.description.multiprocessors});
+        spilled_ =
+            scratch_for_blocks(graph.memory, spilled_shape_, blocks, bytes_for(graph.facts.max_out_degree));
     }
 
     template <class... Arguments>
@@ -83,17 +82,15 @@ public:
         for_each_size_class([&](auto size) {
             using Class = decltype(size);
             uint64_t bytes = bytes_for(most_neighbours(Class::index));
-            launch_shape shape = launch_shape::of<Class::threads>(Class::capacity ? bytes : 0);
-            if (!Class::capacity && bytes && spilled_.size()) {
-                shape.most_blocks = 4 * spilled_.size() / bytes;
-            }
+            launch_shape shape = shape_of<Class::threads>(Class::capacity ? bytes : 0);
+            shape.most_blocks = Class::capacity ? shape.most_blocks : spilled_shape_.most_blocks;
             root_list list = classes_[Class::index];
             kernels.launch(Kernel::template of<Class>(), shape, list.count, list.roots,
                            group_memory{bytes, spilled_.data()}, arguments...);
         });
         root_list smallest = classes_[packed_class];
-        kernels.launch(Kernel::of_packs(), launch_shape::of<warp_size>(0),
-                       divide_up(smallest.count, warp_size), smallest, arguments...);
+        kernels.launch(Kernel::of_packs(), shape_of<warp_size>(0), divide_up(smallest.count, warp_size),
+                       smallest, arguments...);
     }
 
 private:
@@ -117,10 +114,10 @@ private:
                     most = 0;
                     return;
                 }
-                unsigned room = shared_bytes_per_group(
+                unsigned available = shared_bytes_per_group(
                     graph.device, reinterpret_cast<const void *>(Kernel::template of<Class>()),
-                    launch_shape::of<Class::threads>(0), 0);
-                while (most && bytes_for(most) > room) {
+                    shape_of<Class::threads>(0), 0);
+                while (most && bytes_for(most) > available) {
                     most -= 32;
                 }
             }
@@ -131,6 +128,7 @@ private:
     cuda_graph &graph_;
     size_limits limits_;
     size_classes classes_;
+    launch_shape spilled_shape_{};
     buffer<uint32_t> spilled_;
 };
 

@@ -138,7 +138,7 @@ private:
     __device__ uint32_t look_up_row(const hub_bitmap &hubs, uint32_t out_neighbour, const Edges &edges) const
     {
         constexpr unsigned loads_in_flight = 4;
-        uint32_t origin = hubs.row_origin(out_neighbour);
+        uint32_t origin = triangle_row_origin(&hubs, out_neighbour);
         uint32_t row = 0;
         for (unsigned first = lane_id() + 1; first < end_lane; first += loads_in_flight) {
             uint32_t columns[loads_in_flight];
@@ -174,7 +174,6 @@ __device__ void for_each_root_pack(const task_queue &queue, root_list list, cons
                                    Visit visit)
 {
     __shared__ pack_storage storages[thread_group<warp_size>::per_block];
-    __shared__ group_scan<warp_size, uint32_t> scans[thread_group<warp_size>::per_block];
     pack_storage &storage = storages[warp_id()];
     thread_group<warp_size>::clear(storage.lanes, sizeof storage.lanes);
     queue.for_each<warp_size>([&](uint64_t task) {
@@ -183,7 +182,7 @@ __device__ void for_each_root_pack(const task_queue &queue, root_list list, cons
         uint64_t first_edge = graph.out_offsets[root];
         uint32_t size = graph.out_offsets[root + 1] - first_edge;
         uint32_t total = 0;
-        uint32_t before = scans[warp_id()].exclusive_sum(size, total);
+        uint32_t before = warp_exclusive_sum(size, total);
         for (unsigned first = 0; first < root_count;) {
             uint32_t start = before - __shfl_sync(all_lanes, before, static_cast<int>(first));
             bool joins = lane_id() >= first && lane_id() < root_count && start + size <= warp_size;

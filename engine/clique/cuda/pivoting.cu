@@ -1,4 +1,4 @@
-// Cliques of all sizes by pivoting; clique_leaves.h has the method.
+// Cliques of all sizes by pivoting; engine/clique/pivoting.h has the method.
 //
 // Work split: a warp searches one node depth first, a lane to a candidate. The tree is very uneven, so work
 // goes in rounds: once a round has no task left to claim, every busy warp hands its stack over, and those
@@ -6,9 +6,10 @@
 //
 // Limits: a warp hands over once a round, and its stack is no deeper than the layout allows, so the list of
 // nodes cannot overflow.
+#include "engine/clique/cliques.h"
 #include "engine/clique/cuda/root_matrices.cuh"
-#include "engine/cuda/cliques.cuh"
 #include "engine/runtime/cuda/tasks.cuh"
+#include "engine/runtime/cuda/totals.cuh"
 
 namespace gmine
 {
@@ -67,8 +68,8 @@ public:
             }
             uint32_t pairs = node_.pairs % PAIRS_PER_LAYER;
             if (fate == NODE_IS_LEAF && lane_id() <= pairs) {
-                record_leaf_term(&round_.layout, round_.cells, &node_, left, lane_id(),
-                                 binomials_[pairs][lane_id()]);
+                record_leaf_summand(&round_.layout, round_.cells, &node_, left, lane_id(),
+                                    binomials_[pairs][lane_id()]);
             }
             if (fate == NODE_BRANCHES) {
                 branch(sparsest);
@@ -237,9 +238,9 @@ __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
     queue.for_each<warp_size>([&](uint64_t task) { warp.run(queue, task); });
 }
 
-bool fill_histogram(cuda_graph &graph, const leaf_layout &layout, count_total *host_cells)
+void fill_histogram(cuda_graph &graph, const leaf_layout &layout, work_unit work, result_sink sink)
 {
-    auto cells = zeroed_buffer<count_total>(graph.memory, leaf_cell_count(&layout), residence::prefer_device);
+    device_totals cells(graph.memory, leaf_cell_count(&layout), residence::prefer_device);
     pivot_round round{};
     round.layout = layout;
     // The compiler reads sets four words at a time, which must not reach into the next one.
@@ -248,19 +249,19 @@ bool fill_histogram(cuda_graph &graph, const leaf_layout &layout, count_total *h
 
     launch_shape shape{warps_per_block * warp_size, warps_per_block, 12 * round.set_words};
     uint64_t block_words = uint64_t{warps_per_block} * layout.depth * round.node_words();
-    shape.most_blocks =
-        max_u64(1, min_u64(graph.memory.largest_block(0.25) / (12 * block_words),
-                           resident_blocks * uint64_t{graph.device.description.multiprocessors}));
-    uint64_t list_words = shape.most_blocks * block_words;
-    buffer<uint32_t> nodes(graph.memory, 3 * list_words, residence::prefer_device);
+    // The stacks, and the tasks of this round and of the next.
+    buffer<uint32_t> nodes = scratch_for_blocks(
+        graph.memory, shape, resident_blocks * uint64_t{graph.device.description.multiprocessors},
+        3 * block_words * sizeof(uint32_t));
+    uint64_t list_words = nodes.size() / 3;
     buffer<round_state> state(graph.memory, 1);
     round.stacks = nodes.data() + 2 * list_words;
     round.state = state.data();
 
     round_state last{};
     for_each_matrix_range(
-        graph, layout.min_size - 1, true, [&](const matrices_view &matrices, double from, double to) {
-            concurrent_kernels kernels(graph, "counting cliques");
+        graph, work, layout.min_size - 1, true, [&](const matrices_view &matrices, work_unit step) {
+            concurrent_kernels kernels(graph.memory, "counting cliques");
             round.matrices = matrices;
             round.tasks = nullptr;
             for (uint64_t count = matrices.end_root - matrices.first_root; count && !last.too_deep;
@@ -268,21 +269,21 @@ bool fill_histogram(cuda_graph &graph, const leaf_layout &layout, count_total *h
                 round.next_tasks = round.tasks == nodes.data() ? nodes.data() + list_words : nodes.data();
                 state.fill_bytes(0);
                 kernels.launch(search_nodes, shape, count, round);
-                kernels.wait(round.tasks ? to : from, to);
+                kernels.wait(work_step(step, round.tasks ? 1 : 0, 1, 1));
                 last = state.read(0);
                 round.tasks = round.next_tasks;
             }
         });
-    cells.copy_to(host_cells, cells.size());
-    return last.too_deep;
+    cells.give_to(sink);
+    sink.counts[leaf_cell_count(&layout)] = last.too_deep;
 }
 
 } // namespace
 
-gmine_status pivot_to_cliques(gmine_graph *graph, const leaf_layout *layout, count_total *cells,
-                              bool *too_deep)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) { *too_deep = fill_histogram(g, *layout, cells); });
-}
-
 } // namespace gmine
+
+gmine_status cuda_count_cliques_by_pivoting(const gmine_graph *graph, const leaf_layout *plan, work_unit work,
+                                            result_sink sink)
+{
+    return gmine::with_cuda_graph(graph, [&](cuda_graph &g) { gmine::fill_histogram(g, *plan, work, sink); });
+}

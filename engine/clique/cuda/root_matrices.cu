@@ -3,15 +3,18 @@
 #include "engine/clique/cuda/neighbourhood.cuh"
 #include "engine/clique/cuda/neighbourhood_classes.cuh"
 #include "engine/clique/cuda/packed_roots.cuh"
+#include "engine/runtime/cuda/fitting_ranges.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
 #include "prims/cuda/device_algorithms.cuh"
+#include "prims/cuda/for_each_index.cuh"
 
 namespace gmine
 {
 namespace
 {
 
-struct row_writer : edge_sink {
+struct row_writer {
+    static constexpr bool numbers_edges = false;
     bit_rows matrix;
     bool symmetric;
 
@@ -19,6 +22,8 @@ struct row_writer : edge_sink {
     {
         atomicOr(matrix.row(from) + to / 32, 1U << to % 32);
     }
+
+    __device__ static void on_edge(uint32_t /*column*/, uint64_t /*edge*/) {}
 
     __device__ void on_bit(uint32_t row, uint32_t column) const
     {
@@ -47,7 +52,7 @@ __global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
     using group = thread_group<Class::threads>;
     __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[group::per_block];
     queue.for_each<Class::threads>([&](uint64_t task) {
-        row_writer writer{{}, matrices.of(roots[task]), symmetric};
+        row_writer writer{matrices.of(roots[task]), symmetric};
         if (writer.matrix.size) {
             neighbourhood(graph, roots[task], storage[group::index_in_block()])
                 .find_edges(graph, hubs, writer);
@@ -84,56 +89,46 @@ struct writing_kernel {
 
 const preloaded_kernels preloaded(write_packed_matrices);
 
-buffer<uint64_t> matrix_starts(cuda_graph &graph, uint32_t least_size)
+buffer<uint64_t> matrix_starts(cuda_graph &graph, partition roots, uint32_t least_size)
 {
     buffer<uint64_t> starts(graph.memory, uint64_t{graph.facts.vertex_count} + 1, residence::prefer_device);
     for_each_index(graph.device.stream, starts.size(),
-                   [view = graph.view, share = graph.device.context->share, least_size,
-                    words = starts.data()] __device__(uint64_t i) {
-                       uint32_t size = i && partition_has(share, i - 1) ? out_degree_of(&view, i - 1) : 0;
+                   [view = graph.view, roots, least_size, words = starts.data()] __device__(uint64_t i) {
+                       uint32_t size = i && partition_has(roots, i - 1) ? out_degree_of(&view, i - 1) : 0;
                        words[i] = size < least_size ? 0 : bit_rows::words_for(size);
                    });
     inclusive_sums(graph.memory, starts.data(), starts.size(), starts.data());
     return starts;
 }
 
-// The last root whose start is at most `word`.
-uint32_t root_at(cuda_graph &graph, const buffer<uint64_t> &starts, uint64_t word)
-{
-    device_scalar<uint32_t> root(graph.memory);
-    for_each_index(graph.device.stream, 1,
-                   [found = root.data(), items = starts.data(), count = starts.size(),
-                    word] __device__(uint64_t) { *found = segment_of(items, count, word); });
-    return root.read();
-}
-
 } // namespace
 
-void for_each_matrix_range(cuda_graph &graph, uint32_t least_size, bool symmetric,
-                           const std::function<void(const matrices_view &, double, double)> &visit)
+void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_size, bool symmetric,
+                           const std::function<void(const matrices_view &, work_unit)> &visit)
 {
     constexpr uint64_t most_bytes = uint64_t{1} << 30;
     uint32_t vertices = graph.facts.vertex_count;
-    buffer<uint64_t> starts = matrix_starts(graph, least_size);
+    buffer<uint64_t> starts = matrix_starts(graph, work.roots, least_size);
     uint64_t total = starts.read(vertices);
-    neighbourhood_launch<writing_kernel> launch(graph, least_size);
+    if (!total) {
+        return;
+    }
+    neighbourhood_launch<writing_kernel> launch(graph, work.roots, least_size);
     uint64_t fitting = min_u64(most_bytes, graph.memory.largest_block(0.25)) / 4;
     buffer<uint32_t> words(graph.memory,
                            min_u64(total, max_u64(fitting, bit_rows::words_for(graph.facts.max_out_degree))),
                            residence::prefer_device);
-    device_hub_bitmap hubs(graph, false, 0.25);
-    concurrent_kernels kernels(graph, "counting cliques");
-    matrices_view matrices{0, 0, graph.view.out_offsets, starts.data(), words.data()};
-    for (uint64_t done = 0; done < total; matrices.first_root = matrices.end_root) {
-        double from = static_cast<double>(done) / static_cast<double>(total);
-        matrices.end_root =
-            total - done <= words.size() ? vertices : root_at(graph, starts, done + words.size());
-        done = starts.read(matrices.end_root);
-        words.fill_bytes(0);
-        launch.start(kernels, graph.view, hubs.view(), matrices, symmetric);
-        kernels.wait(from, from);
-        visit(matrices, from, static_cast<double>(done) / static_cast<double>(total));
-    }
+    auto hubs = device_hub_bitmap::triangle(graph, false, 0.25);
+    concurrent_kernels kernels(graph.memory, "counting cliques");
+    for_each_fitting_range(graph.memory, work, {starts.data(), vertices, total}, words.size(),
+                           [&](fitting_range range, work_unit step) {
+                               matrices_view matrices{range.first, range.end, graph.view.out_offsets,
+                                                      starts.data(), words.data()};
+                               words.fill_bytes(0);
+                               launch.start(kernels, graph.view, hubs.view(), matrices, symmetric);
+                               kernels.wait(work_step(step, 0, 0, 1));
+                               visit(matrices, step);
+                           });
 }
 
 } // namespace gmine

@@ -39,10 +39,9 @@ struct matrices_view {
     }
 };
 
-// Calls visit(matrices, from, to), where the fractions are the range's part of the whole. Unless `symmetric`,
-// a row has only the bits above its own number. Only the context's share of the roots have a matrix, and of
-// those only the ones with `least_size` members.
-void for_each_matrix_range(cuda_graph &graph, uint32_t least_size, bool symmetric,
-                           const std::function<void(const matrices_view &, double, double)> &visit);
+// Calls visit(matrices, step of the work). Unless `symmetric`, a row has only the bits above its own number.
+// Only the work's roots have a matrix, and of those only the ones with `least_size` out-neighbours.
+void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_size, bool symmetric,
+                           const std::function<void(const matrices_view &, work_unit)> &visit);
 
 } // namespace gmine

@@ -1,16 +1,18 @@
-// Triangles, triangles on each edge, and 4-cliques, from the neighbourhood of each root.
+// Triangles, 4-cliques, and the triangles on each edge, from the neighbourhood of each root.
 //
 // Idea: an edge of the neighbourhood is a triangle with the root, and a triangle in it is a 4-clique, which
-// the tensor cores count in its bit matrix.
+// the tensor cores count in its bit matrix. One kernel serves all three, and leaves out what is not wanted.
 //
 // Limits: atomics over the bus are slow, so the edges' counters always live on the device. If they do not all
-// fit, the work is repeated for one window of edges at a time. An edge lies in fewer triangles than there are
+// fit, the work is repeated for one range of them at a time. An edge lies in fewer triangles than there are
 // vertices, so its counter has 32 bits.
-#include "engine/backend/triangle_operators.h"
+#include "engine/clique/cliques.h"
 #include "engine/clique/cuda/neighbourhood.cuh"
 #include "engine/clique/cuda/neighbourhood_classes.cuh"
 #include "engine/clique/cuda/packed_roots.cuh"
+#include "engine/runtime/cuda/fitting_ranges.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "engine/runtime/cuda/totals.cuh"
 #include "prims/cuda/bit_matrix.cuh"
 
 namespace gmine
@@ -18,54 +20,16 @@ namespace gmine
 namespace
 {
 
-struct triangle_counter : edge_sink {
-    partial_count count;
-    __device__ void on_bit(uint32_t /*row*/, uint32_t /*column*/) { count.sum++; }
-    __device__ void on_word(uint32_t /*row*/, uint32_t /*x*/, uint32_t bits) { count.sum += __popc(bits); }
-};
+// Each needs what the one before does.
+enum class wanted { triangles, four_cliques, edge_triangles };
 
-template <class Class>
-__global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
-    count_root_triangles(task_queue queue, const uint32_t *roots, group_memory /*unused*/, csr_view graph,
-                         hub_bitmap hubs, count_total *total)
-{
-    using group = thread_group<Class::threads>;
-    __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[group::per_block];
-    triangle_counter counter;
-    queue.for_each<Class::threads>([&](uint64_t task) {
-        neighbourhood around(graph, roots[task], storage[group::index_in_block()]);
-        around.find_edges(graph, hubs, counter);
-        counter.count.flush_if_large(total);
-    });
-    warp_add_to(total, counter.count.sum);
-}
-
-__global__ void __launch_bounds__(thread_group<warp_size>::block_threads, 12)
-    count_pack_triangles(task_queue queue, root_list roots, csr_view graph, hub_bitmap hubs,
-                         count_total *total)
-{
-    uint64_t triangles = 0; // A thread would need centuries to find 2^64.
-    for_each_root_pack(queue, roots, graph, [&](const root_pack &pack) {
-        pack.find_edges(graph, hubs, unnumbered_edges{},
-                        [&](unsigned /*row*/, uint32_t bits) { triangles += __popc(bits); });
-    });
-    warp_add_to(total, triangles);
-}
-
-struct triangle_kernel {
-    static auto of_packs() { return count_pack_triangles; }
-    template <class Class>
-    static auto of()
-    {
-        return count_root_triangles<Class>;
-    }
-    static uint64_t bytes(uint32_t /*size*/) { return 0; }
-};
-
-struct edge_window {
+// The counters of the edges out of one range of roots. Two share a word, so the first edge is even, and the
+// first and last counter may be those of edges outside the range.
+struct edge_counters {
     static constexpr bool numbers_edges = true;
-    uint64_t first, count; // Only the last window's count may be odd.
+    uint64_t first, count;
     uint32_t *triangles;
+    uint32_t first_root, end_root;
 
     __device__ void add(uint64_t edge, uint32_t amount) const
     {
@@ -81,7 +45,7 @@ struct edge_window {
         }
     }
 
-    // Two counters share an atomic, since neighbouring edges are often found together.
+    // One atomic serves both, since neighbouring edges are often found together.
     __device__ void add_to_pair(uint64_t edge, uint64_t amounts) const
     {
         if (edge - first < count) {
@@ -90,155 +54,208 @@ struct edge_window {
     }
 };
 
-template <class Index>
-struct side_counter : edge_sink {
-    static constexpr bool numbers_edges = true;
+template <wanted WANTED, class Index>
+struct edge_recorder {
+    static constexpr bool has_matrix = WANTED != wanted::triangles;
+    static constexpr bool numbers_edges = WANTED == wanted::edge_triangles;
     bit_matrix<Index> matrix;
     uint32_t *column_sums;
-    edge_window window;
+    edge_counters counters;
+    uint64_t triangles; // A thread would need centuries to find 2^64.
 
-    __device__ void on_edge(uint32_t column, uint64_t edge)
+    __host__ __device__ static Index bytes(uint32_t size)
     {
-        atomicAdd(column_sums + column, 1);
-        window.add(edge, 1);
+        return has_matrix ? bit_matrix<Index>::bytes(size) + (numbers_edges ? 4 * Index{size} : 0) : 0;
     }
-    __device__ void on_bit(uint32_t row, uint32_t column) { matrix.set(row, column); }
-    __device__ void on_word(uint32_t row, uint32_t x, uint32_t bits) { matrix.word(row, x) = bits; }
+
+    __device__ void on_edge(uint32_t column, uint64_t edge) const
+    {
+        if constexpr (numbers_edges) {
+            atomicAdd(column_sums + column, 1);
+            counters.add(edge, 1);
+        }
+    }
+
+    __device__ void on_bit(uint32_t row, uint32_t column)
+    {
+        if constexpr (has_matrix) {
+            matrix.set(row, column);
+        }
+        triangles += numbers_edges ? 0 : 1;
+    }
+
+    __device__ void on_word(uint32_t row, uint32_t x, uint32_t bits)
+    {
+        if constexpr (has_matrix) {
+            matrix.word(row, x) = bits;
+        }
+        triangles += numbers_edges ? 0 : __popc(bits);
+    }
 };
 
-template <class Class>
-__global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
-    count_sides_and_cliques(task_queue queue, const uint32_t *roots, group_memory memory, csr_view graph,
-                            hub_bitmap hubs, edge_window window, count_total *total)
+// A root's triangles have no edge before its own, so roots past the counters' range are skipped. Its cliques
+// are counted in the round that has those edges.
+template <wanted WANTED, class Class>
+__global__ void
+__launch_bounds__(Class::block_threads,
+                  Class::blocks_for(WANTED == wanted::four_cliques && Class::threads <= 256 ? 1280 : 1536))
+    count_at_roots(task_queue queue, const uint32_t *roots, group_memory memory, csr_view graph,
+                   hub_bitmap hubs, edge_counters counters, count_total *totals)
 {
     using group = thread_group<Class::threads>;
-    using Index = cuda::std::conditional_t<Class::capacity != 0, uint32_t, uint64_t>;
+    using Index = std::conditional_t<Class::capacity != 0, uint32_t, uint64_t>;
+    using recorder = edge_recorder<WANTED, Index>;
     __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[group::per_block];
     uint32_t *words = memory.words<Class>();
+    uint64_t triangles = 0;
     partial_count cliques;
     queue.for_each<Class::threads>([&](uint64_t task) {
-        neighbourhood around(graph, roots[task], storage[group::index_in_block()]);
-        // A root's triangles have no side before its own first edge.
-        if (around.first_edge() >= window.first + window.count) {
+        uint32_t root = roots[task];
+        if (recorder::numbers_edges && root >= counters.end_root) {
             return;
         }
-        Index matrix_bytes = bit_matrix<Index>::bytes(around.size());
-        side_counter<Index> sides{{}, {words, around.size()}, words + matrix_bytes / 4, window};
-        group::clear(words, matrix_bytes + 4 * around.size());
-        around.find_edges(graph, hubs, sides);
-        for (uint32_t i = group::thread(); i < around.size(); i += group::size) {
-            if (uint32_t triangles = sides.column_sums[i] + sides.matrix.ones_in_row(i)) {
-                window.add(around.first_edge() + i, triangles);
+        bool counts_cliques =
+            recorder::has_matrix && (!recorder::numbers_edges || root >= counters.first_root);
+        neighbourhood around(graph, root, storage[group::index_in_block()]);
+        recorder found{
+            {words, around.size()}, words + bit_matrix<Index>::bytes(around.size()) / 4, counters, triangles};
+        group::clear(words, recorder::bytes(around.size()));
+        around.find_edges(graph, hubs, found);
+        triangles = found.triangles;
+        for (uint32_t i = group::thread(); recorder::numbers_edges && i < around.size(); i += group::size) {
+            if (uint32_t on_edge = found.column_sums[i] + found.matrix.ones_in_row(i)) {
+                counters.add(around.first_edge() + i, on_edge);
             }
         }
-        if (around.size() > 2 && around.first_edge() >= window.first) {
-            cliques.sum += sides.matrix.template count_triangles<Class::threads>();
-            cliques.flush_if_large(total);
+        if (counts_cliques && around.size() > 2) {
+            cliques.sum += found.matrix.template count_triangles<Class::threads>();
+            cliques.flush_if_large(totals + FOUND_4_CLIQUES);
         }
-        group::sync();
+        if constexpr (recorder::has_matrix) {
+            group::sync();
+        }
     });
-    warp_add_to(total, cliques.sum);
+    if constexpr (!recorder::numbers_edges) {
+        warp_add_to(totals + FOUND_TRIANGLES, triangles);
+    }
+    if constexpr (recorder::has_matrix) {
+        warp_add_to(totals + FOUND_4_CLIQUES, cliques.sum);
+    }
 }
 
-__global__ void __launch_bounds__(thread_group<warp_size>::block_threads, 10)
-    count_group_sides_and_cliques(task_queue queue, root_list roots, csr_view graph, hub_bitmap hubs,
-                                  edge_window window, count_total *total)
+template <wanted WANTED>
+__global__ void __launch_bounds__(thread_group<warp_size>::block_threads,
+                                  WANTED == wanted::edge_triangles ? 10 : 12)
+    count_at_packed_roots(task_queue queue, root_list roots, csr_view graph, hub_bitmap hubs,
+                          edge_counters counters, count_total *totals)
 {
+    uint64_t triangles = 0;
     uint64_t cliques = 0; // A root has under 2^13.
     for_each_root_pack(queue, roots, graph, [&](const root_pack &pack) {
-        uint64_t first_edge = pack.edge - (lane_id() - pack.first_lane);
-        if (!__any_sync(all_lanes, pack.has_neighbour && first_edge < window.first + window.count)) {
-            return;
+        if constexpr (WANTED == wanted::triangles) {
+            pack.find_edges(graph, hubs, unnumbered_edges{},
+                            [&](unsigned /*row*/, uint32_t bits) { triangles += __popc(bits); });
+        } else if constexpr (WANTED == wanted::four_cliques) {
+            uint32_t row = pack.find_row(graph, hubs);
+            triangles += __popc(row);
+            cliques += pack.triangles_from(row);
+        } else if (__any_sync(all_lanes, pack.has_neighbour && pack.root < counters.end_root)) {
+            bool counts_cliques = pack.root >= counters.first_root && pack.root < counters.end_root;
+            uint32_t row = pack.find_row(graph, hubs, counters);
+            if (uint32_t on_edge = __popc(row | transpose_bits(row))) {
+                counters.add(pack.edge, on_edge);
+            }
+            cliques += counts_cliques ? pack.triangles_from(row) : 0;
         }
-        uint32_t row = pack.find_row(graph, hubs, window);
-        if (uint32_t triangles = __popc(row | transpose_bits(row))) {
-            window.add(pack.edge, triangles);
-        }
-        cliques += first_edge - window.first < window.count ? pack.triangles_from(row) : 0;
     });
-    warp_add_to(total, cliques);
+    if constexpr (WANTED != wanted::edge_triangles) {
+        warp_add_to(totals + FOUND_TRIANGLES, triangles);
+    }
+    if constexpr (WANTED != wanted::triangles) {
+        warp_add_to(totals + FOUND_4_CLIQUES, cliques);
+    }
 }
 
-struct side_kernel {
-    static auto of_packs() { return count_group_sides_and_cliques; }
+template <wanted WANTED>
+struct counting_kernel {
+    static auto of_packs() { return count_at_packed_roots<WANTED>; }
     template <class Class>
     static auto of()
     {
-        return count_sides_and_cliques<Class>;
+        return count_at_roots<WANTED, Class>;
     }
-    static uint64_t bytes(uint32_t size) { return bit_matrix<uint64_t>::bytes(size) + 4 * uint64_t{size}; }
+    static uint64_t bytes(uint32_t size) { return edge_recorder<WANTED, uint64_t>::bytes(size); }
 };
 
-// A task is 32 vertices.
-__global__ void add_edge_terms(task_queue queue, csr_view graph, edge_window window, count_total *totals)
+// A task is 32 roots of the counters' range.
+__global__ void add_edge_sums(task_queue queue, csr_view graph, edge_counters counters, count_total *totals)
 {
     __shared__ segment_walk<warp_size> walks[thread_group<warp_size>::per_block];
-    edge_sums terms{};
+    edge_sums found{};
     queue.for_each<warp_size>([&](uint64_t task) {
-        uint64_t vertex = min_u64(task * warp_size + lane_id(), graph.vertex_count);
-        uint64_t start = max_u64(graph.out_offsets[vertex], window.first);
-        uint64_t end =
-            min_u64(graph.out_offsets[min_u64(vertex + 1, graph.vertex_count)], window.first + window.count);
-        walks[warp_id()].run(
-            graph.out_neighbours + start, end > start ? end - start : 0,
-            [&](uint32_t higher, uint32_t owner, const uint32_t *address) {
-                edge_sums_add(&terms, degree_of(&graph, task * warp_size + owner), degree_of(&graph, higher),
-                              window.triangles[address - graph.out_neighbours - window.first]);
-            });
+        uint64_t first = counters.first_root + task * warp_size;
+        uint64_t start = graph.out_offsets[min_u64(first + lane_id(), counters.end_root)];
+        uint64_t end = graph.out_offsets[min_u64(first + lane_id() + 1, counters.end_root)];
+        walks[warp_id()].run(graph.out_neighbours + start, end - start,
+                             [&](uint32_t higher, uint32_t owner, const uint32_t *address) {
+                                 edge_sums_add(
+                                     &found, degree_of(&graph, first + owner), degree_of(&graph, higher),
+                                     counters.triangles[address - graph.out_neighbours - counters.first]);
+                             });
     });
 #pragma unroll
-    for (unsigned term = 0; term < EDGE_SUM_COUNT; term++) {
-        warp_add_to(totals + term, terms.sums[term]);
+    for (unsigned sum = 0; sum < EDGE_SUM_COUNT; sum++) {
+        warp_add_to(totals + sum, found.sums[sum]);
     }
 }
 
-const preloaded_kernels preloaded(add_edge_terms);
+const preloaded_kernels preloaded(add_edge_sums);
 
-gmine_status count_triangles(gmine_graph *graph, count128 *triangles)
+template <wanted WANTED>
+void count_totals(cuda_graph &graph, const char *stage, work_unit work, count_total *totals)
 {
-    return with_cuda_graph(graph, [&](cuda_graph &g) {
-        device_scalar<count_total> total(g.memory);
-        neighbourhood_launch<triangle_kernel> launch(g, 2);
-        device_hub_bitmap hubs(g, false, 0.75);
-        concurrent_kernels kernels(g, "counting triangles");
-        launch.start(kernels, g.view, hubs.view(), total.data());
-        kernels.wait();
-        count_total sum = total.read();
-        *triangles = count_total_value(&sum);
-    });
+    neighbourhood_launch<counting_kernel<WANTED>> launch(graph, work.roots, 2);
+    auto hubs = device_hub_bitmap::triangle(graph, false, 0.75);
+    concurrent_kernels kernels(graph.memory, stage);
+    launch.start(kernels, graph.view, hubs.view(), edge_counters{}, totals);
+    kernels.wait(work);
 }
 
-gmine_status sum_edge_terms(gmine_graph *graph, edge_sums *sums, count128 *four_cliques)
+void sum_over_edges(cuda_graph &graph, const char *stage, work_unit work, count_total *totals)
 {
-    return with_cuda_graph(graph, [&](cuda_graph &g) {
-        constexpr unsigned clique_total = EDGE_SUM_COUNT;
-        auto totals = zeroed_buffer<count_total>(g.memory, clique_total + 1);
-        neighbourhood_launch<side_kernel> launch(g, 2);
-        uint64_t edges = g.facts.edge_count;
-        buffer<uint32_t> counters(g.memory,
-                                  min_u64(edges, 2 * max_u64(g.memory.largest_block(0.9) / 8, 512)));
-        device_hub_bitmap hubs(g, true, 0.75);
-        concurrent_kernels kernels(g, "counting triangles");
-        auto part = [&](uint64_t edge) { return static_cast<double>(edge) / static_cast<double>(edges); };
-        for (uint64_t first = 0; first < edges; first += counters.size()) {
-            edge_window window{first, min_u64(counters.size(), edges - first), counters.data()};
-            counters.fill_bytes(0);
-            launch.start(kernels, g.view, hubs.view(), window, totals.data() + clique_total);
-            kernels.wait(part(first), part(first + window.count));
-            kernels.launch(add_edge_terms, launch_shape::of<warp_size>(0, 8),
-                           divide_up(g.facts.vertex_count, warp_size), g.view, window, totals.data());
-            kernels.wait(part(first + window.count), part(first + window.count));
-        }
-        std::array<count_total, clique_total + 1> found{};
-        totals.copy_to(found.data(), found.size());
-        for (unsigned term = 0; term < EDGE_SUM_COUNT; term++) {
-            sums->sums[term] = count_total_value(&found[term]);
-        }
-        *four_cliques = count_total_value(&found[clique_total]);
-    });
+    neighbourhood_launch<counting_kernel<wanted::edge_triangles>> launch(graph, work.roots, 2);
+    items_by_vertex edges{graph.view.out_offsets, graph.facts.vertex_count, graph.facts.edge_count};
+    uint64_t pairs = max_u64(graph.memory.largest_block(0.9) / 8, 512 + graph.facts.max_out_degree);
+    buffer<uint32_t> triangles(graph.memory, 2 * min_u64(edges.total / 2 + 1, pairs));
+    auto hubs = device_hub_bitmap::triangle(graph, true, 0.75);
+    concurrent_kernels kernels(graph.memory, stage);
+    for_each_fitting_range(
+        graph.memory, work, edges, triangles.size() - 1, [&](fitting_range range, work_unit step) {
+            uint64_t first = range.first_item / 2 * 2;
+            edge_counters counters{first, range.end_item - first, triangles.data(), range.first, range.end};
+            triangles.fill_bytes(0);
+            launch.start(kernels, graph.view, hubs.view(), counters, totals);
+            kernels.wait(step);
+            kernels.launch(add_edge_sums, shape_of<warp_size>(0, 8),
+                           divide_up(range.end - range.first, warp_size), graph.view, counters, totals);
+            kernels.wait(work_step(step, 1, 1, 1));
+        });
 }
 
 } // namespace
 } // namespace gmine
 
-extern "C" const triangle_operators cuda_triangles{gmine::count_triangles, gmine::sum_edge_terms};
+gmine_status cuda_count_small_cliques(const gmine_graph *graph, const clique_plan *plan, work_unit work,
+                                      result_sink sink)
+{
+    using namespace gmine;
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        device_totals totals(g.memory, SMALL_CLIQUE_COUNTS);
+        auto count = plan->size == 3 ? count_totals<wanted::triangles> : count_totals<wanted::four_cliques>;
+        (plan->sums_edges ? sum_over_edges : count)(g, small_clique_stage(plan), work, totals.data());
+        totals.give_to(sink);
+        if (plan->sums_edges) {
+            sink.counts[FOUND_TRIANGLES] = sink.counts[SUM_TRIANGLES] / 3;
+        }
+    });
+}

@@ -55,7 +55,7 @@ static inline void add(counter *counts, const embedding *e, uint64_t labels, ext
                        int64_t amount)
 {
     const pattern_coding *coding = counts->job->coding;
-    const csr_view *graph = &counts->job->table->graph->host;
+    const csr_view *graph = host_csr(counts->job->table->graph);
     if (!coding->fits_a_word) {
         add_pattern(counts, labelled_pattern(graph, e, grown.shape, vertex), amount);
         return;
@@ -73,7 +73,7 @@ static inline void add(counter *counts, const embedding *e, uint64_t labels, ext
 static void count_row(counter *counts, uint64_t row, uint64_t skipped, uint64_t left)
 {
     const aggregation *job = counts->job;
-    const csr_view *graph = &job->table->graph->host;
+    const csr_view *graph = host_csr(job->table->graph);
     embedded_vertex at[MAX_PATTERN_SIZE] = {0};
     embedding e = {.at = at};
     embedding_prepare(&e, graph, &job->table->view, job->level, row, job->step);
@@ -134,7 +134,7 @@ gmine_status cpu_aggregate(void *table, unsigned level, const expansion_step *st
 {
     aggregation job = {table, level, step, coding, tally};
     const table_level *rows = &job.table->levels[level];
-    return run_tasks(job.table->graph->context, "expanding",
+    return run_tasks(*job.table->work, "expanding",
                      divide_up(rows->starts[rows->row_count], CANDIDATES_PER_TASK), TASKS_PER_THREAD, worker,
                      &job);
 }

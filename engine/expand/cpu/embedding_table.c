@@ -25,15 +25,17 @@ static gmine_status pass_worker(task_claim *claim, void *shared)
 
 static gmine_status run_pass(table_pass pass)
 {
-    return run_tasks(pass.table->graph->context, "expanding", divide_up(pass.range.count, ITEMS_PER_TASK),
+    return run_tasks(*pass.table->work, "expanding", divide_up(pass.range.count, ITEMS_PER_TASK),
                      TASKS_PER_THREAD, pass_worker, &pass);
 }
 
-static gmine_status create_table(gmine_graph *graph, uint64_t bytes_per_row, void **table, uint64_t *batch)
+static gmine_status create_table(const gmine_graph *graph, const work_unit *work, uint64_t bytes_per_row,
+                                 void **table, uint64_t *batch)
 {
     cpu_table *created = NULL;
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, created, 1));
     created->graph = graph;
+    created->work = work;
     *table = created;
     *batch = max_u64(1, min_u64(LARGEST_AUTO_BATCH, host_bytes_left(graph->context) / 2 / bytes_per_row));
     return GMINE_OK;
@@ -90,7 +92,7 @@ static void count_rows(const table_pass *pass, uint64_t first, uint64_t end)
     embedding e = {.at = at};
     for (uint64_t row = first; row < end; row++) {
         table->levels[pass->level].starts[row + 1] =
-            embedding_prepare(&e, &table->graph->host, &table->view, pass->level, row, pass->step);
+            embedding_prepare(&e, host_csr(table->graph), &table->view, pass->level, row, pass->step);
     }
 }
 
@@ -109,7 +111,7 @@ static void write_starts(const table_pass *pass, uint64_t first, uint64_t end)
 {
     cpu_table *table = pass->table;
     for (uint64_t i = first; i < end; i++) {
-        table->valid[i] = write_start(&table->graph->host, pass->step,
+        table->valid[i] = write_start(host_csr(table->graph), pass->step,
                                       pass->range.first + i * pass->range.stride, &table->view.rows[0][i]);
     }
 }
@@ -117,7 +119,7 @@ static void write_starts(const table_pass *pass, uint64_t first, uint64_t end)
 static void write_rows(const table_pass *pass, uint64_t first, uint64_t end)
 {
     cpu_table *table = pass->table;
-    const csr_view *graph = &table->graph->host;
+    const csr_view *graph = host_csr(table->graph);
     const table_level *parents = &table->levels[pass->level - 1];
     embedded_vertex at[MAX_PATTERN_SIZE] = {0};
     embedding e = {.at = at};
@@ -186,7 +188,7 @@ static gmine_status keep_valid(void *table, unsigned level, const flat_rows *fla
     return GMINE_OK;
 }
 
-const expansion_operators cpu_expansion = {
-    6e-9,          create_table,       free_table,    count_candidates, write_level,
-    cpu_aggregate, finish_aggregating, flatten_level, keep_valid,
+const table_operations cpu_embedding_table = {
+    create_table,  free_table,         count_candidates, write_level,
+    cpu_aggregate, finish_aggregating, flatten_level,    keep_valid,
 };

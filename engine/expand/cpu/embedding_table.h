@@ -1,4 +1,4 @@
-/* The embedding table in host memory. expansion_operators.h says what its levels mean. */
+/* The embedding table in host memory. engine/expand/embedding_table.h says what its levels mean. */
 #pragma once
 
 #include "engine/expand/embedding_table.h"
@@ -9,7 +9,8 @@ typedef struct {
 } table_level;
 
 typedef struct {
-    gmine_graph *graph;
+    const gmine_graph *graph;
+    const work_unit *work;
     table_view view;
     table_level levels[MAX_LEVELS];
     uint8_t *valid;

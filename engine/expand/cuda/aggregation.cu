@@ -10,7 +10,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/expand/cuda/code_cache.cuh"
 #include "engine/expand/cuda/embedding_table.cuh"
+#include "engine/runtime/cuda/tasks.cuh"
 #include "prims/cuda/balance/chunk_walk.cuh"
 
 namespace gmine
@@ -83,7 +85,7 @@ private:
     __device__ __noinline__ static void add_wide(const aggregation &job, const embedding &e, shape_bits shape,
                                                  uint32_t vertex, int64_t amount)
     {
-        job.counters.add(labelled_pattern(&job.graph, &e, shape, vertex), amount);
+        add_pattern(job.counters, labelled_pattern(&job.graph, &e, shape, vertex), amount);
     }
 
     const aggregation &job_;
@@ -321,9 +323,9 @@ void cuda_table::aggregate(unsigned level, const expansion_step &step, const pat
     if (!counters || !kernels) {
         counters.emplace(graph,
                          most_raw_patterns(min_u32(width + 1, MAX_PATTERN_SIZE), coding, step.directed));
-        kernels.emplace(graph, "expanding");
+        kernels.emplace(graph.memory, "expanding");
     }
-    counters->expect_total(tally, 2 * rows.candidates + rows.row_count * graph.facts.max_degree);
+    counters->expect_total(tally, work, 2 * rows.candidates + rows.row_count * graph.facts.max_degree);
     // What the rows leave of a multiprocessor's memory caches the lists and the filter.
     constexpr unsigned bytes_for_rows = 3584;
     static_assert(sizeof(code_cache) + warps_per_block * (sizeof(warp_storage) + bytes_for_rows) <= 99 << 10,
@@ -345,18 +347,16 @@ void cuda_table::aggregate(unsigned level, const expansion_step &step, const pat
                     0,
                     rows_at_once};
     launch_shape shape{warps_per_block * warp_size, warps_per_block, rows_at_once * staged_row_bytes(width)};
-    auto part = [&](uint64_t candidate) {
-        return static_cast<double>(candidate) / static_cast<double>(rows.candidates);
-    };
     for (; job.first < rows.candidates; job.first = job.end) {
         // The one row that a launch starts inside may add its free shape as well.
-        job.end = job.first + min_u64(rows.candidates - job.first, counters->additions_left(tally) - 1);
+        job.end = job.first + min_u64(rows.candidates - job.first, counters->additions_left(tally, work) - 1);
         uint64_t even_split =
             (job.end - job.first) / (256 * uint64_t{graph.device.description.multiprocessors});
         job.candidates_per_task = std::clamp<uint64_t>(even_split, 128, most_candidates_per_task);
         kernels->launch(aggregate_candidates, shape, divide_up(job.end - job.first, job.candidates_per_task),
                         job);
-        kernels->wait(part(job.first), part(job.end));
+        kernels->wait(work_step(work, static_cast<double>(job.first), static_cast<double>(job.end),
+                                static_cast<double>(rows.candidates)));
     }
 }
 

@@ -7,6 +7,7 @@
 #include "engine/runtime/cuda/transfer.cuh"
 #include "engine/runtime/host_memory.h"
 #include "prims/cuda/compaction.cuh"
+#include "prims/cuda/for_each_index.cuh"
 
 namespace gmine
 {
@@ -20,7 +21,8 @@ gmine_status with_table(void *opaque, Body body) noexcept
     return guarded(table.graph.device, [&] { body(table); });
 }
 
-gmine_status create_table(gmine_graph *graph, uint64_t bytes_per_row, void **table, uint64_t *batch)
+gmine_status create_table(const gmine_graph *graph, const work_unit *work, uint64_t bytes_per_row,
+                          void **table, uint64_t *batch)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         // Pinning is slow, so a table that is not wholly on the device stays small.
@@ -32,7 +34,7 @@ gmine_status create_table(gmine_graph *graph, uint64_t bytes_per_row, void **tab
         // Even there, scans keep a little on the device for each row.
         uint64_t on_host = min_u64(min_u64(largest_on_host, fitting_on_host), g.memory.bytes_left() / 4);
         *batch = max_u64(1, on_device ? min_u64(largest_on_device, fitting) : on_host);
-        *table = new cuda_table(g);
+        *table = new cuda_table(g, *work);
     });
 }
 
@@ -124,7 +126,7 @@ gmine_status finish_aggregating(void *opaque, signed_tally *tally)
 {
     return with_table(opaque, [&](cuda_table &table) {
         if (table.counters) {
-            table.counters->empty_into(tally);
+            table.counters->empty_into(tally, table.work);
         }
     });
 }
@@ -144,11 +146,9 @@ void flatten_on_device(cuda_table &table, unsigned level, flat_rows &flat)
 
 void copy_to_host(cuda_table &table, flat_rows &flat)
 {
-    void *block = host_allocate(table.graph.device.context, flat.count,
-                                sizeof *flat.arcs + flat.width * sizeof *flat.vertices + 1);
-    throw_if_failed(block ? GMINE_OK : GMINE_ERROR_MEMORY);
-    table.flattened.on_host.emplace(static_cast<char *>(block), host_free);
-    flat.arcs = static_cast<uint64_t *>(block);
+    table.flattened.on_host = allocate_on_host<char>(
+        table.work.context, flat.count * (sizeof *flat.arcs + flat.width * sizeof *flat.vertices + 1));
+    flat.arcs = reinterpret_cast<uint64_t *>(table.flattened.on_host.get());
     flat.vertices = reinterpret_cast<uint32_t *>(flat.arcs + flat.count);
     flat.valid = reinterpret_cast<uint8_t *>(flat.vertices + flat.count * flat.width);
     table.flattened.arcs.copy_to(flat.arcs, flat.count);
@@ -166,9 +166,8 @@ gmine_status flatten_level(void *opaque, unsigned level, flat_rows *flat, const 
             return;
         }
         if (ids && !table.ids.size()) {
-            table.ids = buffer<uint64_t>(table.graph.memory, table.graph.facts.vertex_count,
-                                         residence::prefer_device);
-            upload(table.graph.device, table.ids.data(), {{ids, table.ids.size() * sizeof *ids}});
+            table.ids = uploaded(table.graph.memory, table.work, ids, table.graph.facts.vertex_count,
+                                 residence::prefer_device);
         }
         // A caller with a CUDA runtime of its own may use any stream.
         synchronize(table.graph.device.stream);
@@ -190,14 +189,7 @@ gmine_status keep_valid(void *opaque, unsigned level, const flat_rows *flat, uin
 } // namespace
 } // namespace gmine
 
-extern "C" const expansion_operators cuda_expansion{
-    1e-11,
-    gmine::create_table,
-    gmine::free_table,
-    gmine::count_candidates,
-    gmine::write_level,
-    gmine::aggregate,
-    gmine::finish_aggregating,
-    gmine::flatten_level,
-    gmine::keep_valid,
+const table_operations cuda_embedding_table{
+    gmine::create_table, gmine::free_table,         gmine::count_candidates, gmine::write_level,
+    gmine::aggregate,    gmine::finish_aggregating, gmine::flatten_level,    gmine::keep_valid,
 };

@@ -1,4 +1,5 @@
-// The embedding table on a GPU, in the graph's memory mode. expansion_operators.h says what its levels mean.
+// The embedding table on a GPU, in the graph's memory mode. engine/expand/embedding_table.h says what its
+// levels mean.
 #pragma once
 
 #include <optional>
@@ -6,7 +7,7 @@
 #include "engine/expand/cuda/neighbour_filter.cuh"
 #include "engine/expand/cuda/pattern_counters.cuh"
 #include "engine/expand/embedding_table.h"
-#include "engine/runtime/cuda/tasks.cuh"
+#include "engine/runtime/cuda/concurrent_kernels.cuh"
 
 namespace gmine
 {
@@ -20,20 +21,19 @@ struct table_level {
 
 // A level as flat rows, on the device and, for a visitor there, on the host.
 struct flattened_level {
-    using host_block = std::unique_ptr<char, void (*)(const void *)>;
-
     buffer<uint32_t> vertices;
     buffer<uint64_t> arcs;
-    std::optional<host_block> on_host;
+    host_array<char> on_host{nullptr, host_free};
 };
 
 struct cuda_table {
-    explicit cuda_table(cuda_graph &owner) : graph(owner), filter(owner) {}
+    cuda_table(cuda_graph &owner, const work_unit &step) : graph(owner), work(step), filter(owner) {}
 
     void aggregate(unsigned level, const expansion_step &step, const pattern_coding &coding,
                    signed_tally *tally);
 
     cuda_graph &graph;
+    const work_unit &work;
     neighbour_filter filter;
     std::array<table_level, MAX_LEVELS> levels;
     table_view view{};

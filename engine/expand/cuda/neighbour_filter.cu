@@ -1,6 +1,6 @@
 #include "engine/expand/cuda/neighbour_filter.cuh"
 
-#include "prims/cuda/device_algorithms.cuh"
+#include "prims/cuda/for_each_index.cuh"
 #include "prims/cuda/warp.cuh"
 
 namespace gmine

@@ -1,7 +1,7 @@
-/* Builds the ranked graph on the host.
+/* Builds the CSR on the host.
  *
- * The slots' lists give the degrees, and those the ranks. Each list is then renamed and sorted into its final
- * place. No two threads write to one list, so an undirected graph needs no atomics. */
+ * The slots' lists give the degrees, and those the order of the vertices. Each list is then renumbered and
+ * sorted into its final place. No two threads write to one list, so an undirected graph needs no atomics. */
 #include <string.h>
 
 #include "engine/graph/arc_marks.h"
@@ -19,7 +19,8 @@ typedef struct builder builder;
 typedef void (*item_pass)(builder *build, uint32_t item);
 
 struct builder {
-    gmine_context *context;
+    work_unit work;
+    gmine_graph *graph;
     const edge_list *edges;
     csr_view *view;
     graph_facts *facts;
@@ -27,11 +28,11 @@ struct builder {
 
     slot_lists lists;
     uint32_t *vertex_of_slot; /* By slot. */
-    uint32_t *lengths;        /* By rank: the degrees, and later the upper degrees. */
+    uint32_t *lengths;        /* By vertex: the degrees, and later the out-degrees. */
 
     /* The counting sort by degree works on equal parts of the slots. */
     uint32_t part_count;
-    uint32_t *next_vertices; /* By part and degree: a number of vertices, and then the next one's rank. */
+    uint32_t *next_vertices; /* By part and degree: a number of vertices, and then the next one's number. */
 };
 
 static gmine_status item_worker(task_claim *claim, void *job)
@@ -46,7 +47,7 @@ static gmine_status item_worker(task_claim *claim, void *job)
 static gmine_status for_all(builder *build, uint32_t count, uint64_t per_thread, item_pass pass)
 {
     build->pass = pass;
-    return run_tasks(build->context, BUILD_STAGE, count, per_thread, item_worker, build);
+    return run_tasks(build->work, BUILD_STAGE, count, per_thread, item_worker, build);
 }
 
 static uint32_t largest_of(const gmine_context *context, const uint32_t *values, uint32_t count)
@@ -61,7 +62,7 @@ static uint32_t largest_of(const gmine_context *context, const uint32_t *values,
     return largest;
 }
 
-/* Ranks */
+/* The degree order */
 
 static bool is_vertex(const builder *build, uint32_t slot)
 {
@@ -99,7 +100,7 @@ static gmine_status record_degree_runs(builder *build)
         }
         runs += facts->vertex_count > first;
     }
-    RETURN_IF_FAILED(HOST_ALLOCATE(build->context, facts->degree_runs, runs + 1));
+    RETURN_IF_FAILED(HOST_ALLOCATE(build->work.context, facts->degree_runs, runs + 1));
     const uint32_t *firsts = next_vertices_of(build, 0);
     for (uint32_t degree = 0; degree <= facts->max_degree; degree++) {
         if (firsts[degree] < (degree < facts->max_degree ? firsts[degree + 1] : facts->vertex_count)) {
@@ -117,7 +118,7 @@ static void number_part(builder *build, uint32_t part)
         if (is_vertex(build, slot)) {
             uint32_t degree = build->lists.degrees[slot];
             uint32_t vertex = build->vertex_of_slot[slot] = next_vertices[degree]++;
-            build->view->slots[vertex] = slot;
+            build->graph->slots[vertex] = slot;
             build->lengths[vertex] = degree;
         }
     }
@@ -125,12 +126,12 @@ static void number_part(builder *build, uint32_t part)
 
 static gmine_status order_by_degree(builder *build)
 {
-    gmine_context *context = build->context;
+    gmine_context *context = build->work.context;
     csr_view *view = build->view;
     uint32_t slots = build->lists.slot_count;
     build->facts->max_degree = largest_of(context, build->lists.degrees, slots);
     uint64_t degree_count = (uint64_t)build->facts->max_degree + 1;
-    /* The parts' counts together take no more room than the slots. */
+    /* The parts' counts together take no more memory than the slots. */
     uint64_t most_parts = slots / max_u64(degree_count, VERTICES_PER_THREAD);
     build->part_count = (uint32_t)max_u64(min_u64(most_parts, context_threads(context)), 1);
     RETURN_IF_FAILED(HOST_ALLOCATE(context, build->next_vertices, build->part_count * degree_count));
@@ -138,7 +139,7 @@ static gmine_status order_by_degree(builder *build)
     RETURN_IF_FAILED(record_degree_runs(build));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, build->vertex_of_slot, slots));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, build->lengths, view->vertex_count));
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, view->slots, view->vertex_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, build->graph->slots, view->vertex_count));
     return for_all(build, build->part_count, 1, number_part);
 }
 
@@ -187,13 +188,14 @@ static void copy_out_neighbours(builder *build, uint32_t vertex)
 
 static gmine_status fill_lists(builder *build)
 {
-    gmine_context *context = build->context;
+    gmine_context *context = build->work.context;
     csr_view *view = build->view;
     RETURN_IF_FAILED(HOST_ALLOCATE(context, view->offsets, (uint64_t)view->vertex_count + 1));
     running_sums(context, build->lengths, view->vertex_count, view->offsets);
     build->facts->edge_count = view->edge_count = view->offsets[view->vertex_count] / 2;
     RETURN_IF_FAILED(HOST_ALLOCATE(context, view->neighbours, 2 * view->edge_count));
-    RETURN_IF_FAILED(touch_pages(context, view->neighbours, 2 * view->edge_count * sizeof *view->neighbours));
+    RETURN_IF_FAILED(
+        touch_pages(build->work, view->neighbours, 2 * view->edge_count * sizeof *view->neighbours));
     RETURN_IF_FAILED(for_all(build, build->lists.bucket_count, build->lists.buckets_per_thread, place_lists));
     slot_lists_free(&build->lists);
 
@@ -202,7 +204,7 @@ static gmine_status fill_lists(builder *build)
     running_sums(context, build->lengths, view->vertex_count, view->out_offsets);
     RETURN_IF_FAILED(HOST_ALLOCATE(context, view->out_neighbours, view->edge_count));
     RETURN_IF_FAILED(
-        touch_pages(context, view->out_neighbours, view->edge_count * sizeof *view->out_neighbours));
+        touch_pages(build->work, view->out_neighbours, view->edge_count * sizeof *view->out_neighbours));
     return for_all(build, view->vertex_count, VERTICES_PER_THREAD, copy_out_neighbours);
 }
 
@@ -219,25 +221,26 @@ static void mark_arcs(void *job, unsigned part, const packed_edge *rows, uint64_
 
 static void copy_label(builder *build, uint32_t vertex)
 {
-    build->view->labels[vertex] = build->edges->labels[build->view->slots[vertex]];
+    build->view->labels[vertex] = build->edges->labels[build->graph->slots[vertex]];
 }
 
-gmine_status cpu_build_graph(gmine_graph *graph, edge_list *edges)
+gmine_status cpu_build_graph(gmine_graph *graph, edge_list *edges, work_unit work)
 {
     gmine_context *context = graph->context;
-    csr_view *view = &graph->host;
-    builder build = {.context = context, .edges = edges, .view = view, .facts = &graph->facts};
+    csr_view *view = &graph->placement->host;
+    builder build = {.work = work, .graph = graph, .edges = edges, .view = view, .facts = &graph->facts};
     gmine_status status = GMINE_OK;
-    TRY(slot_lists_create(context, edges, graph->facts.directed, &build.lists));
+    TRY(slot_lists_create(work, edges, graph->facts.directed, &build.lists));
     graph->facts.self_loops = build.lists.loop_count;
     TRY(order_by_degree(&build));
     TRY(fill_lists(&build));
     if (graph->facts.directed) {
         TRY(HOST_ALLOCATE(context, view->directions, direction_bytes(view->edge_count)));
-        TRY(walk_rows(context, edges, row_part_count(context, edges), mark_arcs, &build));
+        TRY(walk_rows(work, edges, row_part_count(context, edges), mark_arcs, &build));
     }
     if (edges->labels) {
-        TRY(HOST_ALLOCATE(context, view->labels, view->vertex_count));
+        TRY(HOST_ALLOCATE(context, graph->labels, view->vertex_count));
+        view->labels = graph->labels;
         TRY(for_all(&build, view->vertex_count, VERTICES_PER_THREAD, copy_label));
     }
 done:

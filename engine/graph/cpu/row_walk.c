@@ -39,9 +39,9 @@ static gmine_status part_worker(task_claim *claim, void *shared)
     return GMINE_OK;
 }
 
-gmine_status walk_rows(gmine_context *context, const edge_list *edges, unsigned part_count, row_visitor visit,
+gmine_status walk_rows(work_unit work, const edge_list *edges, unsigned part_count, row_visitor visit,
                        void *job)
 {
     row_walk walk = {edges, divide_up(edge_list_rows(edges), part_count), visit, job};
-    return run_tasks(context, BUILD_STAGE, part_count, 1, part_worker, &walk);
+    return run_tasks(work, BUILD_STAGE, part_count, 1, part_worker, &walk);
 }

@@ -1,6 +1,6 @@
-/* Dealing rows straight into their lists would cost a cache miss and an atomic for each end. So both arcs of
- * every row are dealt into a few buckets, at places counted out beforehand, and one thread then splits a
- * bucket into lists within its cache. */
+/* Scattering rows straight into their lists would cost a cache miss and an atomic for each end. So both arcs
+ * of every row are scattered into a few buckets, at places counted out beforehand, and one thread then splits
+ * a bucket into lists within its cache. */
 #include "engine/graph/cpu/slot_lists.h"
 
 #include <string.h>
@@ -164,8 +164,9 @@ done:
     return status;
 }
 
-gmine_status slot_lists_create(gmine_context *context, edge_list *edges, bool keep_rows, slot_lists *lists)
+gmine_status slot_lists_create(work_unit work, edge_list *edges, bool keep_rows, slot_lists *lists)
 {
+    gmine_context *context = work.context;
     unsigned bits = bit_width(edges->slot_count >> WANTED_BUCKET_COUNT_BITS >> 1);
     *lists = (slot_lists){.slot_count = edges->slot_count};
     lists->bucket_bits = min_u32(max_u32(bits, FEWEST_BUCKET_BITS), MOST_BUCKET_BITS);
@@ -177,19 +178,19 @@ gmine_status slot_lists_create(gmine_context *context, edge_list *edges, bool ke
     TRY(HOST_ALLOCATE(context, lists->bucket_starts, lists->bucket_count + 1));
     TRY(HOST_ALLOCATE(context, lists->has_loop, lists->slot_count));
     TRY(HOST_ALLOCATE(context, buckets.places, (uint64_t)part_count * lists->bucket_count));
-    TRY(walk_rows(context, edges, part_count, count_arcs, &buckets));
+    TRY(walk_rows(work, edges, part_count, count_arcs, &buckets));
     uint64_t arcs = count_out_places(&buckets, part_count);
     TRY(HOST_ALLOCATE(context, lists->ends, arcs));
     TRY(HOST_ALLOCATE(context, buckets.owners, arcs));
-    TRY(touch_pages(context, lists->ends, arcs * sizeof *lists->ends));
-    TRY(touch_pages(context, buckets.owners, arcs * sizeof *buckets.owners));
-    TRY(walk_rows(context, edges, part_count, scatter_arcs, &buckets));
+    TRY(touch_pages(work, lists->ends, arcs * sizeof *lists->ends));
+    TRY(touch_pages(work, buckets.owners, arcs * sizeof *buckets.owners));
+    TRY(walk_rows(work, edges, part_count, scatter_arcs, &buckets));
     if (!keep_rows) {
         edge_list_free_rows(edges);
     }
     TRY(HOST_ALLOCATE(context, lists->degrees, lists->slot_count));
     lists->buckets_per_thread = divide_up(lists->bucket_count + 1, arcs / ARCS_PER_THREAD + 1);
-    TRY(run_tasks(context, BUILD_STAGE, lists->bucket_count, lists->buckets_per_thread, bucket_worker,
+    TRY(run_tasks(work, BUILD_STAGE, lists->bucket_count, lists->buckets_per_thread, bucket_worker,
                   &buckets));
 done:
     host_free(buckets.places);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/graph/edge_list.h"
+#include "engine/runtime/work.h"
 #include "prims/integers.h"
 
 /* A bucket is 2^bucket_bits slots in a row, whose lists follow one another from the bucket's start. */
@@ -22,5 +23,5 @@ static inline uint32_t first_slot_of(const slot_lists *lists, uint64_t bucket)
 }
 
 /* Frees the rows as early as it can, unless they are to be kept. Free the lists after a failure too. */
-gmine_status slot_lists_create(gmine_context *context, edge_list *edges, bool keep_rows, slot_lists *lists);
+gmine_status slot_lists_create(work_unit work, edge_list *edges, bool keep_rows, slot_lists *lists);
 void slot_lists_free(slot_lists *lists);

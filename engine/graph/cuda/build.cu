@@ -1,8 +1,8 @@
-// Builds the ranked graph on the GPU.
+// Builds the CSR on the GPU.
 //
-// Idea: three sorts of the edges. The first finds the repeats, which gives the degrees and so the ranks. The
-// second, on ranks, gives the lists of higher neighbours; the third, stable on the other end, the lower ones.
-// Both ends are packed into as few bits as they need, which saves radix passes.
+// Idea: three sorts of the edges. The first finds the repeats, which gives the degrees and so the order of
+// the vertices. The second, on their new numbers, gives the out-neighbours; the third, stable on the other
+// end, the rest. Both ends are packed into as few bits as they need, which saves radix passes.
 #include <algorithm>
 #include <cmath>
 
@@ -11,6 +11,7 @@
 #include "engine/runtime/cuda/transfer.cuh"
 #include "engine/runtime/host_memory.h"
 #include "prims/cuda/device_algorithms.cuh"
+#include "prims/cuda/for_each_index.cuh"
 
 namespace gmine
 {
@@ -35,17 +36,15 @@ struct build_totals {
 };
 
 struct builder {
-    builder(cuda_graph &target, const edge_list &input)
-        : graph(target), memory(target.memory), stream(target.device.stream), edges(input),
-          facts(target.graph.facts), format{max_u32(1, bit_width(input.slot_count))}, totals(memory),
+    builder(gmine_graph &owner, cuda_graph &target, const edge_list &input, work_unit own_work)
+        : graph(owner), device(target.device), work(own_work), memory(target.memory),
+          stream(target.device.stream), edges(input),
+          facts(owner.facts), format{max_u32(1, bit_width(input.slot_count))}, totals(memory),
           keys(memory, facts.rows), spare(memory, facts.rows)
     {
     }
 
-    void step(double fraction) const
-    {
-        throw_if_failed(context_progress(graph.device.context, "building the graph", fraction));
-    }
+    void step(double fraction) const { throw_if_failed(work_progress(work, "building the graph", fraction)); }
 
     void upload_rows(packed_edge *target) const
     {
@@ -54,7 +53,7 @@ struct builder {
         for (size_t i = 0; i < edges.block_count; i++) {
             pieces.push_back({edges.blocks[i].rows, edges.blocks[i].count * sizeof(packed_edge)});
         }
-        upload(graph.device, target, pieces);
+        upload(device, work, target, pieces);
     }
 
     // Leaves the distinct edges in `keys`, and returns 1 + the degree of each slot that is a vertex, else 0.
@@ -105,7 +104,7 @@ struct builder {
                 }
             });
         uint32_t count = totals.read().degree_runs;
-        throw_if_failed(HOST_ALLOCATE(graph.device.context, facts.degree_runs, count + 1));
+        throw_if_failed(HOST_ALLOCATE(graph.context, facts.degree_runs, count + 1));
         runs.copy_to(facts.degree_runs, count);
         std::sort(facts.degree_runs, facts.degree_runs + count,
                   [](degree_run a, degree_run b) { return a.first < b.first; });
@@ -119,7 +118,7 @@ struct builder {
         facts.max_degree = count ? facts.degree_runs[count - 1].degree : 0;
     }
 
-    // Fills in the offsets, the labels and the host's slots, and returns the rank of each slot.
+    // Fills in the offsets, the labels and the host's slots, and returns the vertex of each slot.
     buffer<uint32_t> order_by_degree(buffer<uint32_t> weights)
     {
         buffer<uint32_t> order(memory, edges.slot_count);
@@ -140,16 +139,16 @@ struct builder {
                        });
         arrays.offsets = buffer<uint64_t>(memory, vertices + 1);
         exclusive_sums(memory, degrees, vertices, arrays.offsets.data());
-        throw_if_failed(HOST_ALLOCATE(graph.device.context, graph.graph.host.slots, vertices));
-        order.copy_to(graph.graph.host.slots, vertices, unused_slots);
+        throw_if_failed(HOST_ALLOCATE(graph.context, graph.slots, vertices));
+        order.copy_to(graph.slots, vertices, unused_slots);
         if (edges.labels) {
-            upload(graph.device, weights.data(), {{edges.labels, edges.slot_count * sizeof *edges.labels}});
+            upload(device, work, weights.data(), {{edges.labels, edges.slot_count * sizeof *edges.labels}});
             arrays.labels = buffer<uint32_t>(memory, vertices);
             for_each_index(stream, vertices,
                            [slots, by_slot = weights.data(), labels = arrays.labels.data()] __device__(
                                uint64_t vertex) { labels[vertex] = by_slot[slots[vertex]]; });
-            throw_if_failed(HOST_ALLOCATE(graph.device.context, graph.graph.host.labels, vertices));
-            arrays.labels.copy_to(graph.graph.host.labels, vertices);
+            throw_if_failed(HOST_ALLOCATE(graph.context, graph.labels, vertices));
+            arrays.labels.copy_to(graph.labels, vertices);
         }
         return vertex_of_slot;
     }
@@ -190,7 +189,8 @@ struct builder {
     void fill_in_neighbours()
     {
         sort_keys(memory, keys, spare, facts.edge_count, format.bits, 2 * format.bits);
-        // Before an edge's place come the lower neighbours sorted ahead of it, and all earlier upper lists.
+        // Before an edge's place come the lower neighbours sorted ahead of it, and all earlier
+        // out-neighbours.
         for_each_index(
             stream, facts.edge_count,
             [view = arrays.view(facts), sorted = keys.data(), packing = format] __device__(uint64_t i) {
@@ -227,7 +227,9 @@ struct builder {
         return std::move(arrays);
     }
 
-    cuda_graph &graph;
+    gmine_graph &graph;
+    cuda_device &device;
+    work_unit work;
     device_memory &memory;
     cudaStream_t stream;
     const edge_list &edges;
@@ -249,14 +251,15 @@ uint64_t build_bytes(uint64_t rows, uint64_t slots)
 } // namespace
 } // namespace gmine
 
-gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges)
+gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges, work_unit work)
 {
-    return gmine::guarded(gmine::started_device(graph->context, graph->settings.device_index), [&] {
-        auto built = std::make_unique<cuda_graph>(*graph);
-        if (gmine::build_bytes(graph->facts.rows, edges->slot_count) <= built->memory.bytes_left()) {
-            gmine::graph_arrays arrays = gmine::builder(*built, *edges).run();
-            built->place(&arrays);
-            graph->cuda = built.release();
-        }
-    });
+    return gmine::guarded(
+        gmine::started_device(graph->context, graph->placement->settings.device_index), [&] {
+            auto built = std::make_unique<cuda_graph>(*graph);
+            if (gmine::build_bytes(graph->facts.rows, edges->slot_count) <= built->memory.bytes_left()) {
+                gmine::graph_arrays arrays = gmine::builder(*graph, *built, *edges, work).run();
+                built->place(&arrays, work);
+                graph->placement->cuda = built.release();
+            }
+        });
 }

@@ -32,39 +32,24 @@ uint64_t working_bytes(const graph_facts &facts)
            2 * device_memory::charge_for(facts.edge_count / 2) + (256 << 10);
 }
 
-template <class T>
-void place_array(cuda_graph &graph, buffer<T> &target, const T *source, uint64_t count, residence where,
-                 buffer<T> *built)
-{
-    if (!source) {
-        return;
-    }
-    target = buffer<T>(graph.memory, count, where);
-    if (built) {
-        target.copy_from(source, count);
-        *built = {};
-    } else {
-        upload(graph.device, target.data(), {{source, count * sizeof(T)}});
-    }
-}
-
 } // namespace
 
-cuda_graph::cuda_graph(gmine_graph &owner)
-    : graph(owner), facts(owner.facts), device(started_device(owner.context, owner.settings.device_index)),
-      memory(device, owner.settings.device_budget), bytes_available_(memory.bytes_left())
+cuda_graph::cuda_graph(const gmine_graph &owner)
+    : graph(owner), facts(owner.facts),
+      device(started_device(owner.context, owner.placement->settings.device_index)),
+      memory(device, owner.placement->settings.device_budget), bytes_available_(memory.bytes_left())
 {
 }
 
 void cuda_graph::choose_mode()
 {
-    const context_settings &settings = graph.settings;
+    const context_settings &settings = graph.placement->settings;
     uint64_t needed = vertex_array_bytes(facts) + edge_array_bytes(facts) + working_bytes(facts);
     bool fits = needed <= bytes_available_;
     memory_mode mode = settings.mode;
     if (mode == MEMORY_AUTO) {
         mode = fits ? MEMORY_GPU : memory.spilling_mode();
-        if (!fits) {
+        if (!fits && !graph.is_internal) {
             context_tell(graph.context, GMINE_NOTE,
                          "using memory mode %s: mode gpu needs %" PRIu64
                          " bytes, and the device budget leaves %" PRIu64,
@@ -82,10 +67,10 @@ void cuda_graph::choose_mode()
     }
 }
 
-void cuda_graph::place(graph_arrays *built)
+void cuda_graph::place(graph_arrays *built, work_unit work)
 {
     constexpr double most_for_scratch = 1.0 / 16;
-    device.preloading.wait();
+    device.wait_for_preloading();
     choose_mode();
     if (built && (memory.mode() != MEMORY_GPU ||
                   16 * built->scratch[0].size() > memory.largest_block(most_for_scratch))) {
@@ -97,11 +82,17 @@ void cuda_graph::place(graph_arrays *built)
             memory.add_to_arena(block.data(), 8 * block.size());
         }
     } else {
-        csr_view source = built ? built->view(facts) : graph.host;
+        csr_view source = built ? built->view(facts) : *host_csr(&graph);
         uint64_t vertices = facts.vertex_count;
         uint64_t edges = facts.edge_count;
         auto move = [&](auto array, const auto *items, uint64_t count, residence where) {
-            place_array(*this, arrays.*array, items, count, where, built ? &(built->*array) : nullptr);
+            if (items && built) {
+                arrays.*array = {memory, count, where};
+                (arrays.*array).copy_from(items, count);
+                built->*array = {};
+            } else if (items) {
+                arrays.*array = uploaded(memory, work, items, count, where);
+            }
         };
         move(&graph_arrays::offsets, source.offsets, vertices + 1, residence::prefer_device);
         move(&graph_arrays::out_offsets, source.out_offsets, vertices + 1, residence::prefer_device);
@@ -111,17 +102,17 @@ void cuda_graph::place(graph_arrays *built)
         move(&graph_arrays::directions, source.directions, direction_bytes(edges), residence::large);
     }
     view = arrays.view(facts);
-    if (graph.settings.mode == MEMORY_AUTO) {
-        memory.allow_spilling();
+    if (graph.placement->settings.mode == MEMORY_AUTO) {
+        memory.allow_spilling(!graph.is_internal);
     }
 }
 
-gmine_status cuda_upload_graph(gmine_graph *graph)
+gmine_status cuda_upload_graph(const gmine_graph *graph, work_unit work)
 {
-    return guarded(started_device(graph->context, graph->settings.device_index), [&] {
-        auto uploaded = std::make_unique<cuda_graph>(*graph);
-        uploaded->place(nullptr);
-        graph->cuda = uploaded.release();
+    return guarded(started_device(graph->context, graph->placement->settings.device_index), [&] {
+        auto copy = std::make_unique<cuda_graph>(*graph);
+        copy->place(nullptr, work);
+        graph->placement->cuda = copy.release();
     });
 }
 
@@ -133,7 +124,8 @@ void cuda_free_graph(cuda_graph *graph)
     }
 }
 
-cuda_graph_state cuda_state_of(const cuda_graph *graph)
+cuda_graph_state cuda_state_of(const gmine_graph *graph)
 {
-    return {&cuda_backend, graph->memory.mode(), graph->memory.peak_bytes()};
+    const cuda_graph &placed = *graph->placement->cuda;
+    return {placed.view, placed.memory.mode(), placed.memory.peak_bytes(), placed.memory.bytes_left()};
 }

@@ -1,6 +1,7 @@
-// A ranked graph that a GPU can read.
+// A CSR that a GPU can read.
 #pragma once
 
+#include "engine/graph/back_ends.h"
 #include "engine/runtime/cuda/device_memory.cuh"
 
 namespace gmine
@@ -10,26 +11,25 @@ struct graph_arrays {
     buffer<uint64_t> offsets, out_offsets;
     buffer<uint32_t> neighbours, out_neighbours, labels;
     buffer<uint8_t> directions;
-    std::array<buffer<uint64_t>, 2> scratch; // Left over from building, for the jobs to borrow.
+    std::array<buffer<uint64_t>, 2> scratch; // Left over from building, as the jobs' arena.
 
     csr_view view(const graph_facts &facts) const
     {
-        return {facts.vertex_count, facts.edge_count,   offsets.data(),
-                neighbours.data(),  out_offsets.data(), out_neighbours.data(),
-                directions.data(),  labels.data(),      nullptr};
+        return {facts.vertex_count, facts.edge_count,      offsets.data(),    neighbours.data(),
+                out_offsets.data(), out_neighbours.data(), directions.data(), labels.data()};
     }
 };
 
 } // namespace gmine
 
 struct cuda_graph {
-    explicit cuda_graph(gmine_graph &owner);
+    explicit cuda_graph(const gmine_graph &owner);
 
     // Settles the memory mode, and copies the arrays to where it wants them. `built` holds them if they were
     // built on the device; otherwise they come from the host.
-    void place(gmine::graph_arrays *built);
+    void place(gmine::graph_arrays *built, work_unit work);
 
-    gmine_graph &graph;
+    const gmine_graph &graph;
     const graph_facts &facts;
     cuda_device &device;
     gmine::device_memory memory;
@@ -47,9 +47,9 @@ namespace gmine
 
 // Runs an operator on the graph's device.
 template <class Body>
-gmine_status with_cuda_graph(gmine_graph *graph, Body body) noexcept
+gmine_status with_cuda_graph(const gmine_graph *graph, Body body) noexcept
 {
-    return guarded(graph->cuda->device, [&] { body(*graph->cuda); });
+    return guarded(graph->placement->cuda->device, [&] { body(*graph->placement->cuda); });
 }
 
 } // namespace gmine

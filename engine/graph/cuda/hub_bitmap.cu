@@ -1,65 +1,61 @@
 #include "engine/graph/cuda/hub_bitmap.cuh"
 
-#include "prims/cuda/device_algorithms.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
 #include "prims/cuda/warp.cuh"
-#include "prims/integers.h"
 
 namespace gmine
 {
 namespace
 {
 
-// Keeps the core's edge numbers within 32 bits.
-constexpr uint64_t most_row_words = 2048;
+constexpr unsigned warps_per_block = 8;
 
-uint64_t matrix_words(uint64_t row_words)
+// A warp has one hub.
+__global__ void fill_rows(csr_view graph, hub_bitmap hubs)
 {
-    return 16 * row_words * (row_words + 1);
+    uint32_t row = blockIdx.x * warps_per_block + warp_id();
+    if (row < graph.vertex_count - hubs.first_vertex) {
+        hub_bitmap_fill(&graph, &hubs, hubs.first_vertex + row, lane_id(), warp_size);
+    }
 }
 
-void fill(cuda_graph &graph, hub_bitmap hubs)
-{
-    csr_view view = graph.view;
-    uint64_t threads = uint64_t{view.vertex_count - hubs.first_vertex} * warp_size;
-    for_each_index(graph.device.stream, threads, [=] __device__(uint64_t thread) {
-        uint32_t vertex = hubs.first_vertex + thread / warp_size;
-        uint64_t start = view.out_offsets[vertex];
-        for (uint64_t edge = start + thread % warp_size; edge < view.out_offsets[vertex + 1];
-             edge += warp_size) {
-            uint32_t column = view.out_neighbours[edge] - hubs.first_vertex;
-            uint32_t word = hubs.row_origin(vertex) + column / 32;
-            atomicOr(hubs.bits + word, 1U << column % 32);
-            if (hubs.word_edges &&
-                (edge == start || (view.out_neighbours[edge - 1] - hubs.first_vertex) / 32 != column / 32)) {
-                hubs.word_edges[word] = edge - hubs.first_edge;
-            }
-        }
-    });
-}
+const preloaded_kernels preloaded(fill_rows);
 
 } // namespace
 
-device_hub_bitmap::device_hub_bitmap(cuda_graph &graph, bool numbers_edges, double part)
+device_hub_bitmap::device_hub_bitmap(cuda_graph &graph, hub_bitmap empty, bool numbers_edges) : view_(empty)
 {
-    uint64_t copies = numbers_edges ? 2 : 1;
-    uint64_t most_words = min_u64(graph.facts.edge_count, graph.memory.largest_block(part) / 4 / copies);
-    uint32_t vertices = graph.facts.vertex_count;
-    uint64_t row_words = min_u64(most_row_words, divide_up(vertices, 32));
-    while (matrix_words(row_words) > most_words) {
-        row_words--;
-    }
-    view_.first_vertex = vertices - min_u64(vertices, 32 * row_words);
-    view_.row_words = row_words;
-    if (!row_words) {
+    uint64_t words = hub_bitmap_words(&view_);
+    if (!words) {
         return;
     }
-    uint64_t words = matrix_words(row_words);
-    words_ = buffer<uint32_t>(graph.memory, copies * words);
+    words_ = buffer<uint32_t>(graph.memory, numbers_edges ? 2 * words : words);
     view_.bits = words_.data();
-    view_.word_edges = numbers_edges ? words_.data() + words : nullptr;
-    view_.first_edge = graph.arrays.out_offsets.read(view_.first_vertex);
+    if (numbers_edges) {
+        view_.word_edges = words_.data() + words;
+        view_.first_edge = graph.arrays.out_offsets.read(view_.first_vertex);
+    }
     check(cudaMemsetAsync(view_.bits, 0, 4 * words, graph.device.stream), "clearing an array");
-    fill(graph, view_);
+    fill_rows<<<divide_up(graph.facts.vertex_count - view_.first_vertex, warps_per_block),
+                warps_per_block * warp_size, 0, graph.device.stream>>>(graph.view, view_);
+    check_launch();
+}
+
+device_hub_bitmap device_hub_bitmap::square(cuda_graph &graph, uint32_t hub_count, bool directed)
+{
+    return {graph, hub_bitmap_of(graph.facts.vertex_count, hub_count, true, directed), false};
+}
+
+device_hub_bitmap device_hub_bitmap::triangle(cuda_graph &graph, bool numbers_edges, double part)
+{
+    uint64_t most_words =
+        min_u64(graph.facts.edge_count, graph.memory.largest_block(part) / (numbers_edges ? 8 : 4));
+    uint32_t vertices = graph.facts.vertex_count;
+    hub_bitmap hubs = hub_bitmap_of(vertices, min_u32(vertices, MAX_HUBS), false, false);
+    while (hub_bitmap_words(&hubs) > most_words) {
+        hubs = hub_bitmap_of(vertices, 32 * (hubs.row_words - 1), false, false);
+    }
+    return {graph, hubs, numbers_edges};
 }
 
 } // namespace gmine

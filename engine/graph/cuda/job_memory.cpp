@@ -1,31 +1,41 @@
-#include "engine/backend/copy_operators.h"
 #include "engine/graph/cuda/graph.cuh"
+#include "engine/runtime/cuda/transfer.cuh"
+#include "prims/cuda/device_algorithms.cuh"
 
-namespace gmine
-{
-namespace
-{
+using namespace gmine;
 
-gmine_status copy_lists(gmine_graph *graph, const csr_view *target)
+gmine_status cuda_allocate(const gmine_graph *graph, uint64_t bytes, bool follows_mode, void **block)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
-        if (target->offsets) {
-            g.arrays.offsets.copy_to(target->offsets, uint64_t{g.facts.vertex_count} + 1);
-        }
-        if (target->neighbours) {
-            g.arrays.neighbours.copy_to(target->neighbours, 2 * g.facts.edge_count);
-        }
-        if (target->out_neighbours) {
-            g.arrays.out_offsets.copy_to(target->out_offsets, uint64_t{g.facts.vertex_count} + 1);
-            g.arrays.out_neighbours.copy_to(target->out_neighbours, g.facts.edge_count);
-        }
-        if (target->directions) {
-            g.arrays.directions.copy_to(target->directions, 2 * g.facts.edge_count);
-        }
+        *block = g.memory.allocate(bytes, follows_mode ? residence::large : residence::prefer_device);
     });
 }
 
-} // namespace
-} // namespace gmine
+void cuda_release(const gmine_graph *graph, void *block)
+{
+    (void)with_cuda_graph(graph, [&](cuda_graph &g) { g.memory.release(block); });
+}
 
-extern "C" const copy_operators cuda_copies{gmine::copy_lists};
+gmine_status cuda_clear(const gmine_graph *graph, void *block, uint64_t bytes)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        check(cudaMemsetAsync(block, 0, bytes, g.device.stream), "clearing an array");
+    });
+}
+
+gmine_status cuda_download(const gmine_graph *graph, void *target, const void *source, uint64_t bytes)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { download(g.device, target, source, bytes); });
+}
+
+gmine_status cuda_upload(const gmine_graph *graph, work_unit work, void *target, const void *source,
+                         uint64_t bytes)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { upload(g.device, work, target, {{source, bytes}}); });
+}
+
+gmine_status cuda_prefix_sums(const gmine_graph *graph, const uint32_t *values, uint64_t count,
+                              uint64_t *sums)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { exclusive_sums(g.memory, values, count, sums); });
+}

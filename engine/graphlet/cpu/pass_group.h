@@ -69,13 +69,6 @@ GROUP_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)
     words[bit / 64] |= (uint64_t)1 << bit % 64;
 }
 
-GROUP_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
-{
-    uint32_t before = *word;
-    *word = before ? before : value;
-    return before;
-}
-
 GROUP_FUNCTION void group_walk_and_sum(pass_group *group, pass_task *task, uint64_t count, list_opener open,
                                        item_visitor visit, unsigned sum_count, list_closer close)
 {

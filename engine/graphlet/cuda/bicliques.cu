@@ -1,16 +1,15 @@
-// 4-cycles and copies of K2,3: two or three wedges between the same two vertices.
+// Bicliques on the GPU.
 //
-// Idea: for a root u, count the wedges u-v-w with w below u by their end w. Each wedge completes a shape with
-// every one or two earlier wedges that have the same end.
-//
-// Work split: a team has one root, and a hash table that its wedges are known to fit. A root with more wedges
-// takes the ends a range of tiles at a time, and the very largest roots make a task of every tile.
+// Work split: a thread group has one root, and a hash table that its wedges are known to fit. A root with
+// more wedges takes the endpoints a range of tiles at a time, and the very largest roots make a task of every
+// tile.
 #include "engine/graphlet/bicliques.h"
 #include "engine/graphlet/cuda/tiled_wedges.cuh"
 #include "engine/graphlet/cuda/wedge_shapes.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
 #include "engine/runtime/cuda/size_classes.cuh"
 #include "engine/runtime/cuda/tasks.cuh"
+#include "engine/runtime/cuda/totals.cuh"
 #include "prims/cuda/balance/chunk_walk.cuh"
 #include "prims/cuda/shared_counters.cuh"
 
@@ -29,25 +28,26 @@ constexpr uint8_t split_class = hashed_classes + 1;
 template <class Shape>
 __device__ uint32_t most_endpoints(const endpoint_lists &endpoints, uint32_t centre, uint32_t root)
 {
-    return Shape::centres == 2 || centre < root ? endpoints.count(centre)
-                                                : endpoints.count_below(centre, root);
+    return Shape::centres_are_lower || centre < root ? endpoints.count(centre)
+                                                     : endpoints.count_below(centre, root);
 }
 
 template <class Shape>
 struct wedge_classifier {
+    biclique_plan plan;
     csr_view graph;
     endpoint_lists endpoints;
     uint32_t capacities[hashed_classes];
     uint64_t most_for_one_task;
 
-    __device__ uint8_t operator()(uint32_t root) const
+    __device__ root_size operator()(uint32_t root) const
     {
         uint32_t centres = Shape::centres_of(graph, root);
-        if (centres < Shape::centres || root <= endpoints.first_vertex) {
-            return no_class;
+        if (centres < plan.centres || root <= endpoints.first_vertex) {
+            return {no_class};
         }
         if (Shape::most_wedges(graph, root) <= capacities[0]) {
-            return 0;
+            return {0};
         }
         // A sample can only choose between the two classes that take any root.
         constexpr uint32_t samples = 16;
@@ -57,16 +57,12 @@ struct wedge_classifier {
             uint64_t estimate = bound_wedges(root, list + centres / samples / 2, samples, centres / samples) *
                                 centres / samples;
             if (estimate > largest) {
-                return estimate > most_for_one_task ? split_class : ranged_class;
+                return {estimate > most_for_one_task ? split_class : ranged_class};
             }
         }
         uint64_t wedges = bound_wedges(root, list, centres, 1);
-        uint8_t smallest = wedges > most_for_one_task ? split_class : ranged_class;
-#pragma unroll
-        for (int index = hashed_classes - 1; index >= 0; index--) {
-            smallest = wedges <= capacities[index] ? index : smallest;
-        }
-        return smallest;
+        uint8_t smallest = smallest_class(wedges, capacities);
+        return {smallest == ranged_class && wedges > most_for_one_task ? split_class : smallest};
     }
 
     __device__ uint64_t bound_wedges(uint32_t root, const uint32_t *list, uint32_t count,
@@ -85,12 +81,12 @@ template <class Shape, unsigned THREADS>
 __global__ void __launch_bounds__(thread_group<THREADS>::block_threads,
                                   resident_threads / thread_group<THREADS>::block_threads)
     count_hashed_wedges(task_queue queue, const uint32_t *roots, csr_view graph, endpoint_lists endpoints,
-                        uint32_t table_bytes, count_total *total)
+                        uint32_t table_bytes, biclique_plan plan, count_total *total)
 {
     using group = thread_group<THREADS>;
     __shared__ chunk_walk<THREADS> walks[group::per_block];
     uint32_t *memory = group::shared_words(table_bytes);
-    Shape shapes;
+    Shape shapes(plan);
     queue.for_each<THREADS>([&](uint64_t task) {
         uint32_t root = roots[task];
         const uint32_t *centres = graph.neighbours + graph.offsets[root];
@@ -118,10 +114,11 @@ __global__ void __launch_bounds__(thread_group<THREADS>::block_threads,
 template <class Shape, bool SPLIT>
 __global__ void __launch_bounds__(tiled_threads, 1)
     count_tiled_wedges(task_queue queue, root_list list, const __grid_constant__ csr_view graph,
-                       const __grid_constant__ tiles_view tiles, uint32_t table_bytes, count_total *total)
+                       const __grid_constant__ tiles_view tiles, uint32_t table_bytes, biclique_plan plan,
+                       count_total *total)
 {
     __shared__ tiled_storage storage;
-    Shape shapes;
+    Shape shapes(plan);
     queue.for_each<tiled_threads>([&](uint64_t task) {
         tiled_root root(graph, tiles, storage, table_bytes, list.roots[SPLIT ? task % list.count : task],
                         shapes);
@@ -140,15 +137,15 @@ const preloaded_kernels preloaded(count_tiled_wedges<four_cycle, false>);
 template <unsigned THREADS, class Kernel>
 launch_shape table_shape(const cuda_graph &graph, Kernel kernel, uint32_t largest_claim = 1)
 {
-    launch_shape shape = launch_shape::of<THREADS>(0, largest_claim);
+    launch_shape shape = shape_of<THREADS>(0, largest_claim);
     shape.shared_bytes_per_group =
         shared_bytes_per_group(graph.device, reinterpret_cast<const void *>(kernel), shape, resident_threads);
     return shape;
 }
 
 template <class Shape>
-void count_in_range(cuda_graph &graph, const endpoint_lists &endpoints, count_total *total, double from,
-                    double to)
+void count_in_range(cuda_graph &graph, const biclique_plan &plan, const endpoint_lists &endpoints,
+                    work_unit work, count_total *total)
 {
     const std::array hashing{count_hashed_wedges<Shape, 32>, count_hashed_wedges<Shape, 128>,
                              count_hashed_wedges<Shape, 384>, count_hashed_wedges<Shape, 768>};
@@ -158,45 +155,47 @@ void count_in_range(cuda_graph &graph, const endpoint_lists &endpoints, count_to
     uint32_t tile_bytes = tiled.shared_bytes_per_group;
     vertex_tiles tiles(graph, endpoints, tile_bytes);
 
-    wedge_classifier<Shape> classifier{
-        graph.view, endpoints, {}, uint64_t{tiles.view().count} * hashed_counters::capacity(tile_bytes) / 2};
+    wedge_classifier<Shape> classifier{plan,
+                                       graph.view,
+                                       endpoints,
+                                       {},
+                                       uint64_t{tiles.view().count} * hashed_counters::capacity(tile_bytes) /
+                                           2};
     for (unsigned index = 0; index < hashed_classes; index++) {
         classifier.capacities[index] = hashed_counters::capacity(shapes[index].shared_bytes_per_group);
     }
-    size_classes classes(graph, classifier);
+    size_classes classes(graph.memory, graph.facts.vertex_count, work.roots, classifier);
     root_list split = classes[split_class];
     root_list ranged = classes[ranged_class];
     if (split.count || ranged.count) {
         tiles.tabulate_cuts(graph);
     }
 
-    concurrent_kernels kernels(graph, Shape::stage);
+    concurrent_kernels kernels(graph.memory, biclique_stage(&plan));
     kernels.launch(count_tiled_wedges<Shape, true>, tiled, uint64_t{split.count} * tiles.view().count, split,
-                   graph.view, tiles.view(), tile_bytes, total);
+                   graph.view, tiles.view(), tile_bytes, plan, total);
     kernels.launch(count_tiled_wedges<Shape, false>, tiled, ranged.count, ranged, graph.view, tiles.view(),
-                   tile_bytes, total);
+                   tile_bytes, plan, total);
     for (unsigned index = hashed_classes; index--;) {
         kernels.launch(hashing[index], shapes[index], classes[index].count, classes[index].roots, graph.view,
-                       endpoints, shapes[index].shared_bytes_per_group, total);
+                       endpoints, shapes[index].shared_bytes_per_group, plan, total);
     }
-    kernels.wait(from, to);
-}
-
-template <class Shape>
-gmine_status count_shapes(gmine_graph *graph, count128 *count)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) {
-        device_scalar<count_total> total(g.memory);
-        for_each_band_of_ends(g, [&](const endpoint_lists &endpoints, double from, double to) {
-            count_in_range<Shape>(g, endpoints, total.data(), from, to);
-        });
-        count_total sum = total.read();
-        *count = count_total_value(&sum);
-    });
+    kernels.wait(work);
 }
 
 } // namespace
 } // namespace gmine
 
-extern "C" const wedge_operators cuda_wedges{gmine::count_shapes<gmine::four_cycle>,
-                                             gmine::count_shapes<gmine::k23>};
+gmine_status cuda_count_bicliques(const gmine_graph *graph, const biclique_plan *plan, work_unit work,
+                                  result_sink sink)
+{
+    using namespace gmine;
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        device_totals total(g.memory, 1);
+        auto count = plan->centres == 2 ? count_in_range<four_cycle> : count_in_range<larger_biclique>;
+        for_each_endpoint_range(g, work, [&](const endpoint_lists &endpoints, work_unit step) {
+            count(g, *plan, endpoints, step, total.data());
+        });
+        total.give_to(sink);
+    });
+}

@@ -26,9 +26,8 @@ struct endpoint_lists {
     }
 };
 
-// Calls visit(ends, from, to), where the fractions are the band's part of the whole. Unless copying pays, the
-// only band is the graph itself.
-void for_each_band_of_ends(cuda_graph &graph,
-                           const std::function<void(const endpoint_lists &, double, double)> &visit);
+// Calls visit(lists, step of the work). Unless copying pays, the only range is the graph itself.
+void for_each_endpoint_range(cuda_graph &graph, work_unit work,
+                             const std::function<void(const endpoint_lists &, work_unit)> &visit);
 
 } // namespace gmine

@@ -105,11 +105,6 @@ GROUP_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)
     atomicOr(reinterpret_cast<uint32_t *>(words) + bit / 32, 1U << bit % 32);
 }
 
-GROUP_FUNCTION uint32_t scratch_claim(uint32_t *word, uint32_t value)
-{
-    return atomicCAS(word, 0, value);
-}
-
 GROUP_FUNCTION long_list &long_list_at(const pass_group *group, uint32_t place)
 {
     return group->storage[place / long_lists_per_warp].long_lists[place % long_lists_per_warp];
@@ -249,4 +244,4 @@ GROUP_FUNCTION void group_walk_and_sum(pass_group *group, pass_task *task, uint6
 // The passes are C, and know no namespaces.
 using gmine::pass_group, gmine::group_thread, gmine::group_size, gmine::group_sync, gmine::group_stopped,
     gmine::group_clear, gmine::group_add_to, gmine::group_walk, gmine::group_walk_and_sum;
-using gmine::scratch_add, gmine::scratch_add_wide, gmine::scratch_set_bit, gmine::scratch_claim;
+using gmine::scratch_add, gmine::scratch_add_wide, gmine::scratch_set_bit;

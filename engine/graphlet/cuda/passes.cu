@@ -9,11 +9,11 @@
 
 #include <algorithm>
 
+#include "engine/graph/cuda/graph.cuh"
 #include "engine/graphlet/passes/passes.h"
 #include "engine/graphlet/passes/steps.h"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
-#include "engine/runtime/cuda/transfer.cuh"
-#include "prims/cuda/device_algorithms.cuh"
+#include "engine/runtime/cuda/size_classes.cuh"
 
 namespace gmine
 {
@@ -32,43 +32,32 @@ struct class_limits {
     uint64_t steps[shared_classes];
 };
 
-struct batch_summary {
-    uint32_t counts[class_count];
-    unsigned long long most_spilled_bytes;
-};
-
 struct task_batch {
     uint64_t first;
-    uint32_t count;
     table_size *tables; // By task.
-    uint32_t *lists;    // `count` places for each class, filled in nearly rising order.
-    batch_summary *summary;
 };
 
-constexpr unsigned measuring_threads = 128;
+struct task_classifier {
+    graphlet_pass pass;
+    graphlet_columns columns;
+    task_batch batch;
+    class_limits limits;
 
-__global__ void classify_tasks(graphlet_pass pass, const __grid_constant__ graphlet_columns columns,
-                               task_batch batch, class_limits limits)
-{
-    uint32_t task = blockIdx.x * blockDim.x + threadIdx.x;
-    task_size size = task < batch.count ? measure_task(pass, &columns, batch.first + task) : no_task();
-    unsigned chosen = spilled_class;
+    __device__ root_size operator()(uint32_t task) const
+    {
+        task_size size = measure_task(pass, &columns, batch.first + task);
+        if (!size.steps) {
+            return {no_class};
+        }
+        batch.tables[task] = size.table;
+        uint8_t chosen = spilled_class;
 #pragma unroll
-    for (int index = shared_classes - 1; index >= 0; index--) {
-        chosen = size.bytes <= limits.bytes[index] && size.steps <= limits.steps[index] ? index : chosen;
+        for (int index = shared_classes - 1; index >= 0; index--) {
+            chosen = size.bytes <= limits.bytes[index] && size.steps <= limits.steps[index] ? index : chosen;
+        }
+        return {chosen, chosen == spilled_class ? size.bytes : 0};
     }
-    unsigned peers = __match_any_sync(all_lanes, size.steps ? chosen : class_count);
-    if (!size.steps) {
-        return;
-    }
-    uint32_t place = peers & lanes_below() ? 0 : atomicAdd(&batch.summary->counts[chosen], __popc(peers));
-    place = __shfl_sync(peers, place, __ffs(static_cast<int>(peers)) - 1) + __popc(peers & lanes_below());
-    batch.lists[chosen * batch.count + place] = task;
-    batch.tables[task] = size.table;
-    if (chosen == spilled_class) {
-        atomicMax(&batch.summary->most_spilled_bytes, size.bytes);
-    }
-}
+};
 
 // Shared memory holds each warp's walk_storage and then, unless SPILLED, the crew's scratch.
 template <graphlet_pass PASS, bool SPILLED>
@@ -133,51 +122,23 @@ class_limits fit_limits(const cuda_device &device, graphlet_pass pass)
     return limits;
 }
 
-void run_batch(cuda_graph &graph, const char *stage, graphlet_pass pass, const graphlet_columns &columns,
-               const task_batch &batch, const batch_summary &summary, const class_limits &limits)
+void run_batch(cuda_graph &graph, const task_classifier &tasks, uint32_t count, work_unit work)
 {
-    buffer<uint64_t> spilled;
-    concurrent_kernels kernels(graph, stage);
+    size_classes classes(graph.memory, count, work.roots, tasks, tasks.batch.first);
+    launch_shape spilling = class_shape(spilled_class, 0);
+    buffer<uint32_t> spilled =
+        scratch_for_blocks(graph.memory, spilling,
+                           min_u64(classes[spilled_class].count, graph.device.description.multiprocessors),
+                           classes.most_scratch_bytes());
+    concurrent_kernels kernels(graph.memory, pass_stage(tasks.pass));
     for (unsigned index = class_count; index--;) {
         bool spills = index == spilled_class;
-        uint64_t bytes = spills ? summary.most_spilled_bytes : limits.bytes[index];
-        launch_shape shape = class_shape(index, spills ? 0 : bytes);
-        if (spills && summary.counts[index]) {
-            uint64_t blocks = min_u64(summary.counts[index], graph.device.description.multiprocessors);
-            shape.most_blocks = max_u64(1, min_u64(blocks, graph.memory.largest_block(0.25) / bytes));
-            spilled = buffer<uint64_t>(graph.memory, shape.most_blocks * bytes / 8, residence::prefer_device);
-        }
-        kernels.launch(kernel_of(pass, spills), shape, summary.counts[index], columns, batch,
-                       batch.lists + uint64_t{index} * batch.count, bytes, spilled.data());
+        uint64_t bytes = spills ? classes.most_scratch_bytes() : tasks.limits.bytes[index];
+        kernels.launch(kernel_of(tasks.pass, spills), spills ? spilling : class_shape(index, bytes),
+                       classes[index].count, tasks.columns, tasks.batch, classes[index].roots, bytes,
+                       reinterpret_cast<uint64_t *>(spilled.data()));
     }
-    auto all = static_cast<double>(pass_task_count(pass, &columns.graph));
-    kernels.wait(static_cast<double>(batch.first) / all,
-                 static_cast<double>(batch.first + batch.count) / all);
-}
-
-gmine_status run_pass(gmine_graph *graph, const char *stage, graphlet_pass pass,
-                      const graphlet_columns *columns)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) {
-        constexpr uint64_t table_words = sizeof(table_size) / 4;
-        constexpr uint64_t task_words = table_words + class_count;
-        uint64_t task_count = pass_task_count(pass, &columns->graph);
-        uint64_t capacity = min_u64(
-            task_count, std::clamp<uint64_t>(g.memory.largest_block(0.25) / 4 / task_words, 256, 1 << 21));
-        buffer<uint32_t> words(g.memory, capacity * task_words, residence::prefer_device);
-        buffer<batch_summary> summary(g.memory, 1);
-        class_limits limits = fit_limits(g.device, pass);
-        for (uint64_t first = 0; first < task_count; first += capacity) {
-            task_batch batch{first, static_cast<uint32_t>(min_u64(capacity, task_count - first)),
-                             reinterpret_cast<table_size *>(words.data()),
-                             words.data() + capacity * table_words, summary.data()};
-            summary.fill_bytes(0);
-            classify_tasks<<<divide_up(batch.count, measuring_threads), measuring_threads, 0,
-                             g.device.stream>>>(pass, *columns, batch, limits);
-            check_launch();
-            run_batch(g, stage, pass, *columns, batch, summary.read(0), limits);
-        }
-    });
+    kernels.wait(work);
 }
 
 constexpr unsigned stepping_threads = 128;
@@ -196,67 +157,36 @@ __global__ void take_steps(task_queue queue, graphlet_step step, uint64_t item_c
 
 const preloaded_kernels preloaded(take_steps);
 
-gmine_status run_step(gmine_graph *graph, const char *stage, graphlet_step step, uint64_t item_count,
-                      const graphlet_columns *columns)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) {
-        concurrent_kernels kernels(g, stage);
-        kernels.launch(take_steps, launch_shape::of<stepping_threads>(0, 8),
-                       divide_up(item_count, stepping_threads), step, item_count, *columns);
-        kernels.wait();
-    });
-}
-
-csr_view view(const gmine_graph *graph)
-{
-    return graph->cuda->view;
-}
-
-uint64_t bytes_left(const gmine_graph *graph)
-{
-    return graph->cuda->memory.bytes_left();
-}
-
-gmine_status clear(gmine_graph *graph, void *block, uint64_t bytes)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) {
-        check(cudaMemsetAsync(block, 0, bytes, g.device.stream), "clearing an array");
-    });
-}
-
-gmine_status allocate_zeroed(gmine_graph *graph, uint64_t bytes, void **block)
-{
-    RETURN_IF_FAILED(with_cuda_graph(
-        graph, [&](cuda_graph &g) { *block = g.memory.allocate(bytes, residence::prefer_device); }));
-    return clear(graph, *block, bytes);
-}
-
-void release(gmine_graph *graph, void *block)
-{
-    if (block) {
-        current_device scope(graph->cuda->device);
-        graph->cuda->memory.release(block);
-    }
-}
-
-gmine_status to_host(gmine_graph *graph, void *target, const void *source, uint64_t bytes)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) { download(g.device, target, source, bytes); });
-}
-
-gmine_status from_host(gmine_graph *graph, void *target, const void *source, uint64_t bytes)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) { upload(g.device, target, {{source, bytes}}); });
-}
-
-gmine_status sum_counts(gmine_graph *graph, const uint32_t *values, uint64_t count, uint64_t *sums)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &g) { exclusive_sums(g.memory, values, count, sums); });
-}
-
 } // namespace
 } // namespace gmine
 
-extern "C" const graphlet_operators cuda_graphlets{
-    gmine::view,    gmine::bytes_left, gmine::allocate_zeroed, gmine::release,  gmine::clear,
-    gmine::to_host, gmine::from_host,  gmine::sum_counts,      gmine::run_pass, gmine::run_step};
+using namespace gmine;
+
+gmine_status cuda_run_pass(const gmine_graph *graph, graphlet_pass pass, work_unit work,
+                           const graphlet_columns *columns)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        uint64_t task_count = pass_task_count(pass, &columns->graph);
+        uint64_t fitting = g.memory.largest_block(0.125) / sizeof(table_size);
+        buffer<table_size> tables(g.memory, min_u64(task_count, std::clamp<uint64_t>(fitting, 256, 1 << 21)),
+                                  residence::prefer_device);
+        task_classifier tasks{pass, *columns, {0, tables.data()}, fit_limits(g.device, pass)};
+        for (uint64_t &first = tasks.batch.first; first < task_count; first += tables.size()) {
+            uint32_t count = min_u64(tables.size(), task_count - first);
+            run_batch(g, tasks, count,
+                      work_step(work, static_cast<double>(first), static_cast<double>(first + count),
+                                static_cast<double>(task_count)));
+        }
+    });
+}
+
+gmine_status cuda_run_step(const gmine_graph *graph, step_plan plan, work_unit work,
+                           const graphlet_columns *columns)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        concurrent_kernels kernels(g.memory, "summing over edges");
+        kernels.launch(take_steps, shape_of<stepping_threads>(0, 8),
+                       divide_up(plan.item_count, stepping_threads), plan.step, plan.item_count, *columns);
+        kernels.wait(work);
+    });
+}

@@ -1,6 +1,6 @@
 #include "engine/graphlet/cuda/vertex_tiles.cuh"
 
-#include "prims/cuda/device_algorithms.cuh"
+#include "prims/cuda/for_each_index.cuh"
 #include "prims/integers.h"
 
 namespace gmine

@@ -1,8 +1,9 @@
-// The shapes that consist of wedges between the same two vertices. Each names the middles of a root that it
-// needs, and keeps one thread's part of the count.
+// The two cases of the biclique kernels. Each names the centres of a root that it needs, and keeps one
+// thread's part of the count.
 #pragma once
 
 #include "engine/graph/cuda/graph.cuh"
+#include "engine/graphlet/bicliques.h"
 #include "prims/cuda/warp.cuh"
 
 namespace gmine
@@ -10,9 +11,10 @@ namespace gmine
 
 // A cycle is found from its highest vertex, so its middles are below the root too.
 struct four_cycle {
-    static constexpr const char *stage = "counting 4-cycles";
-    static constexpr uint32_t centres = 2;
+    static constexpr bool centres_are_lower = true;
     partial_count count;
+
+    __device__ explicit four_cycle(biclique_plan /*plan*/) {}
 
     __device__ static uint32_t centres_of(const csr_view &graph, uint32_t root)
     {
@@ -30,10 +32,12 @@ struct four_cycle {
     __device__ count128 sum() const { return count.sum; }
 };
 
-struct k23 {
-    static constexpr const char *stage = "counting common neighbours";
-    static constexpr uint32_t centres = 3;
-    count128 twice = 0; // Under 2^64 additions, each of less than 2^64.
+struct larger_biclique {
+    static constexpr bool centres_are_lower = false;
+    unsigned centres;
+    count128 count = 0;
+
+    __device__ explicit larger_biclique(biclique_plan plan) : centres(plan.centres) {}
 
     __device__ static uint32_t centres_of(const csr_view &graph, uint32_t root)
     {
@@ -44,13 +48,25 @@ struct k23 {
     {
         return UINT32_MAX;
     }
+
     __device__ void add(uint32_t earlier_wedges)
     {
-        uint64_t ordered_pairs = uint64_t{earlier_wedges} * (earlier_wedges - 1);
-        twice += ordered_pairs;
+        if (centres == 3) {
+            count = add_completed(count, earlier_wedges, 3);
+        } else if (earlier_wedges >= centres - 1) {
+            count = add_many(count, earlier_wedges, centres);
+        }
     }
+
     __device__ void finish_task(count_total * /*total*/) {}
-    __device__ count128 sum() const { return twice / 2; }
+    __device__ count128 sum() const { return count; }
+
+private:
+    // Not inlined: it is long, rarely reached, and would take the kernels' registers.
+    __device__ __noinline__ static count128 add_many(count128 sum, uint32_t earlier_wedges, unsigned centres)
+    {
+        return add_completed(sum, earlier_wedges, centres);
+    }
 };
 
 } // namespace gmine

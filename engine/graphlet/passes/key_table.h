@@ -1,8 +1,12 @@
-/* A count and some weights for each key, in a crew's scratch: indexed directly where the keys are dense, and
- * hashed otherwise. Either way, clearing it costs no more than a few steps a key. */
+/* A count and some weights for each key, in a thread group's scratch: indexed directly where the keys are
+ * dense, and hashed otherwise. Either way, clearing it costs no more than a few steps a key.
+ *
+ * Matching's pair tables have the same probing, but keep each key beside its count. Here shared memory is
+ * what is short, and separate arrays let a dense table do without keys, at half the size. */
 #pragma once
 
 #include "engine/graphlet/passes/table_size.h"
+#include "prims/linear_probing.h"
 
 typedef struct {
     uint64_t *weights; /* One array after another. */
@@ -33,34 +37,26 @@ GROUP_FUNCTION key_table table_open(const pass_group *group, uint64_t bytes_take
     return table;
 }
 
-GROUP_FUNCTION uint32_t home_slot(const key_table *table, uint32_t key)
-{
-    return (uint32_t)((uint64_t)(uint32_t)(key * 0x9e3779b1U) * table->slots >> 32);
-}
-
-GROUP_FUNCTION uint32_t table_insert(const key_table *table, uint32_t key)
+GROUP_FUNCTION uint32_t table_slot(const key_table *table, uint32_t key, bool inserts)
 {
     if (!table->hashed) {
         return key - table->first_key;
     }
-    uint32_t slot = home_slot(table, key);
-    for (uint32_t found; (found = scratch_claim(table->keys + slot, key + 1)) && found != key + 1;) {
-        slot = slot + 1 == table->slots ? 0 : slot + 1;
-    }
+    probed_keys keys = {table->keys, 1, table->slots, 0};
+    uint32_t slot = home_slot(key, table->slots);
+    (void)(inserts ? probe_insert(keys, key + 1, &slot) : probe_find(keys, key + 1, &slot));
     return slot;
+}
+
+GROUP_FUNCTION uint32_t table_insert(const key_table *table, uint32_t key)
+{
+    return table_slot(table, key, true);
 }
 
 /* A key that was never inserted gets a slot of zeros. */
 GROUP_FUNCTION uint32_t table_find(const key_table *table, uint32_t key)
 {
-    if (!table->hashed) {
-        return key - table->first_key;
-    }
-    uint32_t slot = home_slot(table, key);
-    for (uint32_t found; (found = table->keys[slot]) && found != key + 1;) {
-        slot = slot + 1 == table->slots ? 0 : slot + 1;
-    }
-    return slot;
+    return table_slot(table, key, false);
 }
 
 /* Returns the count from before. */

@@ -20,9 +20,7 @@ HOST_DEVICE count_total *pass_totals(graphlet_pass pass, const graphlet_columns 
 HOST_DEVICE task_size measure_task(graphlet_pass pass, const graphlet_columns *columns, uint64_t number)
 {
     uint32_t root = (uint32_t)number;
-    if (!partition_has(columns->share, root)) {
-        return no_task();
-    }
+
     switch (pass) {
     case PASS_CLIQUES:
         return measure_cliques(columns, root);

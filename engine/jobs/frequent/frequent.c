@@ -17,7 +17,8 @@ gmine_status frequent_check(gmine_context *context, const frequent_request *requ
     return GMINE_OK;
 }
 
-gmine_status frequent_run(gmine_graph *graph, const frequent_request *request, run_report *run)
+gmine_status frequent_run(const gmine_graph *graph, const frequent_request *request, work_unit work,
+                          run_report *run)
 {
     bool expands = graph->context->settings.strategy == STRATEGY_EXPAND;
     label_index by_label = {0};
@@ -25,13 +26,12 @@ gmine_status frequent_run(gmine_graph *graph, const frequent_request *request, r
     gmine_status status = GMINE_OK;
     TRY(frequent_check(graph->context, request));
     TRY(require_labels(graph));
-    TRY(job_begin(graph, 0, &job));
+    TRY(job_begin(graph, work, no_time, &job));
     TRY(label_index_create(graph, &by_label));
     TRY(expands ? frequent_by_expansion(&job, request, &by_label)
                 : frequent_by_search(&job, request, &by_label));
     *run = job_report(&job, expands ? STRATEGY_EXPAND : STRATEGY_PLAN);
 done:
-    context_narrow_progress(graph->context, 0, 1);
     label_index_free(&by_label);
     return status;
 }

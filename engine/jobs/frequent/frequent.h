@@ -1,10 +1,12 @@
 /* Frequent subgraphs: the connected vertex-labelled patterns whose support reaches a threshold.
  *
- * A pattern's support is its minimum image: over its vertices, the fewest distinct graph vertices that play
- * one of them in some non-induced embedding. It never rises when an edge is added, so patterns grow from
- * frequent ones. */
+ * Idea: a pattern's support is its minimum image: over its vertices, the fewest distinct graph vertices that
+ * play one of them in some non-induced embedding. It never rises when an edge is added, so patterns grow an
+ * edge at a time, and only from frequent ones. Each pattern vertex has a domain, a bit set of the graph
+ * vertices that may play it, inherited from its parents. This follows GraMi (Elseidy et al., VLDB 2014). */
 #pragma once
 
+#include "engine/jobs/job.h"
 #include "engine/match/label_index.h"
 #include "engine/pattern/tally.h"
 
@@ -20,7 +22,8 @@ typedef struct {
 } frequent_request;
 
 gmine_status frequent_check(gmine_context *context, const frequent_request *request);
-gmine_status frequent_run(gmine_graph *graph, const frequent_request *request, run_report *run);
+gmine_status frequent_run(const gmine_graph *graph, const frequent_request *request, work_unit work,
+                          run_report *run);
 
 /* The two strategies. */
 gmine_status frequent_by_search(running_job *job, const frequent_request *request, label_index *by_label);

@@ -18,7 +18,7 @@ static pattern_id pattern_of_row(const collector *c, const flat_rows *rows, uint
     const uint32_t *vertices = rows->vertices + row * rows->width;
     pattern_id pattern = {.arcs = rows->arcs[row]};
     for (; pattern.size < rows->width && vertices[pattern.size] != NO_VERTEX; pattern.size++) {
-        pattern.labels[pattern.size] = c->graph->host.labels[vertices[pattern.size]];
+        pattern.labels[pattern.size] = c->graph->labels[vertices[pattern.size]];
     }
     return pattern_canonical_order(&pattern, order);
 }
@@ -50,7 +50,7 @@ static gmine_status mark_images(void *user, const flat_rows *rows, const device_
         const pattern_domains *domains = domain_store_find(&c->images, &pattern);
         for (unsigned v = 0; v < pattern.size; v++) {
             domain_add(c->images.bits, &domains->of[v],
-                       c->by_label->numbers[rows->vertices[row * rows->width + order[v]]]);
+                       c->by_label->renumbered[rows->vertices[row * rows->width + order[v]]]);
         }
         RETURN_IF_FAILED(context_progress(context, "expanding", (double)row / (double)rows->count));
     }
@@ -65,9 +65,9 @@ static gmine_status expand_level(running_job *job, collector *c, unsigned edges)
         program.visitors[level - 1] =
             (batch_visitor){level, false, level < edges ? keep_frequent : mark_images, c};
     }
-    expansion_estimate estimate;
-    RETURN_IF_FAILED(expansion_estimate_work(job, &program, false, &estimate));
-    return expansion_run(job, &program, &estimate, NULL);
+    time_estimate time;
+    RETURN_IF_FAILED(estimate_expansion(job->graph, &program, job->work, false, &time));
+    return expand_embeddings(job->graph, &program, job->work, (result_sink){0});
 }
 
 static gmine_status take_frequent(const collector *c, uint64_t min_support, pattern_tally *level)

@@ -2,55 +2,55 @@
  * play each vertex of the last level's frequent patterns, and of one batch of candidates. */
 #include <string.h>
 
+#include "engine/graph/job_memory.h"
 #include "engine/jobs/frequent/frequent.h"
 #include "engine/jobs/frequent/frequent_growth.h"
 #include "engine/jobs/frequent/support_batch.h"
 #include "engine/runtime/host_memory.h"
 
 /* What a pattern takes beside its bits, on the back end. */
-enum { WORDS_PER_PATTERN = 64 };
+enum { WORDS_PER_PATTERN = 96 };
 
-static const double core_seconds_per_word = 2e-6;
+enum { CPU_BATCH_WORDS = 1 << 22, GPU_BATCH_WORDS = 1 << 25 };
 
 typedef struct {
     running_job *job;
     const frequent_request *request;
     const label_index *by_label;
     support_finder finder;
+    job_memory memory;
     uint64_t batch_words;
     domain_store parents, children, batch;
     pattern_tally edges, candidates, level;
 } miner;
 
-static void free_searcher(miner *m)
-{
-    if (m->finder.searcher) {
-        m->finder.operators->free(m->finder.searcher);
-    }
-    m->finder.searcher = NULL;
-}
-
 /* Each level is a chance to move to a GPU. */
-static gmine_status prepare_searcher(miner *m)
+static gmine_status prepare_finder(miner *m)
 {
     double words = 0;
     for (size_t i = 0; i < m->candidates.row_count; i++) {
         words += vertices_of_label(m->by_label, m->candidates.rows[i].pattern.labels[0]) / 32.0;
     }
-    RETURN_IF_FAILED(job_reconsider(m->job, words * core_seconds_per_word));
-    if (m->finder.operators != m->job->operators->supports) {
-        free_searcher(m);
-        m->finder.operators = m->job->operators->supports;
-        RETURN_IF_FAILED(m->finder.operators->create(m->job->graph, &m->by_label->graph, &m->finder.searcher,
-                                                     &m->batch_words));
-        m->batch_words = min_u64(m->batch_words, host_bytes_left(m->finder.context) / 32);
+    RETURN_IF_FAILED(job_reconsider(m->job, time_for(words, time_per_domain_word)));
+    const gmine_graph *graph = m->job->graph;
+    if (!m->memory.block_count) {
+        label_ordered_csr *lists = &m->finder.lists;
+        *lists = m->by_label->graph;
+        RETURN_IF_FAILED(job_memory_mirror(
+            &m->memory, m->job->work, JOB_ARRAY(lists->offsets, (uint64_t)lists->vertex_count + 1), false));
+        RETURN_IF_FAILED(job_memory_mirror(&m->memory, m->job->work,
+                                           JOB_ARRAY(lists->neighbours, 2 * lists->edge_count), true));
     }
+    /* The two arrays of bits take a quarter of what is left. */
+    uint64_t bytes_left = min_u64(job_bytes_left(graph), host_bytes_left(graph->context));
+    m->batch_words =
+        min_u64(ON_GPU(graph) ? GPU_BATCH_WORDS : CPU_BATCH_WORDS, bytes_left / 4 / sizeof(uint32_t[2]));
     return GMINE_OK;
 }
 
 static gmine_status keep_frequent(miner *m, bool has_children)
 {
-    gmine_context *context = m->finder.context;
+    gmine_context *context = m->job->work.context;
     for (size_t row = 0; row < m->batch.patterns.row_count; row++) {
         const pattern_count *candidate = &m->batch.patterns.rows[row];
         if (candidate->count < m->request->min_support) {
@@ -69,20 +69,20 @@ static gmine_status keep_frequent(miner *m, bool has_children)
 
 static gmine_status test_candidates(miner *m, bool has_children)
 {
-    gmine_context *context = m->finder.context;
+    gmine_context *context = m->job->work.context;
     size_t count = m->candidates.row_count;
-    RETURN_IF_FAILED(prepare_searcher(m));
+    RETURN_IF_FAILED(prepare_finder(m));
     for (size_t next = 0; next < count;) {
-        double from = (double)next / (double)count;
+        size_t first = next;
         domain_store_empty(&m->batch);
         do {
             RETURN_IF_FAILED(
                 domain_store_add(context, &m->batch, m->by_label, &m->candidates.rows[next++].pattern));
         } while (next < count &&
                  m->batch.word_count + WORDS_PER_PATTERN * m->batch.patterns.row_count < m->batch_words);
-        context_narrow_progress(context, from, (double)next / (double)count);
+        work_unit step = work_step(m->job->work, (double)first, (double)next, (double)count);
         inherit_domains(context, &m->parents, &m->batch);
-        RETURN_IF_FAILED(find_supports(&m->finder, &m->batch, has_children));
+        RETURN_IF_FAILED(find_supports(&m->finder, &m->batch, step, has_children));
         RETURN_IF_FAILED(keep_frequent(m, has_children));
     }
     tally_sort(&m->level);
@@ -95,9 +95,10 @@ gmine_status frequent_by_search(running_job *job, const frequent_request *reques
     miner m = {.job = job,
                .request = request,
                .by_label = by_label,
-               .finder = {.context = context, .min_support = request->min_support}};
+               .memory.graph = job->graph,
+               .finder = {.graph = job->graph, .min_support = request->min_support}};
     gmine_status status = GMINE_OK;
-    TRY(label_index_add_lists(job, by_label));
+    TRY(label_index_add_lists(job->graph, job->work, by_label));
     TRY(first_candidates(context, by_label, request->min_support, &m.candidates));
     for (unsigned edges = 1; m.candidates.row_count; edges++) {
         TRY(test_candidates(&m, edges < request->max_edges));
@@ -111,7 +112,7 @@ gmine_status frequent_by_search(running_job *job, const frequent_request *reques
         TRY(grow_candidates(context, &m.parents, &m.edges, &m.candidates));
     }
 done:
-    free_searcher(&m);
+    job_memory_free(&m.memory);
     domain_store_free(&m.parents);
     domain_store_free(&m.children);
     domain_store_free(&m.batch);

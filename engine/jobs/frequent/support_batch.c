@@ -3,12 +3,15 @@
  * never searched. */
 #include "engine/jobs/frequent/support_batch.h"
 
+#include "engine/graph/job_memory.h"
 #include "engine/runtime/host_memory.h"
 
 typedef struct {
-    uint32_t *allowed_sizes, *found_sizes; /* By row and vertex, as in the store's domains. */
-    uint8_t *settled;                      /* A mask of vertices for each row. */
-    uint8_t *searched;                     /* The vertex of this round, or MAX_PATTERN_SIZE. */
+    uint32_t *allowed_sizes; /* By row and vertex, as in the store's domains, and as is the next. */
+    count128 *found_sizes;
+    domain_bits bits;  /* In job memory. */
+    uint8_t *settled;  /* A mask of vertices for each row. */
+    uint8_t *searched; /* The vertex of this round, or MAX_PATTERN_SIZE. */
     support_search *searches;
     uint64_t *starts;
 } rounds;
@@ -42,7 +45,7 @@ static support_search search_from(const pattern_id *pattern, const pattern_domai
 static unsigned choose_vertex(const rounds *r, const domain_store *batch, size_t row)
 {
     const uint32_t *allowed = r->allowed_sizes + MAX_PATTERN_SIZE * row;
-    const uint32_t *found = r->found_sizes + MAX_PATTERN_SIZE * row;
+    const count128 *found = r->found_sizes + MAX_PATTERN_SIZE * row;
     const pattern_count *candidate = &batch->patterns.rows[row];
     unsigned chosen = MAX_PATTERN_SIZE;
     for (unsigned v = 0; v < candidate->pattern.size; v++) {
@@ -87,29 +90,31 @@ static void measure_allowed(gmine_context *context, domain_store *batch, rounds 
     }
 }
 
-static gmine_status run_rounds(const support_finder *finder, domain_store *batch, rounds *r)
+static gmine_status run_rounds(const support_finder *finder, domain_store *batch, work_unit work, rounds *r)
 {
     size_t rows = batch->patterns.row_count;
     for (size_t count = plan_round(finder, batch, r); count; count = plan_round(finder, batch, r)) {
-        RETURN_IF_FAILED(finder->operators->search(finder->searcher, r->searches, r->starts, count));
-        RETURN_IF_FAILED(finder->operators->count_found(finder->searcher, (const domain *)batch->domains,
-                                                        MAX_PATTERN_SIZE * rows, r->found_sizes));
+        support_round round = {
+            finder->lists,          r->bits, r->searches, r->starts, count, (const domain *)batch->domains,
+            MAX_PATTERN_SIZE * rows};
+        RETURN_IF_FAILED(search_supports(finder->graph, &round, work, count_sink(r->found_sizes)));
         for (size_t row = 0; row < rows; row++) {
             count128 *support = &batch->patterns.rows[row].count;
             if (r->searched[row] < MAX_PATTERN_SIZE) {
-                *support =
-                    min_u32((uint32_t)*support, r->found_sizes[MAX_PATTERN_SIZE * row + r->searched[row]]);
+                *support = min_u32((uint32_t)*support,
+                                   (uint32_t)r->found_sizes[MAX_PATTERN_SIZE * row + r->searched[row]]);
             }
         }
     }
     return GMINE_OK;
 }
 
-gmine_status find_supports(const support_finder *finder, domain_store *batch, bool narrows)
+gmine_status find_supports(const support_finder *finder, domain_store *batch, work_unit work, bool narrows)
 {
-    gmine_context *context = finder->context;
+    gmine_context *context = work.context;
+    job_memory memory = {.graph = finder->graph};
     size_t rows = batch->patterns.row_count;
-    rounds r = {0};
+    rounds r = {.bits.allowed = batch->bits};
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(context, r.allowed_sizes, MAX_PATTERN_SIZE * rows));
     TRY(HOST_ALLOCATE(context, r.found_sizes, MAX_PATTERN_SIZE * rows));
@@ -118,10 +123,14 @@ gmine_status find_supports(const support_finder *finder, domain_store *batch, bo
     TRY(HOST_ALLOCATE(context, r.searches, rows));
     TRY(HOST_ALLOCATE(context, r.starts, rows + 1));
     measure_allowed(context, batch, &r);
-    TRY(finder->operators->start_batch(finder->searcher, batch->bits, batch->word_count));
-    TRY(run_rounds(finder, batch, &r));
-    TRY(narrows ? finder->operators->finish_batch(finder->searcher) : GMINE_OK);
+    TRY(job_memory_mirror(&memory, work, JOB_ARRAY(r.bits.allowed, batch->word_count), false));
+    TRY(job_memory_allocate(&memory, work, &JOB_ARRAY(r.bits.found, batch->word_count), 1));
+    TRY(run_rounds(finder, batch, work, &r));
+    TRY(narrows
+            ? job_to_host(finder->graph, batch->bits, r.bits.allowed, batch->word_count * sizeof *batch->bits)
+            : GMINE_OK);
 done:
+    job_memory_free(&memory);
     host_free(r.allowed_sizes);
     host_free(r.found_sizes);
     host_free(r.settled);

@@ -1,5 +1,5 @@
-/* Samples are drawn side by side on the host, and then counted on the graph's device. The ranks of a team
- * take whole samples, and all add them in the same order, so that rounding does not depend on the team. */
+/* Samples are drawn side by side on the host, and then counted on the graph's device. The ranks take whole
+ * samples, and all add them in the same order, so that rounding does not depend on their number. */
 #include "engine/jobs/motifs/motifs.h"
 
 #include <math.h>
@@ -20,15 +20,14 @@ typedef struct {
 
 typedef struct {
     const motif_request *request;
-    gmine_graph *graph;
+    const gmine_graph *graph;
     motif_result *result;
     link_list original;
     row_sums *sums;
     edge_list *drawn;
     count128 *own_counts, *all_counts; /* Of one round, sample by sample. */
     uint64_t first_drawn, counted;
-    gmine_progress_callback on_progress; /* The user's. */
-    void *progress_user;
+    work_unit work;
 } sampler;
 
 static census_request census_of(const motif_request *request)
@@ -77,23 +76,29 @@ static void add_sample(sampler *s, const count128 *counts)
     }
 }
 
+/* The samples make one stage of progress, whatever is done to each. */
+static work_unit sample_work(const sampler *s)
+{
+    work_unit work = work_step(work_undivided(s->work), (double)s->counted, (double)s->counted,
+                               (double)s->request->samples);
+    work.stage = stage;
+    return work;
+}
+
 static gmine_status count_sample(sampler *s, edge_list *edges, count128 *counts)
 {
-    gmine_context *context = s->graph->context;
     census_request request = census_of(s->request);
-    partition share = team_work_alone(context);
     gmine_graph *sample = NULL;
     census_result census = {0};
     gmine_status status = GMINE_OK;
-    TRY(graph_create(context, edges, request.directed, &sample));
-    TRY(census_run(sample, &request, &census));
+    TRY(graph_create_internal(s->graph, sample_work(s), edges, request.directed, &sample));
+    TRY(census_run(sample, &request, sample_work(s), &census));
     for (size_t i = 0; i < census.row_count; i++) {
         counts[i] = census.rows[i].count;
     }
     run_report *run = &s->result->census.run;
     run->peak_device_bytes = max_u64(run->peak_device_bytes, census.run.peak_device_bytes);
 done:
-    context->share = share;
     host_free(census.rows);
     graph_free(sample);
     return status;
@@ -102,16 +107,15 @@ done:
 /* Each rank takes the next `each` samples, as far as there are any. */
 static gmine_status take_round(sampler *s, uint64_t ranks, uint64_t each)
 {
-    gmine_context *context = s->graph->context;
     uint64_t rows = s->result->census.row_count;
     uint64_t samples = s->request->samples;
-    s->first_drawn = min_u64(samples, s->counted + context->share.index * each);
+    s->first_drawn = min_u64(samples, s->counted + s->work.roots.index * each);
     uint64_t count = min_u64(each, samples - s->first_drawn);
-    RETURN_IF_FAILED(run_tasks(context, stage, count, 1, draw_worker, s));
+    RETURN_IF_FAILED(run_tasks(sample_work(s), stage, count, 1, draw_worker, s));
     for (uint64_t i = 0; i < count; i++) {
         RETURN_IF_FAILED(count_sample(s, &s->drawn[i], s->own_counts + i * rows));
     }
-    RETURN_IF_FAILED(allgather(context, s->own_counts, each * rows * sizeof *s->own_counts, s->all_counts));
+    RETURN_IF_FAILED(allgather(s->work, s->own_counts, each * rows * sizeof *s->own_counts, s->all_counts));
     for (uint64_t i = 0; i < ranks * each && s->counted < samples; i++) {
         add_sample(s, s->all_counts + i * rows);
     }
@@ -121,14 +125,14 @@ static gmine_status take_round(sampler *s, uint64_t ranks, uint64_t each)
 static gmine_status take_samples(sampler *s)
 {
     gmine_context *context = s->graph->context;
-    uint64_t ranks = max_u32(1, context->share.count);
+    uint64_t ranks = max_u32(1, s->work.roots.count);
     uint64_t rows = s->result->census.row_count;
     uint64_t bytes_each = draw_bytes(&s->original) + (ranks + 1) * rows * sizeof(count128);
     uint64_t fitting = max_u64(1, host_bytes_left(context) / 2 / bytes_each);
     uint64_t for_a_moment = 1 + (uint64_t)fmin(63, 0.01 / draw_seconds(&s->original));
     uint64_t at_once = min_u64(fitting, context_threads(context) * for_a_moment);
     gmine_status status = GMINE_OK;
-    RETURN_IF_FAILED(allreduce_min(context, &at_once));
+    RETURN_IF_FAILED(allreduce_min(s->work, &at_once));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, s->drawn, at_once));
     TRY(HOST_ALLOCATE(context, s->own_counts, (ranks + 1) * at_once * rows));
     s->all_counts = s->own_counts + at_once * rows;
@@ -144,36 +148,6 @@ done:
     return status;
 }
 
-static int report_samples(void *user, const char *inner_stage, double inner_fraction)
-{
-    (void)inner_stage, (void)inner_fraction;
-    const sampler *s = user;
-    return s->on_progress(s->progress_user, stage, (double)s->counted / (double)s->request->samples);
-}
-
-/* The samples take the settings that bound to the graph, and make one stage of progress with no notes. */
-static gmine_status take_samples_quietly(sampler *s)
-{
-    gmine_context *context = s->graph->context;
-    context_settings settings = context->settings;
-    gmine_message_callback on_message = context->on_message;
-    s->on_progress = context->on_progress;
-    s->progress_user = context->progress_user;
-    context->settings = s->graph->settings;
-    context->settings.threads = settings.threads;
-    context->settings.strategy = settings.strategy;
-    context->settings.host_budget = settings.host_budget;
-    context->on_message = NULL;
-    context->on_progress = s->on_progress ? report_samples : NULL;
-    context->progress_user = s;
-    gmine_status status = take_samples(s);
-    context->settings = settings;
-    context->on_message = on_message;
-    context->on_progress = s->on_progress;
-    context->progress_user = s->progress_user;
-    return status;
-}
-
 static motif_score score_of(const row_sums *sums, count128 own, uint64_t samples)
 {
     long double deviation = samples > 1 ? sqrtl(sums->squares / (long double)(samples - 1)) : 0;
@@ -185,19 +159,20 @@ static motif_score score_of(const row_sums *sums, count128 own, uint64_t samples
     };
 }
 
-gmine_status motifs_run(gmine_graph *graph, const motif_request *request, motif_result *result)
+gmine_status motifs_run(const gmine_graph *graph, const motif_request *request, work_unit work,
+                        motif_result *result)
 {
     gmine_context *context = graph->context;
     census_request census = census_of(request);
-    sampler s = {.request = request, .graph = graph, .result = result};
+    sampler s = {.request = request, .graph = graph, .result = result, .work = work};
     csr_view lists = {0};
     running_job job;
     gmine_status status = GMINE_OK;
     *result = (motif_result){0};
     TRY(motifs_check(context, request));
-    TRY(census_run(graph, &census, &result->census));
-    TRY(job_begin(graph, 0, &job));
-    TRY(host_lists_copy(&job, WITH_NEIGHBOURS | (request->directed ? WITH_DIRECTIONS : 0), &lists));
+    TRY(census_run(graph, &census, work, &result->census));
+    TRY(job_begin(graph, work, no_time, &job));
+    TRY(host_lists_copy(graph, WITH_NEIGHBOURS | (request->directed ? WITH_DIRECTIONS : 0), &lists));
     TRY(link_list_create(context, &lists, &s.original));
     host_lists_free(&lists);
     TRY(HOST_ALLOCATE(context, s.sums, result->census.row_count));
@@ -206,7 +181,7 @@ gmine_status motifs_run(gmine_graph *graph, const motif_request *request, motif_
     run_report *run = &result->census.run;
     double each = draw_seconds(&s.original) / context_threads(context) + run->mine_seconds / 2;
     job_announce(&job, (double)request->samples * each, "fewer --samples make it shorter");
-    TRY(take_samples_quietly(&s));
+    TRY(take_samples(&s));
     for (size_t i = 0; i < result->census.row_count; i++) {
         result->scores[i] = score_of(&s.sums[i], result->census.rows[i].count, request->samples);
     }

@@ -24,5 +24,6 @@ typedef struct {
 gmine_status motifs_check(gmine_context *context, const motif_request *request);
 
 /* Call motif_result_free() even after a failure. */
-gmine_status motifs_run(gmine_graph *graph, const motif_request *request, motif_result *result);
+gmine_status motifs_run(const gmine_graph *graph, const motif_request *request, work_unit work,
+                        motif_result *result);
 void motif_result_free(motif_result *result);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/runtime/cost_model.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/count128.h"
 #include "prims/integers.h"
@@ -172,7 +173,7 @@ gmine_status draw_null_graph(gmine_context *context, const link_list *original, 
 
 double draw_seconds(const link_list *list)
 {
-    return (double)(list->count * STEPS_PER_LINK) * 2e-7;
+    return (double)(list->count * STEPS_PER_LINK) * seconds_per_swap;
 }
 
 uint64_t draw_bytes(const link_list *list)

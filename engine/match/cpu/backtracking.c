@@ -8,20 +8,22 @@ static gmine_status hub_worker(task_claim *claim, void *shared)
 {
     const plan_inputs *in = shared;
     for (uint64_t hub = 0; next_task(claim, &hub);) {
-        hub_matrix_fill(&in->graph, &in->hubs, in->hubs.first_vertex + (uint32_t)hub, 0, 1);
+        hub_bitmap_fill(&in->graph, &in->hubs, in->hubs.first_vertex + (uint32_t)hub, 0, 1);
     }
     return GMINE_OK;
 }
 
-gmine_status plan_inputs_prepare(gmine_graph *graph, const plan_batch *batch, plan_inputs *in)
+gmine_status plan_inputs_prepare(const gmine_graph *graph, const plan_batch *batch, work_unit work,
+                                 plan_inputs *in)
 {
     uint32_t vertices = graph->facts.vertex_count;
-    *in = (plan_inputs){.graph = graph->host,
-                        .hubs = hub_matrix_of(vertices, batch->budget.hub_count, batch->plans->kind.directed),
-                        .set_capacity = batch->budget.set_capacity,
-                        .share = graph->context->share};
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, in->hubs.bits, hub_matrix_words(&in->hubs, vertices)));
-    return run_tasks(graph->context, "matching", batch->budget.hub_count, HUBS_PER_THREAD, hub_worker, in);
+    *in = (plan_inputs){
+        .graph = *host_csr(graph),
+        .hubs = hub_bitmap_of(vertices, batch->budget.hub_count, true, batch->plans->kind.directed),
+        .set_capacity = batch->budget.set_capacity,
+        .roots = work.roots};
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, in->hubs.bits, hub_bitmap_words(&in->hubs)));
+    return run_tasks(work, "matching", batch->budget.hub_count, HUBS_PER_THREAD, hub_worker, in);
 }
 
 gmine_status backtracker_start(gmine_context *context, const plan_inputs *in, task_claim *claim,

@@ -1,4 +1,4 @@
-/* One thread's depth-first walk through a plan. */
+/* One thread's backtracking search through a plan. */
 #pragma once
 
 #include "engine/match/plan_steps.h"
@@ -20,7 +20,8 @@ typedef struct backtracker {
 } backtracker;
 
 /* Fills in all but the pair tables. Free `in->hubs.bits` afterwards, after a failure too. */
-gmine_status plan_inputs_prepare(gmine_graph *graph, const plan_batch *batch, plan_inputs *in);
+gmine_status plan_inputs_prepare(const gmine_graph *graph, const plan_batch *batch, work_unit work,
+                                 plan_inputs *in);
 
 /* Free `search->match.stored` afterwards. */
 gmine_status backtracker_start(gmine_context *context, const plan_inputs *in, task_claim *claim,
@@ -29,4 +30,5 @@ gmine_status backtracker_start(gmine_context *context, const plan_inputs *in, ta
 /* Returns the plan's sum over the matches that start at this root. */
 count128 search_from_root(backtracker *search, const match_plan *plan, uint32_t root);
 
-gmine_status cpu_list_matches(gmine_graph *graph, const plan_batch *batch, const row_sink *sink);
+gmine_status cpu_list_matches(const gmine_graph *graph, const plan_batch *batch, work_unit work,
+                              result_sink sink);

@@ -2,14 +2,13 @@
 #include <math.h>
 
 #include "engine/match/cpu/backtracking.h"
+#include "engine/runtime/cost_model.h"
 #include "engine/runtime/host_memory.h"
 
 enum { TABLES_PER_THREAD = 256, MOST_HUBS = 1 << 14, MOST_TABLE_SLOTS = 1 << 27 };
 
-static const double cost_per_thread = 1e5;
-
 typedef struct {
-    gmine_context *context;
+    work_unit work;
     const plan_batch *batch;
     plan_inputs in;
     uint64_t *table_starts;
@@ -17,7 +16,7 @@ typedef struct {
     count_total *totals;
 } counting_job;
 
-static scratch_budget budget(const gmine_graph *graph)
+scratch_budget cpu_match_budget(const gmine_graph *graph)
 {
     uint64_t part = host_bytes_left(graph->context) / 8;
     uint64_t set_capacity = part / context_threads(graph->context) / MAX_STORED_SETS / sizeof(uint32_t);
@@ -45,7 +44,7 @@ static void fill_table(const plan_inputs *in, uint32_t owner, task_claim *claim)
 static gmine_status size_worker(task_claim *claim, void *shared)
 {
     counting_job *job = shared;
-    partition owners = table_owners(job->batch, job->in.share);
+    partition owners = table_owners(job->batch, job->in.roots);
     for (uint64_t owner = 0; next_task(claim, &owner);) {
         job->table_starts[owner + 1] =
             partition_has(owners, (uint32_t)owner) ? pair_table_size(&job->in.graph, (uint32_t)owner) : 0;
@@ -65,8 +64,8 @@ static gmine_status prepare_tables(counting_job *job)
 {
     const char *stage = "counting common neighbours";
     uint32_t vertices = job->in.graph.vertex_count;
-    RETURN_IF_FAILED(HOST_ALLOCATE(job->context, job->table_starts, (uint64_t)vertices + 1));
-    RETURN_IF_FAILED(run_tasks(job->context, stage, vertices, TABLES_PER_THREAD, size_worker, job));
+    RETURN_IF_FAILED(HOST_ALLOCATE(job->work.context, job->table_starts, (uint64_t)vertices + 1));
+    RETURN_IF_FAILED(run_tasks(job->work, stage, vertices, TABLES_PER_THREAD, size_worker, job));
     for (uint32_t owner = 0; owner < vertices; owner++) {
         job->largest_table = max_u32(job->largest_table, (uint32_t)job->table_starts[owner + 1]);
         job->table_starts[owner + 1] += job->table_starts[owner];
@@ -75,8 +74,8 @@ static gmine_status prepare_tables(counting_job *job)
     if (job->batch->tables != TABLES_ALL) {
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(HOST_ALLOCATE(job->context, job->in.tables.slots, job->table_starts[vertices]));
-    return run_tasks(job->context, stage, vertices, TABLES_PER_THREAD, table_worker, &job->in);
+    RETURN_IF_FAILED(HOST_ALLOCATE(job->work.context, job->in.tables.slots, job->table_starts[vertices]));
+    return run_tasks(job->work, stage, vertices, TABLES_PER_THREAD, table_worker, &job->in);
 }
 
 static uint64_t tasks_per_root(const plan_batch *batch)
@@ -92,12 +91,13 @@ static gmine_status root_worker(task_claim *claim, void *shared)
     pair_slot *own_table = NULL;
     count128 *sums = NULL;
     gmine_status status = GMINE_OK;
-    TRY(backtracker_start(job->context, &job->in, claim, &search));
-    TRY(HOST_ALLOCATE(job->context, sums, batch->plan_count));
-    TRY(batch->tables == TABLES_ROOT ? HOST_ALLOCATE(job->context, own_table, job->largest_table) : GMINE_OK);
+    TRY(backtracker_start(job->work.context, &job->in, claim, &search));
+    TRY(HOST_ALLOCATE(job->work.context, sums, batch->plan_count));
+    TRY(batch->tables == TABLES_ROOT ? HOST_ALLOCATE(job->work.context, own_table, job->largest_table)
+                                     : GMINE_OK);
     for (uint64_t task = 0; !search.stopped && next_task(claim, &task);) {
         uint32_t root = (uint32_t)(task / tasks_per_root(batch));
-        if (own_table && partition_has(job->in.share, root)) {
+        if (own_table && partition_has(job->in.roots, root)) {
             search.in.tables = (pair_tables){job->table_starts, own_table, job->table_starts[root]};
             fill_table(&search.in, root, claim);
         }
@@ -115,20 +115,18 @@ done:
     return status;
 }
 
-static gmine_status count(gmine_graph *graph, const plan_batch *batch, count128 *sums)
+static gmine_status count(const gmine_graph *graph, const plan_batch *batch, work_unit work, result_sink sink)
 {
-    counting_job job = {.context = graph->context, .batch = batch};
+    counting_job job = {.work = work, .batch = batch};
     gmine_status status = GMINE_OK;
-    TRY(plan_inputs_prepare(graph, batch, &job.in));
+    TRY(plan_inputs_prepare(graph, batch, work, &job.in));
     TRY(batch->tables == TABLES_NONE ? GMINE_OK : prepare_tables(&job));
-    TRY(HOST_ALLOCATE(job.context, job.totals, batch->plan_count));
+    TRY(HOST_ALLOCATE(work.context, job.totals, batch->plan_count));
     uint64_t tasks = graph->facts.vertex_count * tasks_per_root(batch);
-    double threads_worth_starting = 1 + plan_batch_cost(batch) / cost_per_thread;
-    TRY(run_tasks(job.context, "matching", tasks, 1 + (uint64_t)((double)tasks / threads_worth_starting),
+    double threads_worth_starting = 1 + plan_batch_cost(batch) / cost_worth_a_thread;
+    TRY(run_tasks(work, "matching", tasks, 1 + (uint64_t)((double)tasks / threads_worth_starting),
                   root_worker, &job));
-    for (size_t i = 0; i < batch->plan_count; i++) {
-        sums[i] = count_total_value(&job.totals[i]);
-    }
+    sink_take_totals(sink, job.totals, batch->plan_count);
 done:
     host_free(job.in.hubs.bits);
     host_free(job.in.tables.slots);
@@ -137,4 +135,7 @@ done:
     return status;
 }
 
-const plan_operators cpu_plans = {budget, count, cpu_list_matches};
+gmine_status cpu_run_plans(const gmine_graph *graph, const plan_batch *plan, work_unit work, result_sink sink)
+{
+    return (sink.take_embeddings ? cpu_list_matches : count)(graph, plan, work, sink);
+}

@@ -17,7 +17,7 @@ typedef struct row_buffer row_buffer;
 typedef struct {
     gmine_context *context;
     const match_plan *plan;
-    const row_sink *sink;
+    result_sink sink;
     plan_inputs in;
     gmine_status status; /* The sink's. Atomic, as are the rest. */
     row_buffer *posted;
@@ -45,7 +45,8 @@ static void deliver(const row_buffer *buffer)
 {
     listing_job *job = buffer->job;
     if (job->status == GMINE_OK) {
-        __atomic_store_n(&job->status, job->sink->take(job->sink->state, buffer->rows, buffer->count),
+        __atomic_store_n(&job->status,
+                         job->sink.take_embeddings(job->sink.state, buffer->rows, buffer->count),
                          __ATOMIC_SEQ_CST);
     }
 }
@@ -98,7 +99,7 @@ static void on_match(backtracker *search)
     row_buffer *buffer = search->sink;
     size_t width = buffer->job->plan->step_count;
     memcpy(buffer->rows + buffer->count * width, search->cells, width * sizeof *buffer->rows);
-    if (++buffer->count == min_u64(BUFFER_ROWS, buffer->job->sink->rows_wanted)) {
+    if (++buffer->count == min_u64(BUFFER_ROWS, buffer->job->sink.embeddings_wanted)) {
         exchange(search, true);
     }
 }
@@ -154,12 +155,13 @@ static gmine_status listing_worker(task_claim *claim, void *shared)
     return status;
 }
 
-gmine_status cpu_list_matches(gmine_graph *graph, const plan_batch *batch, const row_sink *sink)
+gmine_status cpu_list_matches(const gmine_graph *graph, const plan_batch *batch, work_unit work,
+                              result_sink sink)
 {
     listing_job job = {.context = graph->context, .plan = batch->plans, .sink = sink, .searchers = 1};
     gmine_status status = GMINE_OK;
-    TRY(plan_inputs_prepare(graph, batch, &job.in));
-    TRY(run_tasks(job.context, "listing", graph->facts.vertex_count, ROOTS_PER_THREAD, listing_worker, &job));
+    TRY(plan_inputs_prepare(graph, batch, work, &job.in));
+    TRY(run_tasks(work, "listing", graph->facts.vertex_count, ROOTS_PER_THREAD, listing_worker, &job));
     status = job.status;
 done:
     host_free(job.in.hubs.bits);

@@ -6,10 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/graph/cuda/hub_bitmap.cuh"
 #include "engine/match/cuda/backtracking.cuh"
 #include "engine/match/cuda/pair_tables.cuh"
+#include "engine/runtime/cuda/totals.cuh"
 #include "engine/runtime/host_memory.h"
-#include "prims/cuda/device_algorithms.cuh"
 
 namespace gmine
 {
@@ -19,12 +20,11 @@ namespace
 using warp_group = thread_group<warp_size>;
 
 constexpr unsigned blocks_per_multiprocessor = 6;
-constexpr uint64_t most_hubs = 1 << 16;
 constexpr uint64_t most_table_slots = 1 << 29;
 constexpr uint64_t table_slots_per_round = 1 << 27;
 constexpr uint64_t usual_set_capacity = 8192;
 
-struct count_sink {
+struct counting_sink {
     count_total *totals;
     uint32_t plan = 0;
     count128 sum = 0;
@@ -53,8 +53,8 @@ __global__ void __launch_bounds__(warp_group::block_threads, blocks_per_multipro
     __shared__ search_shared shared[warp_group::per_block];
     search_frame frames[MAX_PATTERN_SIZE - 1];
     search_place place{};
-    count_sink sink{totals};
-    warp_backtracker<count_sink>(cut, queue, frames, shared[warp_id()], sink).run(place);
+    counting_sink sink{totals};
+    warp_backtracker<counting_sink>(cut, queue, frames, shared[warp_id()], sink).run(place);
     sink.flush();
 }
 
@@ -64,7 +64,7 @@ struct listing_counters {
 };
 
 // The buffer has room for 32 more rows from each warp, which learns only afterwards that it is full.
-struct emit_sink {
+struct listing_sink {
     static constexpr uint32_t rounds_per_launch = 1 << 14;
 
     listing_counters *counters;
@@ -100,7 +100,7 @@ struct paused_lane {
 // The launch's own queue starts afresh each time, so tasks come from `lasting`.
 __global__ void __launch_bounds__(warp_group::block_threads)
     list_matches(task_queue /*launch*/, task_queue lasting, const __grid_constant__ plan_tasks cut,
-                 paused_lane *paused, emit_sink sink)
+                 paused_lane *paused, listing_sink sink)
 {
     __shared__ search_shared shared[warp_group::per_block];
     uint32_t *cells = shared[warp_id()].cells + lane_id();
@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(warp_group::block_threads)
     }
     __syncwarp();
     bool finished =
-        warp_backtracker<emit_sink>(cut, lasting, mine.frames, shared[warp_id()], sink).run(mine.place);
+        warp_backtracker<listing_sink>(cut, lasting, mine.frames, shared[warp_id()], sink).run(mine.place);
     __syncwarp();
     for (size_t row = 0; row < ARRAY_LENGTH(mine.cells); row++) {
         mine.cells[row] = cells[row * warp_size];
@@ -136,28 +136,15 @@ task_shape shape_for(const match_plan &plan, uint64_t all_positions, uint64_t fi
             static_cast<uint32_t>(slices)};
 }
 
-void fill_hubs(cudaStream_t stream, csr_view graph, hub_bitmap hubs)
-{
-    for_each_index(stream, uint64_t{graph.vertex_count - hubs.first_vertex} * warp_size,
-                   [=] __device__(uint64_t thread) {
-                       hub_matrix_fill(&graph, &hubs, hubs.first_vertex + thread / warp_size,
-                                       thread % warp_size, warp_size);
-                   });
-}
-
 // A batch on the device, with the scratch memory of its walks.
 class device_batch
 {
 public:
-    device_batch(cuda_graph &graph, const plan_batch &batch, uint64_t most_blocks)
+    device_batch(cuda_graph &graph, const plan_batch &batch, partition roots, uint64_t most_blocks)
         : graph_(graph), batch_(batch), plans_(graph.memory, batch.plan_count, residence::prefer_device),
-          shapes_(graph.memory, batch.plan_count), first_tasks_(graph.memory, batch.plan_count)
+          shapes_(graph.memory, batch.plan_count), first_tasks_(graph.memory, batch.plan_count),
+          hubs_(device_hub_bitmap::square(graph, batch.budget.hub_count, batch.plans->kind.directed))
     {
-        uint32_t vertices = graph.facts.vertex_count;
-        hub_bitmap hubs = hub_matrix_of(vertices, batch.budget.hub_count, batch.plans->kind.directed);
-        hub_bits_ = zeroed_buffer<uint32_t>(graph.memory, hub_matrix_words(&hubs, vertices));
-        hubs.bits = hub_bits_.data();
-        fill_hubs(graph.device.stream, graph.view, hubs);
         plans_.copy_from(batch.plans, batch.plan_count);
 
         uint32_t stored_per_warp = 0;
@@ -167,7 +154,7 @@ public:
         }
         launch.most_blocks = min_u64(most_blocks, resident_blocks(graph));
         stored_ = buffer<uint32_t>(graph.memory, uint64_t{stored_per_warp} * warps());
-        cut = {{graph.view, hubs, {}, batch.budget.set_capacity, graph.device.context->share},
+        cut = {{graph.view, hubs_.view(), {}, batch.budget.set_capacity, roots},
                plans_.data(),
                shapes_.data(),
                first_tasks_.data(),
@@ -183,21 +170,21 @@ public:
 
     uint64_t warps() const { return uint64_t{launch.most_blocks} * warp_group::per_block; }
 
-    // Cuts the work on these roots into tasks, and returns their number.
-    uint64_t cut_into_tasks(uint32_t first_root, uint32_t end_root, const device_pair_tables *tables)
+    // Cuts the work on these roots into tasks, and returns their number. The items are the slots of their
+    // pair tables.
+    uint64_t cut_into_tasks(fitting_range roots, uint64_t all_slots)
     {
-        uint64_t first_edge = graph_.arrays.offsets.read(first_root);
-        uint64_t end_edge = graph_.arrays.offsets.read(end_root);
+        uint64_t first_edge = graph_.arrays.offsets.read(roots.first);
+        uint64_t end_edge = graph_.arrays.offsets.read(roots.end);
         std::vector<task_shape> shapes;
         std::vector<uint64_t> first_tasks;
         uint64_t tasks = 0;
         for (const match_plan *plan = batch_.plans; plan < batch_.plans + batch_.plan_count; plan++) {
             task_shape shape = shape_for(*plan, 2 * graph_.facts.edge_count, first_edge, end_edge);
             if (plan->step_count == 1) {
-                shape = shape_for(*plan, graph_.facts.vertex_count, first_root, end_root);
-            } else if (tables && plan->steps[1].anchor != NO_LEVEL) {
-                shape =
-                    shape_for(*plan, tables->total_slots(), tables->view().first_slot, tables->end_slot());
+                shape = shape_for(*plan, graph_.facts.vertex_count, roots.first, roots.end);
+            } else if (plan->steps[1].anchor != NO_LEVEL) {
+                shape = shape_for(*plan, all_slots, roots.first_item, roots.end_item);
             }
             shapes.push_back(shape);
             first_tasks.push_back(tasks);
@@ -205,12 +192,11 @@ public:
         }
         shapes_.copy_from(shapes.data(), shapes.size());
         first_tasks_.copy_from(first_tasks.data(), first_tasks.size());
-        cut.in.tables = tables ? tables->view() : pair_tables{};
         return tasks;
     }
 
     plan_tasks cut{};
-    launch_shape launch = launch_shape::of<warp_size>(0);
+    launch_shape launch = shape_of<warp_size>(0);
 
 private:
     cuda_graph &graph_;
@@ -218,102 +204,92 @@ private:
     buffer<match_plan> plans_;
     buffer<task_shape> shapes_;
     buffer<uint64_t> first_tasks_;
-    buffer<uint32_t> hub_bits_, stored_;
+    device_hub_bitmap hubs_;
+    buffer<uint32_t> stored_;
 };
 
-scratch_budget budget(const gmine_graph *owner)
+void count_on_device(cuda_graph &graph, const plan_batch &batch, work_unit work, result_sink sink)
 {
-    const cuda_graph &graph = *owner->cuda;
-    uint64_t part = graph.memory.largest_block(0.125);
-    uint64_t sets = device_batch::resident_blocks(graph) * warp_group::per_block * MAX_STORED_SETS;
-    uint64_t useful_capacity = min_u64(usual_set_capacity, uint64_t{warp_size} * graph.facts.max_degree);
-    auto hubs = static_cast<uint64_t>(std::sqrt(8 * static_cast<double>(part)));
-    return {static_cast<uint32_t>(min_u64(most_hubs, hubs / 32 * 32)),
-            static_cast<uint32_t>(min_u64(useful_capacity, part / sizeof(uint32_t) / sets)),
-            min_u64(most_table_slots, part / sizeof(pair_slot))};
-}
-
-void count_on_device(cuda_graph &graph, const plan_batch &batch, count128 *sums)
-{
-    device_batch placed(graph, batch, UINT32_MAX);
-    auto totals = zeroed_buffer<count_total>(graph.memory, batch.plan_count);
-    std::unique_ptr<device_pair_tables> tables;
-    if (batch.tables != TABLES_NONE) {
-        uint64_t most_slots = batch.tables == TABLES_ALL ? most_table_slots : table_slots_per_round;
-        tables = std::make_unique<device_pair_tables>(graph, table_owners(&batch, placed.cut.in.share),
-                                                      min_u64(most_slots, batch.budget.table_slots));
-    }
-    auto done_above = [&](uint64_t slot) {
-        return 1 - static_cast<double>(slot) / static_cast<double>(max_u64(tables->total_slots(), 1));
-    };
-    concurrent_kernels kernels(graph, "matching");
-    for (uint32_t end = graph.facts.vertex_count; end;) {
-        uint32_t first = tables ? tables->fill_below(end) : 0;
-        uint64_t tasks = placed.cut_into_tasks(first, end, tables.get());
+    device_batch placed(graph, batch, work.roots, UINT32_MAX);
+    device_totals totals(graph.memory, batch.plan_count);
+    auto count = [&](fitting_range roots, uint64_t all_slots, work_unit step) {
+        concurrent_kernels kernels(graph.memory, "matching");
+        uint64_t tasks = placed.cut_into_tasks(roots, all_slots);
         kernels.launch(count_matches, placed.launch, tasks, placed.cut, totals.data());
-        kernels.wait(tables ? done_above(tables->end_slot()) : 0,
-                     tables ? done_above(tables->view().first_slot) : 1);
-        end = first;
+        kernels.wait(step);
+    };
+    if (batch.tables == TABLES_NONE) {
+        count({0, graph.facts.vertex_count, 0, 0}, 0, work);
+    } else {
+        uint64_t most_slots = batch.tables == TABLES_ALL ? most_table_slots : table_slots_per_round;
+        device_pair_tables tables(graph, table_owners(&batch, work.roots),
+                                  min_u64(most_slots, batch.budget.table_slots));
+        for_each_fitting_range(graph.memory, work, tables.slots(), tables.capacity(),
+                               [&](fitting_range roots, work_unit step) {
+                                   placed.cut.in.tables = tables.fill(roots, work_step(step, 0, 0, 1));
+                                   count(roots, tables.slots().total, step);
+                               });
     }
-    std::vector<count_total> found(batch.plan_count);
-    totals.copy_to(found.data(), found.size());
-    std::transform(found.begin(), found.end(), sums,
-                   [](const count_total &total) { return count_total_value(&total); });
+    totals.give_to(sink);
 }
 
-struct host_deleter {
-    void operator()(uint32_t *block) const { host_free(block); }
-};
-
-void list_on_device(cuda_graph &graph, const plan_batch &batch, const row_sink &sink)
+void list_on_device(cuda_graph &graph, const plan_batch &batch, work_unit work, result_sink sink)
 {
     constexpr uint64_t most_rows = 1 << 20;
     constexpr uint64_t rows_per_delivery = 1 << 14;
     constexpr uint64_t threads = warp_group::block_threads;
     uint64_t width = batch.plans->step_count;
     uint64_t part = graph.memory.largest_block(0.2);
-    device_batch placed(graph, batch, max_u64(1, part / (threads * sizeof(paused_lane))));
+    device_batch placed(graph, batch, work.roots, max_u64(1, part / (threads * sizeof(paused_lane))));
     uint64_t spare_rows = placed.warps() * warp_size;
     uint64_t capacity = std::clamp<uint64_t>(part / 2 / (width * sizeof(uint32_t)), 1, most_rows);
-    capacity = min_u64(capacity, sink.rows_wanted);
+    capacity = min_u64(capacity, sink.embeddings_wanted);
 
     auto paused = zeroed_buffer<paused_lane>(graph.memory, placed.warps() * warp_size);
     buffer<uint32_t> rows(graph.memory, (capacity + spare_rows) * width);
     buffer<listing_counters> counters(graph.memory, 1);
     device_scalar<task_counter> claims(graph.memory);
-    std::unique_ptr<uint32_t, host_deleter> delivery(static_cast<uint32_t *>(
-        host_allocate(graph.device.context, rows_per_delivery * width, sizeof(uint32_t))));
-    throw_if_failed(delivery ? GMINE_OK : GMINE_ERROR_MEMORY);
+    auto delivery = allocate_on_host<uint32_t>(work.context, rows_per_delivery * width);
 
-    task_queue lasting{claims.data(), placed.cut_into_tasks(0, graph.facts.vertex_count, nullptr), 1};
-    concurrent_kernels kernels(graph, "listing");
+    task_queue lasting{{claims.data(), placed.cut_into_tasks({0, graph.facts.vertex_count, 0, 0}, 0), 1}};
+    concurrent_kernels kernels(graph.memory, "listing");
     for (listing_counters after{0, 1}; after.paused_warps;) {
         double done = static_cast<double>(claims.read().claimed) / static_cast<double>(lasting.count + 1);
         counters.fill_bytes(0);
         kernels.launch(list_matches, placed.launch, lasting.count, lasting, placed.cut, paused.data(),
-                       emit_sink{counters.data(), rows.data(), static_cast<uint32_t>(capacity), false});
-        kernels.wait(done, done);
+                       listing_sink{counters.data(), rows.data(), static_cast<uint32_t>(capacity), false});
+        kernels.wait(work_step(work, done, done, 1));
         after = counters.read(0);
         for (uint64_t first = 0; first < after.rows; first += rows_per_delivery) {
             uint64_t count = min_u64(rows_per_delivery, after.rows - first);
             rows.copy_to(delivery.get(), count * width, first * width);
-            throw_if_failed(sink.take(sink.state, delivery.get(), count));
-            throw_if_failed(context_progress(graph.device.context, "listing", done));
+            throw_if_failed(sink.take_embeddings(sink.state, delivery.get(), count));
+            throw_if_failed(work_progress(work, "listing", done));
         }
     }
-}
-
-gmine_status count(gmine_graph *graph, const plan_batch *batch, count128 *sums)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &placed) { count_on_device(placed, *batch, sums); });
-}
-
-gmine_status list(gmine_graph *graph, const plan_batch *batch, const row_sink *sink)
-{
-    return with_cuda_graph(graph, [&](cuda_graph &placed) { list_on_device(placed, *batch, *sink); });
 }
 
 } // namespace
 } // namespace gmine
 
-extern "C" const plan_operators cuda_plans = {gmine::budget, gmine::count, gmine::list};
+using namespace gmine;
+
+scratch_budget cuda_match_budget(const gmine_graph *owner)
+{
+    const cuda_graph &graph = *owner->placement->cuda;
+    uint64_t part = graph.memory.largest_block(0.125);
+    uint64_t sets = device_batch::resident_blocks(graph) * warp_group::per_block * MAX_STORED_SETS;
+    uint64_t useful_capacity = min_u64(usual_set_capacity, uint64_t{warp_size} * graph.facts.max_degree);
+    auto hubs = static_cast<uint64_t>(std::sqrt(8 * static_cast<double>(part)));
+    return {static_cast<uint32_t>(min_u64(MAX_HUBS, hubs / 32 * 32)),
+            static_cast<uint32_t>(min_u64(useful_capacity, part / sizeof(uint32_t) / sets)),
+            min_u64(most_table_slots, part / sizeof(pair_slot))};
+}
+
+gmine_status cuda_run_plans(const gmine_graph *graph, const plan_batch *plan, work_unit work,
+                            result_sink sink)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &placed) {
+        (sink.take_embeddings ? list_on_device : count_on_device)(placed, *plan, work, sink);
+    });
+}

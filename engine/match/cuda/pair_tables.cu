@@ -5,11 +5,13 @@
 // memory, so that no hub is left to one block.
 #include "engine/match/cuda/pair_tables.cuh"
 
+#include "engine/runtime/cuda/size_classes.cuh"
 #include "engine/runtime/cuda/tasks.cuh"
 #include "prims/binary_search.h"
 #include "prims/cuda/balance/list_spread.cuh"
 #include "prims/cuda/balance/segment_walk.cuh"
 #include "prims/cuda/device_algorithms.cuh"
+#include "prims/cuda/for_each_index.cuh"
 
 namespace gmine
 {
@@ -18,27 +20,32 @@ namespace
 
 constexpr unsigned edges_per_task = 8;
 
-// The tables that one kernel fills have more than `above` slots, and at most `up_to`.
-struct size_class {
-    uint32_t above, up_to;
+constexpr unsigned large_class = 3;
 
-    __device__ bool holds(pair_table table) const { return table.size > above && table.size <= up_to; }
+struct table_classifier {
+    pair_tables tables;
+    uint32_t first_owner;
+    uint32_t most_slots[large_class];
+
+    __device__ root_size operator()(uint32_t index) const
+    {
+        uint32_t size = pair_table_of(&tables, first_owner + index).size;
+        return {size ? smallest_class(size, most_slots) : no_class};
+    }
 };
 
 template <unsigned THREADS>
 __global__ void __launch_bounds__(thread_group<THREADS>::block_threads)
     fill_small_tables(task_queue queue, csr_view graph, pair_tables tables, uint32_t first_owner,
-                      size_class sizes, unsigned shared_bytes)
+                      const uint32_t *owners, unsigned shared_bytes)
 {
     using group = thread_group<THREADS>;
     __shared__ segment_walk<THREADS> walks[group::per_block];
     auto *slots = reinterpret_cast<pair_slot *>(group::shared_words(shared_bytes));
     queue.for_each<THREADS>([&](uint64_t task) {
-        uint32_t owner = first_owner + task;
+        uint32_t owner = first_owner + owners[task];
         pair_table table = pair_table_of(&tables, owner);
-        if (!sizes.holds(table)) {
-            return;
-        }
+
         for (uint32_t slot = group::thread(); slot < table.size; slot += THREADS) {
             slots[slot] = empty_pair_slot();
         }
@@ -58,24 +65,8 @@ __global__ void __launch_bounds__(thread_group<THREADS>::block_threads)
     });
 }
 
-// Takes the sizes above `above` that fit with this many threads on a multiprocessor, and returns the largest.
-template <unsigned THREADS>
-uint32_t launch_small_tables(cuda_graph &graph, concurrent_kernels &kernels, const pair_tables &tables,
-                             uint32_t first, uint32_t end, uint32_t above)
-{
-    constexpr unsigned resident_threads = THREADS == warp_size ? 1536 : 1024;
-    constexpr uint32_t owners_per_claim = 16;
-    auto kernel = fill_small_tables<THREADS>;
-    unsigned bytes = shared_bytes_per_group(graph.device, reinterpret_cast<const void *>(kernel),
-                                            launch_shape::of<THREADS>(0), resident_threads);
-    size_class sizes{above, max_u32(above, bytes / sizeof(pair_slot))};
-    kernels.launch(kernel, launch_shape::of<THREADS>(bytes, owners_per_claim), end - first, graph.view,
-                   tables, first, sizes, bytes);
-    return sizes.up_to;
-}
-
 __global__ void fill_large_tables(task_queue queue, csr_view graph, pair_tables tables, uint64_t first_edge,
-                                  uint64_t end_edge, size_class sizes)
+                                  uint64_t end_edge, uint32_t most_small_slots)
 {
     queue.for_each<warp_size>([&](uint64_t task) {
         uint64_t first = first_edge + task * edges_per_task;
@@ -88,7 +79,7 @@ __global__ void fill_large_tables(task_queue queue, csr_view graph, pair_tables 
             }
             uint32_t centre = graph.neighbours[first + lane_id()];
             endpoints = graph.neighbours + graph.offsets[centre];
-            length = sizes.holds(pair_table_of(&tables, owner)) ? degree_of(&graph, centre) : 0;
+            length = pair_table_of(&tables, owner).size > most_small_slots ? degree_of(&graph, centre) : 0;
         }
         list_spread lists(endpoints, length, 1);
         for (uint64_t position = 0; position < lists.total(); position += warp_size) {
@@ -115,44 +106,45 @@ void find_starts(cuda_graph &graph, partition owners, uint64_t *starts)
 } // namespace
 
 device_pair_tables::device_pair_tables(cuda_graph &graph, partition owners, uint64_t most_slots)
-    : graph_(graph), starts_(graph.memory, uint64_t{graph.facts.vertex_count} + 1, residence::prefer_device),
-      first_owner_(graph.memory, 1)
+    : graph_(graph), starts_(graph.memory, uint64_t{graph.facts.vertex_count} + 1, residence::prefer_device)
 {
     uint32_t vertices = graph.facts.vertex_count;
     find_starts(graph, owners, starts_.data());
     total_slots_ = starts_.read(vertices);
     slots_ = buffer<pair_slot>(graph.memory, min_u64(total_slots_, max_u64(most_slots, vertices)),
                                residence::prefer_device);
-    view_ = {starts_.data(), slots_.data(), 0};
 }
 
-uint32_t device_pair_tables::fill_below(uint32_t end)
+pair_tables device_pair_tables::fill(fitting_range owners, work_unit work)
 {
-    cudaStream_t stream = graph_.device.stream;
-    end_slot_ = starts_.read(end);
-    uint64_t lowest_slot = end_slot_ - min_u64(end_slot_, slots_.size());
-    const uint64_t *starts = starts_.data();
-    uint32_t *found = first_owner_.data();
-    for_each_index(stream, 1,
-                   [=] __device__(uint64_t) { *found = lower_bound_u64(starts, end, lowest_slot); });
-    uint32_t first = first_owner_.read(0);
-    view_.first_slot = starts_.read(first);
-
-    uint64_t first_edge = graph_.arrays.offsets.read(first);
-    uint64_t end_edge = graph_.arrays.offsets.read(end);
-    pair_slot *slots = slots_.data();
-    for_each_index(stream, end_slot_ - view_.first_slot,
-                   [=] __device__(uint64_t slot) { slots[slot] = empty_pair_slot(); });
-    concurrent_kernels kernels(graph_, "matching");
-    uint32_t largest = launch_small_tables<warp_size>(graph_, kernels, view_, first, end, 0);
-    largest = launch_small_tables<256>(graph_, kernels, view_, first, end, largest);
-    largest = launch_small_tables<1024>(graph_, kernels, view_, first, end, largest);
-    kernels.launch(fill_large_tables, launch_shape::of<warp_size>(0),
-                   divide_up(end_edge - first_edge, edges_per_task), graph_.view, view_, first_edge, end_edge,
-                   size_class{largest, UINT32_MAX});
-    double done = 1 - static_cast<double>(end_slot_) / static_cast<double>(max_u64(total_slots_, 1));
-    kernels.wait(done, done);
-    return first;
+    constexpr uint32_t owners_per_claim = 16;
+    pair_tables tables{starts_.data(), slots_.data(), owners.first_item};
+    for_each_index(graph_.device.stream, owners.end_item - owners.first_item,
+                   [slots = slots_.data()] __device__(uint64_t slot) { slots[slot] = empty_pair_slot(); });
+    const std::array filling{fill_small_tables<warp_size>, fill_small_tables<256>, fill_small_tables<1024>};
+    std::array shapes{shape_of<warp_size>(0, owners_per_claim), shape_of<256>(0), shape_of<1024>(0)};
+    table_classifier classifier{tables, owners.first, {}};
+    uint32_t most_small_slots = 0;
+    for (unsigned index = 0; index < large_class; index++) {
+        shapes[index].shared_bytes_per_group =
+            shared_bytes_per_group(graph_.device, reinterpret_cast<const void *>(filling[index]),
+                                   shapes[index], index ? 1024 : 1536);
+        classifier.most_slots[index] = shapes[index].shared_bytes_per_group / sizeof(pair_slot);
+        most_small_slots = max_u32(most_small_slots, classifier.most_slots[index]);
+    }
+    size_classes classes(graph_.memory, owners.end - owners.first, {}, classifier);
+    uint64_t first_edge = graph_.arrays.offsets.read(owners.first);
+    uint64_t end_edge = classes[large_class].count ? graph_.arrays.offsets.read(owners.end) : first_edge;
+    concurrent_kernels kernels(graph_.memory, "matching");
+    for (unsigned index = 0; index < large_class; index++) {
+        kernels.launch(filling[index], shapes[index], classes[index].count, graph_.view, tables, owners.first,
+                       classes[index].roots, shapes[index].shared_bytes_per_group);
+    }
+    kernels.launch(fill_large_tables, shape_of<warp_size>(0),
+                   divide_up(end_edge - first_edge, edges_per_task), graph_.view, tables, first_edge,
+                   end_edge, most_small_slots);
+    kernels.wait(work);
+    return tables;
 }
 
 } // namespace gmine

@@ -1,8 +1,9 @@
-// The pair tables of as many vertices at a time as there is room for.
+// The pair tables of as many vertices at a time as the budget allows.
 #pragma once
 
 #include "engine/graph/cuda/graph.cuh"
 #include "engine/match/pair_tables.h"
+#include "engine/runtime/cuda/fitting_ranges.cuh"
 
 namespace gmine
 {
@@ -10,23 +11,20 @@ namespace gmine
 class device_pair_tables
 {
 public:
-    // Takes room for `most_slots`, or for the largest table if that is more. Only `owners` get any slots.
+    // Takes memory for `most_slots`, or for the largest table if that is more. Only `owners` get any slots.
     device_pair_tables(cuda_graph &graph, partition owners, uint64_t most_slots);
 
-    // Fills the tables of the vertices below `end`, as far down as they fit, and returns the lowest.
-    uint32_t fill_below(uint32_t end);
+    items_by_vertex slots() const { return {starts_.data(), graph_.facts.vertex_count, total_slots_}; }
+    uint64_t capacity() const { return slots_.size(); }
 
-    const pair_tables &view() const { return view_; }
-    uint64_t end_slot() const { return end_slot_; }
-    uint64_t total_slots() const { return total_slots_; }
+    // The tables of a range that fits, in place of those before.
+    pair_tables fill(fitting_range owners, work_unit work);
 
 private:
     cuda_graph &graph_;
     buffer<uint64_t> starts_;
     buffer<pair_slot> slots_;
-    buffer<uint32_t> first_owner_;
-    pair_tables view_{};
-    uint64_t end_slot_ = 0, total_slots_ = 0;
+    uint64_t total_slots_ = 0;
 };
 
 } // namespace gmine

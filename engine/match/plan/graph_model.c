@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-/* Typical of social and biological networks. Once one cycle has closed, the vertices are close together. */
-static const double first_closing_chance = 0.15;
-static const double later_closing_chance = 0.5;
+#include "engine/runtime/cost_model.h"
 
 void model_add_degree(graph_model *model, uint32_t degree, uint32_t vertex_count)
 {

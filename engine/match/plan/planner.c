@@ -4,17 +4,7 @@
 #include <math.h>
 
 #include "engine/pattern/symmetry.h"
-
-/* Costs, in candidates tested. */
-static const double level_cost = 4;
-static const double lookup_cost = 1.5;
-static const double slot_cost = 0.7;
-static const double table_cost_per_wedge = 4;
-static const double planning_step_cost = 300;
-
-/* What is left of a list when the shorter of two is taken, and when a stored set has met one more list. */
-static const double shorter_list_fraction = 0.6;
-static const double stored_set_fraction = 0.25;
+#include "engine/runtime/cost_model.h"
 
 /* The first levels of a plan. */
 typedef struct {
@@ -54,7 +44,7 @@ static double least(double a, double b)
 static double scan_cost(const search *s, const prefix *p, unsigned levels, unsigned vertex)
 {
     double shortest = INFINITY;
-    double share = 1;
+    double fraction = 1;
     double storing = 0;
     unsigned parents = 0;
     pattern_part part = p->part;
@@ -69,13 +59,13 @@ static double scan_cost(const search *s, const prefix *p, unsigned levels, unsig
         shortest =
             least(shortest, is_link ? p->alive[levels - 1] * s->mean_list
                                     : p->survival * expected_extensions(s->model, &part, parent, vertex));
-        share *= ++parents == 2 ? shorter_list_fraction : 1;
+        fraction *= ++parents == 2 ? shorter_list_fraction : 1;
         if (parents > 1 && level + 1 < levels) {
-            storing += share * p->alive[level] * s->mean_list;
-            share *= stored_set_fraction;
+            storing += fraction * p->alive[level] * s->mean_list;
+            fraction *= stored_set_fraction;
         }
     }
-    return storing + shortest * share * (parents > 1 || s->kind.induced ? 2 : 1);
+    return storing + shortest * fraction * (parents > 1 || s->kind.induced ? 2 : 1);
 }
 
 /* Finds a level that shares a tail neighbour with the vertex, which joins the part. Returns the wedges that

@@ -1,5 +1,5 @@
-/* Before each exchange the ranks hold a roll call, which always has the same size. So a rank that has failed,
- * or is still working, can answer it without knowing what the others have come for. */
+/* Before each exchange the ranks gather one heartbeat from each, which always has the same size. So a rank
+ * that has failed, or is still working, can send its own without knowing what the others have come for. */
 #include "engine/runtime/cluster/communicator.h"
 
 #include <stdlib.h>
@@ -34,28 +34,12 @@ struct communicator {
     heartbeat heartbeats[]; /* By rank. */
 };
 
-gmine_status communicator_join(gmine_context *context, partition place, gmine_sum_callback sum,
-                               gmine_gather_callback gather, void *user)
-{
-    struct communicator *communicator = NULL;
-    if (!partition_is_whole(place)) {
-        communicator = calloc(1, sizeof *communicator + place.count * sizeof *communicator->heartbeats);
-        if (!communicator) {
-            return SET_ERROR(context, GMINE_ERROR_MEMORY, "out of memory for a team of %u", place.count);
-        }
-        *communicator = (struct communicator){.place = place, .sum = sum, .gather = gather, .user = user};
-    }
-    free(context->communicator);
-    context->communicator = communicator;
-    return GMINE_OK;
-}
-
 bool is_first_rank(const gmine_context *context)
 {
     return !context->communicator || !context->communicator->place.index;
 }
 
-/* The team keeps the message, since threads that are stopping will overwrite the context's. */
+/* The communicator keeps the message, since threads that are stopping will overwrite the context's. */
 static gmine_status end_in(gmine_context *context, gmine_status outcome, const char *message)
 {
     context->communicator->outcome = outcome;
@@ -124,15 +108,44 @@ static gmine_status meet(gmine_context *context, heartbeat own)
     return alike ? GMINE_OK : end_in(context, GMINE_ERROR_ARGUMENT, "the ranks are not running the same job");
 }
 
-void communicator_begin_call(gmine_context *context)
+/* Now and then, asks whether a rank has failed, and if so cancels. */
+static void send_heartbeat(gmine_context *context)
+{
+    const struct communicator *communicator = context->communicator;
+    if (communicator && communicator->in_call && !context_cancelled(context) &&
+        seconds_now() >= communicator->next_heartbeat) {
+        (void)exchange_heartbeats(context, (heartbeat){.purpose = STILL_WORKING});
+    }
+}
+
+gmine_status communicator_join(gmine_context *context, partition place, gmine_sum_callback sum,
+                               gmine_gather_callback gather, void *user)
+{
+    struct communicator *communicator = NULL;
+    if (!partition_is_whole(place)) {
+        communicator = calloc(1, sizeof *communicator + place.count * sizeof *communicator->heartbeats);
+        if (!communicator) {
+            return SET_ERROR(context, GMINE_ERROR_MEMORY, "out of memory for a team of %u", place.count);
+        }
+        *communicator = (struct communicator){.place = place, .sum = sum, .gather = gather, .user = user};
+    }
+    free(context->communicator);
+    context->communicator = communicator;
+    context->heartbeat = communicator ? send_heartbeat : NULL;
+    return GMINE_OK;
+}
+
+work_unit communicator_begin_call(gmine_context *context)
 {
     struct communicator *communicator = context->communicator;
+    work_unit work = whole_work(context);
     if (communicator) {
-        context->share = communicator->place;
+        work.roots = communicator->place;
         communicator->in_call = true;
         communicator->outcome = GMINE_OK;
         communicator->next_heartbeat = seconds_now() + heartbeat_seconds;
     }
+    return work;
 }
 
 gmine_status communicator_end_call(gmine_context *context, gmine_status status)
@@ -148,45 +161,34 @@ gmine_status communicator_end_call(gmine_context *context, gmine_status status)
         context_set_message(context, "%s", communicator->message);
     }
     communicator->in_call = false;
-    (void)team_work_alone(context);
     return communicator->outcome;
 }
 
-void send_heartbeat(gmine_context *context)
+gmine_status allreduce_words(work_unit work, uint64_t *words, uint64_t count)
 {
-    const struct communicator *communicator = context->communicator;
-    if (communicator && communicator->in_call && !context_cancelled(context) &&
-        seconds_now() >= communicator->next_heartbeat) {
-        (void)exchange_heartbeats(context, (heartbeat){.purpose = STILL_WORKING});
-    }
-}
-
-gmine_status allreduce_words(gmine_context *context, uint64_t *words, uint64_t count)
-{
-    const struct communicator *communicator = context->communicator;
-    for (uint64_t first = 0; !partition_is_whole(context->share) && first < count;
-         first += MOST_WORDS_AT_ONCE) {
+    const struct communicator *communicator = work.context->communicator;
+    for (uint64_t first = 0; !partition_is_whole(work.roots) && first < count; first += MOST_WORDS_AT_ONCE) {
         uint64_t length = min_u64(MOST_WORDS_AT_ONCE, count - first);
-        RETURN_IF_FAILED(meet(context, (heartbeat){.purpose = SUMMING, .size = length}));
+        RETURN_IF_FAILED(meet(work.context, (heartbeat){.purpose = SUMMING, .size = length}));
         RETURN_IF_FAILED(
-            check_callback(context, communicator->sum(communicator->user, words + first, length)));
+            check_callback(work.context, communicator->sum(communicator->user, words + first, length)));
     }
     return GMINE_OK;
 }
 
-/* Halves are summed, which leaves room for the carries. */
-gmine_status allreduce_limbs(gmine_context *context, uint64_t *limbs, uint64_t count)
+/* Halves are summed, which leaves space for the carries. */
+gmine_status allreduce_limbs(work_unit work, uint64_t *limbs, uint64_t count)
 {
-    if (partition_is_whole(context->share)) {
+    if (partition_is_whole(work.roots)) {
         return GMINE_OK;
     }
     uint64_t *halves = NULL;
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, halves, 2 * count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(work.context, halves, 2 * count));
     for (uint64_t i = 0; i < count; i++) {
         halves[2 * i] = (uint32_t)limbs[i];
         halves[2 * i + 1] = limbs[i] >> 32;
     }
-    gmine_status status = allreduce_words(context, halves, 2 * count);
+    gmine_status status = allreduce_words(work, halves, 2 * count);
     count128 carried = 0;
     for (uint64_t i = 0; i < count; i++, carried >>= 64) {
         carried += halves[2 * i] + ((count128)halves[2 * i + 1] << 32);
@@ -197,17 +199,17 @@ gmine_status allreduce_limbs(gmine_context *context, uint64_t *limbs, uint64_t c
 }
 
 /* A total's third limb takes the carry, and the overflow value plus anything is still an overflow. */
-gmine_status allreduce_counts(gmine_context *context, count128 *counts, uint64_t count)
+gmine_status allreduce_counts(work_unit work, count128 *counts, uint64_t count)
 {
-    if (partition_is_whole(context->share)) {
+    if (partition_is_whole(work.roots)) {
         return GMINE_OK;
     }
     count_total *totals = NULL;
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, totals, count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(work.context, totals, count));
     for (uint64_t i = 0; i < count; i++) {
         count_atomic_add(&totals[i], counts[i]);
     }
-    gmine_status status = allreduce_limbs(context, (uint64_t *)totals, count * ARRAY_LENGTH(totals->words));
+    gmine_status status = allreduce_limbs(work, (uint64_t *)totals, count * ARRAY_LENGTH(totals->words));
     for (uint64_t i = 0; i < count; i++) {
         counts[i] = count_total_value(&totals[i]);
     }
@@ -215,55 +217,55 @@ gmine_status allreduce_counts(gmine_context *context, count128 *counts, uint64_t
     return status;
 }
 
-gmine_status allgather(gmine_context *context, const void *own, size_t bytes, void *all)
+gmine_status allgather(work_unit work, const void *own, size_t bytes, void *all)
 {
-    const struct communicator *communicator = context->communicator;
-    if (partition_is_whole(context->share)) {
+    const struct communicator *communicator = work.context->communicator;
+    if (partition_is_whole(work.roots)) {
         memcpy(all, own, bytes);
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(meet(context, (heartbeat){.purpose = GATHERING, .size = bytes}));
-    return check_callback(context, communicator->gather(communicator->user, own, bytes, all));
+    RETURN_IF_FAILED(meet(work.context, (heartbeat){.purpose = GATHERING, .size = bytes}));
+    return check_callback(work.context, communicator->gather(communicator->user, own, bytes, all));
 }
 
-gmine_status allreduce_min(gmine_context *context, uint64_t *value)
+gmine_status allreduce_min(work_unit work, uint64_t *value)
 {
-    if (partition_is_whole(context->share)) {
+    if (partition_is_whole(work.roots)) {
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(meet(context, (heartbeat){.purpose = COMPARING, .value = *value}));
-    for (uint32_t rank = 0; rank < context->share.count; rank++) {
-        *value = min_u64(*value, context->communicator->heartbeats[rank].value);
+    RETURN_IF_FAILED(meet(work.context, (heartbeat){.purpose = COMPARING, .value = *value}));
+    for (uint32_t rank = 0; rank < work.roots.count; rank++) {
+        *value = min_u64(*value, work.context->communicator->heartbeats[rank].value);
     }
     return GMINE_OK;
 }
 
-gmine_status broadcast(gmine_context *context, void *value, size_t bytes)
+gmine_status broadcast(work_unit work, void *value, size_t bytes)
 {
-    if (partition_is_whole(context->share)) {
+    if (partition_is_whole(work.roots)) {
         return GMINE_OK;
     }
     uint64_t *words = NULL;
     uint64_t count = divide_up(bytes, sizeof *words);
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, words, count));
-    memcpy(words, value, context->share.index ? 0 : bytes);
-    gmine_status status = allreduce_words(context, words, count);
+    RETURN_IF_FAILED(HOST_ALLOCATE(work.context, words, count));
+    memcpy(words, value, work.roots.index ? 0 : bytes);
+    gmine_status status = allreduce_words(work, words, count);
     memcpy(value, words, status ? 0 : bytes);
     host_free(words);
     return status;
 }
 
-gmine_status require_same_on_ranks(gmine_context *context, uint64_t digest, gmine_status status,
-                                   const char *what)
+gmine_status require_same_on_ranks(work_unit work, uint64_t digest, gmine_status status, const char *what)
 {
-    if (partition_is_whole(context->share)) {
+    if (partition_is_whole(work.roots)) {
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(meet(context, (heartbeat){.purpose = COMPARING, .value = digest}));
-    for (uint32_t rank = 1; rank < context->share.count; rank++) {
-        if (context->communicator->heartbeats[rank].value != context->communicator->heartbeats[0].value) {
-            context_set_message(context, "rank %u does not have the same %s as rank 0", rank, what);
-            return end_in(context, status, context->error);
+    RETURN_IF_FAILED(meet(work.context, (heartbeat){.purpose = COMPARING, .value = digest}));
+    for (uint32_t rank = 1; rank < work.roots.count; rank++) {
+        if (work.context->communicator->heartbeats[rank].value !=
+            work.context->communicator->heartbeats[0].value) {
+            context_set_message(work.context, "rank %u does not have the same %s as rank 0", rank, what);
+            return end_in(work.context, status, work.context->error);
         }
     }
     return GMINE_OK;

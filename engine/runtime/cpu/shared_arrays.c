@@ -22,10 +22,10 @@ static gmine_status page_worker(task_claim *claim, void *shared)
     return GMINE_OK;
 }
 
-gmine_status touch_pages(gmine_context *context, void *block, uint64_t bytes)
+gmine_status touch_pages(work_unit work, void *block, uint64_t bytes)
 {
     page_job job = {block, bytes};
-    return run_tasks(context, "taking memory", divide_up(bytes, BYTES_PER_TASK), 1, page_worker, &job);
+    return run_tasks(work, "taking memory", divide_up(bytes, BYTES_PER_TASK), 1, page_worker, &job);
 }
 
 void running_sums(const gmine_context *context, const uint32_t *values, uint64_t count, uint64_t *sums)

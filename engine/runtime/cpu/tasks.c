@@ -11,7 +11,7 @@ enum { LARGEST_CLAIM = 256, YIELDS_BEFORE_SLEEPING = 2000 };
 
 struct task_queue {
     _Alignas(64) uint64_t claimed; /* Atomic, as are the last two. */
-    gmine_context *context;
+    work_unit work;
     const char *stage;
     uint64_t count;
     uint64_t threads;
@@ -33,7 +33,7 @@ bool poll_tasks(task_claim *claim)
     }
     if (claim->reports) {
         double claimed = (double)__atomic_load_n(&queue->claimed, __ATOMIC_RELAXED);
-        gmine_status status = context_progress(queue->context, queue->stage, claimed / (double)queue->count);
+        gmine_status status = work_progress(queue->work, queue->stage, claimed / (double)queue->count);
         if (status != GMINE_OK) {
             record_failure(queue, status);
             return true;
@@ -74,17 +74,17 @@ static void wait_for_threads(task_claim *claim)
     }
 }
 
-gmine_status run_tasks(gmine_context *context, const char *stage, uint64_t task_count,
-                       uint64_t tasks_per_thread, task_worker worker, void *job)
+gmine_status run_tasks(work_unit work, const char *stage, uint64_t task_count, uint64_t tasks_per_thread,
+                       task_worker worker, void *job)
 {
     if (!task_count) {
         return GMINE_OK;
     }
-    task_queue queue = {.context = context, .stage = stage, .count = task_count};
-    queue.threads = min_u64(context_threads(context), divide_up(task_count, tasks_per_thread));
+    task_queue queue = {.work = work, .stage = stage, .count = task_count};
+    queue.threads = min_u64(context_threads(work.context), divide_up(task_count, tasks_per_thread));
 #pragma omp parallel num_threads((int)queue.threads)
     {
-        task_claim claim = {.queue = &queue, .share = context->share, .reports = omp_get_thread_num() == 0};
+        task_claim claim = {.queue = &queue, .roots = work.roots, .reports = omp_get_thread_num() == 0};
         gmine_status status = worker(&claim, job);
         if (status != GMINE_OK) {
             record_failure(&queue, status);

@@ -1,7 +1,7 @@
 /* Numbered tasks that threads claim as they go, with progress and cancelling built in. */
 #pragma once
 
-#include "engine/runtime/context.h"
+#include "engine/runtime/work.h"
 
 typedef struct task_queue task_queue;
 
@@ -9,7 +9,7 @@ typedef struct task_queue task_queue;
 typedef struct {
     task_queue *queue;
     uint64_t next, end;
-    partition share;
+    partition roots;
     bool reports; /* True for the thread that called the library. */
     unsigned polls;
 } task_claim;
@@ -17,10 +17,10 @@ typedef struct {
 typedef gmine_status (*task_worker)(task_claim *claim, void *job);
 
 /* Calls the worker once on each thread, and returns the first failure. Tasks are claimed from the highest
- * number down, one by one at first, because the highest ranks cost the most. `tasks_per_thread` is the
+ * number down, one by one at first, because the highest vertices cost the most. `tasks_per_thread` is the
  * number that makes one more thread worth starting. */
-gmine_status run_tasks(gmine_context *context, const char *stage, uint64_t task_count,
-                       uint64_t tasks_per_thread, task_worker worker, void *job);
+gmine_status run_tasks(work_unit work, const char *stage, uint64_t task_count, uint64_t tasks_per_thread,
+                       task_worker worker, void *job);
 
 bool claim_more_tasks(task_claim *claim);
 
@@ -33,11 +33,11 @@ static inline bool next_task(task_claim *claim, uint64_t *task)
     return true;
 }
 
-/* The same, for an operator whose tasks are the roots: passes over those outside the context's share. */
+/* The same, for an operator whose tasks are the roots: passes over those outside the work's partition. */
 static inline bool next_root(task_claim *claim, uint64_t *root)
 {
     while (next_task(claim, root)) {
-        if (partition_has(claim->share, (uint32_t)*root)) {
+        if (partition_has(claim->roots, (uint32_t)*root)) {
             return true;
         }
     }

@@ -2,12 +2,19 @@
 
 #include <chrono>
 #include <cstring>
+#include <future>
 
 #include "engine/runtime/cuda/kernel_preloading.cuh"
 #include "engine/runtime/cuda/transfer.cuh"
 
 namespace gmine
 {
+
+struct background_start {
+    std::shared_future<void> started; // Rethrows a failed start.
+    std::future<void> preloading;
+};
+
 namespace
 {
 
@@ -109,8 +116,8 @@ cuda_device &find_or_start(gmine_context *context, int index)
         return *known;
     }
     auto device = std::make_unique<cuda_device>(context, index);
-    device->started = std::async(std::launch::async, start, device.get()).share();
-    device->preloading = std::async(std::launch::async, [started = device->started, index] {
+    device->start->started = std::async(std::launch::async, start, device.get()).share();
+    device->start->preloading = std::async(std::launch::async, [started = device->start->started, index] {
         started.get();
         check(cudaSetDevice(index), "starting the GPU");
         preloaded_kernels::load_all();
@@ -161,15 +168,23 @@ gmine_status status_of_exception(gmine_context *context) noexcept
 
 } // namespace gmine
 
-cuda_device::cuda_device(gmine_context *owner, int device_index) : context(owner), index(device_index) {}
+cuda_device::cuda_device(gmine_context *owner, int device_index)
+    : context(owner), index(device_index), start(std::make_unique<gmine::background_start>())
+{
+}
+
+void cuda_device::wait_for_preloading() const
+{
+    start->preloading.wait();
+}
 
 cuda_device::~cuda_device()
 {
-    if (started.valid()) {
-        started.wait();
+    if (start->started.valid()) {
+        start->started.wait();
     }
-    if (preloading.valid()) {
-        preloading.wait();
+    if (start->preloading.valid()) {
+        wait_for_preloading();
     }
     if (!stream) {
         return;
@@ -197,25 +212,15 @@ int cuda_list_devices(device_description *devices, int capacity, char why_none[M
     }
 }
 
-gmine_status cuda_begin_start(gmine_context *context, int index)
+gmine_status cuda_start(gmine_context *context, int index, bool waits)
 {
     try {
         // A missing driver shows within this time, and then need not wait behind a long load.
         constexpr std::chrono::milliseconds glance(3);
-        const std::shared_future<void> &started = gmine::find_or_start(context, index).started;
-        if (started.wait_for(glance) == std::future_status::ready) {
+        const std::shared_future<void> &started = gmine::find_or_start(context, index).start->started;
+        if (waits || started.wait_for(glance) == std::future_status::ready) {
             started.get();
         }
-        return GMINE_OK;
-    } catch (...) {
-        return gmine::status_of_exception(context);
-    }
-}
-
-gmine_status cuda_start(gmine_context *context, int index)
-{
-    try {
-        gmine::find_or_start(context, index).started.get();
         return GMINE_OK;
     } catch (...) {
         return gmine::status_of_exception(context);

@@ -2,17 +2,19 @@
 #pragma once
 
 #include <array>
-#include <future>
 #include <memory>
 #include <set>
 
 #include "engine/runtime/cuda/driver.cuh"
 #include "engine/runtime/device_choice.h"
+#include "engine/runtime/host_memory.h"
+#include "engine/runtime/work.h"
 
 namespace gmine
 {
 class staging_ring;
-}
+struct background_start;
+} // namespace gmine
 
 struct cuda_device {
     cuda_device(gmine_context *owner, int index);
@@ -20,11 +22,12 @@ struct cuda_device {
     cuda_device &operator=(const cuda_device &) = delete;
     ~cuda_device();
 
+    void wait_for_preloading() const;
+
     gmine_context *context;
     std::unique_ptr<cuda_device> next;
     int index;
-    std::future<void> preloading;
-    std::shared_future<void> started; // Rethrows a failed start. What follows is valid once it is ready.
+    std::unique_ptr<gmine::background_start> start; // What follows is valid once that has succeeded.
 
     device_description description{};
     gmine::driver_calls driver;
@@ -49,6 +52,17 @@ inline void throw_if_failed(gmine_status status)
     if (status != GMINE_OK) {
         throw reported_failure{status};
     }
+}
+
+template <class T>
+using host_array = std::unique_ptr<T, void (*)(void *)>;
+
+template <class T>
+host_array<T> allocate_on_host(gmine_context *context, uint64_t count)
+{
+    host_array<T> items(static_cast<T *>(host_allocate(context, count, sizeof(T))), host_free);
+    throw_if_failed(items ? GMINE_OK : GMINE_ERROR_MEMORY);
+    return items;
 }
 
 // After cuda_start() has succeeded.

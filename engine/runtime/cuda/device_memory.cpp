@@ -148,9 +148,11 @@ void *device_memory::allocate(uint64_t bytes, residence where)
     }
     if (may_spill_ && mode_ == MEMORY_GPU && where != residence::device && bytes > largest_block(0.75)) {
         set_mode(spilling_mode(), 1, false);
-        context_tell(device_.context, GMINE_NOTE,
-                     "using memory mode %s: this job's arrays exceed the device budget",
-                     memory_mode_names[mode_]);
+        if (tells_of_spilling_) {
+            context_tell(device_.context, GMINE_NOTE,
+                         "using memory mode %s: this job's arrays exceed the device budget",
+                         memory_mode_names[mode_]);
+        }
     }
     block planned = plan_block(bytes, where);
     if (planned.device_bytes > bytes_left()) {

@@ -20,7 +20,11 @@ public:
     void set_mode(memory_mode mode, double device_share, bool share_is_binding);
 
     // Lets `gpu` mode give way to the spilling mode when a job's array does not fit.
-    void allow_spilling() { may_spill_ = true; }
+    void allow_spilling(bool tells_user)
+    {
+        may_spill_ = true;
+        tells_of_spilling_ = tells_user;
+    }
     memory_mode spilling_mode() const;
 
     // Later blocks on the device come from this one while they fit. It must outlive them.
@@ -30,6 +34,7 @@ public:
     void release(void *address) noexcept override;
     cudaStream_t stream() const override { return device_.stream; }
 
+    cuda_device &device() const { return device_; }
     memory_mode mode() const { return mode_; }
     double device_share() const { return device_share_; }
     uint64_t budget() const { return budget_; }
@@ -62,7 +67,7 @@ private:
     memory_mode mode_ = MEMORY_GPU;
     double device_share_ = 1;
     bool share_is_binding_ = false;
-    bool may_spill_ = false;
+    bool may_spill_ = false, tells_of_spilling_ = false;
     uint64_t granularity_ = 0;
     std::vector<block> blocks_;
     arena arena_;

@@ -9,8 +9,8 @@ namespace
 
 constexpr unsigned gathering_threads = 1024;
 
-// Each block reserves one stretch of every class, which keeps the global atomics few.
-__global__ void gather_roots(uint32_t vertex_count, const uint8_t *classes, uint32_t *next_places,
+// Each block reserves one range of every class, which keeps the global atomics few.
+__global__ void gather_roots(uint32_t count, const uint8_t *classes, class_counters *counters,
                              uint32_t *roots)
 {
     __shared__ uint32_t places[most_size_classes + 1];
@@ -18,16 +18,20 @@ __global__ void gather_roots(uint32_t vertex_count, const uint8_t *classes, uint
         places[threadIdx.x] = 0;
     }
     __syncthreads();
-    uint64_t vertex = uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-    uint8_t mine = vertex < vertex_count ? classes[vertex] : no_class;
+    uint64_t root = uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    uint8_t mine = root < count ? classes[root] : no_class;
     uint32_t place_in_block = atomicAdd(&places[mine], 1);
     __syncthreads();
     if (threadIdx.x < most_size_classes && places[threadIdx.x]) {
-        places[threadIdx.x] = atomicAdd(&next_places[threadIdx.x], places[threadIdx.x]);
+        uint32_t start = 0;
+        for (unsigned earlier = 0; earlier < threadIdx.x; earlier++) {
+            start += counters->sizes[earlier];
+        }
+        places[threadIdx.x] = start + atomicAdd(&counters->gathered[threadIdx.x], places[threadIdx.x]);
     }
     __syncthreads();
     if (mine != no_class) {
-        roots[places[mine] + place_in_block] = static_cast<uint32_t>(vertex);
+        roots[places[mine] + place_in_block] = static_cast<uint32_t>(root);
     }
 }
 
@@ -35,18 +39,17 @@ const preloaded_kernels preloaded(gather_roots);
 
 } // namespace
 
-void size_classes::gather(cuda_graph &graph, const uint8_t *classes, buffer<uint32_t> &sizes)
+void size_classes::gather(device_memory &memory, uint32_t count,
+                          const device_scalar<class_counters> &counters)
 {
-    sizes.copy_to(&starts_[1], most_size_classes);
-    for (unsigned i = 1; i <= most_size_classes; i++) {
-        starts_[i] += starts_[i - 1];
-    }
-    sizes.copy_from(starts_.data(), most_size_classes);
-    roots_ = buffer<uint32_t>(graph.memory, starts_.back(), residence::prefer_device);
-    uint32_t vertices = graph.facts.vertex_count;
-    gather_roots<<<(vertices - 1) / gathering_threads + 1, gathering_threads, 0, graph.device.stream>>>(
-        vertices, classes, sizes.data(), roots_.data());
+    gather_roots<<<divide_up(count, gathering_threads), gathering_threads, 0, memory.stream()>>>(
+        count, reinterpret_cast<const uint8_t *>(words_.data() + count), counters.data(), words_.data());
     check_launch();
+    class_counters found = counters.read();
+    for (unsigned i = 0; i < most_size_classes; i++) {
+        starts_[i + 1] = starts_[i] + found.sizes[i];
+    }
+    most_scratch_bytes_ = found.most_scratch_bytes;
 }
 
 } // namespace gmine

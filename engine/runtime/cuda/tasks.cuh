@@ -4,23 +4,14 @@
 // host reads the counters to report progress, and sets a flag to cancel.
 #pragma once
 
-#include "engine/graph/cuda/graph.cuh"
+#include "engine/runtime/cuda/concurrent_kernels.cuh"
 #include "prims/cuda/thread_group.cuh"
 #include "prims/integers.h"
 
 namespace gmine
 {
 
-struct task_counter {
-    uint64_t claimed;
-    uint32_t stop;
-};
-
-struct task_queue {
-    task_counter *counter;
-    uint64_t count;
-    uint32_t claim_size; // More than 1 for tasks so short that one atomic each would be the limit.
-
+struct task_queue : queue_state {
     // For the inner loops of tasks that may be long.
     __device__ bool stopped() const { return *static_cast<volatile uint32_t *>(&counter->stop); }
 
@@ -63,70 +54,13 @@ struct task_queue {
     }
 };
 
-struct launch_shape {
-    unsigned block_threads;
-    unsigned groups_per_block;
-    unsigned shared_bytes_per_group;
-    uint32_t largest_claim = 1;
-    unsigned most_blocks = UINT32_MAX;
+static_assert(sizeof(task_queue) == sizeof(queue_state), "the host passes one for the other");
 
-    template <unsigned THREADS>
-    static launch_shape of(unsigned shared_bytes_per_group, uint32_t largest_claim = 1)
-    {
-        return {thread_group<THREADS>::block_threads, thread_group<THREADS>::per_block,
-                shared_bytes_per_group, largest_claim};
-    }
-};
-
-// Kernels that run side by side. Declare it after the buffers that they use, so that they stop first.
-class concurrent_kernels
+template <unsigned THREADS>
+launch_shape shape_of(unsigned shared_bytes_per_group, uint32_t largest_claim = 1)
 {
-public:
-    concurrent_kernels(cuda_graph &graph, const char *stage);
-    concurrent_kernels(const concurrent_kernels &) = delete;
-    concurrent_kernels &operator=(const concurrent_kernels &) = delete;
-    ~concurrent_kernels();
-
-    // Starts kernel(queue, arguments...) with as many blocks as fit the GPU at once.
-    template <class... Parameters, class... Arguments>
-    void launch(void (*kernel)(task_queue, Parameters...), launch_shape shape, uint64_t task_count,
-                const Arguments &...arguments)
-    {
-        if (task_count) {
-            planned_launch plan = prepare(reinterpret_cast<const void *>(kernel), shape, task_count);
-            kernel<<<plan.blocks, shape.block_threads,
-                     size_t{shape.shared_bytes_per_group} * shape.groups_per_block, plan.stream>>>(
-                plan.queue, arguments...);
-            check_launch();
-        }
-    }
-
-    // Reports progress between `from` and `to` until all have finished. The group can then be used again.
-    void wait(double from = 0, double to = 1);
-
-private:
-    static constexpr unsigned most_queues = 16;
-
-    struct planned_launch {
-        task_queue queue;
-        unsigned blocks;
-        cudaStream_t stream;
-    };
-
-    planned_launch prepare(const void *kernel, launch_shape shape, uint64_t task_count);
-    bool finished() const;
-    double fraction_claimed() const;
-
-    cuda_device &device_;
-    const char *stage_;
-    buffer<task_counter> counters_;
-    std::array<uint64_t, most_queues> counts_{};
-    unsigned queue_count_ = 0;
-};
-
-// The dynamic shared memory that each team of this kernel may have if `threads` are to share a
-// multiprocessor.
-unsigned shared_bytes_per_group(const cuda_device &device, const void *kernel, launch_shape shape,
-                                unsigned threads);
+    return {thread_group<THREADS>::block_threads, thread_group<THREADS>::per_block, shared_bytes_per_group,
+            largest_claim};
+}
 
 } // namespace gmine

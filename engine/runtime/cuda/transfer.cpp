@@ -65,12 +65,12 @@ void gather(const std::vector<host_piece> &pieces, const std::vector<uint64_t> &
     }
 }
 
-void upload_through_ring(cuda_device &device, char *target, const std::vector<host_piece> &pieces,
-                         const std::vector<uint64_t> &starts)
+void upload_through_ring(cuda_device &device, work_unit work, char *target,
+                         const std::vector<host_piece> &pieces, const std::vector<uint64_t> &starts)
 {
     constexpr uint64_t unit = 128 << 10;
-    // Eight cores fill the bus. nvcc does not see the pragma that uses this.
-    [[maybe_unused]] unsigned threads = min_u32(8, context_threads(device.context));
+    // Eight cores fill the bus.
+    unsigned threads = min_u32(8, context_threads(device.context));
     if (!device.staging) {
         auto ring = std::make_unique<staging_ring>(device.context);
         ring->prepare();
@@ -78,8 +78,8 @@ void upload_through_ring(cuda_device &device, char *target, const std::vector<ho
     }
     uint64_t total = starts.back();
     for (uint64_t first = 0; first < total; first += staging_ring::slot_bytes) {
-        throw_if_failed(context_progress(device.context, "copying to the GPU",
-                                         static_cast<double>(first) / static_cast<double>(total)));
+        throw_if_failed(work_progress(work, "copying to the GPU",
+                                      static_cast<double>(first) / static_cast<double>(total)));
         uint64_t bytes = min_u64(staging_ring::slot_bytes, total - first);
         char *slot = device.staging->acquire();
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
@@ -93,9 +93,9 @@ void upload_through_ring(cuda_device &device, char *target, const std::vector<ho
 void download_through_ring(cuda_device &device, char *target, const char *source, uint64_t total)
 {
     constexpr uint64_t unit = 128 << 10;
-    // As many as the caller works with between downloads, since OpenMP ends the threads that a smaller team
-    // leaves idle. nvcc does not see the pragma that uses this.
-    [[maybe_unused]] unsigned threads = context_threads(device.context);
+    // As many as the caller works with between downloads, since OpenMP ends the threads that a smaller region
+    // leaves idle.
+    unsigned threads = context_threads(device.context);
     auto fetch = [&](uint64_t first) {
         char *slot = device.staging->acquire();
         check(cudaMemcpyAsync(slot, source + first, min_u64(staging_ring::slot_bytes, total - first),
@@ -118,7 +118,7 @@ void download_through_ring(cuda_device &device, char *target, const char *source
 
 } // namespace
 
-void upload(cuda_device &device, void *target, const std::vector<host_piece> &pieces)
+void upload(cuda_device &device, work_unit work, void *target, const std::vector<host_piece> &pieces)
 {
     constexpr uint64_t bytes_worth_a_ring = 32 << 20;
     std::vector<uint64_t> starts{0};
@@ -126,7 +126,7 @@ void upload(cuda_device &device, void *target, const std::vector<host_piece> &pi
         starts.push_back(starts.back() + piece.bytes);
     }
     if (starts.back() >= bytes_worth_a_ring) {
-        upload_through_ring(device, static_cast<char *>(target), pieces, starts);
+        upload_through_ring(device, work, static_cast<char *>(target), pieces, starts);
     } else {
         for (size_t i = 0; i < pieces.size(); i++) {
             check(cudaMemcpyAsync(static_cast<char *>(target) + starts[i], pieces[i].start, pieces[i].bytes,

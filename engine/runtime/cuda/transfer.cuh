@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "engine/runtime/cuda/device.cuh"
+#include "engine/runtime/cuda/device_memory.cuh"
 
 namespace gmine
 {
@@ -17,7 +17,15 @@ struct host_piece {
 };
 
 // Lays the pieces end to end at `target`, and waits until they are there.
-void upload(cuda_device &device, void *target, const std::vector<host_piece> &pieces);
+void upload(cuda_device &device, work_unit work, void *target, const std::vector<host_piece> &pieces);
+
+template <class T>
+buffer<T> uploaded(device_memory &memory, work_unit work, const T *items, uint64_t count, residence where)
+{
+    buffer<T> copy(memory, count, where);
+    upload(memory.device(), work, copy.data(), {{items, count * sizeof(T)}});
+    return copy;
+}
 
 // Waits until the bytes have arrived.
 void download(cuda_device &device, void *target, const void *source, uint64_t bytes);

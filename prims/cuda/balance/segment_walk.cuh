@@ -69,7 +69,7 @@ private:
     __device__ uint32_t lay_out(const Item *list, uint32_t length, uint32_t &total)
     {
         unsigned filled = __ballot_sync(all_lanes, length != 0);
-        uint32_t start = scans_[group::warp()].exclusive_sum(length, total);
+        uint32_t start = warp_exclusive_sum(length, total);
         uint32_t place = __popc(filled & lanes_below());
         uint32_t list_count = __popc(filled);
         if constexpr (!group::is_warp) {
@@ -150,7 +150,6 @@ private:
     const Item *origins_[THREADS]; // Where position 0 would lie, for each list.
     uint32_t ends_[THREADS + 1];
     uint16_t owners_[THREADS];
-    group_scan<warp_size, uint32_t> scans_[group::warps];
     warp_totals<THREADS> items_, lists_;
 };
 

@@ -30,7 +30,7 @@ static big_counts counts_of(gmine_graph *graph, unsigned min_size, unsigned max_
 {
     running_job job;
     big_counts counts;
-    expect_ok(graph->context, job_begin(graph, 0, &job));
+    expect_ok(graph->context, job_begin(graph, whole_work(graph->context), no_time, &job));
     expect_ok(graph->context, count_cliques(&job, min_size, max_size, &method, &counts));
     assert_int_not_equal(method, CLIQUES_BY_BEST);
     return counts;
@@ -161,19 +161,19 @@ static void listing_counts_a_complete_graph(void **state)
     test_graph_free(&graph);
 }
 
-static void a_search_with_many_pairs_is_run_again_with_more_room(void **state)
+static void a_search_with_many_pairs_is_run_again_with_more_depth(void **state)
 {
     expect_multipartite(context_of(state), 140, 2);
 }
 
-static gmine_status both_methods(gmine_graph *graph, count128 *digest)
+static gmine_status both_methods(const gmine_graph *graph, count128 *digest)
 {
     gmine_status status = GMINE_OK;
     for (unsigned max_size = 5; max_size <= 6 && status == GMINE_OK; max_size++) {
         clique_method method = max_size == 5 ? CLIQUES_BY_LISTING : CLIQUES_BY_PIVOTING;
         running_job job;
         big_counts counts = {0};
-        RETURN_IF_FAILED(job_begin(graph, 0, &job));
+        RETURN_IF_FAILED(job_begin(graph, whole_work(graph->context), no_time, &job));
         status = count_cliques(&job, 3, max_size, &method, &counts);
         *digest += status == GMINE_OK ? big_count_value(&counts, 3) : 0;
         big_counts_free(&counts);
@@ -193,7 +193,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(roots_may_have_thousands_of_neighbours),
         cmocka_unit_test(a_complete_graph_gives_exact_binomials),
         cmocka_unit_test(listing_counts_a_complete_graph),
-        cmocka_unit_test(a_search_with_many_pairs_is_run_again_with_more_room),
+        cmocka_unit_test(a_search_with_many_pairs_is_run_again_with_more_depth),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

@@ -14,7 +14,7 @@ static census_result census_of(gmine_context *context, const test_graph *graph, 
     context->settings.strategy = strategy;
     gmine_graph *built = load_test_graph(context, graph, request.directed);
     census_result result;
-    expect_ok(context, census_run(built, &request, &result));
+    expect_ok(context, census_run(built, &request, whole_work(built->context), &result));
     assert_string_equal(result.run.strategy, strategy_names[strategy]);
     assert_true(!context->settings.device_budget ||
                 result.run.peak_device_bytes <= context->settings.device_budget);
@@ -162,29 +162,28 @@ static void one_scan_may_pass_2_to_the_32(void **state)
     test_graph star = empty_graph(1);
     star.leaves[0] = LEAVES;
     gmine_graph *built = load_test_graph(context, &star, false);
-    running_job job;
-    expect_ok(context, job_begin(built, 0, &job));
-    const expansion_operators *operators = job.operators->expansion;
+    work_unit work = whole_work(context);
+    const table_operations *operations = ON_GPU(built) ? &cuda_embedding_table : &cpu_embedding_table;
     expansion_program program = census_program(3, false, false);
     void *table = NULL;
     uint64_t total = LEAVES + 1;
     uint64_t rows = 0;
-    expect_ok(context, operators->create_table(built, 100, &table, &rows));
+    expect_ok(context, operations->create_table(built, &work, 100, &table, &rows));
     for (unsigned level = 0; level < 2; level++) {
-        expect_ok(context, operators->write_level(table, level, &program.steps[level],
-                                                  (candidate_range){0, total, 1}, &rows));
-        expect_ok(context, operators->count_candidates(table, level, &program.steps[level + 1], &total));
+        expect_ok(context, operations->write_level(table, level, &program.steps[level],
+                                                   (candidate_range){0, total, 1}, &rows));
+        expect_ok(context, operations->count_candidates(table, level, &program.steps[level + 1], &total));
     }
     assert_int_equal(total, (uint64_t)LEAVES * (LEAVES - 1) / 2);
 
-    expect_ok(context,
-              operators->write_level(table, 2, &program.steps[2], (candidate_range){total - 1, 1, 1}, &rows));
+    expect_ok(context, operations->write_level(table, 2, &program.steps[2],
+                                               (candidate_range){total - 1, 1, 1}, &rows));
     flat_rows flat = {.width = 3};
-    expect_ok(context, operators->flatten_level(table, 2, &flat, NULL, NULL));
+    expect_ok(context, operations->flatten_level(table, 2, &flat, NULL, NULL));
     const uint32_t last_wedge[] = {LEAVES - 2, LEAVES, LEAVES - 1};
     assert_int_equal(rows, 1);
     assert_memory_equal(flat.vertices, last_wedge, sizeof last_wedge);
-    operators->free_table(table);
+    operations->free_table(table);
     graph_free(built);
     test_graph_free(&star);
 }
@@ -212,18 +211,19 @@ static void an_endless_job_says_so_first(void **state)
     context->on_progress = stop_once_warned;
     context->message_user = context->progress_user = warning;
     census_result result;
-    assert_int_equal(
-        context_end_call(context, census_run(built, &(census_request){7, 7, .directed = true}, &result)),
-        GMINE_CANCELLED);
+    assert_int_equal(context_end_call(context, census_run(built, &(census_request){7, 7, .directed = true},
+                                                          whole_work(built->context), &result)),
+                     GMINE_CANCELLED);
     assert_non_null(strstr(warning, "will take roughly"));
     graph_free(built);
     test_graph_free(&graph);
 }
 
-static gmine_status labelled_census(gmine_graph *graph, count128 *digest)
+static gmine_status labelled_census(const gmine_graph *graph, count128 *digest)
 {
     census_result result;
-    RETURN_IF_FAILED(census_run(graph, &(census_request){3, 3, true, true, true}, &result));
+    RETURN_IF_FAILED(
+        census_run(graph, &(census_request){3, 3, true, true, true}, whole_work(graph->context), &result));
     for (size_t i = 0; i < result.row_count; i++) {
         *digest = *digest * 31 + result.rows[i].count;
     }

@@ -42,7 +42,7 @@ static uint64_t count_of(const fixture *f)
 
 static bool rule_allows(const fixture *f, const gmine_rule *rule, const uint32_t *ranks, unsigned size)
 {
-    const uint32_t *ids = f->graph->host.slots;
+    const uint32_t *ids = f->graph->slots;
     uint32_t added = ids[ranks[size]];
     bool connected = !size;
     bool allowed = !rule->label || f->matrix.labels[added] == (uint32_t)(*rule->label - '0');
@@ -277,7 +277,7 @@ static int count_rows(void *user, const gmine_table *rows)
     return 0;
 }
 
-static gmine_status filtered_listing(gmine_graph *graph, count128 *digest)
+static gmine_status filtered_listing(const gmine_graph *graph, count128 *digest)
 {
     gmine_expansion *expansion = NULL;
     gmine_status status = GMINE_OK;

@@ -16,15 +16,16 @@ static uint32_t true_degree(const test_graph *graph, uint32_t vertex)
     return degree;
 }
 
-static void expect_lists(const test_graph *graph, const csr_view *view)
+static void expect_lists(const test_graph *graph, const gmine_graph *built)
 {
+    const csr_view *view = host_csr(built);
     for (uint32_t u = 0; u < graph->size; u++) {
         uint64_t place = view->offsets[u];
         uint64_t out_place = view->out_offsets[u];
-        assert_int_equal(view->labels[u], graph->labels[view->slots[u]]);
+        assert_int_equal(view->labels[u], graph->labels[built->slots[u]]);
         for (uint32_t v = 0; v < graph->size; v++) {
-            unsigned direction = (has_arc(graph, view->slots[u], view->slots[v]) ? ARC_FORWARD : 0U) |
-                                 (has_arc(graph, view->slots[v], view->slots[u]) ? ARC_BACKWARD : 0U);
+            unsigned direction = (has_arc(graph, built->slots[u], built->slots[v]) ? ARC_FORWARD : 0U) |
+                                 (has_arc(graph, built->slots[v], built->slots[u]) ? ARC_BACKWARD : 0U);
             if (direction) {
                 assert_int_equal(view->directions[place], direction);
                 assert_int_equal(view->neighbours[place++], v);
@@ -41,7 +42,7 @@ static void vertices_rise_with_degree_then_slot(void **state)
     test_graph graph = skewed_graph(700, 400, 1);
     add_random_labels(&graph, 5, 2);
     gmine_graph *built = load_test_graph(context_of(state), &graph, true);
-    const uint32_t *slots = built->host.slots;
+    const uint32_t *slots = built->slots;
     uint64_t ends = 0;
     uint64_t arcs = 0;
     uint64_t previous = 0;
@@ -61,7 +62,7 @@ static void vertices_rise_with_degree_then_slot(void **state)
     assert_int_equal(built->facts.arc_count, arcs);
     assert_int_equal(built->facts.max_degree, edge_first(previous));
     if (!on_gpu(state)) {
-        expect_lists(&graph, &built->host);
+        expect_lists(&graph, built);
     }
     graph_free(built);
     test_graph_free(&graph);
@@ -136,11 +137,11 @@ static void a_large_lattice_keeps_its_lists_and_cliques(void **state)
     gmine_graph *built = graph_of_rows(context, rows, ROWS, (edge_list){.slot_count = 2 * VERTICES}, false);
     assert_int_equal(built->facts.vertex_count, VERTICES);
     assert_int_equal(built->facts.repeats, ROWS / 2);
-    const csr_view *view = &built->host;
+    const csr_view *view = host_csr(built);
     for (uint32_t row = 0; row < ROWS && !on_gpu(state); row++) {
         uint32_t u = edge_first(rows[row]) / 2;
         uint32_t v = edge_second(rows[row]) / 2;
-        assert_int_equal(view->slots[u], 2 * u);
+        assert_int_equal(built->slots[u], 2 * u);
         assert_int_equal(view->offsets[u], (uint64_t)u * DEGREE);
         const uint32_t *list = view->neighbours + view->offsets[u];
         assert_int_equal(list[lower_bound_u32(list, DEGREE - 1, v)], v);

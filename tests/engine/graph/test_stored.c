@@ -24,11 +24,9 @@ static void expect_same_arrays(const void *first, const void *second, uint64_t c
 
 static csr_view lists_of(gmine_graph *graph)
 {
-    running_job job;
     csr_view lists;
     unsigned parts = WITH_NEIGHBOURS | WITH_OUT_NEIGHBOURS | (graph->facts.directed ? WITH_DIRECTIONS : 0);
-    expect_ok(graph->context, job_begin(graph, 0, &job));
-    expect_ok(graph->context, host_lists_copy(&job, parts, &lists));
+    expect_ok(graph->context, host_lists_copy(graph, parts, &lists));
     return lists;
 }
 
@@ -50,20 +48,23 @@ static void expect_same_graph(gmine_graph *loaded, const gmine_graph *built)
                        sizeof(degree_run));
     uint64_t vertices = facts->vertex_count;
     csr_view lists = lists_of(loaded);
-    expect_same_arrays(loaded->host.slots, built->host.slots, vertices, sizeof(uint32_t));
-    expect_same_arrays(loaded->host.labels, built->host.labels, vertices, sizeof(uint32_t));
-    expect_same_arrays(lists.offsets, built->host.offsets, vertices + 1, sizeof(uint64_t));
-    expect_same_arrays(lists.out_offsets, built->host.out_offsets, vertices + 1, sizeof(uint64_t));
-    expect_same_arrays(lists.neighbours, built->host.neighbours, 2 * facts->edge_count, sizeof(uint32_t));
-    expect_same_arrays(lists.out_neighbours, built->host.out_neighbours, facts->edge_count, sizeof(uint32_t));
-    expect_same_arrays(lists.directions, built->host.directions, 2 * facts->edge_count, 1);
+    expect_same_arrays(loaded->slots, built->slots, vertices, sizeof(uint32_t));
+    expect_same_arrays(loaded->labels, built->labels, vertices, sizeof(uint32_t));
+    expect_same_arrays(lists.offsets, host_csr(built)->offsets, vertices + 1, sizeof(uint64_t));
+    expect_same_arrays(lists.out_offsets, host_csr(built)->out_offsets, vertices + 1, sizeof(uint64_t));
+    expect_same_arrays(lists.neighbours, host_csr(built)->neighbours, 2 * facts->edge_count,
+                       sizeof(uint32_t));
+    expect_same_arrays(lists.out_neighbours, host_csr(built)->out_neighbours, facts->edge_count,
+                       sizeof(uint32_t));
+    expect_same_arrays(lists.directions, host_csr(built)->directions, 2 * facts->edge_count, 1);
     host_lists_free(&lists);
 }
 
-static gmine_status digest_census(gmine_graph *graph, count128 *digest)
+static gmine_status digest_census(const gmine_graph *graph, count128 *digest)
 {
     census_result result;
-    RETURN_IF_FAILED(census_run(graph, &(census_request){3, 3, .directed = graph->facts.directed}, &result));
+    RETURN_IF_FAILED(census_run(graph, &(census_request){3, 3, .directed = graph->facts.directed},
+                                whole_work(graph->context), &result));
     for (size_t i = 0; i < result.row_count; i++) {
         *digest = *digest * 31 + result.rows[i].count;
     }
@@ -107,7 +108,7 @@ static void a_graph_comes_back_as_the_host_builds_it(void **state)
             gmine_graph *built = load_test_graph(host, &graph, keeps_direction);
             gmine_graph *loaded = NULL;
             expect_ok(context, gmine_graph_load(context, path, keeps_direction ? directed : NULL, &loaded));
-            assert_int_equal(loaded->cuda != NULL, on_gpu(state));
+            assert_int_equal(loaded->placement->cuda != NULL, on_gpu(state));
             expect_same_graph(loaded, built);
             count128 digests[2] = {0, 0};
             expect_ok(context, digest_census(loaded, &digests[0]));
@@ -142,7 +143,7 @@ static void write_old_file(void)
     assert_true(file >= 0 && write(file, "old", 3) == 3 && !close(file));
 }
 
-static gmine_status save_load_and_count(gmine_graph *graph, count128 *digest)
+static gmine_status save_load_and_count(const gmine_graph *graph, count128 *digest)
 {
     write_old_file();
     gmine_graph *loaded = NULL;

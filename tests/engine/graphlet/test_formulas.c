@@ -1,6 +1,7 @@
 /* The census by closed forms. */
 #include <string.h>
 
+#include "engine/graphlet/bicliques.h"
 #include "engine/graphlet/formulas.h"
 #include "engine/jobs/census.h"
 #include "engine/runtime/host_memory.h"
@@ -12,8 +13,8 @@ static census_result census_of(gmine_graph *graph, unsigned min_size, unsigned m
 {
     census_result result;
     census_request request = {.min_size = min_size, .max_size = max_size, .non_induced = non_induced};
-    expect_ok(graph->context, census_run(graph, &request, &result));
-    uint64_t budget = graph->settings.device_budget;
+    expect_ok(graph->context, census_run(graph, &request, whole_work(graph->context), &result));
+    uint64_t budget = graph->placement->settings.device_budget;
     assert_true(!budget || result.run.peak_device_bytes <= budget);
     return result;
 }
@@ -67,18 +68,25 @@ static void small_graphs_agree_with_brute_force(void **state)
 static void expect_single_count(gmine_graph *built, const pattern_id *pattern, bool induced,
                                 count128 expected)
 {
-    running_job job;
     count128 count = 0;
-    assert_true(formula_applies(pattern));
-    expect_ok(built->context, job_begin(built, 0, &job));
-    expect_ok(built->context, formula_count(&job, pattern, induced, &count));
+    assert_true(formula_applies(pattern, induced));
+    expect_ok(built->context, formula_count(built, pattern, induced, whole_work(built->context), &count));
     expect_count(pattern_name(pattern), count, expected);
 }
 
-static void expect_k23(gmine_graph *built, count128 expected)
+static pattern_id biclique_of(unsigned centres)
 {
-    pattern_id k23 = pattern_named("k23");
-    expect_single_count(built, &k23, false, expected);
+    pattern_id pattern = {.size = centres + 2};
+    for (unsigned v = 2; v < pattern.size; v++) {
+        pattern.arcs |= edge_bits(0, v) | edge_bits(1, v);
+    }
+    return pattern_canonical(&pattern);
+}
+
+static void expect_bicliques(gmine_graph *built, unsigned centres, count128 expected)
+{
+    pattern_id pattern = biclique_of(centres);
+    expect_single_count(built, &pattern, false, expected);
 }
 
 static void expect_pair_counts(gmine_context *context, test_graph graph)
@@ -96,7 +104,8 @@ static void expect_pair_counts(gmine_context *context, test_graph graph)
     result = census_of(built, 3, 3, true);
     expect_row(&result, "triangle", expected.triangles);
     host_free(result.rows);
-    expect_k23(built, expected.k23s);
+    expect_bicliques(built, 3, expected.k23s);
+    expect_bicliques(built, 4, expected.k24s);
     graph_free(built);
     test_graph_free(&graph);
 }
@@ -137,7 +146,11 @@ static void expect_two_hubs(gmine_context *context, uint32_t shared, uint32_t ri
     expect_row(&result, "4-cycle", (count128)shared * (shared - 1) / 2);
     expect_row(&result, "diamond", (count128)shared * (shared - 1) / 2);
     host_free(result.rows);
-    expect_k23(built, count_choose(shared, 3));
+    count128 choices = (count128)shared * (shared - 1) / 2;
+    for (unsigned centres = 3; centres <= MAX_PATTERN_SIZE - 2; centres++) {
+        choices = choices * (shared - centres + 1) / centres;
+        expect_bicliques(built, centres, choices);
+    }
     graph_free(built);
 }
 
@@ -291,21 +304,35 @@ static void formulas_take_only_plain_small_patterns(void **state)
 {
     (void)state;
     pattern_id house = pattern_named("house");
-    assert_true(formula_applies(&house));
+    assert_true(formula_applies(&house, false));
     pattern_id labelled = house;
     labelled.labels[2] = 1;
-    assert_false(formula_applies(&labelled));
-    assert_false(formula_applies(&(pattern_id){.arcs = house.arcs & ~arc_bit(0, 1), .size = 5}));
-    assert_false(formula_applies(&(pattern_id){.arcs = house.arcs | edge_bits(0, 5), .size = 6}));
-    assert_false(formula_applies(&(pattern_id){.arcs = edge_bits(0, 1) | edge_bits(2, 3), .size = 4}));
-    assert_false(formula_applies(&(pattern_id){.size = 1}));
+    assert_false(formula_applies(&labelled, false));
+    assert_false(formula_applies(&(pattern_id){.arcs = house.arcs & ~arc_bit(0, 1), .size = 5}, false));
+    assert_false(formula_applies(&(pattern_id){.arcs = house.arcs | edge_bits(0, 5), .size = 6}, false));
+    assert_false(formula_applies(&(pattern_id){.arcs = edge_bits(0, 1) | edge_bits(2, 3), .size = 4}, false));
+    assert_false(formula_applies(&(pattern_id){.size = 1}, false));
+    pattern_id k24 = biclique_of(4);
+    assert_true(formula_applies(&k24, false));
+    assert_false(formula_applies(&k24, true));
+    assert_false(formula_applies(&(pattern_id){.arcs = k24.arcs | edge_bits(0, 1), .size = 6}, false));
+    assert_false(formula_applies(&(pattern_id){.arcs = k24.arcs | edge_bits(2, 3), .size = 6}, false));
 }
 
-static gmine_status each_census(gmine_graph *graph, count128 *digest)
+static void bicliques_overflow_instead_of_wrapping(void **state)
+{
+    (void)state;
+    assert_true(count_overflowed(add_completed(0, UINT32_MAX, 6)));
+    assert_true(count_overflowed(add_completed(COUNT_OVERFLOW - 5, 6, 6)));
+    expect_count("just below", add_completed(COUNT_OVERFLOW - 7, 6, 6), COUNT_OVERFLOW - 1);
+}
+
+static gmine_status each_census(const gmine_graph *graph, count128 *digest)
 {
     for (unsigned size = 3; size <= 5; size++) {
         census_result result;
-        RETURN_IF_FAILED(census_run(graph, &(census_request){.min_size = size, .max_size = size}, &result));
+        RETURN_IF_FAILED(census_run(graph, &(census_request){.min_size = size, .max_size = size},
+                                    whole_work(graph->context), &result));
         for (size_t i = 0; i < result.row_count; i++) {
             *digest = *digest * 31 + result.rows[i].count;
         }
@@ -331,6 +358,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(a_large_clique_has_every_copy),
         cmocka_unit_test(five_vertex_counts_pass_64_bits),
         cmocka_unit_test(formulas_take_only_plain_small_patterns),
+        cmocka_unit_test(bicliques_overflow_instead_of_wrapping),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

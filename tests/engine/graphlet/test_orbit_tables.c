@@ -230,7 +230,7 @@ static void wrong_requests_are_explained(void **state)
     gmine_graph_free(graph);
 }
 
-static gmine_status orbit_table_of(gmine_graph *graph, count128 *digest)
+static gmine_status orbit_table_of(const gmine_graph *graph, count128 *digest)
 {
     gmine_table *table = NULL;
     RETURN_IF_FAILED(gmine_count_orbits(graph, 4, NULL, &table));

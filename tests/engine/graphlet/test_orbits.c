@@ -20,16 +20,16 @@ static const uint64_t *row_at(const orbit_rows *table, size_t row)
     return table->cells + row * (table->ids + table->orbits);
 }
 
-static gmine_status try_orbits(gmine_graph *graph, orbit_request request, orbit_rows *table)
+static gmine_status try_orbits(const gmine_graph *graph, orbit_request request, orbit_rows *table)
 {
     *table = (orbit_rows){NULL, request.edges ? graph->facts.edge_count : graph->facts.vertex_count,
                           1 + request.edges, orbit_count(&request)};
     size_t cell_count = table->rows * (table->ids + table->orbits);
     table->cells = memset(must_allocate(cell_count, sizeof(uint64_t)), 0xff, cell_count * sizeof(uint64_t));
     running_job job;
-    RETURN_IF_FAILED(orbits_begin(graph, &request, &job));
+    RETURN_IF_FAILED(orbits_begin(graph, &request, whole_work(graph->context), &job));
     gmine_status status = orbits_fill(&job, &request, &(orbit_table){.cells = table->cells});
-    uint64_t budget = graph->settings.device_budget;
+    uint64_t budget = graph->placement->settings.device_budget;
     assert_true(!budget || graph_report(graph).peak_device_bytes <= budget);
     return status;
 }
@@ -218,7 +218,8 @@ static void expect_census_and_cpu_to_agree(void **state, test_graph graph)
     cpu->settings.device = DEVICE_CPU;
     census_result census;
     gmine_graph *built = load_test_graph(context, &graph, false);
-    expect_ok(context, census_run(built, &(census_request){.min_size = 2, .max_size = 5}, &census));
+    expect_ok(context, census_run(built, &(census_request){.min_size = 2, .max_size = 5},
+                                  whole_work(built->context), &census));
     graph_free(built);
     for (unsigned edges = 0; edges < 2; edges++) {
         orbit_rows table = orbits_of(context, &graph, (orbit_request){5, edges});
@@ -253,7 +254,7 @@ static void larger_graphs_sum_to_the_census(void **state)
     expect_census_and_cpu_to_agree(state, dense_with_leaves());
 }
 
-static gmine_status all_orbits(gmine_graph *graph, count128 *digest)
+static gmine_status all_orbits(const gmine_graph *graph, count128 *digest)
 {
     gmine_status status = GMINE_OK;
     for (unsigned edges = 0; edges < 2 && status == GMINE_OK; edges++) {

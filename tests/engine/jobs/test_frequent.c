@@ -28,8 +28,8 @@ static pattern_tally frequent_in(gmine_graph *graph, uint64_t min_support, unsig
     collected c = {.context = graph->context};
     run_report run;
     graph->context->settings.strategy = strategy;
-    expect_ok(graph->context,
-              frequent_run(graph, &(frequent_request){min_support, max_edges, collect, &c}, &run));
+    expect_ok(graph->context, frequent_run(graph, &(frequent_request){min_support, max_edges, collect, &c},
+                                           whole_work(graph->context), &run));
     assert_string_equal(run.strategy, strategy_names[strategy]);
     return c.all;
 }
@@ -150,10 +150,11 @@ static gmine_status sum_supports(void *digest, const pattern_tally *patterns)
     return GMINE_OK;
 }
 
-static gmine_status two_levels(gmine_graph *graph, count128 *digest)
+static gmine_status two_levels(const gmine_graph *graph, count128 *digest)
 {
     run_report run;
-    return frequent_run(graph, &(frequent_request){4, 2, sum_supports, digest}, &run);
+    return frequent_run(graph, &(frequent_request){4, 2, sum_supports, digest}, whole_work(graph->context),
+                        &run);
 }
 
 static void survives_faults(void **state)

@@ -45,12 +45,10 @@ static uint64_t degrees_of(const test_graph *graph, uint32_t vertex)
 
 static link_list links_of(gmine_graph *graph, bool directed)
 {
-    running_job job;
     csr_view lists;
     link_list links;
-    expect_ok(graph->context, job_begin(graph, 0, &job));
     expect_ok(graph->context,
-              host_lists_copy(&job, WITH_NEIGHBOURS | (directed ? WITH_DIRECTIONS : 0), &lists));
+              host_lists_copy(graph, WITH_NEIGHBOURS | (directed ? WITH_DIRECTIONS : 0), &lists));
     expect_ok(graph->context, link_list_create(graph->context, &lists, &links));
     host_lists_free(&lists);
     return links;
@@ -65,7 +63,7 @@ static void null_graphs_are_simple_and_keep_every_degree(void **state)
         test_graph drawn = drawn_graph(context_of(state), &links, 0);
         uint64_t kept = 0;
         for (uint32_t vertex = 0; vertex < graph.size; vertex++) {
-            uint64_t degrees = degrees_of(&graph, built->host.slots[vertex]);
+            uint64_t degrees = degrees_of(&graph, built->slots[vertex]);
             uint64_t undirected = ((degrees >> 16) + (degrees >> 32) + (degrees >> 48)) << 48;
             assert_int_equal(degrees_of(&drawn, vertex), directed ? degrees : undirected);
         }
@@ -134,8 +132,8 @@ static void directed_closed_forms_agree_with_brute_force(void **state)
         test_graph graph = random_graph(6 * seed, 0.15 * seed, seed);
         gmine_graph *built = load_test_graph(context_of(state), &graph, true);
         census_result census;
-        expect_ok(context_of(state),
-                  census_run(built, &(census_request){2, 3, seed % 2, true, false}, &census));
+        expect_ok(context_of(state), census_run(built, &(census_request){2, 3, seed % 2, true, false},
+                                                whole_work(built->context), &census));
         assert_int_equal(census.row_count, 15);
         for (const census_row *row = census.rows; row < census.rows + census.row_count; row++) {
             expect_count("triad", row->count,
@@ -156,9 +154,9 @@ static void scores_follow_from_brute_force_counts_of_the_samples(void **state)
     gmine_graph *built = load_test_graph(context, &graph, true);
     for (unsigned directed = 0; directed <= 1; directed++) {
         motif_result motifs;
-        expect_ok(
-            context,
-            motifs_run(built, &(motif_request){4 - directed, 4 - directed, directed, samples, 1}, &motifs));
+        expect_ok(context,
+                  motifs_run(built, &(motif_request){4 - directed, 4 - directed, directed, samples, 1},
+                             whole_work(built->context), &motifs));
         link_list links = links_of(built, directed);
         for (size_t i = 0; i < motifs.census.row_count; i++) {
             double own = (double)motifs.census.rows[i].count;
@@ -189,10 +187,11 @@ static void scores_follow_from_brute_force_counts_of_the_samples(void **state)
     test_graph_free(&graph);
 }
 
-static gmine_status one_sample(gmine_graph *graph, count128 *digest)
+static gmine_status one_sample(const gmine_graph *graph, count128 *digest)
 {
     motif_result motifs;
-    gmine_status status = motifs_run(graph, &(motif_request){3, 3, true, 1, 1}, &motifs);
+    gmine_status status =
+        motifs_run(graph, &(motif_request){3, 3, true, 1, 1}, whole_work(graph->context), &motifs);
     for (size_t i = 0; status == GMINE_OK && i < motifs.census.row_count; i++) {
         *digest = *digest * 31 + (uint64_t)motifs.scores[i].mean;
     }

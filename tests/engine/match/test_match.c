@@ -19,9 +19,9 @@ static match_rules rules_of(match_kind kind)
 static count128 count_of(gmine_graph *graph, const pattern_id *pattern, match_kind kind)
 {
     match_result result;
-    expect_ok(graph->context,
-              match_count(graph, &(match_request){.pattern = *pattern, .kind = kind}, &result));
-    uint64_t budget = graph->settings.device_budget;
+    expect_ok(graph->context, match_count(graph, &(match_request){.pattern = *pattern, .kind = kind},
+                                          whole_work(graph->context), &result));
+    uint64_t budget = graph->placement->settings.device_budget;
     assert_true(!budget || result.run.peak_device_bytes <= budget);
     return result.count;
 }
@@ -69,7 +69,8 @@ static void expect_listing(gmine_graph *built, const test_graph *graph, match_re
     request.lists = true;
     listed list = {graph, &request, must_allocate(rows, sizeof(uint64_t)), 0, rows, 0};
     match_result result;
-    expect_ok(built->context, match_list(built, &request, check_rows, &list, &result));
+    expect_ok(built->context,
+              match_list(built, &request, whole_work(built->context), check_rows, &list, &result));
     expect_count("wrong rows", list.wrong_rows, 0);
     expect_count("rows", list.count, rows);
     expect_count("rows reported", result.count, rows);
@@ -98,7 +99,8 @@ static void every_pattern_of_up_to_6_vertices(void **state)
     test_graph graph = random_graph(13, 0.55, 1);
     gmine_graph *built = load_test_graph(context, &graph, false);
     census_result census;
-    expect_ok(context, census_run(built, &(census_request){.min_size = 2, .max_size = 6}, &census));
+    expect_ok(context, census_run(built, &(census_request){.min_size = 2, .max_size = 6},
+                                  whole_work(built->context), &census));
     assert_int_equal(census.row_count, 1 + 2 + 6 + 21 + 112);
     for (const census_row *row = census.rows; row < census.rows + census.row_count; row++) {
         context->settings.strategy = STRATEGY_PLAN;
@@ -159,7 +161,7 @@ static void samples_of_every_kind_and_size(void **state)
     }
 }
 
-static void any_room_gives_the_same_counts(void **state)
+static void any_budget_gives_the_same_counts(void **state)
 {
     gmine_context *context = context_of(state);
     test_graph graph = random_graph(16, 0.55, 2);
@@ -177,14 +179,13 @@ static void any_room_gives_the_same_counts(void **state)
                 expect_ok(context, tally_add(context, &expected, &pattern, count));
             }
         }
-        for (unsigned room = 0; room < ROOM_KINDS; room++) {
-            roomed_job roomed;
+        for (unsigned budget = 0; budget < BUDGET_KINDS; budget++) {
             pattern_tally found = {0};
-            begin_with_room(built, room, &roomed);
             for (size_t i = 0; i < expected.row_count; i++) {
                 expect_ok(context, tally_add(context, &found, &expected.rows[i].pattern, 0));
             }
-            expect_ok(context, count_by_plans(&roomed.job, kind, &found, NULL));
+            expect_ok(context, count_by_plans(built, kind, budget_of_kind(built, budget), whole_work(context),
+                                              &found, NULL));
             for (size_t i = 0; i < expected.row_count; i++) {
                 expect_count("a pattern", found.rows[i].count, expected.rows[i].count);
             }
@@ -269,8 +270,9 @@ static void counts_are_exact_to_128_bits_and_then_fail(void **state)
     assert_string_equal(count_text(count_of(built, &star, (match_kind){0}), text),
                         "4147148160244799460000547999800000");
     match_result result;
-    assert_int_equal(match_count(built, &(match_request){.pattern = star_of(8)}, &result),
-                     GMINE_ERROR_OVERFLOW);
+    assert_int_equal(
+        match_count(built, &(match_request){.pattern = star_of(8)}, whole_work(built->context), &result),
+        GMINE_ERROR_OVERFLOW);
     graph_free(built);
     test_graph_free(&graph);
 }
@@ -301,11 +303,14 @@ static void endless_jobs_stop_when_asked(void **state)
     unsigned calls = 0;
     context->on_progress = stop_while_matching;
     context->progress_user = &calls;
-    assert_int_equal(context_end_call(context, match_count(built, &request, &result)), GMINE_CANCELLED);
+    assert_int_equal(
+        context_end_call(context, match_count(built, &request, whole_work(built->context), &result)),
+        GMINE_CANCELLED);
     context->on_progress = NULL;
     calls = 0;
     request.lists = true;
-    assert_int_equal(match_list(built, &request, refuse_rows, &calls, &result), GMINE_ERROR_OUTPUT);
+    assert_int_equal(match_list(built, &request, whole_work(built->context), refuse_rows, &calls, &result),
+                     GMINE_ERROR_OUTPUT);
     assert_int_equal(calls, 1);
     graph_free(built);
     test_graph_free(&graph);
@@ -317,14 +322,14 @@ static gmine_status ignore_rows(void *state, const uint32_t *slots, uint64_t row
     return GMINE_OK;
 }
 
-static gmine_status count_and_list(gmine_graph *graph, count128 *digest)
+static gmine_status count_and_list(const gmine_graph *graph, count128 *digest)
 {
     match_request request = {.pattern = pattern_named("house")};
     match_result counted;
     match_result listing;
-    RETURN_IF_FAILED(match_count(graph, &request, &counted));
+    RETURN_IF_FAILED(match_count(graph, &request, whole_work(graph->context), &counted));
     request.lists = true;
-    RETURN_IF_FAILED(match_list(graph, &request, ignore_rows, NULL, &listing));
+    RETURN_IF_FAILED(match_list(graph, &request, whole_work(graph->context), ignore_rows, NULL, &listing));
     *digest = counted.count << 32 | listing.count;
     return GMINE_OK;
 }
@@ -340,7 +345,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_pattern_of_up_to_6_vertices),
         cmocka_unit_test(samples_of_every_kind_and_size),
-        cmocka_unit_test(any_room_gives_the_same_counts),
+        cmocka_unit_test(any_budget_gives_the_same_counts),
         cmocka_unit_test(large_graphs_agree_with_pair_counts),
         cmocka_unit_test(long_listings_pause_and_go_on),
         cmocka_unit_test(graphs_too_small_have_no_copies),

@@ -8,12 +8,11 @@
 #include "tests/support/scratch_budgets.h"
 #include "tests/support/setups.h"
 
-static pattern_tally census_by_plans(gmine_graph *graph, unsigned size, unsigned room)
+static pattern_tally census_by_plans(gmine_graph *graph, unsigned size, unsigned budget)
 {
-    roomed_job roomed;
     pattern_tally counts = {0};
-    begin_with_room(graph, room, &roomed);
-    expect_ok(graph->context, plan_census(&roomed.job, size, &counts));
+    expect_ok(graph->context,
+              plan_census(graph, size, budget_of_kind(graph, budget), whole_work(graph->context), &counts));
     return counts;
 }
 
@@ -23,7 +22,7 @@ static void small_graphs_agree_with_brute_force(void **state)
     for (unsigned size = 2; size <= MAX_PLAN_CENSUS_SIZE; size++) {
         test_graph graph = random_graph(size < 7 ? 12 : 9, 0.7, size);
         gmine_graph *built = load_test_graph(context_of(state), &graph, false);
-        pattern_tally counts = census_by_plans(built, size, ROOM_AMPLE);
+        pattern_tally counts = census_by_plans(built, size, BUDGET_AMPLE);
         assert_int_equal(counts.row_count, pattern_counts[size]);
         for (const pattern_count *row = counts.rows; row < counts.rows + counts.row_count; row++) {
             expect_count("a pattern", row->count, brute_force_count(&graph, &row->pattern, (match_rules){0}));
@@ -39,9 +38,10 @@ static void expect_expansion(gmine_context *context, test_graph graph, unsigned 
     gmine_graph *built = load_test_graph(context, &graph, false);
     census_result expected;
     context->settings.strategy = STRATEGY_EXPAND;
-    expect_ok(context, census_run(built, &(census_request){.min_size = size, .max_size = size}, &expected));
-    for (unsigned room = 0; room < ROOM_KINDS; room++) {
-        pattern_tally counts = census_by_plans(built, size, room);
+    expect_ok(context, census_run(built, &(census_request){.min_size = size, .max_size = size},
+                                  whole_work(built->context), &expected));
+    for (unsigned budget = 0; budget < BUDGET_KINDS; budget++) {
+        pattern_tally counts = census_by_plans(built, size, budget);
         expect_ok(context, census_to_induced(context, false, &counts));
         assert_int_equal(counts.row_count, expected.row_count);
         for (const census_row *row = expected.rows; row < expected.rows + expected.row_count; row++) {
@@ -54,7 +54,7 @@ static void expect_expansion(gmine_context *context, test_graph graph, unsigned 
     test_graph_free(&graph);
 }
 
-static void any_room_agrees_with_expansion(void **state)
+static void any_budget_agrees_with_expansion(void **state)
 {
     expect_expansion(context_of(state), skewed_graph(400, 50, 1), 5);
     expect_expansion(context_of(state), skewed_graph(60, 22, 2), 6);
@@ -69,7 +69,7 @@ static void hubs_do_not_cost_their_stars(void **state)
     add_arc(&graph, 0, 1);
     graph.leaves[0] = graph.leaves[1] = LEAVES;
     gmine_graph *built = load_test_graph(context_of(state), &graph, false);
-    pattern_tally counts = census_by_plans(built, SIZE, ROOM_AMPLE);
+    pattern_tally counts = census_by_plans(built, SIZE, BUDGET_AMPLE);
     count128 sum = 0;
     for (size_t i = 0; i < counts.row_count; i++) {
         sum += counts.rows[i].count;
@@ -82,12 +82,12 @@ static void hubs_do_not_cost_their_stars(void **state)
     test_graph_free(&graph);
 }
 
-static gmine_status census_of_four(gmine_graph *graph, count128 *digest)
+static gmine_status census_of_four(const gmine_graph *graph, count128 *digest)
 {
     running_job job;
     pattern_tally counts = {0};
-    RETURN_IF_FAILED(job_begin(graph, plan_census_core_seconds(graph, 4), &job));
-    gmine_status status = plan_census(&job, 4, &counts);
+    RETURN_IF_FAILED(job_begin(graph, whole_work(graph->context), plan_census_time(graph, 4), &job));
+    gmine_status status = plan_census(graph, 4, match_budget(graph), job.work, &counts);
     for (size_t i = 0; i < counts.row_count; i++) {
         *digest = *digest * 31 + counts.rows[i].count;
     }
@@ -104,7 +104,7 @@ int main(int argument_count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_graphs_agree_with_brute_force),
-        cmocka_unit_test(any_room_agrees_with_expansion),
+        cmocka_unit_test(any_budget_agrees_with_expansion),
         cmocka_unit_test(hubs_do_not_cost_their_stars),
         cmocka_unit_test(survives_faults),
     };

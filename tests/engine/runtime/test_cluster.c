@@ -283,8 +283,8 @@ static void clique_counts_carry_beyond_128_bits(void **state)
 static void *sum_counts(void *argument)
 {
     rank *one = argument;
-    communicator_begin_call(one->context);
-    one->status = allreduce_counts(one->context, one->counts, ARRAY_LENGTH(one->counts));
+    work_unit work = communicator_begin_call(one->context);
+    one->status = allreduce_counts(work, one->counts, ARRAY_LENGTH(one->counts));
     one->status = communicator_end_call(one->context, one->status);
     return NULL;
 }

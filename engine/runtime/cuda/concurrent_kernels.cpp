@@ -1,4 +1,4 @@
-#include "engine/runtime/cuda/tasks.cuh"
+#include "engine/runtime/cuda/concurrent_kernels.cuh"
 
 #include <algorithm>
 #include <thread>
@@ -22,8 +22,8 @@ void allow_all_shared_memory(const cuda_device &device, const void *kernel)
 
 } // namespace
 
-concurrent_kernels::concurrent_kernels(cuda_graph &graph, const char *stage)
-    : device_(graph.device), stage_(stage), counters_(graph.memory, most_queues)
+concurrent_kernels::concurrent_kernels(device_memory &memory, const char *stage)
+    : device_(memory.device()), stage_(stage), counters_(memory, most_queues)
 {
 }
 
@@ -44,8 +44,7 @@ concurrent_kernels::~concurrent_kernels()
     }
 }
 
-concurrent_kernels::planned_launch concurrent_kernels::prepare(const void *kernel, launch_shape shape,
-                                                               uint64_t task_count)
+void concurrent_kernels::start(const void *kernel, launch_shape shape, queue_state &queue, void **arguments)
 {
     const char *action = "preparing a kernel";
     check(queue_count_ < most_queues ? cudaSuccess : cudaErrorInvalidValue, action);
@@ -58,22 +57,23 @@ concurrent_kernels::planned_launch concurrent_kernels::prepare(const void *kerne
         allow_all_shared_memory(device_, kernel);
         device_.prepared_kernels.insert(kernel);
     }
+    size_t shared_bytes = size_t{shape.shared_bytes_per_group} * shape.groups_per_block;
     int resident = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-              &resident, kernel, static_cast<int>(shape.block_threads),
-              size_t{shape.shared_bytes_per_group} * shape.groups_per_block),
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel,
+                                                        static_cast<int>(shape.block_threads), shared_bytes),
           action);
     uint64_t blocks =
         min_u64(max_u32(resident, 1) * uint64_t{device_.description.multiprocessors}, shape.most_blocks);
-    blocks = min_u64(blocks, divide_up(task_count, shape.groups_per_block));
+    blocks = min_u64(blocks, divide_up(queue.count, shape.groups_per_block));
 
     constexpr uint64_t claims_per_group = 16;
-    uint64_t even_claim = task_count / (blocks * shape.groups_per_block * claims_per_group);
-    task_queue queue{counters_.data() + queue_count_, task_count,
-                     static_cast<uint32_t>(std::clamp<uint64_t>(even_claim, 1, shape.largest_claim))};
+    uint64_t even_claim = queue.count / (blocks * shape.groups_per_block * claims_per_group);
+    queue.counter = counters_.data() + queue_count_;
+    queue.claim_size = std::clamp<uint64_t>(even_claim, 1, shape.largest_claim);
     cudaStream_t stream = device_.side_streams[queue_count_ % device_.side_streams.size()];
-    counts_[queue_count_++] = task_count;
-    return {queue, static_cast<unsigned>(blocks), stream};
+    counts_[queue_count_++] = queue.count;
+    check(cudaLaunchKernel(kernel, dim3(blocks), dim3(shape.block_threads), arguments, shared_bytes, stream),
+          "starting a kernel");
 }
 
 bool concurrent_kernels::finished() const
@@ -99,22 +99,31 @@ double concurrent_kernels::fraction_claimed() const
     return sum / queue_count_;
 }
 
-void concurrent_kernels::wait(double from, double to)
+void concurrent_kernels::wait(work_unit work)
 {
     // Short work is worth a busy core; long work is not.
     constexpr double spinning_seconds = 0.05;
     constexpr std::chrono::microseconds nap(200);
-    throw_if_failed(context_progress(device_.context, stage_, from));
+    throw_if_failed(work_progress(work, stage_, 0));
     double start = seconds_now();
     while (!finished()) {
         bool is_long = seconds_now() - start > spinning_seconds;
-        throw_if_failed(context_progress(device_.context, stage_,
-                                         from + (is_long ? (to - from) * fraction_claimed() : 0)));
+        throw_if_failed(work_progress(work, stage_, is_long ? fraction_claimed() : 0));
         if (is_long) {
             std::this_thread::sleep_for(nap);
         }
     }
     queue_count_ = 0;
+}
+
+buffer<uint32_t> scratch_for_blocks(device_memory &memory, launch_shape &shape, uint64_t wanted_blocks,
+                                    uint64_t bytes_per_block)
+{
+    if (!wanted_blocks || !bytes_per_block) {
+        return {};
+    }
+    shape.most_blocks = std::clamp<uint64_t>(memory.largest_block(0.25) / bytes_per_block, 1, wanted_blocks);
+    return {memory, shape.most_blocks * bytes_per_block / 4, residence::prefer_device};
 }
 
 unsigned shared_bytes_per_group(const cuda_device &device, const void *kernel, launch_shape shape,

@@ -1,0 +1,77 @@
+/* The one cost model: every constant by which gmine chooses a device, a method or a plan, or announces a long
+ * job. They are rough figures for a server core and a Hopper GPU. No count depends on them. */
+#pragma once
+
+#include "prims/portable.h"
+
+/* In seconds. */
+typedef struct {
+    double on_one_core, on_gpu;
+} time_estimate;
+
+static inline time_estimate time_for(double items, time_estimate each)
+{
+    time_estimate time = {items * each.on_one_core, items * each.on_gpu};
+    return time;
+}
+
+static inline time_estimate time_sum(time_estimate a, time_estimate b)
+{
+    time_estimate time = {a.on_one_core + b.on_one_core, a.on_gpu + b.on_gpu};
+    return time;
+}
+
+/* Where the GPU's rate has not been measured apart, it counts as 500 cores. */
+#define CORE_SECONDS(seconds)                                                                                \
+    {                                                                                                        \
+        seconds, (seconds) / 500                                                                             \
+    }
+
+static const time_estimate no_time = {0, 0};
+
+/* Choosing the device. Work that is shorter than CUDA's start stays on the CPU. */
+static const double cuda_start_seconds = 0.3;
+static const double text_bytes_per_row = 14;
+static const time_estimate time_per_loaded_row = CORE_SECONDS(5e-7);
+
+/* Expansion: one candidate against one position. Below the limit, planning would take longer than expanding.
+ */
+static const time_estimate time_per_expansion_test = {6e-9, 1e-11};
+static const double short_expansion_seconds = 0.2;
+
+/* Cliques. Listing is paid for each clique of one vertex less, and a short one is not raced by pivoting. */
+static const time_estimate time_per_subclique = {2e-9, 4e-13};
+static const double short_listing_seconds = 0.2;
+static const double pivoting_seconds_before_a_gpu = 0.1;
+
+/* Closed forms, by pattern size: for each probe of an out-neighbour, and at size 5 for each wedge too. Orbits
+ * cost a multiple of the census. */
+static const time_estimate time_per_formula_probe[] = {
+    {0, 0}, {0, 0}, {0, 0}, CORE_SECONDS(1e-9), CORE_SECONDS(5e-9), CORE_SECONDS(5e-8)};
+static const double orbits_over_census[] = {0, 0, 0, 0, 10, 4};
+
+/* Plans, whose cost is in candidates tested. */
+static const time_estimate time_per_candidate = CORE_SECONDS(1.5e-8);
+static const double level_cost = 4;
+static const double lookup_cost = 1.5;
+static const double slot_cost = 0.7;
+static const double table_cost_per_wedge = 4;
+static const double planning_step_cost = 300;
+static const double cost_worth_a_thread = 1e5;
+
+/* What is left of a list when the shorter of two is taken, and when a stored set has met one more list. */
+static const double shorter_list_fraction = 0.6;
+static const double stored_set_fraction = 0.25;
+
+/* The chance that an edge closes a cycle, typical of social and biological networks. Once one cycle has
+ * closed, the vertices are close together. */
+static const double first_closing_chance = 0.15;
+static const double later_closing_chance = 0.5;
+
+/* A census by plans, by size: the cost of all its plans over the cycle's, and the time to choose them. */
+static const double census_over_cycle[] = {0, 0, 0, 1, 2, 3, 4, 6};
+static const double census_planning_seconds[] = {0, 0, 0, 0, 0, 0.002, 0.03, 0.3};
+
+/* Frequent patterns: 32 candidates of a domain. Motifs: one step of the chain, which only the CPU takes. */
+static const time_estimate time_per_domain_word = CORE_SECONDS(2e-6);
+static const double seconds_per_swap = 2e-7;
