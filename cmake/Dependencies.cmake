@@ -1,21 +1,31 @@
 # The libraries that gmine is built on, each as a target.
 
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
 
-# gmine_find_library(NAME HEADER LIBRARY...) makes the target gmine_name, and sets NAME_LIBRARY.
+# gmine_find_library(NAME HEADER [EMBED]) makes the target gmine_NAME. With EMBED a static archive is preferred,
+# and becomes part of libgmine, which then does not need that library at run time.
 function(gmine_find_library name header)
-    find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
-    find_library(${name}_LIBRARY NAMES ${ARGN} REQUIRED)
-    string(TOLOWER gmine_${name} target)
-    add_library(${target} INTERFACE)
-    target_include_directories(${target} SYSTEM INTERFACE ${${name}_INCLUDE_DIR})
-    target_link_libraries(${target} INTERFACE ${${name}_LIBRARY})
+    string(TOUPPER ${name} upper)
+    if("EMBED" IN_LIST ARGN)
+        set(archive lib${name}.a)
+    endif()
+    find_path(${upper}_INCLUDE_DIR ${header} REQUIRED)
+    find_library(${upper}_LIBRARY NAMES ${archive} ${name} REQUIRED)
+    add_library(gmine_${name} INTERFACE)
+    target_include_directories(gmine_${name} SYSTEM INTERFACE ${${upper}_INCLUDE_DIR})
+    target_link_libraries(gmine_${name} INTERFACE ${${upper}_LIBRARY})
+    if(archive AND ${upper}_LIBRARY MATCHES "\\.a$")
+        set(GMINE_EMBEDDED_ARCHIVES ${GMINE_EMBEDDED_ARCHIVES} ${${upper}_LIBRARY} PARENT_SCOPE)
+    else()
+        set(GMINE_SYSTEM_NAMES ${GMINE_SYSTEM_NAMES} ${name} PARENT_SCOPE)
+        set(GMINE_SYSTEM_FILES ${GMINE_SYSTEM_FILES} ${${upper}_LIBRARY} PARENT_SCOPE)
+    endif()
 endfunction()
 
-gmine_find_library(GMP gmp.h gmp)
-# The archive is preferred, so that the library does not need libyaml at run time.
-gmine_find_library(YAML yaml.h libyaml.a yaml)
+gmine_find_library(gmp gmp.h)
+gmine_find_library(z zlib.h)
+gmine_find_library(utf8proc utf8proc.h EMBED)
+gmine_find_library(yaml yaml.h EMBED)
 
 # What every layer of the library is compiled with.
 add_library(gmine_internal_flags INTERFACE)

@@ -5,6 +5,7 @@
 #include "io/ids/label_codes.h"
 #include "io/read_graph.h"
 #include "io/text/numbers.h"
+#include "io/text/unicode.h"
 
 enum { NAMES_BETWEEN_REPORTS = 1 << 16 };
 

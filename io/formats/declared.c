@@ -6,7 +6,7 @@
 #include "io/rows/min_weight.h"
 #include "io/text/numbers.h"
 
-/* No graph takes less than its two arrays of offsets, and those of its ranks and slots. */
+/* No graph takes less than its two arrays of offsets, and those of its vertices and slots. */
 static const uint64_t least_bytes_per_vertex = 24;
 
 size_t parse_counts(span line, size_t column, uint64_t *counts, size_t most)

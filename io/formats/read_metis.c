@@ -5,6 +5,7 @@
 #include "io/rows/min_weight.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
+#include "io/text/unicode.h"
 
 static const char not_metis[] = "for a plain list, pass --input-format edges";
 

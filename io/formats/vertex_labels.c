@@ -6,6 +6,7 @@
 #include "io/layout/headings.h"
 #include "io/layout/list_layout.h"
 #include "io/text/numbers.h"
+#include "io/text/unicode.h"
 
 static const uint32_t not_a_vertex = UINT32_MAX;
 static const uint32_t unlabelled = UINT32_MAX - 1;

@@ -1,6 +1,7 @@
 #include "engine/runtime/host_memory.h"
 #include "io/gmg/stored_checks.h"
 #include "io/text/text.h"
+#include "io/text/unicode.h"
 #include "prims/atomics.h"
 
 typedef struct name_check name_check;

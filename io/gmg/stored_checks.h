@@ -9,7 +9,7 @@
 /* The tables of ids and labels, and each vertex's place in them. */
 gmine_status check_stored_names(const gmine_graph *graph, const stored_header *header, const char *name);
 
-/* That the lists form a ranked graph. Fills in the facts that follow from them. */
+/* That the lists form a degree-ordered CSR. Fills in the facts that follow from them. */
 gmine_status check_stored_lists(gmine_graph *graph, const char *name);
 
 /* Tasks take this many vertices or names. */

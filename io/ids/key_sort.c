@@ -9,7 +9,7 @@ enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SMALLEST_PART = 1 << 14 };
 typedef struct {
     unsigned threads, parts;
     uint64_t count;
-    uint64_t (*positions)[DIGITS]; /* By share. */
+    uint64_t (*positions)[DIGITS]; /* By part. */
 } sort_plan;
 
 static void sort_digit(const sort_plan *plan, const keyed_value *from, keyed_value *to, unsigned shift)

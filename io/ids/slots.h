@@ -3,7 +3,7 @@
 
 #include "engine/graph/edge_list.h"
 
-/* Threads share out rows in slices, and less than one is not worth a team. */
+/* Threads take rows in slices, and less than one is not worth a second thread. */
 enum { SLICE_ROWS = 1 << 14 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are read from text, and rows in halves");

@@ -3,6 +3,7 @@
 #include "io/layout/headings.h"
 #include "io/layout/id_overlap.h"
 #include "io/text/numbers.h"
+#include "io/text/unicode.h"
 #include "prims/integers.h"
 
 /* Fewer rows than this show no habit, and few edge lists have this many columns and no header. */

@@ -2,6 +2,7 @@
 
 #include "io/layout/headings.h"
 #include "io/text/numbers.h"
+#include "io/text/unicode.h"
 
 typedef struct {
     text_source *source;

@@ -4,6 +4,7 @@
 #include "io/layout/row_sample.h"
 #include "io/read_graph.h"
 #include "io/rows/row_layout.h"
+#include "io/text/unicode.h"
 
 typedef struct {
     row_layout rows;

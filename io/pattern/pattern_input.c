@@ -8,6 +8,7 @@
 #include "io/read_graph.h"
 #include "io/text/fields.h"
 #include "io/text/text_source.h"
+#include "io/text/unicode.h"
 #include "io/text/words.h"
 
 enum { LARGEST_NAMED_SIZE = 5, MAX_NAMES = 64, FAMILY_NAME_SIZE = 16 };

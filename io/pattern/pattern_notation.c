@@ -1,6 +1,7 @@
 #include "io/pattern/pattern_notation.h"
 
 #include "io/text/numbers.h"
+#include "io/text/unicode.h"
 
 enum { FORWARD = 1, BACKWARD = 2, UNDIRECTED = 4 };
 

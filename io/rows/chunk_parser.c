@@ -6,6 +6,7 @@
 #include "io/text/fields.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
+#include "io/text/unicode.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 

@@ -1,8 +1,9 @@
-/* Parses one stretch of whole lines on one thread. */
+/* Parses one chunk of whole lines on one thread. */
 #pragma once
 
 #include "io/rows/row_layout.h"
 #include "io/rows/row_store.h"
+#include "io/text/unicode.h"
 
 /* Fuzzers must reach a second chunk. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

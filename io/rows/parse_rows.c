@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include "engine/runtime/host_memory.h"
+#include "io/text/unicode.h"
 
 enum { MAX_CHUNKS = 256 };
 

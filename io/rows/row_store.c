@@ -5,7 +5,7 @@
 /* A writer's blocks double up to this size, so that little of the last one is left unused. */
 static const uint64_t largest_block_rows = (uint64_t)1 << 21;
 
-/* A thread that stalls on a page fault takes fewer stretches, instead of keeping the others waiting. */
+/* A thread that stalls on a page fault takes fewer chunks, instead of keeping the others waiting. */
 enum { BATCHES_PER_THREAD = 4 };
 
 /* The engine keeps several arrays by slot, so gaps are worth closing once they outnumber the ends. */

@@ -1,7 +1,7 @@
 /* Collects rows from many threads, and turns their ids into slots.
  *
  * Numbers start out as their own slots. Once one is too large for that, and for text from the start, ids go
- * through a dictionary. Threads then work in rounds, each batch serving one stretch of input a round. */
+ * through a dictionary. Threads then work in rounds, each batch serving one chunk of input a round. */
 #pragma once
 
 #include "io/ids/id_dictionary.h"
@@ -32,7 +32,7 @@ typedef struct {
 gmine_status store_create(gmine_context *context, bool weighted, edge_list *edges, row_store *store);
 void store_free(row_store *store);
 
-/* Makes room for this many more rows. Safe from worker threads, and moves no row. */
+/* Reserves this many more rows. Safe from worker threads, and moves no row. */
 gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows);
 
 /* Gives back the unused ends of closed blocks. Rows may move, so this must wait until a round has ended. */

@@ -2,34 +2,28 @@
 
 #include <string.h>
 
-static char *append_csv_field(char *end, const char *text)
+#include "io/text/csv_quoting.h"
+
+static void append_byte(void *end, char byte)
 {
-    bool quoted = !*text || strpbrk(text, ",\"\r\n") || *text == ' ' || text[strlen(text) - 1] == ' ';
-    if (quoted) {
-        *end++ = '"';
-    }
-    for (; *text; text++) {
-        if (*text == '"') {
-            *end++ = '"';
-        }
-        *end++ = *text;
-    }
-    if (quoted) {
-        *end++ = '"';
-    }
-    return end;
+    *(*(char **)end)++ = byte;
 }
 
 void write_label_row(const name_table *names, const pattern_id *pattern, char *row)
 {
     for (unsigned v = 0; v < pattern->size; v++) {
         char digits[NAME_NUMBER_SIZE];
-        row = append_csv_field(row, name_text(names, pattern->labels[v], digits));
+        const char *label = name_text(names, pattern->labels[v], digits);
+        if (!*label || needs_csv_quotes(label)) {
+            write_csv_quoted("", label, append_byte, (void *)&row);
+        } else {
+            row = stpcpy(row, label);
+        }
         *row++ = v + 1 < pattern->size ? ',' : '\0';
     }
 }
 
-/* Room for the longest label at every vertex, with every letter a quote. */
+/* Enough for the longest label at every vertex, with every letter a quote. */
 uint64_t label_row_bytes(const gmine_graph *graph)
 {
     uint64_t longest = 0;

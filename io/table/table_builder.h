@@ -16,7 +16,7 @@ typedef struct {
     size_t report_bytes;                   /* The strings up to here hold the report. */
 } table_builder;
 
-/* Room is taken for `expected_rows` at once; more may be added. */
+/* Memory is taken for `expected_rows` at once; more may be added. */
 table_builder table_start(gmine_context *context, const table_column *columns, size_t column_count,
                           size_t expected_rows);
 

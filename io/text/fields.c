@@ -1,5 +1,7 @@
 #include "io/text/fields.h"
 
+#include "io/text/unicode.h"
+
 /* Returns what follows the closing quote. */
 static const char *take_quoted(const char *at, const char *end, field *result)
 {

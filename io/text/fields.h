@@ -45,5 +45,5 @@ const char *line_problem(span line);
 /* What keeps a field from being an id or a label, or NULL. */
 const char *name_problem(const field *name);
 
-/* Writes the text with each "" as one quote. `buffer` needs room for text.length bytes. */
+/* Writes the text with each "" as one quote. `buffer` must hold text.length bytes. */
 span undouble_quotes(span text, char *buffer);

@@ -1,7 +1,6 @@
 #include "io/text/numbers.h"
 
-#include <float.h>
-#include <stdlib.h>
+#include "prims/real_text.h"
 
 /* digits * 10^exponent, kept apart so that whole numbers stay exact. */
 typedef struct {
@@ -53,11 +52,11 @@ static bool take_exponent(span *rest, decimal *number)
     return true;
 }
 
-static bool parse_decimal(span rest, bool decimal_comma, decimal *number)
+static bool parse_decimal(span rest, decimal *number)
 {
     *number = (decimal){.negative = take_byte(&rest, '-')};
     size_t count = take_digits(&rest, false, number);
-    if (take_byte(&rest, '.') || (decimal_comma && take_byte(&rest, ','))) {
+    if (take_byte(&rest, '.')) {
         number->float_form = true;
         count += take_digits(&rest, true, number);
     }
@@ -73,7 +72,7 @@ static bool parse_decimal(span rest, bool decimal_comma, decimal *number)
 number_kind parse_number(span text, uint64_t *value)
 {
     decimal number;
-    if (!parse_decimal(text, false, &number)) {
+    if (!parse_decimal(text, &number)) {
         return NUMBER_NONE;
     }
     if (number.negative) {
@@ -101,22 +100,17 @@ number_kind parse_number(span text, uint64_t *value)
 
 bool parse_weight(span text, bool decimal_comma, double *weight)
 {
-    decimal number;
-    (void)take_byte(&text, '+');
-    if (!parse_decimal(text, decimal_comma, &number)) {
+    char copy[LONGEST_WEIGHT + 1];
+    if (!text.length || text.length > LONGEST_WEIGHT) {
         return false;
     }
-    long double scale = 1;
-    long double square = 10;
-    for (uint64_t bits = (uint64_t)llabs(number.exponent); bits && number.digits; bits >>= 1) {
-        scale *= bits & 1 ? square : 1;
-        square *= square;
+    memcpy(copy, text.start, text.length);
+    copy[text.length] = '\0';
+    char *comma = decimal_comma ? strchr(copy, ',') : NULL;
+    if (comma) {
+        *comma = '.';
     }
-    long double digits = (long double)number.digits;
-    long double size = number.exponent < 0 ? digits / scale : digits * scale;
-    if (size > DBL_MAX) {
-        return false;
-    }
-    *weight = (double)(number.negative ? -size : size);
-    return true;
+    char *end = NULL;
+    *weight = real_value(copy, &end);
+    return end == copy + text.length && isfinite(*weight);
 }

@@ -25,5 +25,8 @@ static inline bool looks_numeric(span text)
     return parse_number(text, &value) != NUMBER_NONE;
 }
 
-/* Any finite number, to within a rounding of its last bit. */
+/* Enough for any double with all its digits written out. */
+enum { LONGEST_WEIGHT = 1100 };
+
+/* Any finite number that strtod() reads. */
 bool parse_weight(span text, bool decimal_comma, double *weight);

@@ -1,4 +1,4 @@
-/* Stretches of text that lie in someone else's buffer. */
+/* Spans: pieces of text that lie in someone else's buffer. */
 #pragma once
 
 #include <string.h>
@@ -81,12 +81,3 @@ span span_trim(span text);
 
 /* Moves `rest` past its first line, and returns that without its line end or byte order mark. */
 span take_line(span *rest);
-
-bool is_utf8(span text);
-
-/* The start of some text, in quotes and safe to print. */
-typedef struct {
-    char text[64];
-} excerpt;
-
-excerpt excerpt_of(span text);

@@ -11,7 +11,7 @@
 #include "io/text/fields.h"
 #include "prims/integers.h"
 
-/* A stream's window, and each thread's share of a mapped one. Fuzzers must reach a second window. */
+/* A stream's window, and each thread's part of a mapped one. Fuzzers must reach a second window. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 enum { WINDOW_BYTES = 512 };
 #else

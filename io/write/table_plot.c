@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "io/text/unicode.h"
 #include "io/write/text_output.h"
 #include "prims/pattern_id.h"
 #include "prims/real_text.h"
@@ -42,20 +43,19 @@ __attribute__((format(printf, 2, 3))) static void put(chart *c, const char *form
 /* XML has no way to write most control characters, or U+FFFE and U+FFFF. */
 static void put_caption(chart *c, const char *text)
 {
-    for (unsigned letters = 0; *text; text++) {
-        if ((*text & 0xc0) != 0x80 && letters++ == CAPTION_LETTERS) {
-            put(c, "&#8230;");
-            return;
-        }
-        if (!strncmp(text, "\xef\xbf\xbe", 3) || !strncmp(text, "\xef\xbf\xbf", 3)) {
+    span rest = span_of(text);
+    for (unsigned letters = 0; rest.length && letters < CAPTION_LETTERS; letters++) {
+        const char *start = rest.start;
+        int32_t character = take_character(&rest);
+        if (character < ' ' || character == 0xfffe || character == 0xffff) {
             put(c, "&#65533;");
-            text += 2;
-        } else if ((unsigned char)*text < ' ' || strchr("<>&", *text)) {
-            put(c, "&#%d;", (unsigned char)*text < ' ' ? 0xfffd : *text);
+        } else if (is_one_of(*start, "<>&")) {
+            put(c, "&#%d;", character);
         } else {
-            put_char(&c->output, *text);
+            put_bytes(&c->output, start, (size_t)(rest.start - start));
         }
     }
+    put_text(&c->output, rest.length ? "&#8230;" : "");
 }
 
 static size_t column_named(const gmine_table *table, const char *name)

@@ -2,7 +2,11 @@
 
 #include <errno.h>
 #include <string.h>
+#include <utf8proc.h>
 
+#include "io/text/csv_quoting.h"
+#include "io/text/numbers.h"
+#include "io/text/unicode.h"
 #include "prims/decimal.h"
 
 static void pass_on(text_output *output, const void *bytes, size_t count)
@@ -95,44 +99,28 @@ void put_tsv_field(text_output *output, const char *text)
     }
 }
 
-static const char *after_digits(const char *text)
+static bool looks_like_formula(const char *text)
 {
-    return text + strspn(text, "0123456789");
+    span start = span_of(text + strspn(text, " "));
+    bool is_signed_number =
+        is_one_of(*start.start, "+-") && is_digit(start.start[1]) && looks_numeric(span_after(start, 1));
+    return is_one_of(*start.start, "=+-@\t\r") && !is_signed_number;
 }
 
-/* Such as -1, +2.5 or -1e-3. */
-static bool is_signed_number(const char *text)
+static void put_csv_byte(void *output, char byte)
 {
-    const char *rest = after_digits(text + 1);
-    if ((*text != '-' && *text != '+') || rest == text + 1) {
-        return false;
-    }
-    rest = *rest == '.' ? after_digits(rest + 1) : rest;
-    if (*rest == 'e' || *rest == 'E') {
-        const char *exponent = rest + 1 + (rest[1] == '-' || rest[1] == '+');
-        rest = after_digits(exponent) > exponent ? after_digits(exponent) : rest;
-    }
-    return !*rest;
+    put_char(output, byte);
 }
 
 void put_csv_field(text_output *output, const char *text)
 {
-    const char *start = text + strspn(text, " ");
-    bool formula = *start && strchr("=+-@\t\r", *start) && !is_signed_number(start);
+    bool formula = looks_like_formula(text);
     /* Semicolons and tabs split a bare field in some spreadsheets, and the rest could be a formula. */
-    if (!formula && !strpbrk(text, ",;\t\"\r\n") && start == text &&
-        (!*text || text[strlen(text) - 1] != ' ')) {
+    if (formula || needs_csv_quotes(text) || strpbrk(text, ";\t")) {
+        write_csv_quoted(formula ? "'" : "", text, put_csv_byte, output);
+    } else {
         put_text(output, text);
-        return;
     }
-    put_text(output, formula ? "\"'" : "\"");
-    for (; *text; text++) {
-        if (*text == '"') {
-            put_char(output, '"');
-        }
-        put_char(output, *text);
-    }
-    put_char(output, '"');
 }
 
 void put_json_string(text_output *output, const char *text)
@@ -150,63 +138,36 @@ void put_json_string(text_output *output, const char *text)
     put_char(output, '"');
 }
 
-/* Steps over one character of UTF-8. */
-static uint32_t next_character(const char **text)
+static bool is_bare_control(int32_t character)
 {
-    uint32_t character = (unsigned char)*(*text)++;
-    if (character >= 0xc0) {
-        unsigned following = 1U + (character >= 0xe0) + (character >= 0xf0);
-        character &= 0x3fU >> following;
-        for (; following && (**text & 0xc0) == 0x80; following--) {
-            character = character << 6 | (*(*text)++ & 0x3f);
-        }
-    }
-    return character;
-}
-
-static bool is_bare_control(uint32_t character)
-{
-    return (character < ' ' && !short_escape((char)character)) || (character >= 0x7f && character < 0xa0);
+    return is_control(character) && !short_escape((char)character);
 }
 
 void put_visible_text(text_output *output, const char *text)
 {
-    while (*text) {
-        const char *start = text;
-        uint32_t character = next_character(&text);
-        if (is_bare_control(character)) {
-            put_hex(output, "\\x", character);
+    for (span rest = span_of(text); rest.length;) {
+        const char *start = rest.start;
+        if (is_bare_control(take_character(&rest))) {
+            put_hex(output, "\\x", (unsigned char)rest.start[-1]);
             continue;
         }
-        for (; start < text; start++) {
+        for (; start < rest.start; start++) {
             put_escaped(output, *start);
         }
     }
 }
 
-/* wcwidth() would depend on the program's locale. These are the common accents and wide scripts. */
-static size_t character_width(uint32_t character)
-{
-    static const struct {
-        uint32_t first, last, width;
-    } ranges[] = {
-        {0x300, 0x36f, 0},   {0x1100, 0x115f, 2}, {0x2e80, 0xa4cf, 2},   {0xac00, 0xd7a3, 2},
-        {0xf900, 0xfaff, 2}, {0xff00, 0xff60, 2}, {0x1f300, 0x1faff, 2}, {0x20000, 0x3fffd, 2},
-    };
-    for (size_t i = 0; i < ARRAY_LENGTH(ranges) && character >= ranges[i].first; i++) {
-        if (character <= ranges[i].last) {
-            return ranges[i].width;
-        }
-    }
-    return character < 0x80 && short_escape((char)character) ? 2 : 1;
-}
-
 size_t visible_width(const char *text)
 {
     size_t width = 0;
-    while (*text) {
-        uint32_t character = next_character(&text);
-        width += is_bare_control(character) ? strlen("\\xNN") : character_width(character);
+    for (span rest = span_of(text); rest.length;) {
+        int32_t character = take_character(&rest);
+        if (is_bare_control(character)) {
+            width += strlen("\\xNN");
+        } else {
+            width +=
+                character < 0x80 && short_escape((char)character) ? 2 : (size_t)utf8proc_charwidth(character);
+        }
     }
     return width;
 }

@@ -1,5 +1,5 @@
 add_library(gmine_reading STATIC reading.c)
-target_link_libraries(gmine_reading PUBLIC gmine_internals ZLIB::ZLIB Threads::Threads)
+target_link_libraries(gmine_reading PUBLIC gmine_internals gmine_z Threads::Threads)
 target_compile_definitions(gmine_reading PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 foreach(name arrays edge_lists formats id_dictionary large_files published_graphs reading_faults
