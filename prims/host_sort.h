@@ -1,5 +1,5 @@
-/* Sorts 32-bit keys on one core. qsort's call per comparison makes it several times slower on
- * the millions of short neighbour lists in a graph. */
+/* Sorts 32-bit keys on one core. qsort's call per comparison makes it several times slower on the millions of
+ * short neighbour lists in a graph. */
 #pragma once
 
 #include <string.h>

@@ -10,8 +10,7 @@ static const char *const only_auto[] = {"auto", NULL};
 
 /* clang-format off */
 const option_row option_table[] = {
-    /* scope, name, flag, value name,
-     * help, default, choices; then the type and the field */
+    /* scope, name, flag, value name, help, default, choices; then the type and the field */
     {{SCOPE_EXPANSION, "labels", NULL, NULL,
       "aggregate by labelled pattern", NULL, NULL}, STORED(switch, labels)},
     {{SCOPE_EXPANSION, "directed", NULL, NULL,

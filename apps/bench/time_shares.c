@@ -1,7 +1,7 @@
-/* Times each rank's share of a clique count alone, which shows a team's balance on one GPU or one machine.
+/* Times each rank's partition of a clique count alone, which shows their balance on one GPU or one machine.
  *
- * The callbacks pretend that the other ranks agree with this one and find nothing. That gives a share's own
- * count only for cliques, whose ranks exchange nothing until the end. */
+ * The callbacks pretend that the other ranks agree with this one and find nothing. That gives a partition's
+ * own count only for cliques, whose ranks exchange nothing until the end. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>

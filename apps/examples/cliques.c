@@ -9,7 +9,7 @@ static gmine_status count_cliques(const gmine_graph *graph, unsigned long k, uin
     gmine_expansion *expansion = NULL;
     gmine_status status = gmine_expansion_create(graph, NULL, &expansion);
     for (unsigned size = 0; size < k && !status; size++) {
-        /* Joined to all vertices so far, and ranked above them, so that each clique grows in one order. */
+        /* Joined to all vertices so far, and higher than them, so that each clique grows in one order. */
         unsigned all = (1U << size) - 1;
         status = gmine_expansion_add_vertex(expansion, &(gmine_rule){.adjacent = all, .above = all});
     }

@@ -13,7 +13,7 @@ typedef struct {
     mp_limb_t *limbs;
 } big_counts;
 
-/* All zero, with room for counts of this many bits. */
+/* All zero, and wide enough for counts of this many bits. */
 gmine_status big_counts_create(gmine_context *context, uint32_t size_limit, uint64_t bits,
                                big_counts *counts);
 void big_counts_free(big_counts *counts);

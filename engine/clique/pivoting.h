@@ -19,8 +19,8 @@ typedef struct {
 enum { PAIRS_PER_LAYER = 32 };
 
 /* Cell (g, h, p) of a histogram is the coefficient of (1 + 2x)^(g * PAIRS_PER_LAYER) * x^h * (1 + x)^p. A
- * search that would hold more than `depth` vertices, or outgrow the groups, says so and is run again with
- * more room. */
+ * search that would hold more than `depth` vertices, or outgrow the layers, says so and is run again with a
+ * larger histogram. */
 typedef struct {
     uint32_t min_size, max_size;
     uint32_t depth;
@@ -81,7 +81,7 @@ HOST_DEVICE node_fate fate_of(const leaf_layout *layout, const clique_node *node
 }
 
 /* A leaf is 1 + count * x + edges * x^2 times its node, and (1 + 2x)^m is the sum over j of C(m, j) * x^j *
- * (1 + x)^(m - j). Adds term j, whose binomial is `ways`. */
+ * (1 + x)^(m - j). Adds summand j, whose binomial is `ways`. */
 HOST_DEVICE void record_leaf_summand(const leaf_layout *layout, count_total *cells, const clique_node *node,
                                      remainder_size left, uint32_t j, uint32_t ways)
 {

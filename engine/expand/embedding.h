@@ -66,7 +66,7 @@ typedef struct {
 } embedded_vertex;
 
 typedef struct {
-    embedded_vertex *at; /* Room for `size` of them, which the caller provides. */
+    embedded_vertex *at; /* The caller provides `size` of them. */
     shape_bits shape;
     uint8_t size;
     uint8_t read;   /* The positions whose lists give candidates. */

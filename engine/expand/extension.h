@@ -1,7 +1,7 @@
 /* One step of expansion for one embedding: which candidates it has, and what each becomes.
  *
  * A canonical step reaches each connected set once, by Arabesque's rule (Teixeira et al., SOSP 2015): a new
- * vertex must rank above the first vertex, and above all that came after its own first neighbour. Edges
+ * vertex must lie above the first vertex, and above all that came after its own first neighbour. Edges
  * follow the same rule, compared as packed edges. */
 #pragma once
 
@@ -60,7 +60,7 @@ HOST_DEVICE void bound_edges(embedding *e, const table_view *table, unsigned lev
     }
 }
 
-/* Ranks rise with degree, so the lowest vertex has the shortest list and the highest the longest. */
+/* In the degree order, the lowest vertex has the shortest list and the highest the longest. */
 HOST_DEVICE void choose_lists(embedding *e, const expansion_step *step)
 {
     unsigned shortest = step->adjacent ? lowest_one(step->adjacent) : 0;

@@ -1,8 +1,9 @@
 /* The passes behind the closed forms of up to 5 vertices and the orbits.
  *
- * An arc is a position in `neighbours`: an edge seen from its tail. A column holds, for every arc or vertex,
- * the number of ways to map one small shape onto it. Passes fill the columns, and a term is a product of
- * columns. Each pass is written once, in passes/, and a back end supplies only memory and threads. */
+ * An arc is a position in `neighbours`: an edge seen from one end, its tail. A column holds, for every arc or
+ * vertex, the number of ways to map one small shape onto it. Passes fill the columns, and a homomorphism
+ * count is a sum of products of columns. Each pass is written once, in passes/, and a back end supplies only
+ * memory and threads. */
 #pragma once
 
 #include "engine/graph/operator.h"
@@ -24,8 +25,8 @@ typedef struct {
     factor factors[MAX_FACTORS];
 } product;
 
-/* For a vertex, the sum of `first` over its arcs. For an arc, the sum over the apexes of its triangles of
- * `first` on the arc from its tail to the apex, times `second` on the arc from its head. */
+/* For a vertex, the sum of `first` over its arcs. For an arc, the sum over the common neighbours of its ends
+ * of `first` on the arc from its tail to that neighbour, times `second` on the arc from its head. */
 typedef struct {
     uint8_t column;
     product first, second;
@@ -65,18 +66,18 @@ typedef enum {
     TOTAL_COUNT
 } graph_total;
 
-/* An orbit's count is a weighted sum of terms, divided by its symmetries. */
+/* An orbit's count is a weighted sum of homomorphism counts, divided by its symmetries. */
 typedef struct {
     int32_t weight;
     uint32_t hom;
 } weighted_hom;
 
 typedef struct {
-    uint32_t first, end; /* Among the weighted terms. */
+    uint32_t first, end; /* Among the weighted homomorphism counts. */
     uint32_t symmetries;
 } orbit_equation;
 
-/* The vertices or edges whose terms are being found. */
+/* The vertices or edges whose homomorphism counts are being found. */
 typedef struct {
     uint64_t first, count;
     uint64_t first_arc, end_arc;
@@ -97,8 +98,8 @@ typedef struct {
     uint64_t *shapes[SHAPE_COUNT];
     count_total *totals;
 
-    /* Each arc lists the apexes of its triangles, as positions among its tail's neighbours. Twins list them
-     * in the same order. */
+    /* Each arc lists the common neighbours of its ends, as positions among its tail's neighbours. An arc and
+     * its reverse list them in the same order. */
     uint64_t *common_starts;
     uint32_t *common_neighbours;
     uint32_t *common_to_list;
@@ -113,7 +114,7 @@ typedef struct {
     row_batch rows;
 } graphlet_columns;
 
-/* Passes in which a crew of threads takes one vertex, or for PASS_LINKS one arc. */
+/* Passes in which a thread group takes one vertex, or for PASS_LINKS one arc. */
 typedef enum {
     PASS_TRIANGLES,
     PASS_TRIANGLE_SUMS,

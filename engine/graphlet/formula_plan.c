@@ -148,7 +148,7 @@ static void add_column(formula_plan *plan, planned_column column)
 
 static product factorise(formula_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest);
 
-/* The cheapest of the terms whose arc starts at one of `tails`. */
+/* The cheapest of the homomorphism counts whose arc starts at one of `tails`. */
 static product cheapest_product(formula_plan *plan, shape *whole, unsigned tails)
 {
     unsigned everything = (1U << whole->size) - 1;
@@ -172,7 +172,8 @@ static product cheapest_product(formula_plan *plan, shape *whole, unsigned tails
                      everything & ~(1U << best_arc / 8 | 1U << best_arc % 8));
 }
 
-/* Every shape without code of its own has an apex that leaves no part touching both ends of the arc. */
+/* Every shape without code of its own has a common neighbour of the arc's ends that leaves no part touching
+ * both ends of the arc. */
 static void add_triangle_sum(formula_plan *plan, shape counted)
 {
     unsigned further = (1U << counted.size) - 4;
@@ -254,9 +255,9 @@ static product factorise(formula_plan *plan, shape *whole, unsigned tail, unsign
     return hom;
 }
 
-/* Terms and equations */
+/* Homomorphism counts and equations */
 
-/* Notes in `counted` what the term keeps apart. */
+/* Notes in `counted` what the homomorphism count keeps apart. */
 static planned_hom hom_for(formula_plan *plan, shape *counted)
 {
     planned_hom hom = {.total = NO_TOTAL};
@@ -280,8 +281,7 @@ typedef struct {
 } quotient_counts;
 
 /* A quotient counts the mappings of its own orbit, and of each graphlet that it is part of if counts are
- * induced.
- */
+ * induced. */
 static gmine_status count_quotient(void *state, const pattern_id *quotient)
 {
     quotient_counts *counts = state;
@@ -296,7 +296,8 @@ static gmine_status count_quotient(void *state, const pattern_id *quotient)
     return GMINE_OK;
 }
 
-/* An orbit occurs once in its own term, beside smaller and denser ones only, so the recursion ends. */
+/* An orbit occurs once in its own homomorphism count, beside smaller and denser ones only, so the recursion
+ * ends. */
 static void solve(formula_plan *plan, unsigned number)
 {
     if (plan->solved[number]) {

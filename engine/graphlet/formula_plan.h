@@ -1,8 +1,9 @@
 /* Derives the closed form of any graphlet's count: for the whole graph, for a vertex, or for an edge.
  *
  * Taking an edge's ends out of a graphlet leaves parts that can be mapped independently, so the mappings onto
- * an arc are a product of columns: a term. It also counts mappings in which vertices coincide, which are
- * those of smaller graphlets, and so an equation takes them off. Nothing here depends on the graph. */
+ * an arc are a product of columns. That is a homomorphism count: it includes mappings in which vertices
+ * coincide, which are those of quotient patterns, and so an equation takes them off. Nothing here depends on
+ * the graph. */
 #pragma once
 
 #include "engine/graphlet/columns.h"
@@ -45,7 +46,7 @@ typedef struct {
     unsigned equation_count;
     weighted_hom weighted_homs[MAX_ORBITS * (MAX_ORBITS + 1) / 2];
 
-    /* By orbit: its mappings in terms. */
+    /* By orbit: its mappings, as homomorphism counts. */
     bool solved[MAX_ORBITS];
     int32_t weights[MAX_ORBITS][MAX_ORBITS];
 } formula_plan;
@@ -54,7 +55,7 @@ typedef struct {
 gmine_status formula_plan_create(gmine_context *context, orbit_root root, unsigned max_size, bool induced,
                                  formula_plan **plan);
 
-/* Adds an orbit's equation, once at most, and the terms and columns that it needs. */
+/* Adds an orbit's equation, once at most, and the homomorphism counts and columns that it needs. */
 void formula_plan_add(formula_plan *plan, unsigned orbit_number);
 
 /* The columns of vertices, or of arcs. */

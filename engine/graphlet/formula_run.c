@@ -146,7 +146,7 @@ static gmine_status list_common_neighbours(formula_run *run)
 }
 
 /* A column's shape is connected, so the degree bounds the places of one of its further vertices, and the arcs
- * those of the other two. The bound also leaves a table's counts room for their marks. */
+ * those of the other two. The bound also leaves a table's counts a bit for their marks. */
 static gmine_status check_columns_fit(const gmine_graph *graph)
 {
     if ((count128)graph->facts.edge_count * graph->facts.max_degree >> 62) {
@@ -223,7 +223,7 @@ static gmine_status find_totals(formula_run *run, const bool *wanted, count128 *
     return GMINE_OK;
 }
 
-/* Leaves the graph's terms in the first row. */
+/* Leaves the graph's homomorphism counts in the first row. */
 static gmine_status sum_graph_homs(formula_run *run, count_total *homs)
 {
     const formula_plan *plan = run->plan;
@@ -305,7 +305,7 @@ static gmine_status solve_batch(formula_run *run)
     return run_step(run, STEP_SOLVE, rows->count * rows->equation_count);
 }
 
-/* `words` has room for the low words and then the high ones. */
+/* `words` takes the low words and then the high ones. */
 static gmine_status deliver_batch(const formula_run *run, uint64_t *words, result_sink sink)
 {
     const row_batch *rows = &run->columns.rows;

@@ -126,6 +126,8 @@ static gmine_status count_small_sizes(clique_job *c, double *subcliques)
                                          c->work, count_sink(found)));
     count128 triangles = found[FOUND_TRIANGLES];
     count128 four_cliques = found[FOUND_4_CLIQUES];
+    /* A clique of n vertices has C(n, 4) / C(n, 3) = (n - 3) / 4, and C(n, k) = C(n, k - 1) (n - k + 1) /
+     * k. */
     double like_clique = triangles ? 4 * (double)four_cliques / (double)triangles + 3 : 0;
     *subcliques = (double)four_cliques;
     for (unsigned size = 5; size < c->max_size; size++) {

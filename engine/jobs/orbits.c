@@ -17,12 +17,12 @@ typedef struct {
     uint64_t used, used_before;
 } slot_word;
 
-/* Counts come by rank or by edge number, and are moved to the rows of the table. */
+/* Counts come by vertex or by edge number, and are moved to the rows of the table. */
 typedef struct {
     const running_job *job;
     const orbit_table *table;
     unsigned id_count, orbit_count;
-    const uint32_t *places; /* By rank: the vertex's position in the order of slots. */
+    const uint32_t *places; /* By vertex: its position in the order of slots. */
     uint32_t *packed_slots;
     slot_word *slot_words;
     uint32_t slot_count;
@@ -55,7 +55,7 @@ static orbit_root root_of(const orbit_request *request)
     return request->edges ? ROOT_EDGE : ROOT_VERTEX;
 }
 
-/* The lone edge has a term, but no column in the result. */
+/* The lone edge has an equation, but no column in the result. */
 static unsigned first_orbit(const orbit_request *request)
 {
     return request->edges;

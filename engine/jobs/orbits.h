@@ -18,7 +18,7 @@ unsigned orbit_count(const orbit_request *request);
  * rise by slot; an edge has its lower slot first. */
 typedef struct {
     uint64_t *cells;
-    const uint64_t *ids; /* What to write for each rank, or NULL for the user's own numbers. */
+    const uint64_t *ids; /* What to write for each vertex, or NULL for the user's own numbers. */
 
     /* Gives what to write for a count of 2^63 or more. Called on the thread that called the library. */
     gmine_status (*widen)(void *user, count128 count, uint64_t *cell);

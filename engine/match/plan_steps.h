@@ -103,7 +103,7 @@ HOST_DEVICE candidate_list table_candidates(const plan_inputs *in, const partial
     return list;
 }
 
-/* The stored set, or the list of the lowest-ranked neighbour if that is shorter. */
+/* The stored set, or the list of the lowest neighbour if that is shorter. */
 HOST_DEVICE candidate_list shortest_list(const plan_inputs *in, const partial_match *match,
                                          const candidate_rule *rule)
 {

@@ -8,8 +8,8 @@
 #include "prims/binary_search.h"
 #include "prims/pattern_id.h"
 
-/* The graph numbered by label and then by rank, so that a label is one stretch of the vertices and of each
- * list. */
+/* The graph numbered by label and then in degree order, so that a label is one range of the vertices and of
+ * each list. */
 typedef struct {
     uint32_t vertex_count;
     uint64_t edge_count;

@@ -1,4 +1,4 @@
-// Lends out pieces of a few blocks. CUDA takes up to half a millisecond to allocate or free, which is much
+// Hands out pieces of a few blocks. CUDA takes up to half a millisecond to allocate or free, which is much
 // for a job of ten milliseconds.
 #pragma once
 
@@ -35,7 +35,7 @@ public:
         return nullptr;
     }
 
-    // False for an address that it has not lent.
+    // False for an address that it has not handed out.
     bool give_back(void *piece) noexcept { return taken_.erase(static_cast<char *>(piece)); }
 
 private:

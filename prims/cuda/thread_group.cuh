@@ -37,7 +37,7 @@ struct thread_group {
         }
     }
 
-    // This team's part of the block's dynamic shared memory.
+    // This thread group's part of the block's dynamic shared memory.
     __device__ static uint32_t *shared_words(unsigned bytes_per_group)
     {
         extern __shared__ uint4 dynamic_shared[];

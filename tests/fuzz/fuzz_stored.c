@@ -5,6 +5,7 @@
 #include "engine/graph/placement.h"
 #include "engine/runtime/host_memory.h"
 #include "io/text/text_source.h"
+#include "io/text/unicode.h"
 #include "tests/fuzz/fuzzing.h"
 #include "tests/support/resealing.h"
 

@@ -29,7 +29,8 @@ static small_file read_small_file(const char *path)
     return file;
 }
 
-/* Each vertex in rank order as `id=label:neighbour,...`, less those that only point at it; then the facts. */
+/* Each vertex in degree order as `id=label:neighbour,...`, less those that only point at it; then the
+ * facts. */
 static void describe(const gmine_graph *graph, FILE *stream)
 {
     const csr_view *view = host_csr(graph);

@@ -10,7 +10,7 @@ typedef struct {
     uint32_t size;
     uint32_t label_count; /* 0 if unlabelled. */
     uint8_t *arcs;        /* size * size. An undirected graph has each edge one way or both. */
-    uint32_t *leaves;     /* Further neighbours of degree 1, which raise a vertex's rank cheaply. */
+    uint32_t *leaves; /* Further neighbours of degree 1, which raise a vertex in the degree order cheaply. */
     uint32_t *labels;
 } test_graph;
 

@@ -19,7 +19,7 @@ typedef struct {
     task_claim *claim;
     neighbourhood around;
     uint64_t *sets;   /* A row for each level: the candidates that have not been taken yet. */
-    uint8_t *numbers; /* By member, within the word. */
+    uint8_t *numbers; /* By out-neighbour, within the word. */
 } lister;
 
 /* Cliques of `wanted` vertices, at least 2, among candidates whose rows are single words. */

@@ -1,7 +1,7 @@
-/* The edges among a root's higher-ranked neighbours, as a bit matrix.
+/* The edges among a root's out-neighbours, as a bit matrix.
  *
- * Every triangle and clique is found once, inside the neighbourhood of its lowest vertex. Ranking by
- * degree keeps these small even beside hubs. Row i has the bits above i only. */
+ * Every triangle and clique is found once, inside the neighbourhood of its lowest vertex. The degree order
+ * keeps these small even beside hubs. Row i has the bits above i only. */
 #pragma once
 
 #include "engine/clique/cpu/deferred_adds.h"
@@ -10,7 +10,8 @@
 typedef struct {
     const csr_view *graph;
     const uint32_t *out_neighbours;
-    /* Chains of the members whose ranks end in the same bits, each as 1 + its row. Clear between roots. */
+    /* Chains of the out-neighbours whose numbers end in the same bits, each as 1 + its row. Clear between
+     * roots. */
     uint32_t *chains, *next_in_chain;
     uint32_t chain_mask;
     uint32_t *hits;

@@ -32,7 +32,7 @@ struct warp_storage {
     } levels[most_levels];
 };
 
-// Each lane renumbers the row of one member, for a group of up to 32 members.
+// Each lane renumbers the row of one vertex, for up to 32 vertices.
 __device__ void pack_rows(bit_rows source, const uint32_t *set, const bit_packer &first_packers,
                           uint32_t first_word, uint32_t bits_before, uint32_t member, uint32_t *row,
                           uint32_t row_words)
@@ -65,7 +65,7 @@ __device__ void pack_rows(bit_rows source, const uint32_t *set, const bit_packer
     }
 }
 
-// Fills `target` with the rows and columns of the set's members.
+// Fills `target` with the rows and columns of the set's vertices.
 __device__ void extract(bit_rows source, const uint32_t *set, bit_rows target, uint32_t *members)
 {
     bit_packer packers = bit_packer::of(lane_id() < source.row_words() ? set[lane_id()] : 0);

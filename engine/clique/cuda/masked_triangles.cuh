@@ -1,7 +1,7 @@
 // Counts the 4-cliques of a bit matrix, as the triangles inside each row's set of vertices, on the tensor
 // cores.
 //
-// Idea: for an edge j-l, the third vertices within a set S are row j AND row l AND S, if S holds both ends.
+// Idea: for an edge j-l, the third vertices within a set S are row j AND row l AND S, if S holds j and l.
 // The product's inner dimension runs over eight sets at once, so the sums for a block of 32 by 32 pairs build
 // up in registers over all sets, and only then are the pairs that are not edges dropped.
 #pragma once
@@ -99,7 +99,7 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
 }
 
 // This lane's part of the 4-cliques. Only every `parts`th block is counted, from `part` on. Not inlined: it
-// is large, and the descent uses it in two places.
+// is large, and k-clique listing uses it in two places.
 __device__ __noinline__ inline uint64_t count_four_cliques(bit_rows matrix, uint32_t part, uint32_t parts)
 {
     // Eight sums of this many sets still fit 32 bits, for any matrix that fits memory.

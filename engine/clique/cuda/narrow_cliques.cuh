@@ -1,9 +1,9 @@
 // Counts the cliques of 5 or 6 vertices in a bit matrix of up to 128, on the tensor cores.
 //
-// Idea: a clique is its first edge, one or two middle vertices, and its last edge. The first edges are taken
-// 256 at a time, and each vertex gets a bit for each of them that it extends. For given middle vertices, the
+// Idea: a clique is its first edge, one or two inner vertices, and its last edge. The first edges are taken
+// 256 at a time, and each vertex gets a bit for each of them that it extends. For given inner vertices, the
 // first edges that a pair of later vertices completes are then an AND and a popcount. Those sums build up in
-// registers over all middles, and only then are the pairs that are not edges dropped.
+// registers over all inner vertices, and only then are the pairs that are not edges dropped.
 //
 // The matrix is moved to the end of its 128 places, because most cliques end among the last few vertices.
 #pragma once
@@ -154,8 +154,7 @@ private:
         uint32_t starts, ends;
     };
 
-    // Calls visit(vertex, last_edges) with the whole warp, for the candidates that leave room for a last
-    // edge.
+    // Calls visit(vertex, last_edges) with the whole warp, for the candidates that a last edge can follow.
     template <bool DIAGONAL, class Visit>
     __device__ void for_each_middle(const uint32_t *candidates, uint32_t x, uint32_t j, uint32_t l,
                                     last_edges last, Visit visit) const

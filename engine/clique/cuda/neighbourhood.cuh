@@ -15,7 +15,7 @@
 namespace gmine
 {
 
-// Lives in shared memory, one for each team.
+// Lives in shared memory, one for each thread group.
 template <unsigned THREADS, unsigned CAPACITY>
 struct neighbourhood_storage {
     segment_walk<THREADS> walk;
@@ -116,7 +116,7 @@ private:
         }
     }
 
-    // Rows [first, end) lie in one aligned group of 32. A lane holds one column, and collects one row's word.
+    // Rows [first, end) lie in one aligned run of 32. A lane holds one column, and collects one row's word.
     template <class Visitor>
     __device__ void look_up_block(const hub_bitmap &hubs, uint32_t first, uint32_t end, uint32_t x,
                                   Visitor &visitor)

@@ -38,7 +38,7 @@ void for_each_size_class(Visit visit)
 constexpr unsigned packed_class = 0; // Its roots share warps; see packed_roots.cuh.
 constexpr unsigned unbounded_class = most_size_classes - 1;
 
-// The most members that each class takes. A card with little shared memory lowers these.
+// The most out-neighbours that each class takes. A card with little shared memory lowers these.
 struct size_limits {
     uint32_t least;
     uint32_t most[unbounded_class];
@@ -46,9 +46,9 @@ struct size_limits {
 
 size_classes classify_by_size(cuda_graph &graph, partition roots, const size_limits &limits);
 
-// Where the teams of a launch keep what they need for one root.
+// Where the thread groups of a launch keep what they need for one root.
 struct group_memory {
-    uint64_t bytes;   // For each team; a multiple of 16.
+    uint64_t bytes;   // For each thread group; a multiple of 16.
     uint32_t *global; // Only for the unbounded class.
 
     template <class Class>
@@ -59,9 +59,9 @@ struct group_memory {
     }
 };
 
-// Runs one kernel over all roots of at least `least_size` members. Kernel::of<Class> is the kernel, which
-// takes (queue, roots, group_memory, arguments...), and Kernel::bytes(size) is what a team needs for a root.
-// Kernel::of_packs takes (queue, root_list, arguments...).
+// Runs one kernel over all roots of at least `least_size` out-neighbours. Kernel::of<Class> is the kernel,
+// which takes (queue, roots, group_memory, arguments...), and Kernel::bytes(size) is what a thread group
+// needs for a root. Kernel::of_packs takes (queue, root_list, arguments...).
 template <class Kernel>
 class neighbourhood_launch
 {

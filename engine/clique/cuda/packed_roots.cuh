@@ -1,12 +1,12 @@
 // Finds the edges within several small neighbourhoods at once. Most roots of a sparse graph have so few
-// members that one alone would leave most of a warp idle.
+// out-neighbours that one alone would leave most of a warp idle.
 //
-// Idea: a warp takes as many roots as give it 32 members, one to a lane. Together their neighbourhoods are
-// one bit matrix with a block for each root, whose rows and columns are lanes. The members are hashed with
-// one multiplier after another until none collide, so an item of a streamed list is tested with a single
-// probe.
+// Idea: a warp takes as many roots as give it 32 out-neighbours, one to a lane. Together their neighbourhoods
+// are one bit matrix with a block for each root, whose rows and columns are lanes. The out-neighbours are
+// hashed with one multiplier after another until none collide, so an item of a streamed list is tested with a
+// single probe.
 //
-// Limits: every root has from 1 to 32 members.
+// Limits: every root has from 1 to 32 out-neighbours.
 #pragma once
 
 #include "engine/graph/cuda/hub_bitmap.cuh"
@@ -21,7 +21,7 @@ namespace gmine
 struct pack_storage {
     static constexpr unsigned slot_bits = 10;
 
-    // By slot. What earlier groups left here fails the comparison with `out_neighbours` or the mask `later`.
+    // By slot. What earlier packs left here fails the comparison with `out_neighbours` or the mask `later`.
     alignas(16) uint8_t lanes[1U << slot_bits];
     uint32_t taken_slots[warp_size];
     uint32_t out_neighbours[warp_size];
@@ -37,14 +37,14 @@ struct unnumbered_edges {
     __device__ void on_two_edges(uint64_t /*even_edge*/, bool /*first*/, bool /*second*/) const {}
 };
 
-// One lane's view of a group.
+// One lane's view of a pack.
 class root_pack
 {
 public:
     bool has_neighbour;
     uint32_t root;
-    uint64_t edge;                 // From the root to this lane's member.
-    unsigned first_lane, end_lane; // Of the root's members.
+    uint64_t edge;                 // From the root to this lane's out-neighbour.
+    unsigned first_lane, end_lane; // Of the root's out-neighbours.
     pack_storage &storage;
 
     // Calls on_bits(row, bits) for parts of the rows that do not overlap, in any lane. A row has bits only
@@ -83,7 +83,7 @@ public:
         });
     }
 
-    // This lane's row. All rows stay in the storage until the next group.
+    // This lane's row. All rows stay in the storage until the next pack.
     template <class Edges = unnumbered_edges>
     __device__ uint32_t find_row(const csr_view &graph, const hub_bitmap &hubs, const Edges &edges = {}) const
     {
@@ -107,7 +107,7 @@ public:
     }
 
 private:
-    // Roots may have members in common, so the highest of a root's lanes moves its slots.
+    // Roots may have out-neighbours in common, so the highest of a root's lanes moves its slots.
     __device__ static uint32_t slot_of(uint32_t vertex, uint32_t multiplier, uint32_t lanes_of_root)
     {
         return (vertex * multiplier + __clz(static_cast<int>(lanes_of_root)) * (multiplier * multiplier)) >>
@@ -133,7 +133,7 @@ private:
         }
     }
 
-    // The later members of a member in the core are in the core too.
+    // The later out-neighbours of an out-neighbour that is a hub are hubs too.
     template <class Edges>
     __device__ uint32_t look_up_row(const hub_bitmap &hubs, uint32_t out_neighbour, const Edges &edges) const
     {
@@ -186,7 +186,7 @@ __device__ void for_each_root_pack(const task_queue &queue, root_list list, cons
         for (unsigned first = 0; first < root_count;) {
             uint32_t start = before - __shfl_sync(all_lanes, before, static_cast<int>(first));
             bool joins = lane_id() >= first && lane_id() < root_count && start + size <= warp_size;
-            // A bit for the last member of each root.
+            // A bit for the last out-neighbour of each root.
             uint32_t lasts = __reduce_or_sync(all_lanes, joins ? 1U << (start + size - 1) : 0);
             int owner = static_cast<int>(first) + __popc(lasts & lanes_below());
             unsigned first_lane = warp_size - __clz(static_cast<int>(lasts & lanes_below()));

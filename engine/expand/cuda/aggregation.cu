@@ -1,7 +1,7 @@
 // The last step of expansion: counts every candidate under its pattern, and writes none.
 //
 // Work split: a warp claims a range of candidates, wherever in the rows it starts and ends. Its lanes load 32
-// rows into shared memory, and then share out those rows' candidates evenly, one position's lists at a time.
+// rows into shared memory, and then divide those rows' candidates evenly, one position's lists at a time.
 // A lane sums a run of equal patterns in a register before it touches the block's cache.
 //
 // Most candidates are leaves, joined to one position only, which the neighbour filter shows without a search.

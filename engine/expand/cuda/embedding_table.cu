@@ -1,7 +1,7 @@
 // Counting, writing and compacting the levels of the embedding table.
 //
 // Work split: a thread has one row to count, or one candidate to write. It finds that candidate's row by
-// binary search in the scanned counts, so a hub's list is shared out like any other.
+// binary search in the scanned counts, so a hub's list is divided like any other.
 #include "engine/expand/cuda/embedding_table.cuh"
 
 #include "engine/runtime/cuda/transfer.cuh"

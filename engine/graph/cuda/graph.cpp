@@ -24,7 +24,7 @@ uint64_t edge_array_bytes(const graph_facts &facts)
            (facts.directed ? device_memory::charge_for(direction_bytes(edges)) : 0);
 }
 
-// The least beside the graph with which a job still runs: lists of roots, and a share of the edge counters.
+// The least beside the graph with which a job still runs: lists of roots, and some of the edge counters.
 uint64_t working_bytes(const graph_facts &facts)
 {
     uint64_t vertices = facts.vertex_count;

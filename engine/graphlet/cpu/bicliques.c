@@ -15,8 +15,7 @@ typedef struct {
 } wedge_job;
 
 /* The wedges to an endpoint are the amount by which its stamp passes the floor. Raising the floor clears them
- * all.
- */
+ * all. */
 typedef struct {
     uint32_t *stamps;
     uint32_t floor;

@@ -1,4 +1,4 @@
-/* A crew of one thread, as passes/group_walk.h describes it. */
+/* A thread group of one thread, as passes/group_walk.h describes it. */
 #pragma once
 
 #include <string.h>

@@ -23,8 +23,8 @@ constexpr unsigned hashed_classes = 4;
 constexpr uint8_t ranged_class = hashed_classes;
 constexpr uint8_t split_class = hashed_classes + 1;
 
-// How much of a middle's list to read. A lower middle's ends are mostly below the root, and then a search
-// costs more than it saves; but few of a hub's may be.
+// How much of a centre's list to read. A lower centre's endpoints are mostly below the root, and then a
+// search costs more than it saves; but few of a hub's may be.
 template <class Shape>
 __device__ uint32_t most_endpoints(const endpoint_lists &endpoints, uint32_t centre, uint32_t root)
 {

@@ -21,8 +21,8 @@ double items_read_in_place(const graph_facts &facts)
     return items;
 }
 
-// The most arcs in a band, or 0 where the lists are best read in place. A band is no larger than the part of
-// the lists that the device holds anyway.
+// The most arcs in a range, or 0 where the lists are best read in place. A range is no larger than the part
+// of the lists that the device holds anyway.
 uint64_t range_capacity(const cuda_graph &graph)
 {
     const graph_facts &facts = graph.facts;
@@ -33,7 +33,7 @@ uint64_t range_capacity(const cuda_graph &graph)
         return 0;
     }
     double arcs = 2 * static_cast<double>(facts.edge_count);
-    // Bands may fall short by a list, which must not leave a last one of a few arcs.
+    // Ranges may fall short by a list, which must not leave a last one of a few arcs.
     uint64_t on_device = static_cast<uint64_t>(graph.memory.device_share() * arcs) + facts.max_degree;
     uint64_t capacity = min_u64(on_device, (available - for_offsets) / 4 / 4 * 3);
     bool pays = capacity > facts.max_degree &&
@@ -43,7 +43,7 @@ uint64_t range_capacity(const cuda_graph &graph)
 
 void copy_range(cuda_graph &graph, fitting_range range, buffer<uint64_t> &offsets, uint32_t *items)
 {
-    // The band's own lists name the lists that its vertices are in.
+    // The range's own lists name the lists that its vertices are in.
     offsets.fill_bytes(0);
     for_each_index(
         graph.device.stream, range.end_item - range.first_item,

@@ -1,8 +1,8 @@
-// The lists from which wedges take their ends.
+// The lists from which wedges take their endpoints.
 //
 // Counting wedges reads each list many times and at random, which is very slow over the bus. In combined mode
-// the ends are therefore taken one band of ranks at a time: a single pass over the lists, in order, copies
-// each one's part of the band to the device.
+// the endpoints are therefore taken one range of vertices at a time: a single pass over the lists, in order,
+// copies each one's part of the range to the device.
 #pragma once
 
 #include <functional>
@@ -16,7 +16,7 @@ namespace gmine
 struct endpoint_lists {
     const uint64_t *offsets;
     const uint32_t *items;
-    uint32_t first_vertex, end_vertex; // Of the band.
+    uint32_t first_vertex, end_vertex; // Of the range.
 
     __device__ const uint32_t *of(uint32_t centre) const { return items + offsets[centre]; }
     __device__ uint32_t count(uint32_t centre) const { return offsets[centre + 1] - offsets[centre]; }

@@ -1,6 +1,6 @@
-// A crew that is one block of any size, as passes/group_walk.h describes it.
+// A thread group that is one block of any size, as passes/group_walk.h describes it.
 //
-// Work split: lists are dealt out to the warps in turn, but a few long ones are set aside, and then every
+// Work split: lists are given to the warps in turn, but a few long ones are set aside, and then every
 // warp takes a slice of each. A plain walk lays a warp's lists end to end. A walk with sums gives a longer
 // list the whole warp and a shorter one eight lanes, so that a few shuffles add the sums up.
 #pragma once

@@ -1,10 +1,10 @@
 // Runs the graphlet passes with one block to a task.
 //
-// Work split: a batch of tasks is measured first. Each goes to the smallest class of block whose share of
+// Work split: a batch of tasks is measured first. Each goes to the smallest class of block whose part of
 // shared memory holds its table, and whose threads would not be too long about it.
 //
 // Limits: a task too large for shared memory gets its scratch in global memory, with as many blocks as the
-// budget has room for.
+// budget allows.
 #include "engine/graphlet/cuda/pass_group.cuh"
 
 #include <algorithm>
@@ -59,7 +59,7 @@ struct task_classifier {
     }
 };
 
-// Shared memory holds each warp's walk_storage and then, unless SPILLED, the crew's scratch.
+// Shared memory holds each warp's walk_storage and then, unless SPILLED, the thread group's scratch.
 template <graphlet_pass PASS, bool SPILLED>
 __global__ void __launch_bounds__(resident_threads)
     run_groups(task_queue queue, const __grid_constant__ graphlet_columns columns, task_batch batch,

@@ -1,8 +1,8 @@
 // Counts the wedges of a root that has too many for one table, a range of tiles at a time: hashed while they
-// fit, and with one counter to a rank where a single tile has too many.
+// fit, and with one counter to a vertex where a single tile has too many.
 //
 // Work split: one block has all of a multiprocessor's shared memory, since every further range costs a search
-// in each middle's list.
+// in each centre's list.
 #pragma once
 
 #include "engine/graphlet/cuda/vertex_tiles.cuh"
@@ -38,7 +38,7 @@ public:
         }
     }
 
-    // A thread keeps its place in its first middle's list, since searching again from the start is what takes
+    // A thread keeps its place in its first centre's list, since searching again from the start is what takes
     // the time.
     __device__ void count_in_all_tiles() const
     {
@@ -94,7 +94,7 @@ private:
         return first;
     }
 
-    // The neighbours of one middle that lie in tiles [first, end) and below the root.
+    // The neighbours of one centre that lie in tiles [first, end) and below the root.
     __device__ list_range endpoints_of(uint64_t index, uint32_t first, uint32_t end) const
     {
         if (index >= centre_count_) {
@@ -107,7 +107,7 @@ private:
         return found;
     }
 
-    // Here and below, `own` is what endpoints_of() gives for this thread's first middle. The count is exact
+    // Here and below, `own` is what endpoints_of() gives for this thread's first centre. The count is exact
     // if it fits a table.
     __device__ uint64_t count_wedges(uint32_t first, uint32_t end, list_range own) const
     {

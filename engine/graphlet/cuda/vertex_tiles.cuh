@@ -1,4 +1,4 @@
-// Cuts a band of ranks into tiles whose counters fit shared memory, and finds each tile's part of a list.
+// Cuts a range of vertices into tiles whose counters fit shared memory, and finds each tile's part of a list.
 //
 // A vertex ends no more wedges of one root than it has neighbours, so its counter is only as wide as its
 // degree needs. Vertices of degree 1 close no cycle and are in no tile.
@@ -12,8 +12,7 @@ namespace gmine
 struct vertex_tile {
     uint32_t first_vertex;
     uint32_t counter_bits;
-    float
-        endpoints_before; // The degrees of all earlier tiles, summed: wedge ends fall roughly in proportion.
+    float endpoints_before; // The degrees of all earlier tiles, summed: endpoints fall roughly in proportion.
 };
 
 struct list_range {
@@ -36,7 +35,7 @@ struct tiles_view {
     uint32_t first_cut_vertex, cut_lists;
     const list_cut *cuts;
 
-    // The middle's ends in tiles [first, end).
+    // The centre's endpoints in tiles [first, end).
     __device__ list_range endpoints_in(uint32_t centre, uint32_t first, uint32_t end) const
     {
         if (centre < first_cut_vertex) {

@@ -9,7 +9,7 @@
 namespace gmine
 {
 
-// A cycle is found from its highest vertex, so its middles are below the root too.
+// A cycle is found from its highest vertex, so its centres are below the root too.
 struct four_cycle {
     static constexpr bool centres_are_lower = true;
     partial_count count;
@@ -21,7 +21,7 @@ struct four_cycle {
         return in_degree_of(&graph, root);
     }
 
-    // No middle has a higher degree than the root.
+    // No centre has a higher degree than the root.
     __device__ static uint64_t most_wedges(const csr_view &graph, uint32_t root)
     {
         return uint64_t{in_degree_of(&graph, root)} * degree_of(&graph, root);

@@ -25,7 +25,7 @@ HOST_DEVICE uint64_t first_out_arc(const csr_view *graph, uint32_t vertex)
     return graph->offsets[vertex + 1] - out_degree_of(graph, vertex);
 }
 
-/* The arcs of the same tail that lead to higher ranks. */
+/* The arcs of the same tail that lead to higher vertices. */
 HOST_DEVICE uint64_t arcs_above(const csr_view *graph, uint32_t tail, uint64_t arc)
 {
     return graph->offsets[tail + 1] - arc - 1;
@@ -49,7 +49,7 @@ HOST_DEVICE void add_to_column(uint64_t *column, uint64_t index, uint64_t amount
     }
 }
 
-/* The factors place at most three vertices between them, so the result is below 2^96. The arc's twin is
+/* The factors place at most three vertices between them, so the result is below 2^96. The arc's reverse is
  * looked up only if it is read. */
 HOST_DEVICE count128 product_at(const graphlet_columns *columns, const product *hom, uint32_t tail,
                                 uint64_t arc)
@@ -78,14 +78,14 @@ HOST_DEVICE uint32_t *common_neighbours_of(const graphlet_columns *columns, uint
     return columns->common_neighbours + columns->common_starts[arc];
 }
 
-/* The arc from this arc's head to one of its apexes. */
+/* The arc from this arc's head to a common neighbour of its ends. */
 HOST_DEVICE uint64_t head_to_common(const graphlet_columns *columns, uint64_t arc, uint64_t common)
 {
     return columns->graph.offsets[columns->graph.neighbours[arc]] +
            common_neighbours_of(columns, reverse_of(columns, arc))[common];
 }
 
-/* The paths root-middle-end that end below the root, over its first `centres` neighbours. */
+/* The paths root-centre-endpoint that end below the root, over its first `centres` neighbours. */
 HOST_DEVICE uint64_t wedges_below(const graphlet_columns *columns, uint32_t root, uint32_t centres)
 {
     const uint32_t *reverse_positions = columns->reverse_positions + columns->graph.offsets[root];

@@ -1,4 +1,4 @@
-/* The 4-cliques and 5-cliques on each edge, from a symmetric bit matrix of the root's members.
+/* The 4-cliques and 5-cliques on each edge, from a symmetric bit matrix of the root's out-neighbours.
  *
  * For each triangle at the root, the other two corners' rows give the cliques that hold it. Counts go on
  * upward arcs only; STEP_MIRROR completes the columns. */
@@ -34,7 +34,7 @@ GROUP_FUNCTION void join_out_neighbours(pass_task *task, list_item high)
     }
 }
 
-/* The edges among the members that are in both rows. */
+/* The edges among the out-neighbours that are in both rows. */
 GROUP_FUNCTION uint64_t edges_among_common(const pass_task *task, const uint64_t *first,
                                            const uint64_t *second)
 {
@@ -51,13 +51,14 @@ GROUP_FUNCTION uint64_t edges_among_common(const pass_task *task, const uint64_t
     return found;
 }
 
-/* Columns count mappings. Those that send a given further vertex to the root make up one share. The root's
- * own edges get theirs from each of the triangles that they are in. */
-GROUP_FUNCTION void add_cliques(uint64_t *column, triangle edges, unsigned further_vertices, uint64_t share)
+/* `mappings` are those that send one given further vertex to the root. The root's own edges get theirs from
+ * each of the triangles that they are in. */
+GROUP_FUNCTION void add_cliques(uint64_t *column, triangle edges, unsigned further_vertices,
+                                uint64_t mappings)
 {
-    add_to_column(column, edges.low_middle, share);
-    add_to_column(column, edges.low_high, share);
-    add_to_column(column, edges.middle_high, further_vertices * share);
+    add_to_column(column, edges.low_middle, mappings);
+    add_to_column(column, edges.low_high, mappings);
+    add_to_column(column, edges.middle_high, further_vertices * mappings);
 }
 
 GROUP_FUNCTION void count_cliques_on_triangle(pass_task *task, list_item high)

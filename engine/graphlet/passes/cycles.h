@@ -1,14 +1,29 @@
-/* 4-cycles and 5-cycles, each found once from its highest vertex.
+/* 4-cycles and 5-cycles, each found once from its highest vertex, the root r.
  *
- * The table counts the wedges root-middle-end that stay below the root, by their end. Two wedges with one end
- * make a 4-cycle. Two whose ends are neighbours make a closed walk of five steps, which is a cycle unless it
- * meets itself. Counts go on either arc of an edge; STEP_MIRROR completes the columns. */
+ * The table holds w(x), the number of wedges r-centre-x that stay below r. Two wedges with one endpoint make
+ * a 4-cycle. Two whose endpoints are neighbours make a closed walk of five steps. With [x~r] for 1 if x is a
+ * neighbour of r, and otherwise 0:
+ *
+ *   walks(r) = sum over edges x-y below r of (w(x) - [y~r]) (w(y) - [x~r])
+ *
+ * The brackets leave out the wedges that pass through the other endpoint. A walk is then a 5-cycle unless its
+ * two wedges have one centre, which makes it a triangle with a tail to a vertex above all three corners.
+ * With above(c, r) for the number of c's neighbours above r, the triangles whose highest corner is r have
+ *
+ *   tails(r) = 1/2 sum over neighbours c below r of w(c) (2 above(c, r) + above(r, r))
+ *
+ * because each is a wedge to either of its lower corners. The 5-cycles are the sum of walks(r) - tails(r).
+ *
+ * Counts by edge go on either arc of it; STEP_MIRROR completes the columns. */
 #pragma once
 
 #include "engine/graphlet/passes/pass_task.h"
 
-/* The weight of an end is the number of ways to walk on from it to the root in three steps. */
+/* The weight of an endpoint is the number of ways to walk on from it to the root in three steps. */
 enum { FIVE_CYCLE_WEIGHTS = 1, STEPS_PER_ENDPOINT = 8 };
+
+/* Totals count mappings: a copy once for each automorphism. */
+enum { FIVE_CYCLE_AUTOMORPHISMS = 10 };
 
 HOST_DEVICE task_size measure_cycles(const graphlet_columns *columns, uint32_t root, unsigned weights,
                                      unsigned steps_per_wedge)
@@ -44,7 +59,7 @@ GROUP_FUNCTION void count_endpoint_beside_marks(pass_task *task, list_item endpo
     table_add(&task->table, endpoint.value, MARKED_UNIT);
 }
 
-/* Counts the ends and marks the middles, and returns the number of middles. */
+/* Counts the endpoints and marks the centres, and returns the number of centres. */
 GROUP_FUNCTION uint32_t count_endpoints_and_mark_centres(pass_task *task, uint32_t root, unsigned weights)
 {
     uint32_t centres = in_degree_of(task->graph, root);
@@ -57,7 +72,7 @@ GROUP_FUNCTION uint32_t count_endpoints_and_mark_centres(pass_task *task, uint32
     return centres;
 }
 
-/* The higher neighbours of the end in a slot, tagged with that slot. */
+/* The higher neighbours of the endpoint in a slot, tagged with that slot. */
 GROUP_FUNCTION item_list open_far_edges(const pass_task *task, uint64_t slot)
 {
     if (task->table.counts[slot] < MARKED_UNIT) {
@@ -87,17 +102,15 @@ GROUP_FUNCTION bool find_far_edge(const pass_task *task, list_item high, far_edg
     return high_count >= MARKED_UNIT;
 }
 
-/* A 5-cycle has ten mappings. */
 GROUP_FUNCTION void total_far_edge(pass_task *task, list_item high)
 {
     far_edge edge;
     if (find_far_edge(task, high, &edge)) {
-        task->group->totals[0] += (count128)(edge.to_low * edge.to_high) * 10;
+        task->group->totals[0] += (count128)(edge.to_low * edge.to_high) * FIVE_CYCLE_AUTOMORPHISMS;
     }
 }
 
-/* What remains to be taken off are the walks whose two wedges share their middle: a triangle with a tail that
- * leads above all of it. The triangles whose top is this root are the wedges that end in a middle, twice. */
+/* Adds walks(r) to the first total, and tails(r) to the second. */
 GROUP_FUNCTION void total_5_cycles_at(pass_task *task, uint32_t root)
 {
     const csr_view *graph = task->graph;
@@ -109,7 +122,7 @@ GROUP_FUNCTION void total_5_cycles_at(pass_task *task, uint32_t root)
         uint64_t triangles = table_count(&task->table, centre) / MARKED_UNIT;
         uint64_t tails =
             2 * arcs_above(graph, centre, reverse_of(task->columns, arc)) + out_degree_of(graph, root);
-        task->group->totals[1] += (count128)(triangles * tails) * 5;
+        task->group->totals[1] += (count128)(triangles * tails) * (FIVE_CYCLE_AUTOMORPHISMS / 2);
     }
 }
 
@@ -127,7 +140,7 @@ GROUP_FUNCTION void count_far_edge(pass_task *task, list_item high)
     }
 }
 
-/* Tagged with the wedges that end in this middle. */
+/* Tagged with the wedges that end in this centre. */
 GROUP_FUNCTION item_list open_near_edges(const pass_task *task, uint64_t index)
 {
     item_list list = open_lower_endpoints(task, index);

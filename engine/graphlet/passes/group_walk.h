@@ -1,17 +1,16 @@
-/* What a pass asks of a crew: the threads that share one task and its scratch memory. On the CPU that is one
- * thread, and on a GPU a block. Each back end defines these, and is included before the passes:
+/* What a pass asks of a thread group: the threads that share one task and its scratch memory. On the CPU that
+ * is one thread, and on a GPU a block. Each back end defines these, and is included before the passes:
  *
- *   GROUP_FUNCTION                      marks code that runs in a crew
- *   crew                               has `memory`, `bytes`, `scratch_is_slow`, and the thread's `totals`
- *   group_thread(), group_size()           number the threads
- *   group_sync()                        waits for all of them
- *   group_stopped(crew)                 whether to give up; threads may disagree
- *   group_clear(memory, bytes)          zeroes scratch, without waiting
- *   group_add_to(counter, amount)       adds all threads' amounts to a counter that other crews share
- *   scratch_add, _add_wide, _set_bit   atomic within the crew; amounts are below 2^32
- *   scratch_claim(word, value)         stores the value if the word is 0, and returns the word from before
- *   group_walk(crew, task, count, open, visit)
- *   group_walk_and_sum(crew, task, count, open, visit, sum_count, close)
+ *   GROUP_FUNCTION                    marks code that runs in a group
+ *   pass_group                        has `memory`, `bytes`, `scratch_is_slow`, and the thread's `totals`
+ *   group_thread(), group_size()      number the threads
+ *   group_sync()                      waits for all of them
+ *   group_stopped(group)              whether to give up; threads may disagree
+ *   group_clear(memory, bytes)        zeroes scratch, without waiting
+ *   group_add_to(counter, amount)     adds all threads' amounts to a counter that other groups share
+ *   scratch_add, _add_wide, _set_bit  atomic within the group; amounts are below 2^32
+ *   group_walk(group, task, count, open, visit)
+ *   group_walk_and_sum(group, task, count, open, visit, sum_count, close)
  *
  * A walk opens `count` lists and visits their items in any order. All threads call it, and synchronise
  * between two walks. Visits add to the list's sums, which `close` receives, perhaps in several parts. The

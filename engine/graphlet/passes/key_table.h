@@ -17,8 +17,8 @@ typedef struct {
     bool hashed;
 } key_table;
 
-/* Takes the crew's scratch from `bytes_taken` on, a multiple of 16. Spare slots shorten searches, but not
- * where they would crowd a cache. Synchronises the crew before and after. */
+/* Takes the thread group's scratch from `bytes_taken` on, a multiple of 16. Spare slots shorten searches, but
+ * not where they would crowd a cache. Synchronises the thread group before and after. */
 GROUP_FUNCTION key_table table_open(const pass_group *group, uint64_t bytes_taken, table_size size,
                                     unsigned weights)
 {

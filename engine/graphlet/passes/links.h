@@ -1,8 +1,9 @@
 /* Shapes with a vertex that touches all the others, found in its link: the graph among its neighbours.
  *
- * A task is the arc from that root to one neighbour, the start. The apex lists of the root's arcs are the
- * link's own neighbour lists, so the table counts the link's wedges start-middle-end by their end. Middles
- * are marked: the count of a marked end is the number of 4-cliques on its triangle with the arc. */
+ * A task is the arc from that root to one neighbour, the start. The lists of common neighbours of the root's
+ * arcs are the link's own neighbour lists, so the table counts the link's wedges start-centre-endpoint by
+ * their endpoint. Centres are marked: the count of a marked endpoint is the number of 4-cliques on its
+ * triangle with the arc. */
 #pragma once
 
 #include "engine/graphlet/passes/pass_task.h"

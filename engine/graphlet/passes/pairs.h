@@ -1,13 +1,20 @@
 /* Shapes that hang between two vertices which need not be neighbours.
  *
- * The table counts the common neighbours of the root and each end, whatever their rank. A diamond between the
- * two is a triangle at the root and another apex of its far side, the chord. Totals take each pair once, with
- * the end below the root; columns take every end. */
+ * The table holds w(x), the number of common neighbours of the root and x. A diamond between the two is a
+ * triangle at the root and another triangle on its far edge, the chord. Over all pairs of vertices:
+ *
+ *   K2,3              = sum of C(w, 3)
+ *   K2,3 with an edge = sum over the pair's diamonds of (w - 2)
+ *
+ * Totals take each pair once, with x below the root; columns take every x. */
 #pragma once
 
 #include "engine/graphlet/passes/pass_task.h"
 
 enum { ROOF_WEIGHT, DIAMOND_WEIGHT, PAIR_WEIGHTS };
+
+/* Totals count mappings: a copy once for each automorphism. */
+enum { K23_AUTOMORPHISMS = 12, K23_PLUS_EDGE_AUTOMORPHISMS = 4 };
 
 HOST_DEVICE uint64_t common_count_at(const graphlet_columns *columns, uint32_t root)
 {
@@ -42,7 +49,7 @@ GROUP_FUNCTION item_list without_unpaired(const pass_task *task, item_list list)
     return list;
 }
 
-/* One entry in the apex lists of the root's arcs. */
+/* One entry in the lists of common neighbours of the root's arcs. */
 typedef struct {
     uint64_t to_first, to_second, chord;
 } root_triangle;
@@ -62,7 +69,7 @@ GROUP_FUNCTION bool find_root_triangle(const pass_task *task, uint64_t index, ro
     return true;
 }
 
-/* Tagged with the arc that the chord's apexes are counted from. */
+/* Tagged with the arc that the chord's common neighbours are counted from. */
 GROUP_FUNCTION item_list open_chord(const pass_task *task, uint64_t index)
 {
     root_triangle found;
@@ -78,19 +85,18 @@ GROUP_FUNCTION item_list open_paired_lower_endpoints(const pass_task *task, uint
     return without_unpaired(task, open_lower_endpoints(task, index));
 }
 
-/* K2,3 has twelve mappings, and this wedge completes one with every two earlier ones. */
+/* C(w, 3) is the sum, over the wedges, of C(earlier wedges, 2). */
 GROUP_FUNCTION void total_k23(pass_task *task, list_item endpoint)
 {
     uint64_t earlier = table_add(&task->table, endpoint.value, 1);
-    task->group->totals[0] += (count128)(earlier * (earlier - 1)) * 6;
+    task->group->totals[0] += (count128)(earlier * (earlier - 1)) * (K23_AUTOMORPHISMS / 2);
 }
 
-/* The pattern has four mappings, and takes one common neighbour that is not on the chord. */
 GROUP_FUNCTION void total_k23_plus_edge(pass_task *task, list_item common)
 {
     uint32_t endpoint = task->graph->neighbours[common.tag + common.value];
     if (endpoint - task->size.first_key < task->size.key_range) {
-        uint64_t mappings = 4 * (uint64_t)(table_count(&task->table, endpoint) - 2);
+        uint64_t mappings = K23_PLUS_EDGE_AUTOMORPHISMS * (uint64_t)(table_count(&task->table, endpoint) - 2);
         task->group->totals[1] += mappings;
     }
 }

@@ -1,4 +1,4 @@
-/* One thread's view of the task that its crew is working on. */
+/* One thread's view of the task that its thread group is working on. */
 #pragma once
 
 #include "engine/graphlet/passes/arcs.h"
@@ -32,7 +32,7 @@ GROUP_FUNCTION uint64_t arc_at(const pass_task *task, const uint32_t *neighbour)
     return (uint64_t)(neighbour - task->graph->neighbours);
 }
 
-/* A middle's neighbours below the root, tagged with the arc to that middle. */
+/* A centre's neighbours below the root, tagged with the arc to that centre. */
 GROUP_FUNCTION item_list open_lower_endpoints(const pass_task *task, uint64_t index)
 {
     const csr_view *graph = task->graph;

@@ -1,4 +1,5 @@
-/* Every pass by its name. A back end measures each task, finds it a crew with enough scratch, and runs it. */
+/* Every pass by its name. A back end measures each task, finds it a thread group with enough scratch, and
+ * runs it. */
 #pragma once
 
 #include "engine/graphlet/passes/cliques.h"
@@ -11,7 +12,7 @@ HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const csr_view *graph)
     return pass == PASS_LINKS ? 2 * graph->edge_count : graph->vertex_count;
 }
 
-/* Where the totals of a crew's threads belong. */
+/* Where the totals of a thread group's threads belong. */
 HOST_DEVICE count_total *pass_totals(graphlet_pass pass, const graphlet_columns *columns)
 {
     return columns->totals + (pass == PASS_PAIR_TOTALS ? TOTAL_K23 : TOTAL_5_WALKS);

@@ -73,7 +73,8 @@ HOST_DEVICE void find_edge_homs(const graphlet_columns *columns, uint64_t row)
     }
 }
 
-/* The mappings are no more than their own term, so a sum modulo 2^128 is exact unless a term overflowed. */
+/* The mappings are no more than their own homomorphism count, so a sum modulo 2^128 is exact unless a
+ * homomorphism count overflowed. */
 HOST_DEVICE count128 solve_equation(orbit_equation equation, const weighted_hom *weighted_homs,
                                     const count_total *homs)
 {

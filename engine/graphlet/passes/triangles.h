@@ -1,7 +1,7 @@
 /* Passes over every triangle, found from its lowest vertex with the numbers of all its arcs.
  *
- * The table numbers the root's higher neighbours, its members. A member's own higher neighbours that are in
- * the table close triangles. */
+ * The table numbers the root's out-neighbours. Their own out-neighbours that are in the table close
+ * triangles. */
 #pragma once
 
 #include "engine/graphlet/passes/pass_task.h"
@@ -15,7 +15,7 @@ HOST_DEVICE task_size measure_triangles(const graphlet_columns *columns, uint32_
                                           out_neighbours * out_neighbours * steps_per_pair);
 }
 
-/* Returns the number of lists to walk: the highest member closes nothing. */
+/* Returns the number of lists to walk: the highest out-neighbour closes nothing. */
 GROUP_FUNCTION uint32_t number_out_neighbours(pass_task *task, uint32_t root, uint64_t bytes_taken)
 {
     task->root = root;
@@ -62,7 +62,7 @@ GROUP_FUNCTION void count_triangle(pass_task *task, list_item high)
     }
 }
 
-/* Arc i runs round the triangle from corner i to the next, and arc i + 3 is its twin. */
+/* Arc i runs round the triangle from corner i to the next, and arc i + 3 is its reverse. */
 enum { TRIANGLE_ARCS = 6 };
 
 typedef struct {
@@ -80,7 +80,7 @@ GROUP_FUNCTION triangle_arcs arcs_of(const pass_task *task, triangle edges)
     return arcs;
 }
 
-/* The arcs that lead to the apex of a side from its start and from its end. */
+/* The arcs that lead to the third corner of an edge from its start and from its end. */
 GROUP_FUNCTION unsigned start_to_third(unsigned edge)
 {
     return 3 + (edge + 2) % 3;
@@ -138,7 +138,7 @@ GROUP_FUNCTION void sum_triangle(pass_task *task, list_item high)
     }
 }
 
-/* Both arcs of a side take their places from the count on the upward one. */
+/* Both arcs of an edge take their places from the count on the upward one. */
 GROUP_FUNCTION void list_common_neighbour(const graphlet_columns *columns, const triangle_arcs *arcs,
                                           unsigned edge)
 {
@@ -152,8 +152,8 @@ GROUP_FUNCTION void list_common_neighbour(const graphlet_columns *columns, const
         (uint32_t)(numbers[end_to_third(edge)] - offsets[arcs->corners[(edge + 1) % 3]]);
 }
 
-/* PASS_5_CYCLES also counts the walks that go down a tail, round a triangle and back. Their share on the
- * triangle is taken off here, and the tops let that pass take off the share on the tail. */
+/* PASS_5_CYCLES also counts the walks that go down a tail, round a triangle and back. Their part on the
+ * triangle is taken off here, and the tops let that pass take off the part on the tail. */
 GROUP_FUNCTION void discount_tailed_walks(const pass_task *task, triangle edges, uint32_t high)
 {
     const graphlet_columns *columns = task->columns;

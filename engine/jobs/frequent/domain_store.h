@@ -17,7 +17,7 @@ typedef struct {
     uint64_t word_count, word_capacity;
 } domain_store;
 
-/* Adds a pattern that is not there yet, as the last row. Its domains are one stretch of new words, which are
+/* Adds a pattern that is not there yet, as the last row. Its domains are one range of new words, which are
  * zero unless the store has been emptied. */
 gmine_status domain_store_add(gmine_context *context, domain_store *store, const label_index *by_label,
                               const pattern_id *pattern);

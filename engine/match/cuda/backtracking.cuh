@@ -1,13 +1,13 @@
-// A warp's walk through a plan: depth first, but 32 partial matches at a time.
+// A warp's backtracking search through a plan, 32 partial matches at a time.
 //
 // Idea: each level holds up to 32 matches, one a lane. Their candidate lists are laid end to end and tested
 // 32 items at a time, and the survivors are packed into the next level until that is full. So all lanes run
 // the same step of the plan and have work, however short or uneven the lists are.
 //
-// Work split: a task is a stretch of the candidates for level 1, which lie end to end for all roots. A costly
+// Work split: a task is a range of the candidates for level 1, which lie end to end for all roots. A costly
 // plan cuts each again, by taking only every nth candidate for level 2.
 //
-// Limits: none on degree. A set that does not fit the warp's room is not stored, and its users go back to
+// Limits: none on degree. A set that does not fit the warp's scratch is not stored, and its users go back to
 // the graph's lists.
 #pragma once
 
@@ -44,7 +44,7 @@ struct search_frame {
     unsigned tests;
 };
 
-// Where a warp stands in its task. With the frames and the cells, this is all that a paused walk keeps.
+// Where a warp stands in its task. With the frames and the cells, this is all that a paused search keeps.
 struct search_place {
     uint64_t first_position, end_position;
     uint32_t plan;
@@ -129,7 +129,7 @@ private:
         return plan->steps[1].anchor == NO_LEVEL ? cut_.in.graph.offsets : cut_.in.tables.starts;
     }
 
-    // The highest ranks go first, because they cost the most.
+    // The highest vertices go first, because they cost the most.
     __device__ bool claim_task(search_place &place)
     {
         uint64_t task = queue_.claim<warp_size>();

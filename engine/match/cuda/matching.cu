@@ -1,4 +1,4 @@
-// Counting and listing by plans. backtracker.cuh has the walk; here are its sinks, and the cutting into
+// Counting and listing by plans. backtracking.cuh has the search; here are its sinks, and the cutting into
 // tasks.
 //
 // All plans of a batch run in one launch. A listing runs in short launches: when the row buffer is full or
@@ -63,7 +63,7 @@ struct listing_counters {
     uint32_t paused_warps;
 };
 
-// The buffer has room for 32 more rows from each warp, which learns only afterwards that it is full.
+// The buffer can take 32 more rows from each warp, which learns only afterwards that it is full.
 struct listing_sink {
     static constexpr uint32_t rounds_per_launch = 1 << 14;
 
@@ -136,7 +136,7 @@ task_shape shape_for(const match_plan &plan, uint64_t all_positions, uint64_t fi
             static_cast<uint32_t>(slices)};
 }
 
-// A batch on the device, with the scratch memory of its walks.
+// A batch on the device, with the scratch memory of its searches.
 class device_batch
 {
 public:

@@ -1,7 +1,7 @@
 /* Guesses how often a small pattern occurs, from a graph's degrees alone.
  *
  * A tree occurs as often as in a random graph with those degrees, and each further edge closes with a fixed
- * chance. Degrees are kept in classes, because which of two vertices ranks higher matters more than anything
+ * chance. Degrees are kept in classes, because which of two vertices is higher matters more than anything
  * else in a skewed graph. */
 #pragma once
 
@@ -12,7 +12,7 @@ enum { DEGREE_CLASSES = 8, STEPS_PER_POWER = 16, DEGREE_POWERS = MAX_PATTERN_SIZ
 typedef struct {
     double vertices, edge_ends, max_degree;
     uint32_t label_count;
-    uint32_t first_of_degree[MAX_PATTERN_SIZE]; /* The lowest rank of each degree. */
+    uint32_t first_of_degree[MAX_PATTERN_SIZE]; /* The lowest vertex of each degree. */
     double sums[DEGREE_POWERS][DEGREE_CLASSES]; /* Of powers of the degrees, over edge_ends. */
 } graph_model;
 
@@ -27,7 +27,7 @@ typedef struct {
     uint64_t edges;
     unsigned vertices;                /* Connected. */
     uint8_t order[MAX_PATTERN_SIZE];  /* Some of them, each after the one that bounds it. */
-    uint8_t bounds[MAX_PATTERN_SIZE]; /* By vertex: the one that bounds its rank, or itself. */
+    uint8_t bounds[MAX_PATTERN_SIZE]; /* By vertex: the one that bounds it, or itself. */
     unsigned order_count;
     bool rising, labelled;
 } pattern_part;

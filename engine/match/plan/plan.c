@@ -69,7 +69,7 @@ static void add_step(builder *b, const pattern_symmetry *symmetry, const uint32_
     unsigned joined = rule->sources | rule->targets;
     rule->bound = last_level(bounds);
     rule->distinct = (uint8_t)(same_label & ~joined & ~bounds);
-    /* Tail vertices may coincide with the core, so only the core's own edges are sure to be distinct. */
+    /* Free vertices may coincide with the cover, so only the cover's own edges are sure to be distinct. */
     rule->lowest_vertex =
         first_of_degree[count_ones(arcs_from(arcs_undirected(b->pattern->arcs), vertex) & b->cover)];
     if (joined) {
@@ -178,7 +178,7 @@ void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *
     for (unsigned left = all_vertices(pattern) & ~b.cover; left; left &= left - 1) {
         add_independent(&b, lowest_one(left));
     }
-    /* A root is shared among many tasks, each of which would repeat a set of level 0. */
+    /* A root is divided among many tasks, each of which would repeat a set of level 0. */
     for (unsigned level = 1; level < outline->step_count; level++) {
         hoist_sets(&b, level, true);
         hoist_sets(&b, level, false);

@@ -1,8 +1,9 @@
-/* A plan: how to find one pattern depth first, as plain data that either back end runs.
+/* A plan: how to find one pattern by backtracking, as plain data that either back end runs.
  *
- * The plan lists the pattern's core, one vertex at each level. The other vertices are its tail. No two of
- * them are joined, so each is only counted, and the counts are multiplied. That lets tail vertices coincide
- * with others, which overlaps.h corrects. A plan with no tail finds each subgraph exactly once. */
+ * The plan places a vertex cover of the pattern, one vertex at each level. The other vertices are free: no
+ * two of them are joined, so each is only counted, and the counts are multiplied. That lets a free vertex
+ * coincide with another vertex, which plan_counts.h corrects. A plan with no free vertex finds each copy
+ * exactly once. */
 #pragma once
 
 #include "engine/pattern/pattern.h"
@@ -28,15 +29,15 @@ typedef struct {
     uint8_t sources, targets; /* It has an arc from these, and to these. */
     uint8_t tests;            /* The levels whose arcs matter, and LABEL_TEST. */
     uint8_t distinct;         /* It differs from these, which nothing else ensures. */
-    uint8_t bound;            /* Breaks symmetry: it ranks above this level's vertex, or below. */
+    uint8_t bound;            /* Breaks symmetry: it lies above this level's vertex, or below. */
     uint8_t superset;         /* A stored set that holds every candidate. */
     uint8_t anchor;           /* If it is joined to no earlier level: one that is two edges away. */
-    bool divides;             /* A team shares out the matches at this level. */
+    bool divides;             /* The ranks divide the matches at this level. */
 } candidate_rule;
 
 typedef enum {
     SET_STORED,  /* Kept for later levels to narrow. */
-    SET_SCANNED, /* The rest are counted, for the tail. */
+    SET_SCANNED, /* The rest are counted, for the free vertices. */
     SET_DEGREE,
     SET_COMMON /* The common neighbours of two vertices, from a pair table. */
 } set_kind;
@@ -45,8 +46,8 @@ typedef struct {
     candidate_rule rule;
     uint8_t kind;
     uint8_t level;        /* The first at which it is known. */
-    uint8_t multiplicity; /* The tail vertices that are chosen from it. */
-    uint8_t taken;        /* The core vertices that are surely in it. */
+    uint8_t multiplicity; /* The free vertices that are chosen from it. */
+    uint8_t taken;        /* The vertices of the cover that are surely in it. */
 } plan_set;
 
 typedef struct {
@@ -59,7 +60,7 @@ typedef struct {
     match_kind kind;
     bool rising; /* Whether a bound is a lower bound. */
     bool uses_tables;
-    uint32_t symmetries; /* The automorphisms that keep the core, which the plan does not repeat. */
+    uint32_t symmetries; /* The automorphisms that keep the cover, which the plan does not repeat. */
     double cost;         /* Roughly, the candidates that it tests. */
 } match_plan;
 
@@ -75,7 +76,7 @@ typedef struct {
     table_reach tables;
 } plan_outline;
 
-/* How a tail vertex with this many neighbours is counted. */
+/* How a free vertex with this many neighbours is counted. */
 static inline set_kind counting_kind(match_kind kind, table_reach tables, unsigned neighbours,
                                      bool touches_root)
 {
@@ -94,7 +95,7 @@ static inline bool are_twins(const pattern_id *pattern, unsigned u, unsigned v)
     return can_stand_in(pattern, u, v) && can_stand_in(pattern, v, u);
 }
 
-/* `first_ranks` gives the graph's lowest rank of each degree. */
+/* `first_of_degree` gives the graph's lowest vertex of each degree. */
 void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *outline,
                 const uint32_t first_of_degree[MAX_PATTERN_SIZE], match_plan *plan);
 

@@ -1,4 +1,4 @@
-/* For each core, root and direction of the bounds, the best order is built up over subsets of the core. */
+/* For each cover, root and direction of the bounds, the best order is built up over subsets of the cover. */
 #include "engine/match/plan/planner.h"
 
 #include <math.h>
@@ -8,11 +8,11 @@
 
 /* The first levels of a plan. */
 typedef struct {
-    pattern_part part; /* Also holds the tail vertices through which anchors reach. */
+    pattern_part part; /* Also holds the free vertices through which anchors reach. */
     unsigned placed;
     uint8_t anchors[MAX_PATTERN_SIZE];
     double alive[MAX_PATTERN_SIZE]; /* By level, the partial matches that go on. */
-    double survival;                /* Their share of the mappings of `part`. */
+    double survival;                /* Their part of the mappings of `part`. */
     double cost;
 } prefix;
 
@@ -49,7 +49,7 @@ static double scan_cost(const search *s, const prefix *p, unsigned levels, unsig
     unsigned parents = 0;
     pattern_part part = p->part;
     part.vertices &= ~(1U << vertex);
-    /* Without a tail vertex that an anchor reaches through, the part would fall apart. */
+    /* Without a free vertex that an anchor reaches through, the part would fall apart. */
     bool is_link = part.vertices != p->part.vertices;
     for (unsigned level = 0; level < levels; level++) {
         unsigned parent = p->part.order[level];
@@ -68,7 +68,7 @@ static double scan_cost(const search *s, const prefix *p, unsigned levels, unsig
     return storing + shortest * fraction * (parents > 1 || s->kind.induced ? 2 : 1);
 }
 
-/* Finds a level that shares a tail neighbour with the vertex, which joins the part. Returns the wedges that
+/* Finds a level that shares a free neighbour with the vertex, which joins the part. Returns the wedges that
  * leave that level's matches, or a negative number if there is none. */
 static double find_anchor(const search *s, prefix *p, unsigned level, unsigned vertex)
 {
@@ -86,7 +86,8 @@ static double find_anchor(const search *s, prefix *p, unsigned level, unsigned v
     return -1;
 }
 
-/* Counts the tails that the last level completes. A match that leaves one of them empty goes no further. */
+/* Counts the free vertices that the last level completes. A match that leaves one of them empty goes no
+ * further. */
 static void add_independents(const search *s, prefix *p, unsigned level, double mappings)
 {
     pattern_part closed = p->part;
@@ -225,7 +226,7 @@ static bool is_usable_cover(const search *s, unsigned cover)
     return s->tables != TABLES_NONE || pattern_is_connected(s->edges, cover);
 }
 
-/* A larger core pays only where it can be listed in a better order, so two sizes are enough. */
+/* A larger cover pays only where it can be listed in a better order, so two sizes are enough. */
 static void try_small_covers(search *s, table_reach tables, double fixed_cost)
 {
     s->tables = tables;

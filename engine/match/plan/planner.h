@@ -1,4 +1,4 @@
-/* Chooses a plan's core, order and bounds by their estimated cost on one graph. */
+/* Chooses a plan's cover, order and bounds by their estimated cost on one graph. */
 #pragma once
 
 #include "engine/match/plan/graph_model.h"
@@ -6,8 +6,8 @@
 
 typedef struct {
     match_kind kind;
-    bool lists_all;      /* The plan must have no tail. Induced plans never have one. */
-    table_reach tables;  /* The most that there is room for. */
+    bool lists_all;      /* The plan must have no free vertex. Induced plans never have one. */
+    table_reach tables;  /* The most that the scratch budget allows. */
     bool tables_are_due; /* Another plan needs them anyway. */
 } planner_options;
 

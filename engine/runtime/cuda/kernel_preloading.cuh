@@ -1,5 +1,5 @@
 // CUDA loads a file's kernels when the first is used, which takes up to two milliseconds. The files that
-// serve short jobs declare an preloaded_kernels, and are loaded while the first graph is read and built.
+// serve short jobs declare a preloaded_kernels, and are loaded while the first graph is read and built.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -1,4 +1,4 @@
-// Numbered tasks that teams claim as they go, with progress and cancelling built in.
+// Numbered tasks that thread groups claim as they go, with progress and cancelling built in.
 //
 // Kernels stay resident and draw from a counter, because tasks differ in cost by orders of magnitude. The
 // host reads the counters to report progress, and sets a flag to cancel.
@@ -15,13 +15,13 @@ struct task_queue : queue_state {
     // For the inner loops of tasks that may be long.
     __device__ bool stopped() const { return *static_cast<volatile uint32_t *>(&counter->stop); }
 
-    // Whether every task has a team, so that others are or soon will be idle.
+    // Whether every task has a thread group, so that others are or soon will be idle.
     __device__ bool exhausted() const
     {
         return *static_cast<volatile uint64_t *>(&counter->claimed) >= count;
     }
 
-    // Calls body(task) with the whole team, from the highest number down.
+    // Calls body(task) with the whole thread group, from the highest number down.
     template <unsigned THREADS, class Body>
     __device__ void for_each(Body body) const
     {

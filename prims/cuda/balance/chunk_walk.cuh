@@ -21,7 +21,7 @@ struct item_chunk {
     __device__ bool has(unsigned item) const { return index + item < length; }
 };
 
-// Lives in shared memory, one for each team.
+// Lives in shared memory, one for each thread group.
 template <unsigned THREADS>
 class chunk_walk
 {

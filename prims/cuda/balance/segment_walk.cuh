@@ -1,6 +1,6 @@
-// Shares the items of many lists evenly among a team, however uneven the lists are.
+// Divides the items of many lists evenly among a thread group, however uneven the lists are.
 //
-// Idea: each thread brings one list. The lists are laid end to end, and each warp takes an equal stretch, 32
+// Idea: each thread brings one list. The lists are laid end to end, and each warp takes an equal range, 32
 // items at a time, so reads coalesce and every lane has work. A lane finds its list without searching: the
 // list ends that fall among the 32 items form a mask, and the ends before the lane are a popcount.
 //
@@ -13,7 +13,7 @@
 namespace gmine
 {
 
-// Lives in shared memory, one for each team.
+// Lives in shared memory, one for each thread group.
 template <unsigned THREADS, class Item = uint32_t>
 class segment_walk
 {
@@ -23,8 +23,8 @@ class segment_walk
 public:
     static constexpr unsigned items_per_round = loads_in_flight * warp_size;
 
-    // Calls visit(item, owner, address) for every item, where `owner` is the rank of the thread that brought
-    // its list. The team is synchronised before the first visit and after the last.
+    // Calls visit(item, owner, address) for every item, where `owner` is the index of the thread that brought
+    // its list. The thread group is synchronised before the first visit and after the last.
     template <class Visit>
     __device__ void run(const Item *list, uint32_t length, Visit visit)
     {

@@ -1,4 +1,4 @@
-/* Cliques by descent, pivoting and expansion. */
+/* Cliques by k-clique listing, pivoting and expansion. */
 #include "engine/clique/cliques.h"
 #include "engine/jobs/cliques.h"
 #include "engine/runtime/host_memory.h"
@@ -88,7 +88,8 @@ static void every_method_agrees_with_brute_force(void **state)
     }
 }
 
-/* Three joined roots see a whole sparse pool, so wide matrices are renumbered twice. Leaves set the ranks. */
+/* Three joined roots see a whole sparse pool, so wide matrices are renumbered twice. Leaves set the degree
+ * order. */
 static void roots_may_have_thousands_of_neighbours(void **state)
 {
     enum { POOL = 1100 };

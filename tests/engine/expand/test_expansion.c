@@ -32,7 +32,7 @@ static void expect_same_and_free(const census_result *expected, census_result ac
     host_free(actual.rows);
 }
 
-/* Right rows whose sum is right leave no room for a missing one. */
+/* Right rows whose sum is right cannot hide a missing one. */
 static void expect_brute_force(gmine_context *context, const test_graph *graph, census_request request)
 {
     census_result result = census_of(context, graph, request, STRATEGY_EXPAND);

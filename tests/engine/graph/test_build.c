@@ -1,4 +1,4 @@
-/* The ranked graph and where it is placed. */
+/* The degree-ordered CSR and where it is placed. */
 #include <string.h>
 
 #include "engine/graph/placement.h"
@@ -112,8 +112,8 @@ static void loops_repeats_and_unused_slots_are_dropped(void **state)
     }
 }
 
-/* Enough rows and slots for each phase to be shared out. In this product of two rings, a vertex is joined to
- * the next three along either. Neighbours along the second have ranks that end in the same bits. */
+/* Enough rows and slots for each phase to be divided. In this product of two rings, a vertex is joined to
+ * the next three along either. Neighbours along the second have numbers that end in the same bits. */
 static void a_large_lattice_keeps_its_lists_and_cliques(void **state)
 {
     enum {

@@ -128,7 +128,7 @@ static test_graph roots_of_every_size(void)
     return graph;
 }
 
-/* Two joined hubs with the same neighbours, beside a ring that only takes up ranks. */
+/* Two joined hubs with the same neighbours, beside a ring that only takes up vertex numbers. */
 static void expect_two_hubs(gmine_context *context, uint32_t shared, uint32_t ring)
 {
     edge_list edges = {.block_count = 1, .slot_count = shared + 2 + ring};
@@ -166,9 +166,9 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
     expect_pair_counts(context, skewed_graph(3000, 2500, 1));
     expect_pair_counts(context, skewed_graph(9000, 900, 2));
     expect_pair_counts(context, random_graph(150, 0.7, 3));
-    /* Small roots that share warps, with members below the dense core. */
+    /* Small roots that share warps, with out-neighbours below the hubs. */
     expect_pair_counts(context, random_graph(700, 0.03, 4));
-    /* Too many wedges for one table, but few for so many tiles of ranks. */
+    /* Too many wedges for one table, but few for so many tiles of vertices. */
     expect_two_hubs(context, 12000, 2400000);
 #if GMINE_HAS_CUDA
     /* Two kernels over neighbourhoods in eight sizes, the edge sums, and two over wedges in six. */
@@ -265,7 +265,8 @@ static void five_vertices_agree_with_expansion(void **state)
     expect_expansion_to_agree(context_of(state), skewed_graph(1200, 45, 2));
 }
 
-/* A clique's counts are known, and its roots have members for one, two and three words of a matrix row. */
+/* A clique's counts are known, and its roots have out-neighbours for one, two and three words of a matrix
+ * row. */
 static void a_large_clique_has_every_copy(void **state)
 {
     enum { SIZE = 131 };

@@ -247,7 +247,7 @@ static test_graph dense_with_leaves(void)
     return graph;
 }
 
-/* On a GPU these reach every size of crew, and scratch in global memory. */
+/* On a GPU these reach every size of thread group, and scratch in global memory. */
 static void larger_graphs_sum_to_the_census(void **state)
 {
     expect_census_and_cpu_to_agree(state, skewed_graph(2500, 700, 1));

@@ -15,7 +15,7 @@ static bool never(void *state)
     return false;
 }
 
-/* In ranks, as the links are. Fails the test on a loop or a repeat. */
+/* By vertex number, as the links are. Fails the test on a loop or a repeat. */
 static test_graph drawn_graph(gmine_context *context, const link_list *links, uint64_t sample)
 {
     edge_list edges;

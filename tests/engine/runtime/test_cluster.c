@@ -1,4 +1,5 @@
-/* Teams whose ranks are threads, against one context alone, which the other tests hold to brute force. */
+/* Communicators whose ranks are threads, against one context alone, which the other tests hold to brute
+ * force. */
 #include <pthread.h>
 #include <string.h>
 
@@ -237,7 +238,7 @@ static void ranks_may_differ_in_device_and_batch(void **state)
     test_graph_free(&graph);
 }
 
-/* Alone, the rank with little room would choose other plans. */
+/* Alone, the rank with a small scratch budget would choose other plans. */
 static void plans_fit_the_rank_with_least_memory(void **state)
 {
     static const request plans[] = {{"match", {"pattern=0-1,1-2,2-3,3-4,4-5,5-0"}, STRATEGY_PLAN},
