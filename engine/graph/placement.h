@@ -1,4 +1,7 @@
-/* The life of a graph: where it is built, and when it moves to a GPU. */
+/* The life of a graph: where it is built, and when it moves to a GPU.
+ *
+ * The GPU builds it if that fits the device budget, and otherwise the host does; both give the same arrays. A
+ * stored graph starts on the host, and with `device: auto` moves with its first long job. */
 #pragma once
 
 #include "engine/graph/graph.h"

@@ -7,7 +7,8 @@
  * orbits.
  *
  * Up to 4 vertices the sums are written out in formulas.c. For 5 vertices and for orbits, formula_plan.h
- * derives them by program. That is quadratic in a hub's degree, leaves aside, and stores 24 bytes a triangle.
+ * derives them by program. That is quadratic in a hub's degree, leaves aside, stores 24 bytes a triangle, and
+ * is refused if the edges times the largest degree reach 2^62.
  */
 #pragma once
 
