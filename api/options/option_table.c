@@ -1,5 +1,4 @@
 /* Every option and setting. Flags, help, option lists and the YAML file are all read against this. */
-#include "api/options/clique_sizes.h"
 #include "api/options/options.h"
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};

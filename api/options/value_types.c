@@ -1,5 +1,6 @@
 #include "api/options/value_types.h"
 
+#include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -7,6 +8,7 @@
 #include <string.h>
 
 #include "io/read_graph.h"
+#include "io/text/text.h"
 #include "io/text/words.h"
 #include "prims/real_text.h"
 
@@ -15,15 +17,10 @@ enum { MAX_THREADS = 1024 };
 /* Returns what follows the digits; NULL if there are none, or they exceed `max`. */
 static const char *scan_whole(const char *text, uint64_t max, uint64_t *value)
 {
-    const char *digit = text;
-    *value = 0;
-    for (; *digit >= '0' && *digit <= '9'; digit++) {
-        if (__builtin_mul_overflow(*value, 10, value) ||
-            __builtin_add_overflow(*value, *digit - '0', value)) {
-            return NULL;
-        }
-    }
-    return digit > text && *value <= max ? digit : NULL;
+    char *rest = NULL;
+    errno = 0;
+    *value = strtoull(text, &rest, 10);
+    return is_digit(*text) && !errno && *value <= max ? rest : NULL;
 }
 
 static bool is_whole(const char *text, uint64_t max, uint64_t *value)
@@ -123,6 +120,18 @@ static bool parse_sizes(const char *text, const char *const *choices, void *fiel
 
 const value_type sizes_type = {.expected = "a size such as 4, or a rising range such as 3-4",
                                .parse = parse_sizes};
+
+static bool parse_clique_sizes(const char *text, const char *const *choices, void *field)
+{
+    if (!same_word(text, "all")) {
+        return parse_sizes(text, choices, field);
+    }
+    *(size_range *)field = (size_range){3, GMINE_ALL_SIZES};
+    return true;
+}
+
+const value_type clique_sizes_type = {.expected = "a size such as 4, a rising range such as 3-6, or all",
+                                      .parse = parse_clique_sizes};
 
 static bool parse_min_weight(const char *text, const char *const *choices, void *field)
 {

@@ -27,6 +27,7 @@ extern const value_type choice_type;       /* an enum in the order of the choice
 extern const value_type whole_type;        /* uint64_t */
 extern const value_type positive_type;     /* uint64_t */
 extern const value_type sizes_type;        /* size_range */
+extern const value_type clique_sizes_type; /* size_range */
 extern const value_type min_weight_type;   /* input_options */
 extern const value_type threads_type;      /* unsigned */
 extern const value_type batch_type;        /* uint64_t */

@@ -68,7 +68,7 @@ static bool are_numbered(span first, span second, span *stem)
 }
 
 /* Higher for a surer sign: the bare words, then words within longer headings, then numbered headings. */
-static unsigned pair_rank(span first, span second)
+static unsigned pair_strength(span first, span second)
 {
     span rest;
     for (size_t i = 0; i < ARRAY_LENGTH(end_words); i++) {
@@ -91,10 +91,10 @@ headings_match find_end_headings(span line, char separator, size_t columns[2])
     unsigned best = 0;
     size_t ties = 0;
     for (size_t i = 0; i < count * count; i++) {
-        unsigned vertex = pair_rank(headings[i / count], headings[i % count]);
-        ties += vertex == best;
-        if (vertex > best) {
-            best = vertex;
+        unsigned strength = pair_strength(headings[i / count], headings[i % count]);
+        ties += strength == best;
+        if (strength > best) {
+            best = strength;
             ties = 0;
             columns[0] = i / count;
             columns[1] = i % count;

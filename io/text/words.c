@@ -2,16 +2,14 @@
 
 #include <string.h>
 
+#include "io/text/text.h"
 #include "prims/integers.h"
 
 enum { LONGEST_WORD = 48, FAR = LONGEST_WORD };
 
 static int fold(char letter)
 {
-    if (letter >= 'A' && letter <= 'Z') {
-        return letter - 'A' + 'a';
-    }
-    return letter == '_' ? '-' : letter;
+    return letter == '_' ? '-' : to_lower(letter);
 }
 
 const char *after_word(const char *text, const char *word)

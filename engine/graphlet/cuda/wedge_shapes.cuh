@@ -32,6 +32,8 @@ struct four_cycle {
     __device__ count128 sum() const { return count.sum; }
 };
 
+// CENTRES is the t of K2,t, or 0 for any. The test for larger ones would cost K2,3 a fifth of its speed.
+template <unsigned CENTRES>
 struct larger_biclique {
     static constexpr bool centres_are_lower = false;
     unsigned centres;
@@ -51,8 +53,8 @@ struct larger_biclique {
 
     __device__ void add(uint32_t earlier_wedges)
     {
-        if (centres == 3) {
-            count = add_completed(count, earlier_wedges, 3);
+        if constexpr (CENTRES) {
+            count = add_completed(count, earlier_wedges, CENTRES);
         } else if (earlier_wedges >= centres - 1) {
             count = add_many(count, earlier_wedges, centres);
         }

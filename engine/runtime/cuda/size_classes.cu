@@ -1,37 +1,46 @@
 #include "engine/runtime/cuda/size_classes.cuh"
 
 #include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "prims/cuda/warp.cuh"
 
 namespace gmine
 {
 namespace
 {
 
-constexpr unsigned gathering_threads = 1024;
+constexpr unsigned gathering_threads = warp_size * warp_size;
 
-// Each block reserves one range of every class, which keeps the global atomics few.
+// Each block reserves one range of every class, which keeps the global atomics few, and fills it in order.
+// The last block takes the ends of the classes: its roots cost the most, and must be claimed first.
 __global__ void gather_roots(uint32_t count, const uint8_t *classes, class_counters *counters,
                              uint32_t *roots)
 {
-    __shared__ uint32_t places[most_size_classes + 1];
-    if (threadIdx.x <= most_size_classes) {
-        places[threadIdx.x] = 0;
+    __shared__ uint32_t places[most_size_classes + 1][warp_size]; // By class and warp.
+    int64_t root = count - int64_t{gridDim.x - blockIdx.x} * blockDim.x + threadIdx.x;
+    uint8_t mine = root >= 0 ? classes[root] : no_class;
+    unsigned peers = __match_any_sync(all_lanes, mine);
+    unsigned summed = warp_id(); // The class that this warp adds up.
+    if (summed < most_size_classes) {
+        places[summed][lane_id()] = 0;
     }
     __syncthreads();
-    uint64_t root = uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-    uint8_t mine = root < count ? classes[root] : no_class;
-    uint32_t place_in_block = atomicAdd(&places[mine], 1);
+    if (!(peers & lanes_below())) {
+        places[mine][warp_id()] = __popc(peers);
+    }
     __syncthreads();
-    if (threadIdx.x < most_size_classes && places[threadIdx.x]) {
-        uint32_t start = 0;
-        for (unsigned earlier = 0; earlier < threadIdx.x; earlier++) {
-            start += counters->sizes[earlier];
+    if (summed < most_size_classes) {
+        uint32_t total = 0;
+        uint32_t before = warp_exclusive_sum(places[summed][lane_id()], total);
+        uint32_t start = lane_id() < summed ? counters->sizes[lane_id()] : 0;
+        if (lane_id() == summed && total) {
+            start = blockIdx.x + 1 == gridDim.x ? counters->sizes[summed] - total
+                                                : atomicAdd(&counters->gathered[summed], total);
         }
-        places[threadIdx.x] = start + atomicAdd(&counters->gathered[threadIdx.x], places[threadIdx.x]);
+        places[summed][lane_id()] = __reduce_add_sync(all_lanes, start) + before;
     }
     __syncthreads();
     if (mine != no_class) {
-        roots[places[mine] + place_in_block] = static_cast<uint32_t>(root);
+        roots[places[mine][warp_id()] + __popc(peers & lanes_below())] = static_cast<uint32_t>(root);
     }
 }
 

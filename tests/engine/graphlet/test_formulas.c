@@ -171,9 +171,9 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
     /* Too many wedges for one table, but few for so many tiles of vertices. */
     expect_two_hubs(context, 12000, 2400000);
 #if GMINE_HAS_CUDA
-    /* Two kernels over neighbourhoods in eight sizes, the edge sums, and two over wedges in six. */
+    /* Two kernels over neighbourhoods in eight sizes, the edge sums, and three over wedges in six. */
     if (on_gpu(state) && !((test_run *)*state)->setup->shared_bytes) {
-        assert_int_equal(forget_launched_kernels(context), 29);
+        assert_int_equal(forget_launched_kernels(context), 35);
     }
 #endif
 }
