@@ -61,7 +61,7 @@ HOST_DEVICE uint32_t first_pair_slot(pair_table table, uint32_t vertex_count, ui
 
 HOST_DEVICE probed_keys pair_keys(pair_table table)
 {
-    probed_keys keys = {&table.slots->vertex, sizeof(pair_slot) / sizeof(uint32_t), table.size, NO_VERTEX};
+    probed_keys keys = {(uint32_t *)table.slots, sizeof(pair_slot) / sizeof(uint32_t), table.size, NO_VERTEX};
     return keys;
 }
 

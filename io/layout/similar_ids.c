@@ -26,9 +26,10 @@ static uint64_t plain_form_of(const char *name)
     uint32_t gap = 0;
     for (span rest = span_of(name); rest.length;) {
         int32_t parts[LONGEST_DECOMPOSITION];
+        /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the options are bits. */
+        utf8proc_option_t form = UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD;
         utf8proc_ssize_t count =
-            utf8proc_decompose_char(take_character(&rest), parts, LONGEST_DECOMPOSITION,
-                                    UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD, NULL);
+            utf8proc_decompose_char(take_character(&rest), parts, LONGEST_DECOMPOSITION, form, NULL);
         for (utf8proc_ssize_t i = 0; i < count && i < LONGEST_DECOMPOSITION; i++) {
             bool filler = is_filler(parts[i]);
             hash = filler ? hash : mix_bits(hash + gap + (uint32_t)parts[i]);

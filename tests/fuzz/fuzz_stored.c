@@ -29,12 +29,12 @@ static edge_list edges_of(const gmine_graph *graph)
         require(!label || (name_find(&graph->label_names, graph->facts.label_count, label, &code) &&
                            code == view->labels[v]));
         require(is_utf8(span_of(gmine_graph_vertex_id(graph, v, scratch))));
-        edges.slot_count = view->slots[v] < edges.slot_count ? edges.slot_count : view->slots[v] + 1;
-        block->rows[block->count++] = edge_pack(view->slots[v], view->slots[v]);
+        edges.slot_count = graph->slots[v] < edges.slot_count ? edges.slot_count : graph->slots[v] + 1;
+        block->rows[block->count++] = edge_pack(graph->slots[v], graph->slots[v]);
         for (uint64_t i = view->offsets[v]; i < view->offsets[v + 1]; i++) {
             require(view->neighbours[i] < view->vertex_count);
             if (!view->directions || view->directions[i] & ARC_FORWARD) {
-                block->rows[block->count++] = edge_pack(view->slots[v], view->slots[view->neighbours[i]]);
+                block->rows[block->count++] = edge_pack(graph->slots[v], graph->slots[view->neighbours[i]]);
             }
         }
     }
@@ -58,13 +58,13 @@ static void require_as_built(const gmine_graph *graph)
 #define REQUIRE_SAME(array, count)                                                                           \
     require(!memcmp(graph->array, built->array, (count) * sizeof *graph->array))
     REQUIRE_SAME(facts.degree_runs, facts->degree_run_count + 1);
-    REQUIRE_SAME(host.slots, facts->vertex_count);
-    REQUIRE_SAME(host.offsets, facts->vertex_count + 1);
-    REQUIRE_SAME(host.out_offsets, facts->vertex_count + 1);
-    REQUIRE_SAME(host.neighbours, 2 * facts->edge_count);
-    REQUIRE_SAME(host.out_neighbours, facts->edge_count);
+    REQUIRE_SAME(slots, facts->vertex_count);
+    REQUIRE_SAME(placement->host.offsets, facts->vertex_count + 1);
+    REQUIRE_SAME(placement->host.out_offsets, facts->vertex_count + 1);
+    REQUIRE_SAME(placement->host.neighbours, 2 * facts->edge_count);
+    REQUIRE_SAME(placement->host.out_neighbours, facts->edge_count);
     if (facts->directed) {
-        REQUIRE_SAME(host.directions, 2 * facts->edge_count);
+        REQUIRE_SAME(placement->host.directions, 2 * facts->edge_count);
     }
     graph_free(built);
 }

@@ -192,9 +192,9 @@ gmine_status cuda_count_bicliques(const gmine_graph *graph, const biclique_plan 
     using namespace gmine;
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         device_totals total(g.memory, 1);
-        auto count = plan->centres == 2   ? count_in_range<four_cycle>
-                     : plan->centres == 3 ? count_in_range<larger_biclique<3>>
-                                          : count_in_range<larger_biclique<0>>;
+        auto larger =
+            plan->centres == 3 ? count_in_range<larger_biclique<3>> : count_in_range<larger_biclique<0>>;
+        auto count = plan->centres == 2 ? count_in_range<four_cycle> : larger;
         for_each_endpoint_range(g, work, [&](const endpoint_lists &endpoints, work_unit step) {
             count(g, *plan, endpoints, step, total.data());
         });

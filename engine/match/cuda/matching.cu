@@ -274,12 +274,12 @@ void list_on_device(cuda_graph &graph, const plan_batch &batch, work_unit work, 
 
 using namespace gmine;
 
-scratch_budget cuda_match_budget(const gmine_graph *owner)
+scratch_budget cuda_match_budget(const gmine_graph *graph)
 {
-    const cuda_graph &graph = *owner->placement->cuda;
-    uint64_t part = graph.memory.largest_block(0.125);
-    uint64_t sets = device_batch::resident_blocks(graph) * warp_group::per_block * MAX_STORED_SETS;
-    uint64_t useful_capacity = min_u64(usual_set_capacity, uint64_t{warp_size} * graph.facts.max_degree);
+    const cuda_graph &g = *graph->placement->cuda;
+    uint64_t part = g.memory.largest_block(0.125);
+    uint64_t sets = device_batch::resident_blocks(g) * warp_group::per_block * MAX_STORED_SETS;
+    uint64_t useful_capacity = min_u64(usual_set_capacity, uint64_t{warp_size} * g.facts.max_degree);
     auto hubs = static_cast<uint64_t>(std::sqrt(8 * static_cast<double>(part)));
     return {static_cast<uint32_t>(min_u64(MAX_HUBS, hubs / 32 * 32)),
             static_cast<uint32_t>(min_u64(useful_capacity, part / sizeof(uint32_t) / sets)),

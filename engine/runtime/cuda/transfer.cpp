@@ -69,8 +69,8 @@ void upload_through_ring(cuda_device &device, work_unit work, char *target,
                          const std::vector<host_piece> &pieces, const std::vector<uint64_t> &starts)
 {
     constexpr uint64_t unit = 128 << 10;
-    // Eight cores fill the bus.
-    unsigned threads = min_u32(8, context_threads(device.context));
+    // Eight cores fill the bus. The linter does not see the pragma that uses this.
+    [[maybe_unused]] unsigned threads = min_u32(8, context_threads(device.context));
     if (!device.staging) {
         auto ring = std::make_unique<staging_ring>(device.context);
         ring->prepare();
@@ -95,7 +95,7 @@ void download_through_ring(cuda_device &device, char *target, const char *source
     constexpr uint64_t unit = 128 << 10;
     // As many as the caller works with between downloads, since OpenMP ends the threads that a smaller region
     // leaves idle.
-    unsigned threads = context_threads(device.context);
+    [[maybe_unused]] unsigned threads = context_threads(device.context);
     auto fetch = [&](uint64_t first) {
         char *slot = device.staging->acquire();
         check(cudaMemcpyAsync(slot, source + first, min_u64(staging_ring::slot_bytes, total - first),
