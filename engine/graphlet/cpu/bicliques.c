@@ -93,7 +93,8 @@ static count128 bicliques_at(const csr_view *graph, uint32_t root, wedge_counts 
             }
         }
     }
-    return count_add(bicliques, close_bicliques(endpoints, endpoint_count, wedges, floor));
+    return endpoint_count ? count_add(bicliques, close_bicliques(endpoints, endpoint_count, wedges, floor))
+                          : bicliques;
 }
 
 static gmine_status root_worker(task_claim *claim, void *shared)
