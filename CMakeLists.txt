@@ -29,7 +29,7 @@ gmine_method(engine/clique LIBRARIES gmine_gmp)
 gmine_method(engine/graphlet USES engine/expand engine/clique)
 gmine_layer(engine/jobs USES engine/match engine/graphlet LIBRARIES gmine_gmp)
 
-gmine_layer(io USES engine/graph engine/pattern LIBRARIES gmine_utf8proc gmine_yaml gmine_z)
+gmine_layer(io USES engine/graph engine/pattern LIBRARIES gmine_archive gmine_expat gmine_utf8proc gmine_yaml gmine_z)
 gmine_layer(api USES engine/jobs io LIBRARIES gmine_gmp)
 gmine_add_layers()
 set_source_files_properties(api/contexts.c PROPERTIES COMPILE_DEFINITIONS GMINE_VERSION="${PROJECT_VERSION}")

@@ -24,6 +24,8 @@ endfunction()
 
 gmine_find_library(gmp gmp.h)
 gmine_find_library(z zlib.h)
+gmine_find_library(archive archive.h)
+gmine_find_library(expat expat.h)
 gmine_find_library(utf8proc utf8proc.h EMBED)
 gmine_find_library(yaml yaml.h EMBED)
 

@@ -24,7 +24,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_GMINE_PACKAGE_NAME gmine)
 set(CPACK_DEBIAN_GMINE_DESCRIPTION "The command, and the C library with its headers.")
 # Only a program that links the static library needs these.
-set(CPACK_DEBIAN_GMINE_PACKAGE_SUGGESTS "libgmp-dev, zlib1g-dev")
+set(CPACK_DEBIAN_GMINE_PACKAGE_SUGGESTS "libarchive-dev, libexpat1-dev, libgmp-dev, zlib1g-dev")
 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME gmine-mpi)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "The command for several GPUs or machines, to run under mpirun.")

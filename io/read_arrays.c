@@ -1,18 +1,16 @@
 /* Graphs from the caller's memory. */
 #include "engine/runtime/host_memory.h"
 #include "io/formats/declared.h"
-#include "io/formats/vertex_labels.h"
 #include "io/ids/bipartite.h"
+#include "io/vertices/vertex_files.h"
 
-static gmine_status check_options(gmine_context *context, const input_options *options)
+gmine_status check_array_options(gmine_context *context, const input_options *options)
 {
-    bool for_labels_only = (options->comment || options->encoding) && !options->vertex_labels;
-    if (options->format || options->columns || options->skip_lines || options->delimiter ||
-        options->ids == IDS_TEXT || options->has_min_weight || for_labels_only) {
-        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "of the input options, arrays take only directed, bipartite and vertex-labels");
-    }
-    return GMINE_OK;
+    const char *flag = option_outside(options, TAKES_SIDES | TAKES_VERTICES);
+    return flag ? SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                            "arrays take only directed, bipartite and the options for vertex files, not %s",
+                            flag)
+                : GMINE_OK;
 }
 
 static gmine_status declare(gmine_context *context, const char *where, uint64_t count, edge_list *edges)
@@ -31,8 +29,8 @@ static gmine_status finish(gmine_context *context, gmine_status status, const in
         const uint32_t counts[] = {edges->slot_count, edges->slot_count};
         status = declared ? separate_declared_sides(context, counts, edges) : separate_sides(context, edges);
     }
-    if (!status && options->vertex_labels) {
-        status = read_vertex_labels(context, options, edges);
+    if (!status) {
+        status = read_vertex_files(context, options, edges);
     }
     if (status) {
         edge_list_free(edges);
@@ -116,7 +114,7 @@ gmine_status read_edge_array(gmine_context *context, const uint64_t *ends, uint6
     gmine_status status = GMINE_OK;
 
     *edges = (edge_list){0};
-    TRY(check_options(context, options));
+    TRY(check_array_options(context, options));
     TRY(store_create(context, false, edges, &store));
     TRY(copy_edge_array(&store, ends, row_count, vertex_count));
 done:
@@ -178,7 +176,7 @@ gmine_status read_csr_arrays(gmine_context *context, const uint64_t *offsets, co
     gmine_status status = GMINE_OK;
 
     *edges = (edge_list){0};
-    TRY(check_options(context, options));
+    TRY(check_array_options(context, options));
     TRY(declare(context, "the CSR arrays", vertex_count, edges));
     if (vertex_count) {
         TRY(check_offsets(context, offsets, neighbours, vertex_count));

@@ -2,30 +2,69 @@
 
 #include "io/formats/file_format.h"
 #include "io/formats/readers.h"
-#include "io/formats/vertex_labels.h"
 #include "io/gmg/read_stored.h"
+#include "io/vertices/vertex_files.h"
 
-const char *const input_format_names[] = {"auto", "edges", "mtx", "lg", "dimacs", "metis", NULL};
+const char *const input_format_names[] = {"auto",    "edges", "mtx", "lg",    "dimacs", "metis",
+                                          "graphml", "gexf",  "gml", "pajek", NULL};
 const char *const id_kind_names[] = {"auto", "number", "text", NULL};
 
 static gmine_status (*const readers[])(text_source *, const input_options *, edge_list *) = {
     [INPUT_EDGES] = read_edge_list, [INPUT_MTX] = read_matrix_market, [INPUT_LG] = read_labelled_graph,
-    [INPUT_DIMACS] = read_dimacs,   [INPUT_METIS] = read_metis,
+    [INPUT_DIMACS] = read_dimacs,   [INPUT_METIS] = read_metis,       [INPUT_GRAPHML] = read_xml_graph,
+    [INPUT_GEXF] = read_xml_graph,  [INPUT_GML] = read_gml,           [INPUT_PAJEK] = read_pajek,
 };
 
-/* An option that would have no effect is refused, so that nobody trusts it. */
+const char *option_outside(const input_options *options, unsigned taken)
+{
+    bool has_vertex_file = options->vertex_labels || options->vertices;
+    const struct {
+        bool is_given;
+        unsigned needs;
+        const char *flag;
+    } flags[] = {
+        {options->format != INPUT_AUTO, TAKES_TEXT, "--input-format"},
+        {options->skip_lines != 0, TAKES_TEXT, "--skip-lines"},
+        {options->comment && !has_vertex_file, TAKES_TEXT, "--comment"},
+        {options->encoding && !has_vertex_file, TAKES_TEXT, "--encoding"},
+        {options->has_min_weight, TAKES_TEXT, "--min-weight"},
+        {options->delimiter != NULL, TAKES_LIST, "--delimiter"},
+        {options->ids == IDS_TEXT, TAKES_LIST, "--ids text"},
+        {options->columns != NULL, TAKES_LIST | TAKES_ATTRIBUTES, "--columns"},
+        {options->keep.count != 0, TAKES_KEEP, "--keep"},
+        {options->bipartite, TAKES_SIDES, "--bipartite"},
+        {options->vertices != NULL, TAKES_VERTICES, "--vertices"},
+        {options->label_column && !has_vertex_file, TAKES_ATTRIBUTES,
+         "--label-column without --vertices or --vertex-labels"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(flags); i++) {
+        if (flags[i].is_given && !(flags[i].needs & taken)) {
+            return flags[i].flag;
+        }
+    }
+    return NULL;
+}
+
 static gmine_status check_options(const text_source *source, const input_options *options,
                                   input_format format)
 {
-    if (format != INPUT_EDGES && (options->columns || options->delimiter || options->ids == IDS_TEXT ||
-                                  (options->bipartite && format != INPUT_MTX))) {
-        return SET_ERROR(
-            source->context, GMINE_ERROR_ARGUMENT,
-            "%s is read as %s, but --columns, --delimiter, --ids text and --bipartite are for edge "
-            "lists; if it is one, pass --input-format edges",
-            source->name, input_format_names[format]);
+    unsigned taken = TAKES_TEXT | TAKES_VERTICES | (format == INPUT_METIS ? 0 : TAKES_KEEP) |
+                     (format == INPUT_EDGES ? TAKES_LIST : 0) |
+                     (format == INPUT_EDGES || format == INPUT_MTX ? TAKES_SIDES : 0) |
+                     (format >= INPUT_GRAPHML ? TAKES_ATTRIBUTES : 0);
+    const char *flag = option_outside(options, taken);
+    if (flag) {
+        return SET_ERROR(source->context, GMINE_ERROR_ARGUMENT,
+                         "%s is read as %s, to which %s does not apply%s", source->name,
+                         input_format_names[format], flag,
+                         format == INPUT_EDGES ? "" : "; if it is an edge list, pass --input-format edges");
     }
     return GMINE_OK;
+}
+
+static bool is_standard_input(const char *path)
+{
+    return path && !strcmp(path, "-");
 }
 
 gmine_status read_graph(gmine_context *context, const char *path, const input_options *options,
@@ -42,11 +81,14 @@ gmine_status read_any_graph(gmine_context *context, const char *path, const inpu
     gmine_status status = GMINE_OK;
 
     *edges = (edge_list){0};
-    if (options->vertex_labels && strcmp(path, "-") == 0 && strcmp(options->vertex_labels, "-") == 0) {
+    if (is_standard_input(path) + is_standard_input(options->vertex_labels) +
+            is_standard_input(options->vertices) >
+        1) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "the graph and --vertex-labels cannot both be standard input");
+                         "only one of the graph, --vertices and --vertex-labels can be standard input");
     }
-    TRY(source_open(context, path, options->encoding, &source));
+    TRY(source_open(context, path, (source_options){options->encoding, options->byte_limit, options->copy},
+                    &source));
     if (stored && starts_like_stored(source_start(&source))) {
         status = read_stored_graph(&source, options, stored);
         goto done;
@@ -60,10 +102,9 @@ gmine_status read_any_graph(gmine_context *context, const char *path, const inpu
         TRY(check_options(&source, options, format));
         TRY(readers[format](&source, options, edges));
     }
+    TRY(source_check_unchanged(&source));
     source_close(&source);
-    if (options->vertex_labels) {
-        TRY(read_vertex_labels(context, options, edges));
-    }
+    TRY(read_vertex_files(context, options, edges));
 done:
     source_close(&source);
     if (status) {

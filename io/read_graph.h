@@ -3,12 +3,30 @@
 
 #include "engine/graph/edge_list.h"
 
-typedef enum { INPUT_AUTO, INPUT_EDGES, INPUT_MTX, INPUT_LG, INPUT_DIMACS, INPUT_METIS } input_format;
+typedef enum {
+    INPUT_AUTO,
+    INPUT_EDGES,
+    INPUT_MTX,
+    INPUT_LG,
+    INPUT_DIMACS,
+    INPUT_METIS,
+    INPUT_GRAPHML,
+    INPUT_GEXF,
+    INPUT_GML,
+    INPUT_PAJEK
+} input_format;
 typedef enum { IDS_AUTO, IDS_NUMBER, IDS_TEXT } id_kind;
 
 /* The words that users type, in the order of the enums, each list ending in NULL. */
 extern const char *const input_format_names[];
 extern const char *const id_kind_names[];
+
+enum { MAX_CONDITIONS = 16 };
+
+typedef struct {
+    const char *items[MAX_CONDITIONS];
+    size_t count;
+} condition_texts;
 
 /* Zeroed means the defaults. Strings are as the user typed them; the readers check them. */
 typedef struct {
@@ -24,7 +42,31 @@ typedef struct {
     double min_weight;
     bool directed;             /* Weights are then summed for each direction apart. */
     const char *vertex_labels; /* A file of `id label` rows. */
+    condition_texts keep;
+    const char *vertices; /* A file that lists them. */
+    const char *label_column, *default_label;
+    bool copy;           /* A .gmg file is read into memory, and not mapped. */
+    uint64_t byte_limit; /* On the unpacked file; 0 for none. */
 } input_options;
+
+static inline const char *comment_marks(const input_options *options)
+{
+    return options->comment ? options->comment : "#%";
+}
+
+/* The groups of options that a kind of source may take. */
+enum {
+    TAKES_TEXT = 1,
+    TAKES_LIST = 2,
+    TAKES_ATTRIBUTES = 4,
+    TAKES_KEEP = 8,
+    TAKES_SIDES = 16,
+    TAKES_VERTICES = 32
+};
+
+/* The flag of an option that is given and would have no effect, or NULL. It is refused, so that nobody trusts
+ * it. */
+const char *option_outside(const input_options *options, unsigned taken);
 
 /* The path "-" is standard input. On failure `edges` is left empty. */
 gmine_status read_graph(gmine_context *context, const char *path, const input_options *options,
@@ -34,6 +76,9 @@ gmine_status read_graph(gmine_context *context, const char *path, const input_op
  * frees that after a failure too. */
 gmine_status read_any_graph(gmine_context *context, const char *path, const input_options *options,
                             edge_list *edges, gmine_graph **stored);
+
+/* Refuses the options that do not apply to arrays. */
+gmine_status check_array_options(gmine_context *context, const input_options *options);
 
 /* `ends` holds the two ids of each row in turn. With a vertex_count the vertices are 0 to
  * vertex_count - 1; with 0 they are the ids that appear. */

@@ -3,18 +3,12 @@
 
 #include "engine/runtime/host_memory.h"
 #include "io/ids/label_codes.h"
+#include "io/ids/named_ids.h"
 #include "io/read_graph.h"
-#include "io/text/numbers.h"
 #include "io/text/unicode.h"
+#include "io/vertices/vertex_files.h"
 
 enum { NAMES_BETWEEN_REPORTS = 1 << 16 };
-
-/* Only a name that prints back as it was given is stored as a number. */
-static bool is_plain_number(const char *name, uint64_t *number)
-{
-    return !name[strspn(name, "0123456789")] && (name[0] != '0' || !name[1]) &&
-           parse_whole(span_of(name), number);
-}
 
 static gmine_status add_name(id_dictionary *known, const char *kind, const char *const *names,
                              uint32_t vertex, uint32_t *index)
@@ -29,41 +23,58 @@ static gmine_status add_name(id_dictionary *known, const char *kind, const char 
     return dictionary_add(known, text_key(span_of(name)), index);
 }
 
-/* Numeric ids must rise with their slots, so any others are kept as text. */
-static void store_as_numbers_if_rising(const char *const *ids, edge_list *edges)
+/* The second side starts after the last first end: at the first second end, or sooner at an id that comes
+ * again. */
+static gmine_status take_ids(gmine_context *context, const char *const *ids, uint32_t first_side,
+                             edge_list *edges)
 {
-    uint64_t number = 0;
-    for (uint64_t vertex = 0, previous = 0; vertex < edges->slot_count; vertex++, previous = number) {
-        if (!is_plain_number(ids[vertex], &number) || number < previous) {
-            return;
-        }
-    }
-    for (uint32_t vertex = 0; vertex < edges->slot_count; vertex++) {
-        (void)is_plain_number(ids[vertex], &edges->ids.values[vertex]);
-    }
-    host_free(edges->ids.text);
-    edges->ids.text = NULL;
-}
-
-static gmine_status take_ids(gmine_context *context, const char *const *ids, edge_list *edges)
-{
-    id_dictionary known = {0};
+    id_dictionary second = {0};
+    id_dictionary all = {0};
+    uint64_t *values = NULL;
+    uint32_t *second_side = &edges->ids.second_side;
     gmine_status status = GMINE_OK;
-    TRY(dictionary_create(context, true, &known));
+    TRY(dictionary_create(context, true, &all));
+    TRY(HOST_ALLOCATE(context, values, edges->slot_count));
+    TRY(*second_side ? dictionary_create(context, true, &second) : GMINE_OK);
     for (uint32_t vertex = 0; vertex < edges->slot_count; vertex++) {
-        uint32_t first = 0;
-        TRY(add_name(&known, "id", ids, vertex, &first));
-        if (first != vertex) {
+        uint32_t index = 0;
+        TRY(add_name(&all, "id", ids, vertex, &index));
+        values[vertex] = all.names.values[index];
+        if (index != vertex && vertex >= first_side && vertex < *second_side) {
+            *second_side = vertex;
+        }
+        uint32_t start = *second_side && vertex >= *second_side ? *second_side : 0;
+        TRY(start ? add_name(&second, "id", ids, vertex, &index) : GMINE_OK);
+        if (start + index != vertex) {
             TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                          "vertices %" PRIu32 " and %" PRIu32 " both have the id %s", first, vertex,
+                          "vertices %" PRIu32 " and %" PRIu32 " both have the id %s", start + index, vertex,
                           excerpt_of(span_of(ids[vertex])).text));
         }
     }
-    dictionary_take_names(&known, &edges->ids);
-    store_as_numbers_if_rising(ids, edges);
+    take_ids_in_order(&all, &values, edges);
 done:
-    dictionary_free(&known);
+    host_free(values);
+    dictionary_free(&all);
+    dictionary_free(&second);
     return status;
+}
+
+/* Sets the latest place at which the second side can start, and gives the earliest. */
+static gmine_status find_sides(gmine_context *context, const uint64_t *ends, uint64_t row_count,
+                               edge_list *edges, uint32_t *first_side)
+{
+    uint64_t second_side = edges->slot_count;
+    for (uint64_t row = 0; row < row_count; row++) {
+        *first_side = (uint32_t)max_u64(*first_side, ends[2 * row] + 1);
+        second_side = min_u64(second_side, ends[2 * row + 1]);
+    }
+    edges->ids.second_side = (uint32_t)second_side;
+    return *first_side <= second_side
+               ? GMINE_OK
+               : SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                           "bipartite: every first end must come before every second end among the vertices, "
+                           "but %" PRIu32 " is a first end and %" PRIu64 " a second",
+                           *first_side - 1, second_side);
 }
 
 static gmine_status take_labels(gmine_context *context, const char *const *labels, edge_list *edges)
@@ -89,16 +100,16 @@ gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint
 {
     gmine_status status = GMINE_OK;
     *edges = (edge_list){0};
-    if (options->bipartite || options->vertex_labels) {
-        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "of the input options, named edges take only directed");
-    }
+    RETURN_IF_FAILED(check_array_options(context, options));
     if (row_count && !names.vertex_count) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "there are edges, but the vertex count is 0");
     }
-    TRY(read_edge_array(context, ends, row_count, names.vertex_count, options, edges));
-    TRY(names.ids && names.vertex_count ? take_ids(context, names.ids, edges) : GMINE_OK);
+    uint32_t first_side = 0;
+    TRY(read_edge_array(context, ends, row_count, names.vertex_count, &(input_options){0}, edges));
+    TRY(options->bipartite ? find_sides(context, ends, row_count, edges, &first_side) : GMINE_OK);
+    TRY(names.ids && names.vertex_count ? take_ids(context, names.ids, first_side, edges) : GMINE_OK);
     TRY(names.labels && names.vertex_count ? take_labels(context, names.labels, edges) : GMINE_OK);
+    TRY(read_vertex_files(context, options, edges));
 done:
     if (status) {
         edge_list_free(edges);

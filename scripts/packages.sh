@@ -29,6 +29,7 @@ install_packages() {
 
 # Someone who may not install packages may still have these from elsewhere.
 install_build_packages() {
-    install_packages build-essential cmake ninja-build libyaml-dev zlib1g-dev libgmp-dev libutf8proc-dev ||
+    install_packages build-essential cmake ninja-build libyaml-dev zlib1g-dev libgmp-dev libutf8proc-dev \
+        libarchive-dev libexpat1-dev ||
         echo "They could not be installed; trying without them." >&2
 }

@@ -9,14 +9,21 @@ static gmine_status check(gmine_context *context, const option_values *values)
     return cliques_check(context, values->size.min, values->size.max, &method);
 }
 
-/* A range has a row for every size, but `all` ends at the largest clique. */
-static unsigned last_size(size_range sizes, const big_counts *counts)
+/* A range has a row for every size, but `all` ends at the largest clique, and so does a range that is
+ * absurd. */
+static unsigned last_size(gmine_context *context, size_range sizes, const big_counts *counts)
 {
-    unsigned last = sizes.max == GMINE_ALL_SIZES ? max_u32(counts->size_limit, sizes.min) : sizes.max;
-    while (sizes.max == GMINE_ALL_SIZES && last > sizes.min && big_count_is_zero(counts, last)) {
+    enum { MOST_ROWS_OF_ZERO = 1000000 };
+    unsigned last = min_u32(sizes.max, max_u32(counts->size_limit, sizes.min));
+    while (last > sizes.min && big_count_is_zero(counts, last)) {
         last--;
     }
-    return last;
+    if (sizes.max != GMINE_ALL_SIZES && sizes.max - last > MOST_ROWS_OF_ZERO) {
+        context_tell(context, GMINE_WARNING,
+                     "there is no clique of more than %u vertices, so the rows from there to %u are left out",
+                     last, sizes.max);
+    }
+    return sizes.max - last > MOST_ROWS_OF_ZERO || sizes.max == GMINE_ALL_SIZES ? last : sizes.max;
 }
 
 static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
@@ -34,7 +41,7 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
     TRY(count_cliques(&job, sizes.min, sizes.max, &method, &counts));
     run_report report = job_report(&job, method == CLIQUES_BY_EXPANSION ? STRATEGY_EXPAND : STRATEGY_FORMULA);
 
-    unsigned last = last_size(sizes, &counts);
+    unsigned last = last_size(graph->context, sizes, &counts);
     table_builder table =
         table_start(graph->context, columns, ARRAY_LENGTH(columns), (size_t)last - sizes.min + 1);
     for (unsigned size = sizes.min; size <= last && table.status == GMINE_OK; size++) {

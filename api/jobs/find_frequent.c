@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "engine/jobs/frequent/frequent.h"
 
 #include "api/jobs/jobs.h"
@@ -7,6 +9,8 @@
 typedef struct {
     const gmine_graph *graph;
     table_builder table;
+    uint64_t max_edges;
+    bool reached_size_limit;
     char *labels;
     const row_stream *stream; /* NULL to keep all rows in the table. */
 } found_patterns;
@@ -29,6 +33,8 @@ static gmine_status add_level(void *user, const pattern_tally *patterns)
         table_add_text(&found->table, edges);
         table_add_text(&found->table, found->labels);
         table_add_count(&found->table, patterns->rows[i].count);
+        found->reached_size_limit |=
+            pattern->size == MAX_PATTERN_SIZE && count_ones(pattern->arcs) / 2 < found->max_edges;
     }
     return pass_rows_on(&found->table, found->stream);
 }
@@ -40,7 +46,7 @@ static gmine_status stream_levels(const gmine_graph *graph, const option_values 
                                            {"pattern", COLUMN_TEXT},
                                            {"labels", COLUMN_TEXT},
                                            {"support", COLUMN_COUNT}};
-    found_patterns found = {.graph = graph, .stream = stream};
+    found_patterns found = {.graph = graph, .max_edges = values->max_edges, .stream = stream};
     frequent_request request = {values->min_support, values->max_edges, add_level, &found};
     run_report report;
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, found.labels, label_row_bytes(graph)));
@@ -51,6 +57,12 @@ static gmine_status stream_levels(const gmine_graph *graph, const option_values 
     }
     if (found.table.status == GMINE_OK) {
         table_report_run(&found.table, &report);
+    }
+    if (found.table.status == GMINE_OK && found.reached_size_limit) {
+        context_tell(graph->context, GMINE_WARNING,
+                     "patterns grow to at most %d vertices, and some of that size are frequent; any larger "
+                     "ones of up to %" PRIu64 " edges are left out",
+                     MAX_PATTERN_SIZE, values->max_edges);
     }
     host_free(found.labels);
     return table_finish(&found.table, result);

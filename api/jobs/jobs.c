@@ -8,6 +8,7 @@
 #include "engine/runtime/cluster/communicator.h"
 #include "io/text/words.h"
 #include "io/write/table_writer.h"
+#include "prims/safe_text.h"
 
 /* NULL means that the error is set. */
 static const job_definition *find_job(gmine_context *context, const char *name)
@@ -175,7 +176,10 @@ gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job, cons
     } else if (!definition->stream ||
                (definition->streams_only_lists && !option_is_listed(options, "list"))) {
         TRY(run_job(definition, graph, (job_arguments){0}, options, result));
-        TRY(check_written(&out, gmine_table_write(*result, format, stream)));
+        bool is_tsv = format == GMINE_FORMAT_TSV;
+        table_writer_start(&out.writer, format, stream);
+        TRY(check_written(&out, is_tsv ? table_writer_finish(&out.writer, *result)
+                                       : gmine_table_write(*result, format, stream)));
     } else if ((unsigned)format > GMINE_FORMAT_JSON) {
         TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT, "this result is written as table, tsv, csv or json"));
     } else {
@@ -183,6 +187,9 @@ gmine_status gmine_run_and_write(const gmine_graph *graph, const char *job, cons
         table_writer_start(&out.writer, format, stream);
         TRY(definition->stream(graph, &values, &(row_stream){write_rows, &out}, result));
         TRY(check_written(&out, table_writer_finish(&out.writer, *result)));
+    }
+    if (out.writer.may_be_misread) {
+        context_tell(context, GMINE_WARNING, TSV_WARNING);
     }
 done:
     if (status != GMINE_OK) {

@@ -4,7 +4,7 @@
 #include "io/pattern/pattern_input.h"
 
 static gmine_status read_request(gmine_context *context, const option_values *values,
-                                 const gmine_graph *graph, match_request *request)
+                                 const gmine_graph *graph, match_request *request, given_pattern *given)
 {
     if (!values->pattern) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
@@ -14,7 +14,9 @@ static gmine_status read_request(gmine_context *context, const option_values *va
                                .lists = values->list,
                                .limit = values->limit};
     pattern_source source = {values->pattern, values->pattern_labels, values->directed};
-    RETURN_IF_FAILED(pattern_read(context, &source, graph, &request->pattern, &request->kind.labelled));
+    RETURN_IF_FAILED(pattern_read(context, &source, graph, given));
+    request->pattern = given->pattern;
+    request->kind.labelled = given->labelled;
     return match_check(context, request);
 }
 
@@ -26,7 +28,7 @@ static gmine_status check(gmine_context *context, const option_values *values)
     /* The job reads the pattern again, and passes on the reader's notes then. */
     gmine_context silent = {.settings = context->settings, .machine_bytes = context->machine_bytes};
     match_request request;
-    gmine_status status = read_request(&silent, values, NULL, &request);
+    gmine_status status = read_request(&silent, values, NULL, &request, &(given_pattern){0});
     return status ? SET_ERROR(context, status, "%s", silent.error) : GMINE_OK;
 }
 
@@ -51,7 +53,7 @@ static gmine_status count_matches(const gmine_graph *graph, const option_values 
     static const table_column columns[] = {{"pattern", COLUMN_TEXT}, {"count", COLUMN_COUNT}};
     match_request request;
     match_result found;
-    RETURN_IF_FAILED(read_request(graph->context, values, graph, &request));
+    RETURN_IF_FAILED(read_request(graph->context, values, graph, &request, &(given_pattern){0}));
     RETURN_IF_FAILED(match_count(graph, &request, work, &found));
 
     char edges[PATTERN_TEXT_SIZE];
@@ -86,12 +88,21 @@ static gmine_status stream_matches(const gmine_graph *graph, const option_values
 {
     match_request request;
     match_result found;
-    RETURN_IF_FAILED(read_request(graph->context, values, graph, &request));
+    given_pattern given;
+    char edges[PATTERN_TEXT_SIZE];
+    RETURN_IF_FAILED(read_request(graph->context, values, graph, &request, &given));
+    pattern_text(&request.pattern, request.kind.directed, edges);
+    context_tell(graph->context, GMINE_NOTE, "the columns are the vertices of %s%s%s", edges,
+                 *given.key ? ", where " : "", given.key);
     unsigned width = request.pattern.size;
     listed_rows rows = {&graph->ids, width, start_listing(graph->context, width, false), stream};
     /* A caption would call the rows counts. */
     table_report_graph(&rows.table, graph, NULL);
     table_report_text(&rows.table, "listed", counted(&request));
+    table_report_text(&rows.table, "pattern", edges);
+    if (*given.key) {
+        table_report_text(&rows.table, "key", given.key);
+    }
     if (rows.table.status == GMINE_OK) {
         rows.table.status = match_list(graph, &request, whole_work(graph->context), add_rows, &rows, &found);
     }

@@ -92,6 +92,18 @@ const option_row option_table[] = {
       "keep the pairs whose weights sum to at least W", NULL, NULL}, STORED(min_weight, input)},
     {{SCOPE_LOAD, "vertex-labels", "vertex-labels", "FILE",
       "read labels from rows of id and label", NULL, NULL}, STORED(text, input.vertex_labels)},
+    {{SCOPE_LOAD, "keep", "keep", "CONDITION",
+      "keep only the rows that meet it, such as type=chemical or 4>=0.5; may be repeated", NULL, NULL},
+     STORED(condition, input.keep)},
+    {{SCOPE_LOAD, "vertices", "vertices", "FILE",
+      "a table of all vertices in the order wanted, those with no edge too", NULL, NULL}, STORED(text, input.vertices)},
+    {{SCOPE_LOAD, "label-column", "label-column", "C",
+      "the column of the vertices or vertex labels, or the attribute, that is the label", NULL, NULL},
+     STORED(text, input.label_column)},
+    {{SCOPE_LOAD, "default-label", "default-label", "L",
+      "the label of a vertex that has none", NULL, NULL}, STORED(text, input.default_label)},
+    {{SCOPE_LOAD, "copy", NULL, NULL,
+      "read a .gmg file into memory, so that it may be written over afterwards", NULL, NULL}, STORED(switch, input.copy)},
 
     /* The keys of a section stay together. */
     {{SCOPE_SETTINGS, "device", "device", "DEVICE",

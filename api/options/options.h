@@ -51,7 +51,7 @@ bool option_in_scope(const option_row *row, const char *scope);
 gmine_status option_assign(gmine_context *context, const option_row *row, const char *text,
                            option_values *values);
 
-/* Starts from the scope's defaults. Of an option given twice, the last stands. */
+/* Starts from the scope's defaults. Of an option given twice, the last stands, but conditions add up. */
 gmine_status options_read(gmine_context *context, const char *scope, const char *const *options,
                           option_values *values);
 

@@ -148,6 +148,20 @@ static bool parse_min_weight(const char *text, const char *const *choices, void 
 
 const value_type min_weight_type = {.expected = "a number", .parse = parse_min_weight};
 
+static bool parse_condition(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    condition_texts *conditions = field;
+    if (conditions->count == MAX_CONDITIONS) {
+        return false;
+    }
+    conditions->items[conditions->count++] = text;
+    return true;
+}
+
+const value_type condition_type = {.expected = "among the first 16 conditions, which is the limit",
+                                   .parse = parse_condition};
+
 static void print_positive(uint64_t value, char text[VALUE_TEXT_SIZE])
 {
     if (value) {

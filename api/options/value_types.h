@@ -29,6 +29,7 @@ extern const value_type positive_type;     /* uint64_t */
 extern const value_type sizes_type;        /* size_range */
 extern const value_type clique_sizes_type; /* size_range */
 extern const value_type min_weight_type;   /* input_options */
+extern const value_type condition_type;    /* condition_texts, to which it adds */
 extern const value_type threads_type;      /* unsigned */
 extern const value_type batch_type;        /* uint64_t */
 extern const value_type bytes_type;        /* uint64_t */

@@ -1,6 +1,6 @@
 # All but main(), for gmine-mpi too. The static library makes a program one file to copy, and quick to start.
-add_library(gmine_program OBJECT commands.c console.c destination.c help.c program.c request.c signals.c
-    ${PROJECT_SOURCE_DIR}/prims/atomic_file.c)
+add_library(gmine_program OBJECT commands.c console.c destination.c help.c input_watch.c output_checks.c
+    program.c request.c signals.c ${PROJECT_SOURCE_DIR}/prims/atomic_file.c)
 target_include_directories(gmine_program INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(gmine_program PUBLIC gmine::static gmine_flags)
 

@@ -6,6 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "input_watch.h"
+#include "prims/safe_text.h"
 #include "prims/timer.h"
 
 enum { BAR_WIDTH = 24, PROGRESS_WIDTH = 72 };
@@ -13,7 +15,7 @@ enum { BAR_WIDTH = 24, PROGRESS_WIDTH = 72 };
 static const double progress_delay = 1.0;
 
 static double start_time;
-static bool is_muted;
+static bool is_muted, shows_progress, is_quiet;
 static char last_line[LINE_SIZE];
 static volatile sig_atomic_t shown_width; /* Of the progress line, or 0. */
 
@@ -37,11 +39,7 @@ void say(const char *format, ...)
     (void)vsnprintf(last_line, sizeof last_line, format, arguments);
     va_end(arguments);
     /* Messages quote files and arguments, whose control characters must not act on the terminal. */
-    for (char *letter = last_line; *letter; letter++) {
-        if ((unsigned char)*letter < ' ' || *letter == '\x7f') {
-            *letter = *letter == '\t' ? ' ' : '?';
-        }
-    }
+    disarm_controls(last_line);
     if (!is_muted) {
         erase_progress();
         (void)fprintf(stderr, "gmine: %s\n", last_line);
@@ -79,25 +77,20 @@ int exit_status_of(const gmine_context *context, gmine_status status)
     }
 }
 
-static void show_warning(void *user, gmine_severity severity, const char *message)
-{
-    (void)user;
-    if (severity == GMINE_WARNING) {
-        say("warning: %s", message);
-    }
-}
-
 static void show_message(void *user, gmine_severity severity, const char *message)
 {
     (void)user;
-    say("%s%s", severity == GMINE_WARNING ? "warning: " : "", message);
+    if (severity == GMINE_WARNING || !is_quiet) {
+        say("%s%s", severity == GMINE_WARNING ? "warning: " : "", message);
+    }
 }
 
 static int show_progress(void *user, const char *stage, double fraction)
 {
     (void)user;
+    stop_if_input_changed();
     double elapsed = seconds_now() - start_time;
-    if (elapsed < progress_delay) {
+    if (!shows_progress || elapsed < progress_delay) {
         return 0;
     }
     char bar[BAR_WIDTH + 1] = "";
@@ -119,10 +112,16 @@ static int show_progress(void *user, const char *stage, double fraction)
 void console_attach(gmine_context *context, bool quiet)
 {
     start_time = seconds_now();
-    gmine_context_on_message(context, quiet ? show_warning : show_message, NULL);
-    if (!quiet && isatty(STDERR_FILENO)) {
-        gmine_context_on_progress(context, show_progress, NULL);
-    }
+    is_quiet = quiet;
+    shows_progress = !quiet && isatty(STDERR_FILENO);
+    gmine_context_on_message(context, show_message, NULL);
+    gmine_context_on_progress(context, show_progress, NULL);
+}
+
+void hide_progress(void)
+{
+    shows_progress = false;
+    erase_progress();
 }
 
 void print_stats(const gmine_table *table)

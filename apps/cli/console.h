@@ -24,6 +24,9 @@ int exit_status_of(const gmine_context *context, gmine_status status);
 /* With `quiet`, only warnings get through. */
 void console_attach(gmine_context *context, bool quiet);
 
+/* For the rest of the run. */
+void hide_progress(void);
+
 /* Safe from a signal handler. */
 void erase_progress(void);
 

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "console.h"
 #include "prims/atomic_file.h"
@@ -25,22 +24,11 @@ int destination_failed(int cause)
     return wrong_path ? EXIT_USAGE : EXIT_RESOURCE;
 }
 
-static bool same_regular_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-int destination_open(const char *path, const char *input, FILE **stream)
+int destination_open(const char *path, FILE **stream)
 {
     if (!path || !strcmp(path, "-")) {
         *stream = stdout;
         return 0;
-    }
-    if (input && same_regular_file(path, input)) {
-        return FAIL(EXIT_USAGE, "writing to %s would overwrite the graph", path);
     }
     shown_name = path;
     bool opened = atomic_file_open(&output, path);

@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-/* NULL and "-" are standard output. `input` is the graph's path, which must not be overwritten, or NULL. */
-int destination_open(const char *path, const char *input, FILE **stream);
+/* NULL and "-" are standard output. */
+int destination_open(const char *path, FILE **stream);
 
 /* Says that a write failed with this errno. */
 int destination_failed(int cause);

@@ -7,20 +7,27 @@
 #include "console.h"
 #include "destination.h"
 #include "help.h"
+#include "input_watch.h"
+#include "output_checks.h"
 
 int load_graph(program_state *state)
 {
     const command_request *request = &state->request;
-    return exit_status_of(
-        state->context,
-        gmine_graph_load(state->context, request->graph, options_of(&request->load_options), &state->graph));
+    watch_input(request->graph);
+    gmine_status status =
+        gmine_graph_load(state->context, request->graph, options_of(&request->load_options), &state->graph);
+    stop_if_input_changed();
+    unwatch_input_unless_stored();
+    return exit_status_of(state->context, status);
 }
 
 int run_job(program_state *state)
 {
     const command_request *request = &state->request;
-    return exit_status_of(state->context, gmine_run(state->graph, request->command->name,
-                                                    options_of(&request->job_options), &state->result));
+    gmine_status status =
+        gmine_run(state->graph, request->command->name, options_of(&request->job_options), &state->result);
+    stop_if_input_changed();
+    return exit_status_of(state->context, status);
 }
 
 static int compute(program_state *state)
@@ -47,6 +54,7 @@ static gmine_status write_result(const program_state *state, FILE *stream)
     if (state->request.command->kind == PRINTS_SETTINGS) {
         return gmine_context_write_config(state->context, stream);
     }
+    warn_of_result(&state->request, state->result, format_for(state, stream));
     return gmine_table_write(state->result, format_for(state, stream), stream);
 }
 
@@ -62,13 +70,13 @@ static int write_while_computing(program_state *state, FILE *stream)
     const command_request *request = &state->request;
     /* A bar would be drawn among the rows. */
     if (isatty(fileno(stream))) {
-        gmine_context_on_progress(state->context, NULL, NULL);
-        erase_progress();
+        hide_progress();
     }
     gmine_status status =
         gmine_run_and_write(state->graph, request->command->name, options_of(&request->job_options),
                             format_for(state, stream), stream, &state->result);
     int cause = errno;
+    stop_if_input_changed();
     erase_progress();
     return status == GMINE_ERROR_OUTPUT ? destination_failed(cause) : exit_status_of(state->context, status);
 }
@@ -79,7 +87,11 @@ static int run_request(program_state *state)
     const command_request *request = &state->request;
     console_attach(state->context, request->quiet);
     FILE *stream = NULL;
-    int status = destination_open(request->output, request->graph, &stream);
+    int status = refuse_overwriting(request);
+    status = status ? status : destination_open(request->output, &stream);
+    if (!status) {
+        warn_of_extension(request, format_for(state, stream));
+    }
     if (!status && request->command->kind == RUNS_JOB) {
         status = state->load(state);
     }

@@ -210,6 +210,15 @@ static int take_flag(gmine_context *context, const given_flag *flag, command_req
     return strcmp(name, "format") ? 0 : take_format(context, flag, request);
 }
 
+static int note_files(const given_flag *flag, command_request *request)
+{
+    const char *name = flag->option->name;
+    const char *value = flag->option->value_name;
+    request->plot = strcmp(name, "plot") ? request->plot : flag->value;
+    bool is_read = value && strcmp(name, "output") && (!strcmp(value, "FILE") || !strcmp(value, "PATTERN"));
+    return is_read ? append_option(&request->inputs, flag->option->flag, flag->value) : 0;
+}
+
 static int take_flags(gmine_context *context, const given_flag *given, command_request *request)
 {
     int status = 0;
@@ -221,6 +230,7 @@ static int take_flags(gmine_context *context, const given_flag *given, command_r
     }
     for (const given_flag *flag = given; !status && flag->option; flag++) {
         status = take_flag(context, flag, request);
+        status = status ? status : note_files(flag, request);
     }
     return status;
 }
@@ -301,18 +311,24 @@ int request_read(gmine_context *context, int argument_count, char **arguments, c
     return status;
 }
 
-bool is_listing(const command_request *request)
+bool has_option(const option_list *list, const char *name)
 {
-    for (size_t i = 0; i < request->job_options.count; i++) {
-        if (!strcmp(request->job_options.items[i], "list")) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (is_named(list->items[i], name)) {
             return true;
         }
     }
     return false;
 }
 
+bool is_listing(const command_request *request)
+{
+    return has_option(&request->job_options, "list");
+}
+
 void request_free(command_request *request)
 {
     free_options(&request->load_options);
     free_options(&request->job_options);
+    free_options(&request->inputs);
 }

@@ -13,7 +13,8 @@ typedef struct {
     const command_definition *command;
     const char *graph;
     option_list load_options, job_options;
-    const char *output;
+    option_list inputs; /* The flags that name a file to read. */
+    const char *output, *plot;
     bool has_format;
     gmine_format format;
     bool stats, quiet, help;
@@ -21,6 +22,8 @@ typedef struct {
 
 /* Applies the settings to the context. `arguments[0]` is the command's name. Returns an exit status. */
 int request_read(gmine_context *context, int argument_count, char **arguments, command_request *request);
+
+bool has_option(const option_list *list, const char *name);
 
 /* Whether it asks for `--list`. */
 bool is_listing(const command_request *request);

@@ -5,6 +5,7 @@
 
 #include "console.h"
 #include "destination.h"
+#include "input_watch.h"
 
 /* Nothing is worth unwinding for, and cancelling could not stop a read or write that is blocked. */
 static void stop(int number)
@@ -19,8 +20,24 @@ static void stop(int number)
     (void)raise(number);
 }
 
+static const int faults[] = {SIGBUS, SIGSEGV, SIGFPE, SIGABRT};
+static struct sigaction before_faults[sizeof faults / sizeof *faults];
+
+/* Any other fault goes on to whatever would have handled it. */
+static void explain_fault(int number)
+{
+    stop_if_input_changed();
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        sigaction(faults[i], &before_faults[i], NULL);
+    }
+    (void)raise(number);
+}
+
 void handle_signals(void)
 {
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        sigaction(faults[i], &(struct sigaction){.sa_handler = explain_fault}, &before_faults[i]);
+    }
     struct sigaction stopping = {.sa_handler = stop, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGINT, &stopping, NULL);
     sigaction(SIGTERM, &stopping, NULL);

@@ -8,6 +8,7 @@
 
 #include "engine/runtime/forking.h"
 #include "prims/integers.h"
+#include "prims/safe_text.h"
 #include "prims/timer.h"
 
 static const double progress_interval = 0.1;
@@ -52,6 +53,7 @@ void context_set_message(gmine_context *context, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    disarm_controls(message);
 #pragma omp critical(gmine_message)
     memcpy(context->error, message, sizeof message);
 }
@@ -66,6 +68,7 @@ void context_tell(gmine_context *context, gmine_severity severity, const char *f
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    disarm_controls(message);
     context->on_message(context->message_user, severity, message);
 }
 

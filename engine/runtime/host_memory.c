@@ -185,3 +185,14 @@ void host_advise(const void *start, uint64_t bytes, int advice)
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the page starts outside the object. */
     (void)madvise((void *)((uintptr_t)start - lead), lead + bytes, advice);
 }
+
+gmine_status host_grow_at(gmine_context *context, void *pointer_address, uint64_t *capacity, uint64_t count,
+                          size_t item_size)
+{
+    if (count > *capacity) {
+        uint64_t larger = max_u64(count, 2 * *capacity + 64);
+        RETURN_IF_FAILED(host_resize_at(context, pointer_address, larger, item_size));
+        *capacity = larger;
+    }
+    return GMINE_OK;
+}

@@ -26,6 +26,12 @@ void host_free(void *block);
     host_resize_at(context, (void *)&(pointer), count, sizeof *(pointer))
 gmine_status host_resize_at(gmine_context *context, void *pointer_address, uint64_t count, size_t item_size);
 
+/* Makes an array that has `capacity` items hold at least `count`, by doubling. */
+#define HOST_GROW(context, pointer, capacity, count)                                                         \
+    host_grow_at(context, (void *)&(pointer), &(capacity), count, sizeof *(pointer))
+gmine_status host_grow_at(gmine_context *context, void *pointer_address, uint64_t *capacity, uint64_t count,
+                          size_t item_size);
+
 /* For memory that is taken in another way, such as pinned pages. */
 gmine_status host_charge(gmine_context *context, uint64_t bytes);
 void host_refund(gmine_context *context, uint64_t bytes);

@@ -5,9 +5,9 @@
  * independent. The library never prints or exits. A forked child can go on using it on the CPU, but gets
  * GMINE_ERROR_DEVICE for work that needs a GPU if its parent had started one.
  *
- * Options are NULL-terminated lists named like the command's flags, such as
- * {"directed", "columns=3,1", NULL}, or NULL for none. Out-parameters are NULL after a failure.
- * Every function that returns a status gives GMINE_ERROR_ARGUMENT for a NULL that it cannot use. */
+ * Options are NULL-terminated lists named like the command's flags, such as {"directed", "columns=3,1",
+ * NULL}, or NULL for none. Out-parameters are NULL after a failure. Every function that returns a status
+ * gives GMINE_ERROR_ARGUMENT for a NULL that it cannot use. */
 #ifndef GMINE_GMINE_H
 #define GMINE_GMINE_H
 
@@ -43,9 +43,8 @@ typedef enum gmine_severity { GMINE_NOTE = 0, GMINE_WARNING = 1 } gmine_severity
 /** Receives one line of text with no newline, on the thread that called the library. */
 typedef void (*gmine_message_callback)(void *user, gmine_severity severity, const char *message);
 
-/**
- * Called about ten times a second during long work, on the thread that called the library.
- * `fraction` runs from 0 to 1 within each stage. Return nonzero to cancel.
+/** Called about ten times a second during long work, on the thread that called the library. `fraction` runs
+ * from 0 to 1 within each stage. Return nonzero to cancel.
  */
 typedef int (*gmine_progress_callback)(void *user, const char *stage, double fraction);
 
@@ -65,33 +64,29 @@ GMINE_API const char *gmine_status_text(gmine_status status);
 
 /* Contexts */
 
-/**
- * Makes a context with every setting at `auto`. It starts no GPU and no thread.
+/** Makes a context with every setting at `auto`. It starts no GPU and no thread.
  *
- * @param[out] context  Free with gmine_context_free(), after its graphs.
- * @retval GMINE_ERROR_MEMORY  There was no memory for it.
+ * @param[out] context  Free with gmine_context_free(), after its graphs. @retval GMINE_ERROR_MEMORY  There
+ * was no memory for it.
  */
 GMINE_API gmine_status gmine_context_create(gmine_context **context);
 
 /** NULL is allowed. Tables stay valid. */
 GMINE_API void gmine_context_free(gmine_context *context);
 
-/**
- * Why the latest call on this context or its graphs failed, if it did. Never NULL, even for a NULL
- * context. The text is valid until the next such call.
+/** Why the latest call on this context or its graphs failed, if it did. Never NULL, even for a NULL context.
+ * The text is valid until the next such call.
  */
 GMINE_API const char *gmine_context_error(const gmine_context *context);
 
-/**
- * Changes one setting, such as "memory.mode" to "combined". Letter case is ignored, and `_` equals `-`.
+/** Changes one setting, such as "memory.mode" to "combined". Letter case is ignored, and `_` equals `-`.
  * Device and memory settings bind to a graph when it is loaded.
  *
  * @retval GMINE_ERROR_ARGUMENT  The key or value is wrong; the message gives the nearest valid one.
  */
 GMINE_API gmine_status gmine_context_set(gmine_context *context, const char *key, const char *value);
 
-/**
- * Changes the settings that a YAML file names. After a failure none has changed.
+/** Changes the settings that a YAML file names. After a failure none has changed.
  *
  * @retval GMINE_ERROR_INPUT     The file is unreadable or malformed, is above 1 MiB or 8 levels, or
  *                               has an alias.
@@ -100,8 +95,7 @@ GMINE_API gmine_status gmine_context_set(gmine_context *context, const char *key
  */
 GMINE_API gmine_status gmine_context_load_config(gmine_context *context, const char *path);
 
-/**
- * Writes every setting as YAML that gmine_context_load_config() reads, and flushes the stream.
+/** Writes every setting as YAML that gmine_context_load_config() reads, and flushes the stream.
  *
  * @retval GMINE_ERROR_OUTPUT  A write failed; errno says why.
  */
@@ -114,9 +108,8 @@ GMINE_API void gmine_context_on_message(gmine_context *context, gmine_message_ca
 GMINE_API void gmine_context_on_progress(gmine_context *context, gmine_progress_callback callback,
                                          void *user);
 
-/**
- * Makes the load or job in progress, or else the next one, return GMINE_CANCELLED. One request cancels
- * one call. Safe from any thread and from a signal handler; NULL is allowed.
+/** Makes the load or job in progress, or else the next one, return GMINE_CANCELLED. One request cancels one
+ * call. Safe from any thread and from a signal handler; NULL is allowed.
  */
 GMINE_API void gmine_context_cancel(gmine_context *context);
 
@@ -137,8 +130,7 @@ typedef int (*gmine_sum_callback)(void *user, uint64_t *words, size_t count);
 /** Lays every rank's `own` bytes end to end in `all`, rank 0 first, as MPI_Allgather does. */
 typedef int (*gmine_gather_callback)(void *user, const void *own, size_t bytes, void *all);
 
-/**
- * Makes the context one of a team of `size`. A size of 1 leaves the team, and needs no callbacks.
+/** Makes the context one of a team of `size`. A size of 1 leaves the team, and needs no callbacks.
  *
  * @retval GMINE_ERROR_ARGUMENT  The rank is not below the size, or the size is above 2^31 - 1.
  * @retval GMINE_ERROR_MEMORY    There was no memory for it.
@@ -152,49 +144,45 @@ GMINE_API gmine_status gmine_context_join_team(gmine_context *context, unsigned 
  * A graph is simple: repeated edges merge and self-loops go. Direction is dropped unless the option
  * "directed" keeps it. Each load ends with a note of what was read and dropped. */
 
-/**
- * Reads a graph file, which may be gzipped. The path "-" is standard input. A .gmg file is used where it
- * lies, so while the graph lives it may be replaced or deleted, but not written over.
+/** Reads a graph file, which may be compressed or in an archive. The path "-" is standard input. A .gmg file
+ * is used where it lies, so while the graph lives it may be replaced or deleted, but not written over. The
+ * option "copy" reads it into memory instead.
  *
- * @param options     Those of the scope "load".
- * @param[out] graph  Free with gmine_graph_free().
- * @retval GMINE_ERROR_ARGUMENT  An option is wrong, or settings contradict each other.
- * @retval GMINE_ERROR_INPUT     The file is missing or malformed; the message gives the line and cause.
- * @retval GMINE_ERROR_MEMORY    A budget is too small; the message gives the bytes needed.
- * @retval GMINE_ERROR_DEVICE    The GPU that the settings ask for cannot be used.
- * @retval GMINE_CANCELLED       A stop was asked for.
+ * @param options     Those of the scope "load". @param[out] graph  Free with gmine_graph_free(). @retval
+ * GMINE_ERROR_ARGUMENT  An option is wrong, or settings contradict each other. @retval GMINE_ERROR_INPUT
+ * The file is missing or malformed; the message gives the line and cause. @retval GMINE_ERROR_MEMORY    A
+ * budget is too small; the message gives the bytes needed. @retval GMINE_ERROR_DEVICE    The GPU that the
+ * settings ask for cannot be used. @retval GMINE_CANCELLED       A stop was asked for.
  */
 GMINE_API gmine_status gmine_graph_load(gmine_context *context, const char *path, const char *const *options,
                                         gmine_graph **graph);
 
-/**
- * Copies a graph from an array of edges. Fails as gmine_graph_load() does, and with GMINE_ERROR_ARGUMENT
- * for an id beyond vertex_count.
+/** Copies a graph from an array of edges. Fails as gmine_graph_load() does, and with GMINE_ERROR_ARGUMENT for
+ * an id beyond vertex_count.
  *
- * @param ends          2 * edge_count ids: edge i runs from ends[2 * i] to ends[2 * i + 1].
- * @param vertex_count  The vertices are 0 to vertex_count - 1; with 0, they are the ids that appear.
- * @param options       Of the scope "load", only "directed", "bipartite" and "vertex-labels".
+ * @param ends          2 * edge_count ids: edge i runs from ends[2 * i] to ends[2 * i + 1]. @param
+ * vertex_count  The vertices are 0 to vertex_count - 1; with 0, they are the ids that appear. @param options
+ * Of the scope "load", only "directed", "bipartite", "vertices", "vertex-labels", and those that say how to
+ * read these two files.
  */
 GMINE_API gmine_status gmine_graph_from_edges(gmine_context *context, const uint64_t *ends,
                                               uint64_t edge_count, uint64_t vertex_count,
                                               const char *const *options, gmine_graph **graph);
 
-/**
- * Copies a graph as gmine_graph_from_edges() does, and gives its vertices, 0 to vertex_count - 1, the ids
- * that results show and their labels. Both are UTF-8 and not empty, and no id comes twice.
+/** Copies a graph as gmine_graph_from_edges() does, and gives its vertices, 0 to vertex_count - 1, the ids
+ * that results show and their labels. Both are UTF-8 and not empty, and no id comes twice on one side.
  *
- * @param ids      vertex_count strings, or NULL to keep the numbers.
- * @param labels   vertex_count strings, or NULL for none.
- * @param options  Only "directed".
+ * @param ids      vertex_count strings, or NULL to keep the numbers. @param labels   vertex_count strings, or
+ * NULL for none. @param options  As above. With "bipartite", all first ends must come before all second ends
+ * among the vertices.
  */
 GMINE_API gmine_status gmine_graph_from_named_edges(gmine_context *context, const uint64_t *ends,
                                                     uint64_t edge_count, uint64_t vertex_count,
                                                     const char *const *ids, const char *const *labels,
                                                     const char *const *options, gmine_graph **graph);
 
-/**
- * Copies a graph from compressed sparse rows. Lists need not be sorted, and an undirected edge may be in
- * one list or in both. Takes options and fails as gmine_graph_from_edges() does.
+/** Copies a graph from compressed sparse rows. Lists need not be sorted, and an undirected edge may be in one
+ * list or in both. Takes options and fails as gmine_graph_from_edges() does.
  *
  * @param offsets  vertex_count + 1 positions: the list of v is neighbours[offsets[v]] up to, and not
  *                 including, neighbours[offsets[v + 1]].
@@ -203,14 +191,24 @@ GMINE_API gmine_status gmine_graph_from_csr(gmine_context *context, const uint64
                                             const uint32_t *neighbours, uint64_t vertex_count,
                                             const char *const *options, gmine_graph **graph);
 
-/**
- * Stores a graph with its ids, labels and direction as a .gmg file, which gmine_graph_load() reads much
+/** Applies the rules for a file of edges to a table that the caller holds: which columns are the ends, and
+ * which rows count. A binding calls this, and then makes the graph with vertices of its own. It gives the
+ * notes and warnings that a file would, and fails as gmine_graph_load() does.
+ *
+ * @param csv        The table as CSV, header first. The first 1,000 rows decide the columns.
+ * @param options    Of the scope "load", only "columns", "keep", "min-weight", "bipartite" and "directed".
+ * @param[out] rows  Columns `row light`: each row that "keep" keeps, from 0, and 1 if "min-weight" drops it.
+ * The report's `source` and `target` are the columns of the ends, from 1.
+ */
+GMINE_API gmine_status gmine_select_rows(gmine_context *context, const char *csv, const char *const *options,
+                                         gmine_table **rows);
+
+/** Stores a graph with its ids, labels and direction as a .gmg file, which gmine_graph_load() reads much
  * faster than text. The file appears whole or not at all: after a failure, an older one is as it was.
  *
- * @retval GMINE_ERROR_OUTPUT  The file cannot be written; the message says why.
- * @retval GMINE_ERROR_MEMORY  The graph is on a GPU, and the host budget has no room for a copy.
- * @retval GMINE_ERROR_DEVICE  The GPU failed.
- * @retval GMINE_CANCELLED     A stop was asked for.
+ * @retval GMINE_ERROR_OUTPUT  The file cannot be written; the message says why. @retval GMINE_ERROR_MEMORY
+ * The graph is on a GPU, and the host budget has no room for a copy. @retval GMINE_ERROR_DEVICE  The GPU
+ * failed. @retval GMINE_CANCELLED     A stop was asked for.
  */
 GMINE_API gmine_status gmine_graph_save(const gmine_graph *graph, const char *path);
 
@@ -224,18 +222,16 @@ GMINE_API void gmine_graph_free(gmine_graph *graph);
 
 #define GMINE_ALL_SIZES 0xffffffffU
 
-/**
- * Counts the cliques of each size from min_size to max_size, each vertex set once. Counts are exact at any
+/** Counts the cliques of each size from min_size to max_size, each vertex set once. Counts are exact at any
  * magnitude; read those above 2^64 - 1 as text. Fails as gmine_count_patterns() does.
  *
- * @param max_size     GMINE_ALL_SIZES to end at the largest clique.
- * @param[out] counts  Columns `size count`; one row a size, zeros included.
+ * @param max_size     GMINE_ALL_SIZES to end at the largest clique. @param[out] counts  Columns `size count`;
+ * one row a size, zeros included.
  */
 GMINE_API gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                            const char *const *options, gmine_table **counts);
 
-/**
- * Counts the connected patterns of each size from min_size to max_size vertices, each subgraph once.
+/** Counts the connected patterns of each size from min_size to max_size vertices, each subgraph once.
  * Subgraphs are vertex-induced unless the option "non-induced" is given. Sizes run from 2 to 7.
  *
  * @param options      "non-induced", "labels", "plot", and "directed" for a graph that was loaded with it.
@@ -250,8 +246,7 @@ GMINE_API gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned mi
 GMINE_API gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                             const char *const *options, gmine_table **counts);
 
-/**
- * Counts the copies of one connected pattern of up to 8 vertices, each subgraph once. Subgraphs are
+/** Counts the copies of one connected pattern of up to 8 vertices, each subgraph once. Subgraphs are
  * non-induced unless the option "induced" is given.
  *
  * @param pattern      A name such as "house", edges such as "0-1,1-2", arcs such as "0>1,1>2", or a file.
@@ -264,26 +259,22 @@ GMINE_API gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned m
 GMINE_API gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const char *const *options,
                                    gmine_table **counts);
 
-/**
- * Receives some rows of a streamed result, on the thread that called the library. The table is valid only
+/** Receives some rows of a streamed result, on the thread that called the library. The table is valid only
  * during the call. Return nonzero to stop.
  */
 typedef int (*gmine_rows_callback)(void *user, const gmine_table *rows);
 
-/**
- * Streams each copy of a pattern once, in no fixed order and in bounded memory. Column `v0` holds the id of
+/** Streams each copy of a pattern once, in no fixed order and in bounded memory. Column `v0` holds the id of
  * the vertex that plays the pattern's first vertex, and so on. Fails as gmine_match() does.
  *
- * @param options       Those of gmine_match(), and "limit".
- * @param[out] summary  No rows, and the report of the run.
- * @retval GMINE_CANCELLED  The callback returned nonzero, or a stop was asked for.
+ * @param options       Those of gmine_match(), and "limit". @param[out] summary  No rows, and the report of
+ * the run. @retval GMINE_CANCELLED  The callback returned nonzero, or a stop was asked for.
  */
 GMINE_API gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern,
                                           const char *const *options, gmine_rows_callback callback,
                                           void *user, gmine_table **summary);
 
-/**
- * Finds every connected vertex-labelled pattern whose support reaches min_support. Support is the minimum
+/** Finds every connected vertex-labelled pattern whose support reaches min_support. Support is the minimum
  * image: over the pattern's vertices, the fewest distinct graph vertices that play one of them in a
  * non-induced embedding. Fails as gmine_count_patterns() does, and with GMINE_ERROR_ARGUMENT for a graph with
  * no labels.
@@ -294,20 +285,17 @@ GMINE_API gmine_status gmine_list_matches(const gmine_graph *graph, const char *
 GMINE_API gmine_status gmine_find_frequent(const gmine_graph *graph, uint64_t min_support,
                                            const char *const *options, gmine_table **patterns);
 
-/**
- * Compares the induced census of one size with those of random graphs that have the same degrees. The result
+/** Compares the induced census of one size with those of random graphs that have the same degrees. The result
  * depends only on the graph and the options. Fails as gmine_count_patterns() does.
  *
- * @param size         From 3 to 5, or to 4 with the option "directed".
- * @param options      "directed", "samples" (100), "seed" (1) and "plot".
- * @param[out] motifs  Columns `size name pattern count mean sd z p`. Read the last four as text, which has a
- * point in every locale; `z` is empty where `sd` is 0.
+ * @param size         From 3 to 5, or to 4 with the option "directed". @param options      "directed",
+ * "samples" (100), "seed" (1) and "plot". @param[out] motifs  Columns `size name pattern count mean sd z p`.
+ * Read the last four as text, which has a point in every locale; `z` is empty where `sd` is 0.
  */
 GMINE_API gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size, const char *const *options,
                                          gmine_table **motifs);
 
-/**
- * Describes a graph and what loading dropped from it.
+/** Describes a graph and what loading dropped from it.
  *
  * @param[out] info  One row: `vertices edges max_degree self_loops repeats rows labels`, and `arcs` with
  *                   the option "directed".
@@ -317,19 +305,15 @@ GMINE_API gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size
 GMINE_API gmine_status gmine_graph_info(const gmine_graph *graph, const char *const *options,
                                         gmine_table **info);
 
-/**
- * Lists the vertices in the order of the rows of gmine_count_orbits().
+/** Lists the vertices in the order of the rows of gmine_count_orbits().
  *
- * @param options        None so far.
- * @param[out] vertices  The column `vertex`.
- * @retval GMINE_ERROR_ARGUMENT  An option is given.
- * @retval GMINE_ERROR_MEMORY    There was no memory for the table.
+ * @param options        None so far. @param[out] vertices  The column `vertex`. @retval GMINE_ERROR_ARGUMENT
+ * An option is given. @retval GMINE_ERROR_MEMORY    There was no memory for the table.
  */
 GMINE_API gmine_status gmine_graph_vertices(const gmine_graph *graph, const char *const *options,
                                             gmine_table **vertices);
 
-/**
- * Counts, for each vertex or with the option "edges" for each edge, the induced connected subgraphs of up to
+/** Counts, for each vertex or with the option "edges" for each edge, the induced connected subgraphs of up to
  * `size` vertices that hold it in each position. Orbits are numbered as in ORCA.
  *
  * @param size         4 or 5, which give 15 or 73 orbits of a vertex, and 12 or 68 of an edge.
@@ -339,15 +323,13 @@ GMINE_API gmine_status gmine_graph_vertices(const gmine_graph *graph, const char
 GMINE_API gmine_status gmine_count_orbits(const gmine_graph *graph, unsigned size, const char *const *options,
                                           gmine_table **orbits);
 
-/**
- * Runs a job by the name of its command, such as "count-patterns", with all of its arguments given as
+/** Runs a job by the name of its command, such as "count-patterns", with all of its arguments given as
  * options, such as "size=3-4". Fails as that job's own function does.
  */
 GMINE_API gmine_status gmine_run(const gmine_graph *graph, const char *job, const char *const *options,
                                  gmine_table **result);
 
-/**
- * Runs a job as gmine_run() does, and writes its result as gmine_table_write() does. A result that is
+/** Runs a job as gmine_run() does, and writes its result as gmine_table_write() does. A result that is
  * streamed is written as it is found, and `result` then has only the report. The job "convert" streams the
  * bytes of a .gmg file, whatever the format.
  */
@@ -355,8 +337,7 @@ GMINE_API gmine_status gmine_run_and_write(const gmine_graph *graph, const char 
                                            const char *const *options, gmine_format format, FILE *stream,
                                            gmine_table **result);
 
-/**
- * Lists the GPUs. Having none is not a failure: the table has no rows, and a note says why.
+/** Lists the GPUs. Having none is not a failure: the table has no rows, and a note says why.
  *
  * @param[out] devices  Columns `device name memory_bytes multiprocessors capability supported uuid`.
  * @retval GMINE_ERROR_MEMORY  There was no memory for the table.
@@ -404,13 +385,12 @@ typedef struct gmine_batch {
 /** Runs on the thread that called the library. Return nonzero to cancel the run. */
 typedef int (*gmine_filter)(void *user, const gmine_batch *batch);
 
-/**
- * Makes an expansion with no steps.
+/** Makes an expansion with no steps.
  *
- * @param options         "directed" to see arcs, and "labels" to aggregate by labelled pattern.
- * @param[out] expansion  Free with gmine_expansion_free(), before its graph.
- * @retval GMINE_ERROR_ARGUMENT  An option is wrong, or the graph has no direction or labels for it.
- * @retval GMINE_ERROR_MEMORY    There was no memory for it.
+ * @param options         "directed" to see arcs, and "labels" to aggregate by labelled pattern. @param[out]
+ * expansion  Free with gmine_expansion_free(), before its graph. @retval GMINE_ERROR_ARGUMENT  An option is
+ * wrong, or the graph has no direction or labels for it. @retval GMINE_ERROR_MEMORY    There was no memory
+ * for it.
  */
 GMINE_API gmine_status gmine_expansion_create(const gmine_graph *graph, const char *const *options,
                                               gmine_expansion **expansion);
@@ -418,8 +398,7 @@ GMINE_API gmine_status gmine_expansion_create(const gmine_graph *graph, const ch
 /** NULL is allowed. */
 GMINE_API void gmine_expansion_free(gmine_expansion *expansion);
 
-/**
- * Adds a step that extends each embedding by each vertex that the rule allows, with all of that vertex's
+/** Adds a step that extends each embedding by each vertex that the rule allows, with all of that vertex's
  * edges into the embedding. As the first step, it starts from every such vertex. A NULL rule demands nothing.
  *
  * @retval GMINE_ERROR_ARGUMENT  The rule names a position that does not exist, contradicts itself, or needs
@@ -427,8 +406,7 @@ GMINE_API void gmine_expansion_free(gmine_expansion *expansion);
  */
 GMINE_API gmine_status gmine_expansion_add_vertex(gmine_expansion *expansion, const gmine_rule *rule);
 
-/**
- * Adds a step that extends each embedding by one edge, to a new vertex or between two that it has. Each
+/** Adds a step that extends each embedding by one edge, to a new vertex or between two that it has. Each
  * connected set of edges on up to 8 vertices is reached once. As the first step, it starts from every edge,
  * lower rank first.
  *
@@ -436,16 +414,15 @@ GMINE_API gmine_status gmine_expansion_add_vertex(gmine_expansion *expansion, co
  */
 GMINE_API gmine_status gmine_expansion_add_edge(gmine_expansion *expansion);
 
-/**
- * Lets `filter` drop embeddings of the steps so far, in host memory. gmine/device.h has the same for the GPU.
+/** Lets `filter` drop embeddings of the steps so far, in host memory. gmine/device.h has the same for the
+ * GPU.
  *
  * @retval GMINE_ERROR_ARGUMENT  There is no step yet, or there are 63 filters already.
  */
 GMINE_API gmine_status gmine_expansion_add_filter(gmine_expansion *expansion, gmine_filter filter,
                                                   void *user);
 
-/**
- * Runs the expansion and counts its last step's embeddings by pattern. Fails as gmine_count_patterns() does.
+/** Runs the expansion and counts its last step's embeddings by pattern. Fails as gmine_count_patterns() does.
  *
  * @param[out] counts  The columns of gmine_count_patterns(), with a row for each pattern that occurs.
  */
@@ -454,8 +431,7 @@ GMINE_API gmine_status gmine_expansion_aggregate(gmine_expansion *expansion, gmi
 /** The same, summed over all patterns. GMINE_ERROR_OVERFLOW means that the sum is above 2^64 - 1. */
 GMINE_API gmine_status gmine_expansion_count(gmine_expansion *expansion, uint64_t *count);
 
-/**
- * Runs the expansion and streams its last step's embeddings in the user's ids, as columns `v0 v1 ...`. After
+/** Runs the expansion and streams its last step's embeddings in the user's ids, as columns `v0 v1 ...`. After
  * edge steps a short row ends in empty cells, and a last column, `pattern`, has the edges between positions.
  *
  * @retval GMINE_CANCELLED  A callback returned nonzero, or a stop was asked for.
@@ -463,8 +439,7 @@ GMINE_API gmine_status gmine_expansion_count(gmine_expansion *expansion, uint64_
 GMINE_API gmine_status gmine_expansion_list(gmine_expansion *expansion, gmine_rows_callback callback,
                                             void *user);
 
-/**
- * The user's id, or label, of the vertex with this rank. Both may be called from a filter.
+/** The user's id, or label, of the vertex with this rank. Both may be called from a filter.
  *
  * @return Text that lies in the graph or in `scratch`; NULL if there is no such vertex, or no label.
  */
@@ -484,17 +459,14 @@ GMINE_API size_t gmine_table_column_count(const gmine_table *table);
 /** NULL if there is no such column. */
 GMINE_API const char *gmine_table_column_name(const gmine_table *table, size_t column);
 
-/**
- * Reads a cell that holds a whole number.
+/** Reads a cell that holds a whole number.
  *
- * @param[out] value  0 after a failure.
- * @retval GMINE_ERROR_ARGUMENT  There is no such cell, or it holds text.
- * @retval GMINE_ERROR_OVERFLOW  The number is above 2^64 - 1; gmine_table_text() has all its digits.
+ * @param[out] value  0 after a failure. @retval GMINE_ERROR_ARGUMENT  There is no such cell, or it holds
+ * text. @retval GMINE_ERROR_OVERFLOW  The number is above 2^64 - 1; gmine_table_text() has all its digits.
  */
 GMINE_API gmine_status gmine_table_u64(const gmine_table *table, size_t row, size_t column, uint64_t *value);
 
-/**
- * Reads whole columns of numbers at once. Fails as gmine_table_u64() does for the first cell that it cannot
+/** Reads whole columns of numbers at once. Fails as gmine_table_u64() does for the first cell that it cannot
  * read, and `values` is then incomplete.
  *
  * @param[out] values  Room for column_count numbers of every row, which are written row by row.
@@ -502,17 +474,15 @@ GMINE_API gmine_status gmine_table_u64(const gmine_table *table, size_t row, siz
 GMINE_API gmine_status gmine_table_u64_columns(const gmine_table *table, size_t first_column,
                                                size_t column_count, uint64_t *values);
 
-/**
- * Reads any cell as text, with no escaping, and numbers of any magnitude in decimal.
+/** Reads any cell as text, with no escaping, and numbers of any magnitude in decimal.
  *
- * @param scratch  Room in which a short number may be spelled.
- * @return Text that lies in the table or in `scratch`, and lasts as they do; NULL if there is no such cell.
+ * @param scratch  Room in which a short number may be spelled. @return Text that lies in the table or in
+ * `scratch`, and lasts as they do; NULL if there is no such cell.
  */
 GMINE_API const char *gmine_table_text(const gmine_table *table, size_t row, size_t column,
                                        char scratch[GMINE_SCRATCH_SIZE]);
 
-/**
- * Reads the report of what was counted and what really ran. Keys are paths in the JSON output, such as
+/** Reads the report of what was counted and what really ran. Keys are paths in the JSON output, such as
  * "graph.edges", "run.device" and "run.seconds.mine".
  *
  * @return Text that lasts as the table does; NULL if the report has no such key.
@@ -522,21 +492,19 @@ GMINE_API const char *gmine_table_report(const gmine_table *table, const char *k
 /** The report's keys in order; NULL past the last. */
 GMINE_API const char *gmine_table_report_key(const gmine_table *table, size_t index);
 
-/**
- * Writes the table as the command prints it, and flushes the stream.
+/** Writes the table as the command prints it, and flushes the stream.
  *
- * @retval GMINE_ERROR_ARGUMENT  There is no such format, or it does not suit this table.
- * @retval GMINE_ERROR_OVERFLOW  The format is npy, and a count is above 2^64 - 1. Nothing was written.
- * @retval GMINE_ERROR_OUTPUT    A write failed; errno says why.
+ * @retval GMINE_ERROR_ARGUMENT  There is no such format, or it does not suit this table. @retval
+ * GMINE_ERROR_OVERFLOW  The format is npy, and a count is above 2^64 - 1. Nothing was written. @retval
+ * GMINE_ERROR_OUTPUT    A write failed; errno says why.
  */
 GMINE_API gmine_status gmine_table_write(const gmine_table *table, gmine_format format, FILE *stream);
 
-/**
- * Draws a table of patterns as SVG, each beside a bar for its z-score or else its count, and flushes the
+/** Draws a table of patterns as SVG, each beside a bar for its z-score or else its count, and flushes the
  * stream. Of a table with more than 40 rows, the 40 with the longest bars are drawn.
  *
- * @retval GMINE_ERROR_ARGUMENT  The table has no columns `name`, `pattern` and `count`.
- * @retval GMINE_ERROR_OUTPUT    A write failed; errno says why.
+ * @retval GMINE_ERROR_ARGUMENT  The table has no columns `name`, `pattern` and `count`. @retval
+ * GMINE_ERROR_OUTPUT    A write failed; errno says why.
  */
 GMINE_API gmine_status gmine_table_plot(const gmine_table *table, FILE *stream);
 
@@ -561,9 +529,8 @@ typedef struct gmine_option {
 /** Every option and setting in turn; NULL past the last. */
 GMINE_API const gmine_option *gmine_option_at(size_t index);
 
-/**
- * Checks a scope's options as far as is possible without a graph, so that a wrong request can fail before
- * a long load. A job's options are also checked against the context's settings.
+/** Checks a scope's options as far as is possible without a graph, so that a wrong request can fail before a
+ * long load. A job's options are also checked against the context's settings.
  *
  * @retval GMINE_ERROR_ARGUMENT  The scope or an option is wrong; the message gives the nearest valid one.
  */

@@ -2,8 +2,7 @@
 
 #include "engine/runtime/host_memory.h"
 #include "io/ids/bipartite.h"
-#include "io/layout/list_layout.h"
-#include "io/rows/min_weight.h"
+#include "io/rows/pair_weights.h"
 #include "io/text/numbers.h"
 
 /* No graph takes less than its two arrays of offsets, and those of its vertices and slots. */
@@ -40,6 +39,10 @@ gmine_status declare_vertices(const text_source *source, uint64_t count, edge_li
 {
     char where[MESSAGE_SIZE / 2];
     (void)snprintf(where, sizeof where, "%s, line %" PRIu64, source->name, source->lines_read);
+    if (source->options.byte_limit && count > source->options.byte_limit) {
+        return INPUT_ERROR(source, source->lines_read,
+                           "%" PRIu64 " vertices are too many for this kind of file", count);
+    }
     RETURN_IF_FAILED(check_vertex_count(source->context, where, count));
     edges->slot_count = (uint32_t)count;
     edges->every_slot_is_a_vertex = true;
@@ -47,34 +50,57 @@ gmine_status declare_vertices(const text_source *source, uint64_t count, edge_li
     return GMINE_OK;
 }
 
-row_layout declared_layout(const input_options *options, const char *tags, const edge_list *edges)
+gmine_status declared_layout(const text_source *source, const input_options *options, const char *tags,
+                             const char *const *value_names, const edge_list *edges, row_layout *layout)
 {
     size_t first = tags != NULL;
-    return (row_layout){.separator = ' ',
-                        .comment = comment_marks(options),
-                        .columns = {first, first + 1, first + 2},
-                        .weighted = options->has_min_weight,
-                        .tags = tags,
-                        .declared = &edges->ids,
-                        .declared_counts = {edges->slot_count, edges->slot_count}};
+    *layout = (row_layout){.separator = ' ',
+                           .comment = comment_marks(options),
+                           .columns = {first, first + 1, first + 2},
+                           .weighted = options->has_min_weight,
+                           .tags = tags,
+                           .declared = &edges->ids,
+                           .declared_counts = {edges->slot_count, edges->slot_count}};
+    RETURN_IF_FAILED(read_row_filter(source->context, options, &layout->filter));
+    for (size_t i = 0; i < layout->filter.count; i++) {
+        column_choice *column = &layout->filter.conditions[i].column;
+        bool is_target = span_matches(column->name, span_of("target"));
+        if (span_is_among(column->name, value_names)) {
+            column->index = layout->columns[WEIGHT_COLUMN];
+        } else if (is_target || span_matches(column->name, span_of("source"))) {
+            column->index = layout->columns[is_target];
+        } else if (column->name.length) {
+            return INPUT_ERROR(source, 0,
+                               "--keep names %s, but this format's columns are source, target and %s",
+                               excerpt_of(column->name).text, *value_names);
+        }
+    }
+    return GMINE_OK;
 }
 
 gmine_status read_declared_rows(text_source *source, const input_options *options, const row_layout *layout,
-                                bool bipartite, edge_list *edges, uint64_t *rows)
+                                declared_shape shape, edge_list *edges, uint64_t *rows)
 {
     row_store store = {0};
-    row_totals totals = {0};
+    row_findings findings = {0};
     gmine_status status = GMINE_OK;
 
     TRY(store_create(source->context, layout->weighted, edges, &store));
-    TRY(parse_rows(source, layout, &store, &totals));
+    TRY(parse_rows(source, layout, &store, &findings));
+    tell_findings(source, options, layout, &findings);
     TRY(store_close_blocks(&store));
-    if (bipartite) {
-        TRY(separate_declared_sides(source->context, layout->declared_counts, edges));
+    TRY(shape.bipartite ? separate_declared_sides(source->context, layout->declared_counts, edges)
+                        : GMINE_OK);
+    pair_rule rule = min_weight_rule(options, edges);
+    if (shape.skew && layout->weighted) {
+        /* The two directions of a pair would always sum to 0, so each stands alone. */
+        rule.directed = true;
+        edges->symmetric = false;
+        TRY(store_mirror_rows(&store, -1));
     }
-    TRY(drop_light_pairs(&store, options));
+    TRY(drop_pairs(&store, rule));
 done:
-    *rows = totals.rows;
+    *rows = findings.rows + findings.found[FOUND_DROPPED].count;
     store_free(&store);
     return status;
 }

@@ -13,12 +13,19 @@ gmine_status check_vertex_count(gmine_context *context, const char *where, uint6
 /* Checks the count that the line just read declares, and makes the vertices 1 to that count. */
 gmine_status declare_vertices(const text_source *source, uint64_t count, edge_list *edges);
 
-/* Blank-separated rows of two declared ids, after a tag if there are tags, and before any weight. */
-row_layout declared_layout(const input_options *options, const char *tags, const edge_list *edges);
+/* Blank-separated rows of two declared ids, after a tag if there are tags, and before any value. --keep knows
+ * the ids as `source` and `target`, and the value by one of `value_names`, which ends in NULL. */
+gmine_status declared_layout(const text_source *source, const input_options *options, const char *tags,
+                             const char *const *value_names, const edge_list *edges, row_layout *layout);
 
-/* Reads the rest of the source, and gives the number of rows before any were dropped as too light. */
+typedef struct {
+    bool bipartite;
+    bool skew; /* The reverse of each row has the opposite weight. */
+} declared_shape;
+
+/* Reads the rest of the source, and gives the number of rows before any were dropped. */
 gmine_status read_declared_rows(text_source *source, const input_options *options, const row_layout *layout,
-                                bool bipartite, edge_list *edges, uint64_t *rows);
+                                declared_shape shape, edge_list *edges, uint64_t *rows);
 
 /* Says that the file holds another number of `things` than the line declares. */
 gmine_status wrong_count(const text_source *source, uint64_t line, const char *things, uint64_t declared,

@@ -1,28 +1,23 @@
 #include "io/formats/file_format.h"
 
-#include "io/layout/list_layout.h"
+#include "io/text/fields.h"
 #include "io/text/numbers.h"
 #include "prims/integers.h"
 
-enum { START_BYTES = 512, BZIP2_MARK_OFFSET = 4, TAR_MARK_OFFSET = 257 };
+enum { START_BYTES = 512, XML_PROLOGUE_BYTES = 4096 };
 
 typedef struct {
     const char *start, *name;
 } signature;
 
 static const signature binary_signatures[] = {
-    {"PK\3\4", "a zip archive, or a spreadsheet such as xlsx"},
     {"\xD0\xCF\x11\xE0", "an Excel or Word document"},
-    {"\xFD\x37zXZ", "compressed with xz"},
-    {"\x28\xB5\x2F\xFD", "compressed with zstd"},
-    {"\x04\x22\x4D\x18", "compressed with lz4"},
-    {"\x1F\x8B", "compressed with gzip twice"},
     {"\x1F\x9D", "compressed with compress"},
     {"7z\xBC\xAF", "a 7-Zip archive"},
     {"Rar!\x1A", "a RAR archive"},
     {"\x93NUMPY", "a NumPy array"},
     {"\x89HDF", "HDF5"},
-    {"PAR1\x15", "Parquet"},
+    {"PAR1\x15", "Parquet (the Python package takes it as an Arrow table)"},
     {"\x89GMG", "a .gmg file in the place of text"},
     {"%PDF-", "a PDF document"},
 };
@@ -33,14 +28,6 @@ static const signature text_signatures[] = {
     {"<!doctypehtml", "an HTML web page"},
     {"<html", "an HTML web page"},
     {"<head>", "an HTML web page"},
-    {"<?xml", "XML, such as GraphML, GEXF or HTML"},
-    {"<!--", "XML, such as GraphML, GEXF or HTML"},
-    {"<graphml", "GraphML"},
-    {"<gexf", "GEXF"},
-    {"graph[", "GML"},
-    {"creator\"", "GML"},
-    {"*vertices", "Pajek"},
-    {"*network", "Pajek"},
     {"graph~{", "Graphviz DOT"},
     {"digraph~{", "Graphviz DOT"},
     {"strict~{", "Graphviz DOT"},
@@ -55,29 +42,30 @@ static const signature text_signatures[] = {
 };
 
 static const struct {
+    const char *start;
+    input_format format;
+} format_signatures[] = {
+    {"<?xml", INPUT_GRAPHML},    {"<!--", INPUT_GRAPHML},
+    {"<graphml", INPUT_GRAPHML}, {"<!doctypegraphml", INPUT_GRAPHML},
+    {"<gexf", INPUT_GEXF},       {"graph[", INPUT_GML},
+    {"creator\"", INPUT_GML},    {"version9graph[", INPUT_GML},
+    {"*vertices", INPUT_PAJEK},  {"*network", INPUT_PAJEK},
+};
+
+static const struct {
     const char *ending;
     input_format format;
     const char *unsupported;
 } extensions[] = {
-    {".mtx", INPUT_MTX, NULL},
-    {".lg", INPUT_LG, NULL},
-    {".clq", INPUT_DIMACS, NULL},
-    {".col", INPUT_DIMACS, NULL},
-    {".gr", INPUT_DIMACS, NULL},
-    {".dimacs", INPUT_DIMACS, NULL},
-    {".graph", INPUT_METIS, NULL},
-    {".metis", INPUT_METIS, NULL},
-    {".sif", INPUT_AUTO, "SIF"},
-    {".gml", INPUT_AUTO, "GML"},
-    {".dot", INPUT_AUTO, "Graphviz DOT"},
-    {".lgl", INPUT_AUTO, "LGL"},
-    {".adjlist", INPUT_AUTO, "an adjacency list"},
+    {".mtx", INPUT_MTX, NULL},         {".lg", INPUT_LG, NULL},
+    {".clq", INPUT_DIMACS, NULL},      {".col", INPUT_DIMACS, NULL},
+    {".gr", INPUT_DIMACS, NULL},       {".dimacs", INPUT_DIMACS, NULL},
+    {".graph", INPUT_METIS, NULL},     {".metis", INPUT_METIS, NULL},
+    {".mgraph", INPUT_METIS, NULL},    {".gml", INPUT_GML, NULL},
+    {".graphml", INPUT_GRAPHML, NULL}, {".gexf", INPUT_GEXF, NULL},
+    {".sif", INPUT_AUTO, "SIF"},       {".dot", INPUT_AUTO, "Graphviz DOT"},
+    {".lgl", INPUT_AUTO, "LGL"},       {".adjlist", INPUT_AUTO, "an adjacency list"},
 };
-
-static bool holds_at(span text, size_t offset, const char *bytes)
-{
-    return text.length >= offset + strlen(bytes) && memcmp(text.start + offset, bytes, strlen(bytes)) == 0;
-}
 
 static bool starts_loosely(span text, const char *pattern)
 {
@@ -120,18 +108,14 @@ gmine_status refuse_unsupported(const text_source *source, bool text_too)
     span start = {source->unread.start, min_u64(source->unread.length, START_BYTES)};
     const char *name = NULL;
     for (size_t i = 0; i < ARRAY_LENGTH(binary_signatures); i++) {
-        name = holds_at(start, 0, binary_signatures[i].start) ? binary_signatures[i].name : name;
+        name = span_holds_at(start, 0, binary_signatures[i].start) ? binary_signatures[i].name : name;
     }
-    if (holds_at(start, 0, "BZh") && holds_at(start, BZIP2_MARK_OFFSET, "1AY&SY") &&
-        is_digit(start.start[3])) {
-        name = "compressed with bzip2";
-    }
-    name = holds_at(start, TAR_MARK_OFFSET, "ustar") && span_holds(start, '\0') ? "a tar archive" : name;
     if (name) {
         return INPUT_ERROR(source, 0, "this is %s, which is not supported; unpack it or save it as text",
                            name);
     }
-    if (span_holds(start, '\0') || holds_at(start, 0, "\xFF\xFE") || holds_at(start, 0, "\xFE\xFF")) {
+    if (span_holds(start, '\0') || span_holds_at(start, 0, "\xFF\xFE") ||
+        span_holds_at(start, 0, "\xFE\xFF")) {
         return INPUT_ERROR(source, 0,
                            "this holds zero bytes or is otherwise not UTF-8 text; if it is text, name its "
                            "encoding, as in --encoding UTF-16");
@@ -148,8 +132,11 @@ gmine_status refuse_unsupported(const text_source *source, bool text_too)
 
 static bool has_extension(const text_source *source, const char *ending)
 {
-    span name = span_of(source->name);
-    name.length -= span_ends_with(name, span_of(".gz")) ? strlen(".gz") : 0;
+    static const char *const packings[] = {".gz", ".xz", ".bz2", ".zst", ".lz4"};
+    span name = span_of(source_file_name(source));
+    for (size_t i = 0; i < ARRAY_LENGTH(packings); i++) {
+        name.length -= span_ends_with(name, span_of(packings[i])) ? strlen(packings[i]) : 0;
+    }
     return span_ends_with(name, span_of(ending));
 }
 
@@ -198,13 +185,21 @@ static input_format format_by_content(span text, const char *comment)
     }
     rest = text;
     first = take_row(&rest, comment);
+    for (size_t i = 0; i < ARRAY_LENGTH(format_signatures); i++) {
+        if (starts_loosely(span_between(first.start, span_end(text)), format_signatures[i].start)) {
+            bool is_gexf =
+                *format_signatures[i].start == '<' &&
+                memmem(text.start, min_u64(text.length, XML_PROLOGUE_BYTES), "<gexf", strlen("<gexf"));
+            return is_gexf ? INPUT_GEXF : format_signatures[i].format;
+        }
+    }
     span after_first = rest;
     span second = take_row(&after_first, comment);
     bool opens_graph = has_tag(first, 't') && span_equals(field_at(first, ' ', 1), span_of("#"));
     if (opens_graph || ((has_tag(first, 't') || is_vertex_line(first)) && is_vertex_line(second))) {
         return INPUT_LG;
     }
-    while (has_tag(first, 'c')) {
+    while (first.length && *span_trim(first).start == 'c') {
         first = take_row(&rest, comment);
     }
     bool states_problem =

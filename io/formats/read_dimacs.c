@@ -1,14 +1,16 @@
 /* DIMACS: `c` comments, `p kind vertices edges`, and then `e u v` edges or `a u v length` arcs. */
 #include "io/formats/declared.h"
 #include "io/formats/file_format.h"
-#include "io/layout/list_layout.h"
 
 static const char *other_line_problem(span line)
 {
-    /* An `n` line gives a vertex a weight or a role. */
-    return has_tag(line, 'c') || has_tag(line, 'n')
+    /* A comment needs no space after its `c`. An `n` line gives a vertex a weight or a role, and `d`, `v` and
+     * `x` lines say how a geometric graph was made. */
+    line = span_trim(line);
+    bool is_remark = line.length && *line.start == 'c';
+    return is_remark || has_tag(line, 'n') || has_tag(line, 'd') || has_tag(line, 'v') || has_tag(line, 'x')
                ? NULL
-               : "expected a `c` or `n` line, or an edge with the same tag as the first";
+               : "expected a `c`, `n`, `d`, `v` or `x` line, or an edge with the same tag as the first";
 }
 
 static gmine_status next_statement(text_source *source, const input_options *options, span *line)
@@ -41,11 +43,13 @@ gmine_status read_dimacs(text_source *source, const input_options *options, edge
     edges->symmetric = line.start && !has_tag(line, 'a');
     source_put_back(source, line);
     const char *tag = edges->symmetric ? "e" : "a";
-    row_layout layout = declared_layout(options, tagged ? tag : NULL, edges);
+    row_layout layout;
+    RETURN_IF_FAILED(declared_layout(source, options, tagged ? tag : NULL,
+                                     (const char *const[]){"weight", NULL}, edges, &layout));
     layout.other_line_problem = other_line_problem;
     layout.comment = tagged ? layout.comment : "c";
     uint64_t rows = 0;
-    RETURN_IF_FAILED(read_declared_rows(source, options, &layout, false, edges, &rows));
+    RETURN_IF_FAILED(read_declared_rows(source, options, &layout, (declared_shape){0}, edges, &rows));
 
     /* Published files count an edge once and list it twice, or the reverse. */
     if (rows != counts[1] && edges->symmetric &&

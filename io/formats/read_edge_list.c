@@ -1,83 +1,99 @@
 /* Edge lists: two ids a row, among any other columns. */
 #include "engine/runtime/host_memory.h"
+#include "io/formats/declaring_comments.h"
 #include "io/formats/readers.h"
 #include "io/ids/bipartite.h"
-#include "io/layout/format_warnings.h"
-#include "io/layout/similar_ids.h"
-#include "io/rows/min_weight.h"
-
-static bool is_konect_bipartite(span text)
-{
-    span line = text.length ? take_line(&text) : text;
-    return span_equals(field_at(line, ' ', 0), span_of("%")) &&
-           span_equals(field_at(line, ' ', 1), span_of("bip"));
-}
+#include "io/ids/doubtful_ids.h"
+#include "io/layout/list_layout.h"
+#include "io/rows/pair_weights.h"
 
 /* The sample held too little text to tell, so the whole list decides. */
-static gmine_status judge_text_rows(const text_source *source, const row_totals *totals)
+static gmine_status judge_text_rows(const text_source *source, const row_findings *findings)
 {
-    const text_row_tally *text = &totals->text_rows;
-    if (!text->negative && !enough_text(text->count, totals->rows)) {
+    const finding *text = &findings->found[FOUND_TEXT];
+    if (!findings->has_negative_id && !enough_text(text->count, findings->rows)) {
         return INPUT_ERROR(source, text->first_line,
                            "%s is not a whole number, unlike most ids; mend the row, skip a title with "
                            "--skip-lines, or take all ids as they stand with --ids text",
-                           text->first_id.text);
+                           text->first.text);
     }
     if (!source_can_rewind(source)) {
         return INPUT_ERROR(source, text->first_line,
                            "%s makes the ids text, but a pipe cannot be read again; pass --ids text",
-                           text->first_id.text);
+                           text->first.text);
     }
-    if (!text->negative) {
-        warn_of_mixed_ids(source, text->first_line, text->first_id);
+    if (!findings->has_negative_id) {
+        warn_of_mixed_ids(source, text->first_line, text->first);
     }
     return GMINE_OK;
 }
 
-static gmine_status parse_list(text_source *source, list_layout *layout, row_store *store, edge_list *edges,
-                               row_totals *totals)
+static gmine_status parse_list(list_layout *layout, row_store *store, edge_list *edges,
+                               row_findings *findings)
 {
+    text_source *source = layout->source;
     uint64_t lines_above = source->lines_read;
+    *findings = layout->above;
     RETURN_IF_FAILED(store_create(source->context, layout->rows.weighted, edges, store));
-    RETURN_IF_FAILED(parse_rows(source, &layout->rows, store, totals));
-    if (!totals->text_rows.count) {
+    RETURN_IF_FAILED(parse_rows(source, &layout->rows, store, findings));
+    if (!findings->found[FOUND_TEXT].count) {
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(judge_text_rows(source, totals));
+    RETURN_IF_FAILED(judge_text_rows(source, findings));
     store_free(store);
     edge_list_free(edges);
     layout->rows.text_ids = true;
     layout->rows.separator = layout->text_separator;
     RETURN_IF_FAILED(source_rewind(source));
     RETURN_IF_FAILED(source_skip_lines(source, lines_above));
-    return parse_list(source, layout, store, edges, totals);
+    return parse_list(layout, store, edges, findings);
+}
+
+static void check_row_count(const list_layout *layout, list_declarations declared,
+                            const row_findings *findings)
+{
+    uint64_t rows = findings->rows + findings->found[FOUND_DROPPED].count;
+    check_counts(layout, rows);
+    if (declared.count_line && rows < declared.row_count) {
+        source_tell(layout->source, GMINE_WARNING, declared.count_line,
+                    "%" PRIu64 " edges are declared, but only %" PRIu64
+                    " rows follow; the file may have been cut short",
+                    declared.row_count, rows);
+    }
 }
 
 gmine_status read_edge_list(text_source *source, const input_options *options, edge_list *edges)
 {
     gmine_context *context = source->context;
-    row_sample *sample = NULL;
+    list_declarations declared = read_declaring_comments(source);
+    bool has_events = declared.removes_edges && !options->has_min_weight;
+    list_layout *layout = NULL;
     row_store store = {0};
+    row_findings findings;
     gmine_status status = GMINE_OK;
 
-    bool bipartite = options->bipartite || is_konect_bipartite(source->unread);
-    list_layout layout;
-    possible_counts counts;
-    row_totals totals;
-    TRY(HOST_ALLOCATE(context, sample, 1));
-    TRY(decide_layout(source, options, sample, &layout));
-    TRY(check_sample(source, options, sample, &layout, &counts));
-    TRY(parse_list(source, &layout, &store, edges, &totals));
-    check_counts(source, counts, totals.rows);
-    /* An id whose rows are all too light is still a vertex, so no row may be needed to say so. */
-    TRY(store_finish(&store, !options->has_min_weight));
-    if (bipartite) {
-        TRY(separate_sides(context, edges));
-    }
-    TRY(drop_light_pairs(&store, options));
-    TRY(options->ids == IDS_TEXT ? GMINE_OK : tell_of_similar_ids(source, edges));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, layout, 1));
+    layout->source = source;
+    layout->options = options;
+    layout->declares_columns = declared.is_konect;
+    layout->bipartite = options->bipartite || declared.bipartite;
+    TRY(decide_layout(layout));
+    layout->rows.weighted |= has_events;
+    layout->rows.weights = has_events ? WEIGHT_EVENT : WEIGHT_REAL;
+    TRY(parse_list(layout, &store, edges, &findings));
+    tell_findings(source, options, &layout->rows, &findings);
+    check_row_count(layout, declared, &findings);
+    /* An id whose rows are all dropped by their weights is still a vertex, so no row may be needed to say
+     * so. */
+    TRY(store_finish(&store, !layout->rows.weighted));
+    TRY(layout->bipartite ? separate_sides(context, edges) : GMINE_OK);
+    edges->symmetric = declared.symmetric;
+    TRY(drop_pairs(&store, has_events ? (pair_rule){.directed = !declared.symmetric, .has_events = true}
+                                      : min_weight_rule(options, edges)));
+    TRY(options->ids == IDS_TEXT ? GMINE_OK : tell_of_doubtful_ids(source, layout->rows.columns, edges));
 done:
     store_free(&store);
-    host_free(sample);
+    profile_free(&layout->profile);
+    host_free(layout);
     return status;
 }

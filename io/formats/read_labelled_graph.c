@@ -4,11 +4,11 @@
 #include "io/formats/file_format.h"
 #include "io/ids/key_sort.h"
 #include "io/ids/label_codes.h"
-#include "io/layout/list_layout.h"
 #include "io/text/numbers.h"
 
 typedef struct {
     text_source *source;
+    const input_options *options;
     id_dictionary labels;
     keyed_value *vertices; /* An id, with its draft label packed beside the line's distance from the first. */
     uint64_t count, capacity;
@@ -40,11 +40,8 @@ static gmine_status read_vertex(vertex_reader *reader, span line)
         return INPUT_ERROR(source, source->lines_read,
                            "expected `v ID LABEL`, with a whole number as the id");
     }
-    RETURN_IF_FAILED(draft_label(source, &reader->labels, &parts[2], &draft));
-    if (reader->count == reader->capacity) {
-        RETURN_IF_FAILED(HOST_RESIZE(source->context, reader->vertices, 2 * reader->capacity + 1024));
-        reader->capacity = 2 * reader->capacity + 1024;
-    }
+    RETURN_IF_FAILED(draft_label(source, &reader->labels, &parts[2], reader->options->default_label, &draft));
+    RETURN_IF_FAILED(HOST_GROW(source->context, reader->vertices, reader->capacity, reader->count + 1));
     reader->first_line = reader->count ? reader->first_line : source->lines_read;
     uint32_t distance = (uint32_t)(source->lines_read - reader->first_line);
     reader->vertices[reader->count++] = (keyed_value){id, edge_pack(draft, distance)};
@@ -81,15 +78,16 @@ static gmine_status settle_vertices(vertex_reader *reader, edge_list *edges)
 }
 
 /* Starts at the row in `line`, and leaves the first other row unread. */
-static gmine_status read_vertices(text_source *source, const char *comment, span line, edge_list *edges)
+static gmine_status read_vertices(text_source *source, const input_options *options, span line,
+                                  edge_list *edges)
 {
-    vertex_reader reader = {.source = source};
+    vertex_reader reader = {.source = source, .options = options};
     gmine_status status = GMINE_OK;
 
     TRY(dictionary_create(source->context, true, &reader.labels));
     while (line.start && has_tag(line, 'v')) {
         TRY(read_vertex(&reader, line));
-        TRY(source_next_row(source, comment, &line));
+        TRY(source_next_row(source, comment_marks(options), &line));
     }
     source_put_back(source, line);
     TRY(settle_vertices(&reader, edges));
@@ -109,15 +107,29 @@ gmine_status read_labelled_graph(text_source *source, const input_options *optio
         counts_line = parse_counts(line, 1, counts, 2) == 2 ? source->lines_read : 0;
         RETURN_IF_FAILED(source_next_row(source, comment_marks(options), &line));
     }
-    RETURN_IF_FAILED(read_vertices(source, comment_marks(options), line, edges));
+    RETURN_IF_FAILED(read_vertices(source, options, line, edges));
 
-    row_layout layout = declared_layout(options, "e", edges);
+    row_layout layout;
+    RETURN_IF_FAILED(
+        declared_layout(source, options, "e", (const char *const[]){"label", NULL}, edges, &layout));
+    if (!layout.weighted && !layout.filter.count && source->unread.length) {
+        span rest = source->unread;
+        span label = field_at(take_line(&rest), ' ', layout.columns[WEIGHT_COLUMN]);
+        (void)snprintf(layout.usual_label, HEADING_SIZE, "%.*s", (int)label.length, label.start);
+        layout.watch = WATCH_LABELS;
+    }
     layout.other_line_problem = other_line_problem;
     uint64_t rows = 0;
-    RETURN_IF_FAILED(read_declared_rows(source, options, &layout, false, edges, &rows));
+    RETURN_IF_FAILED(read_declared_rows(source, options, &layout, (declared_shape){0}, edges, &rows));
 
     /* The line is `t VERTICES EDGES` in one dialect, and `t NUMBER VERTICES` in another. */
     if (!counts_line || counts[1] == edges->slot_count) {
+        if (counts_line && counts[0] == counts[1] && counts[0] > 1 && rows < counts[1]) {
+            source_tell(source, GMINE_WARNING, counts_line,
+                        "%" PRIu64 " edges seem to be declared, but only %" PRIu64
+                        " follow; the file may have been cut short",
+                        counts[1], rows);
+        }
         return GMINE_OK;
     }
     if (counts[0] != edges->slot_count) {

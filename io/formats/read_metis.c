@@ -1,8 +1,8 @@
 /* METIS: `vertices edges [format [weights]]`, and then a line of neighbours for each vertex. A line's place
  * says whose it is, so one thread reads them. */
 #include "io/formats/declared.h"
-#include "io/layout/list_layout.h"
-#include "io/rows/min_weight.h"
+#include "io/rows/pair_weights.h"
+#include "io/text/fields.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
 #include "io/text/unicode.h"
@@ -53,15 +53,7 @@ static gmine_status add_neighbour(metis_reader *reader, uint32_t vertex, uint32_
         return GMINE_OK;
     }
     reader->imbalance += neighbour > vertex ? hash : 0;
-    row_writer *writer = &reader->store.writers[0];
-    if (writer->count == writer->capacity) {
-        RETURN_IF_FAILED(store_reserve(&reader->store, writer, SLICE_ROWS));
-    }
-    if (writer->weights) {
-        writer->weights[writer->count] = weight;
-    }
-    writer->rows[writer->count++] = edge_pack(vertex, neighbour);
-    return GMINE_OK;
+    return store_add_row(&reader->store, edge_pack(vertex, neighbour), weight);
 }
 
 static gmine_status read_neighbours(metis_reader *reader, uint32_t vertex, span line)
@@ -142,7 +134,7 @@ gmine_status read_metis(text_source *source, const input_options *options, edge_
     TRY(store_create(source->context, options->has_min_weight, edges, &reader.store));
     TRY(read_lists(&reader, comment_marks(options)));
     TRY(store_close_blocks(&reader.store));
-    TRY(drop_light_pairs(&reader.store, options));
+    TRY(drop_pairs(&reader.store, min_weight_rule(options, edges)));
 done:
     store_free(&reader.store);
     return status;

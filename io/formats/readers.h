@@ -9,3 +9,8 @@ gmine_status read_matrix_market(text_source *source, const input_options *option
 gmine_status read_labelled_graph(text_source *source, const input_options *options, edge_list *edges);
 gmine_status read_dimacs(text_source *source, const input_options *options, edge_list *edges);
 gmine_status read_metis(text_source *source, const input_options *options, edge_list *edges);
+
+/* GraphML or GEXF, as the root element says. */
+gmine_status read_xml_graph(text_source *source, const input_options *options, edge_list *edges);
+gmine_status read_gml(text_source *source, const input_options *options, edge_list *edges);
+gmine_status read_pajek(text_source *source, const input_options *options, edge_list *edges);

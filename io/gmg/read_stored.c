@@ -4,8 +4,8 @@
 
 #include "engine/graph/graph_image.h"
 #include "engine/runtime/host_memory.h"
-#include "io/formats/vertex_labels.h"
 #include "io/gmg/stored_checks.h"
+#include "io/vertices/vertex_files.h"
 #include "prims/integers.h"
 
 /* No sum of sizes can wrap below this. */
@@ -13,16 +13,14 @@ static const uint64_t count_limit = (uint64_t)1 << 56;
 
 static gmine_status check_options(const text_source *source, const input_options *options)
 {
-    bool for_labels_only = (options->comment || options->encoding) && !options->vertex_labels;
-    if (options->format || options->columns || options->skip_lines || options->delimiter || options->ids ||
-        options->bipartite || options->has_min_weight || for_labels_only) {
-        return SET_ERROR(
-            source->context, GMINE_ERROR_ARGUMENT,
-            "%.500s is a .gmg file, which takes only --directed and --vertex-labels; options for "
-            "text apply when the text is converted",
-            source->name);
+    const char *flag = options->ids ? "--ids" : option_outside(options, 0);
+    if (flag) {
+        return SET_ERROR(source->context, GMINE_ERROR_ARGUMENT,
+                         "%.500s is a .gmg file, which takes only --directed and --vertex-labels, and not "
+                         "%s; options for text apply when the text is converted",
+                         source->name, flag);
     }
-    return GMINE_OK;
+    return options->vertex_labels ? GMINE_OK : refuse_idle_default_label(source->context, options);
 }
 
 static gmine_status wrong_size(const text_source *source, uint64_t found, uint64_t file_bytes)
@@ -80,22 +78,22 @@ static gmine_status read_header(const text_source *source, stored_header *header
 /* A stream goes into fresh pages, which cost nothing until it has really filled them. */
 static gmine_status copy_stream(text_source *source, uint64_t file_bytes, graph_image *image)
 {
-    uint64_t room = file_bytes + BYTE_STREAM_STEP;
-    char *pages = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    uint64_t mapped = file_bytes + BYTE_STREAM_STEP;
+    char *pages = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) {
         return SET_ERROR(source->context, GMINE_ERROR_MEMORY,
-                         "out of host memory: the system refused %" PRIu64 " bytes", room);
+                         "out of host memory: the system refused %" PRIu64 " bytes", mapped);
     }
-    (void)madvise(pages, room, MADV_HUGEPAGE);
+    (void)madvise(pages, mapped, MADV_HUGEPAGE);
     image->start = pages;
-    image->mapped_bytes = room;
+    image->mapped_bytes = mapped;
 
     span start = source_start(source);
     uint64_t filled = start.length;
     memcpy(pages, start.start, min_u64(filled, file_bytes));
     for (size_t added = 1; added && filled <= file_bytes; filled += added) {
         RETURN_IF_FAILED(
-            byte_stream_read(source->stream, pages + filled, min_u64(room - filled, 1 << 20), &added));
+            byte_stream_read(source->stream, pages + filled, min_u64(mapped - filled, 1 << 20), &added));
     }
     return filled == file_bytes ? GMINE_OK : wrong_size(source, filled, file_bytes);
 }
@@ -162,7 +160,7 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
 }
 
 /* The reader of labels takes an edge list, in which a loop can stand for each vertex. */
-static gmine_status replace_labels(const input_options *options, uint32_t slot_count, gmine_graph *graph)
+static gmine_status relabel(const input_options *options, uint32_t slot_count, gmine_graph *graph)
 {
     const csr_view *view = host_csr(graph);
     graph_image *image = graph->image;
@@ -173,7 +171,7 @@ static gmine_status replace_labels(const input_options *options, uint32_t slot_c
     for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++) {
         loops.rows[vertex] = edge_pack(graph->slots[vertex], graph->slots[vertex]);
     }
-    TRY(read_vertex_labels(graph->context, options, &edges));
+    TRY(read_vertex_files(graph->context, options, &edges));
     TRY(HOST_ALLOCATE(graph->context, image->labels, view->vertex_count));
     for (uint32_t vertex = 0; vertex < view->vertex_count; vertex++) {
         image->labels[vertex] = edges.labels[graph->slots[vertex]];
@@ -212,5 +210,5 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
     point_into_image(graph, &header, &layout, options->directed);
     RETURN_IF_FAILED(check_stored_names(graph, &header, source->name));
     RETURN_IF_FAILED(check_stored_lists(graph, source->name));
-    return options->vertex_labels ? replace_labels(options, header.ids.count, graph) : GMINE_OK;
+    return options->vertex_labels ? relabel(options, header.ids.count, graph) : GMINE_OK;
 }

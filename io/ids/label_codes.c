@@ -32,11 +32,14 @@ done:
 }
 
 gmine_status draft_label(const text_source *source, id_dictionary *drafts, const field *label,
-                         uint32_t *draft)
+                         const char *default_label, uint32_t *draft)
 {
-    const char *problem = label->text.length ? name_problem(label) : "the vertex has no label";
+    const field *given =
+        label->text.length || !default_label ? label : &(field){.text = span_trim(span_of(default_label))};
+    const char *problem =
+        given->text.length ? name_problem(given) : "the vertex has no label; --default-label gives it one";
     return problem ? INPUT_ERROR(source, source->lines_read, "%s", problem)
-                   : look_up_field(drafts, label, true, draft);
+                   : look_up_field(drafts, given, true, draft);
 }
 
 static int compare_labels(const void *first, const void *second)
@@ -84,4 +87,14 @@ done:
     host_free(codes);
     host_free(entries);
     return status;
+}
+
+gmine_status replace_labels(const id_dictionary *drafts, uint32_t **by_slot, edge_list *edges)
+{
+    host_free(edges->labels);
+    name_table_free(&edges->label_names);
+    edges->label_count = 0;
+    edges->labels = *by_slot;
+    *by_slot = NULL;
+    return edges->labels ? settle_labels(drafts, false, edges) : GMINE_OK;
 }

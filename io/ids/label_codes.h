@@ -5,13 +5,17 @@
 #include "io/text/fields.h"
 #include "io/text/text_source.h"
 
-/* Gives the label, of the line just read, a draft code from a dictionary of text. */
+/* Gives the label, of the line just read, a draft code from a dictionary of text. An empty one is
+ * `default_label`, or an error if that is NULL. */
 gmine_status draft_label(const text_source *source, id_dictionary *drafts, const field *label,
-                         uint32_t *draft);
+                         const char *default_label, uint32_t *draft);
 
 /* Replaces the drafts in edges->labels by codes, and sets the names. If every label is a whole number and
  * `keep_text` is false, the labels are numbers, and 7 is 07. */
 gmine_status settle_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges);
+
+/* The same for drafts by slot, which are moved into the edge list in place of any labels that it has. */
+gmine_status replace_labels(const id_dictionary *drafts, uint32_t **by_slot, edge_list *edges);
 
 /* Finds or adds a field that name_problem() has passed. With `add` false, *slot is UINT32_MAX if absent. */
 gmine_status look_up_field(id_dictionary *dictionary, const field *name, bool add, uint32_t *slot);

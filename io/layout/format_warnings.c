@@ -1,13 +1,11 @@
-#include "io/layout/format_warnings.h"
-
+/* Signs that a file which reads as an edge list is something else, or starts with something else. */
+#include "io/layout/columns.h"
 #include "io/layout/headings.h"
-#include "io/layout/id_overlap.h"
 #include "io/text/numbers.h"
-#include "io/text/unicode.h"
 #include "prims/integers.h"
 
-/* Fewer rows than this show no habit, and few edge lists have this many columns and no header. */
-enum { TELLING_ROWS = 5, UNUSUAL_WIDTH = 8 };
+/* Few edge lists have this many columns and no header. */
+enum { UNUSUAL_WIDTH = 8 };
 
 /* Whether the cells from column `left` on are a square of 0 and 1, or of numbers around a diagonal of 0. */
 static bool is_matrix(const row_sample *sample, size_t top, size_t left)
@@ -36,11 +34,24 @@ static bool is_matrix(const row_sample *sample, size_t top, size_t left)
     return binary || (zero_diagonal && rows > 3);
 }
 
-static gmine_status refuse_other_shapes(const text_source *source, const row_sample *sample,
-                                        const list_layout *layout)
+/* Whether, in every row, the first number counts the others. */
+static bool has_counted_lists(const row_sample *sample, size_t top)
+{
+    size_t counted = 0;
+    for (size_t row = top; row < sample->count; row++) {
+        uint64_t count = 0;
+        counted +=
+            parse_whole(sample_field(sample, row, 0), &count) && count + 1 == sample_width(sample, row);
+    }
+    return counted == sample->count - top && counted > 2;
+}
+
+static gmine_status refuse_other_shapes(const list_layout *layout)
 {
     static const char *const relations[] = {"pp", "pd", NULL};
     static const char *const arrows[] = {"-", "--", "->", "-->", "<->", "=>", NULL};
+    const text_source *source = layout->source;
+    const row_sample *sample = &layout->sample;
     size_t top = layout->first_row;
     uint64_t line = sample->rows[top].line;
     bool matrix = false;
@@ -53,13 +64,27 @@ static gmine_status refuse_other_shapes(const text_source *source, const row_sam
                            "this square table looks like an adjacency matrix, which is not supported; save "
                            "it as an edge list, or pass --columns 1,2 if it is one");
     }
+    /* Skipping the count would make an edge of each degree and first neighbour. */
+    bool is_ragged = false;
+    for (size_t row = top + 2; row < sample->count; row++) {
+        is_ragged |= sample_width(sample, row) > sample_width(sample, row - 1) + 1;
+    }
+    if (sample_width(sample, top) == 1 && looks_numeric(sample_field(sample, top, 0)) &&
+        (is_ragged || has_counted_lists(sample, top + 1))) {
+        return INPUT_ERROR(source, line,
+                           "a count above rows of neighbours looks like %sadjacency lists, which are not "
+                           "supported; save the graph as an edge list",
+                           has_counted_lists(sample, top + 1) ? "LAD or other " : "");
+    }
     span middle = sample_field(sample, top, 1);
-    bool has_third = !layout->has_header && sample_field(sample, top, 2).length;
+    bool has_third = !layout->header_kind && sample_field(sample, top, 2).length;
     if (has_third && (span_is_among(middle, relations) || span_is_among(middle, arrows))) {
         excerpt text = excerpt_of(middle);
-        return INPUT_ERROR(
-            source, line, "%s stands between the ids%s; --columns 1,3 reads rows of one edge each", text.text,
-            span_is_among(middle, relations) ? ", as in SIF, which is not supported" : "");
+        return INPUT_ERROR(source, line, "%s stands between the ids%s; %s", text.text,
+                           span_is_among(middle, relations) ? ", as in SIF, which is not supported" : "",
+                           layout->rows.widest > 3 ? "if a row holds several edges, save the graph as an "
+                                                     "edge list, and otherwise pass --columns 1,3"
+                                                   : "--columns 1,3 reads rows of one edge each");
     }
     return GMINE_OK;
 }
@@ -113,10 +138,78 @@ static size_t plain_width(const row_sample *sample, size_t row)
     return width;
 }
 
-/* Spaces may lie inside names, or between the many neighbours of an adjacency list. */
-static bool warn_of_further_columns(const text_source *source, const row_sample *sample,
-                                    const list_layout *layout)
+/* pandas heads columns that have no names 0, 1, 2. Ids that small would come again, or have others near
+ * them. */
+static bool first_row_numbers_columns(const row_sample *sample)
 {
+    uint64_t number = 0;
+    bool numbers = sample->count >= TELLING_ROWS;
+    for (size_t column = 0; numbers && column < sample_width(sample, 0); column++) {
+        numbers = parse_whole(sample_field(sample, 0, column), &number) && number == column;
+    }
+    for (size_t cell = 2; numbers && cell < 2 * sample->count; cell++) {
+        numbers = !parse_whole(sample_field(sample, cell / 2, cell % 2), &number) || number >= 10;
+    }
+    return numbers;
+}
+
+/* A table with a row for each thing of one kind and a column for each of another, which is mostly zeros. */
+static bool is_incidence_matrix(const list_layout *layout)
+{
+    const row_sample *sample = &layout->sample;
+    size_t left = layout->rows.columns[1];
+    size_t zeros = 0;
+    size_t zero_ends = 0;
+    size_t cells = 0;
+    for (size_t row = layout->first_row + 1; row < sample->count; row++) {
+        field_reader reader = fields_of(sample->rows[row].text, sample->separator);
+        field cell;
+        for (size_t column = 0; next_field(&reader, &cell) && column < PROFILED_COLUMNS; column++) {
+            if (column >= left && !looks_numeric(cell.text)) {
+                return false;
+            }
+            cells += column >= left;
+            zeros += column >= left && is_zero(cell.text);
+            zero_ends += column == left && is_zero(cell.text);
+        }
+    }
+    bool has_binary_end = left < layout->profile.width && layout->profile.columns[left].distinct <= 2;
+    return layout->rows.narrowest >= 4 && layout->profile.rows >= 3 && 4 * zeros >= cells &&
+           (has_binary_end || 3 * zero_ends >= layout->profile.rows);
+}
+
+/* Returns whether it warned. No choice of columns would make these edge lists. */
+static bool warn_of_other_shapes(const list_layout *layout)
+{
+    const row_sample *sample = &layout->sample;
+    const row_layout *rows = &layout->rows;
+    size_t count = sample->count - layout->first_row;
+    const char *shape = NULL;
+    if (sample->whole_file && (count == 2 || (count == 3 && rows->narrowest >= 2 * UNUSUAL_WIDTH)) &&
+        rows->narrowest == rows->widest && rows->narrowest >= TELLING_ROWS &&
+        layout->profile
+            .columns[rows->narrowest < PROFILED_COLUMNS ? rows->narrowest - 1 : PROFILED_COLUMNS - 1]
+            .holds_ids) {
+        shape = "looks like a saved edge_index, with an edge in each column; if it is one, transpose it";
+    } else if (is_incidence_matrix(layout)) {
+        shape =
+            "looks like an incidence or adjacency matrix, which is not supported; save it as an edge list";
+    } else if (rows->widest > rows->narrowest && rows->widest > 2 &&
+               has_counted_lists(sample, layout->first_row)) {
+        shape = "looks like LAD's adjacency lists, which are not supported; save it as an edge list";
+    }
+    if (shape) {
+        source_tell(layout->source, GMINE_WARNING, sample->rows[layout->first_row].line,
+                    "only two fields of each row were read, but this table %s", shape);
+    }
+    return shape != NULL;
+}
+
+/* Spaces may lie inside names, or between the many neighbours of an adjacency list. */
+static void warn_of_further_columns(const list_layout *layout)
+{
+    const text_source *source = layout->source;
+    const row_sample *sample = &layout->sample;
     size_t top = layout->first_row;
     size_t narrowest = SIZE_MAX;
     size_t widest = 0;
@@ -135,88 +228,57 @@ static bool warn_of_further_columns(const text_source *source, const row_sample 
                     "only the first two fields of %s were read; if the others matter, see --columns, "
                     "--delimiter and --input-format",
                     text.text);
-        return true;
-    }
-    return false;
-}
-
-static bool counts_rows(const row_sample *sample, size_t top, size_t column)
-{
-    uint64_t first = 0;
-    uint64_t number = 0;
-    bool counts = parse_whole(sample_field(sample, top, column), &first) && first <= 1;
-    for (size_t row = top + 1; counts && row < sample->count; row++) {
-        counts = parse_whole(sample_field(sample, row, column), &number) && number == first + row - top;
-    }
-    return counts;
-}
-
-/* As when a row number, a time or a relation stands before or between the ends. Small weights are ids by
- * chance, so numbers need more evidence than words. */
-static void warn_of_ids_in_next_column(const text_source *source, const row_sample *sample,
-                                       const list_layout *layout, const id_overlap *overlap)
-{
-    const size_t *columns = layout->rows.columns;
-    size_t top = layout->first_row;
-    bool end_is_no_id = !overlap->ends_share_ids ||
-                        (counts_rows(sample, top, columns[0]) && !counts_rows(sample, top, columns[1]));
-    if (2 * overlap->next_ids > overlap->next_values &&
-        (overlap->next_is_text ? overlap->next_ids > 2 : overlap->next_ids > TELLING_ROWS && end_is_no_id)) {
-        source_tell(source, GMINE_WARNING, sample->rows[top].line,
-                    "the ends were read from columns %zu and %zu, but column %zu holds ids too; --columns "
-                    "chooses the ends",
-                    columns[0] + 1, columns[1] + 1, columns[WEIGHT_COLUMN] + 1);
     }
 }
 
-static bool is_only_lone_row(const row_sample *sample, const list_layout *layout, const id_overlap *overlap,
-                             size_t row)
+static bool is_only_lone_row(const list_layout *layout, size_t row)
 {
-    return sample->count - layout->first_row >= TELLING_ROWS && overlap->lone_rows == 1 &&
-           overlap->lone_row == row;
+    const sample_profile *profile = &layout->profile;
+    size_t top = layout->sample.count - profile->rows;
+    bool is_only = row >= top && profile->rows >= TELLING_ROWS && are_profiled(profile, layout->rows.columns);
+    for (size_t other = 0; is_only && other < profile->rows; other++) {
+        is_only = is_lone_row(profile, layout->rows.columns, other) == (top + other == row);
+    }
+    return is_only;
 }
 
 /* A rule under the header, a total under the list, or the header again in another letter case. */
-static void warn_of_stray_row(const text_source *source, const row_sample *sample, const list_layout *layout,
-                              const id_overlap *overlap)
+static void warn_of_stray_row(const list_layout *layout)
 {
+    const row_sample *sample = &layout->sample;
     for (size_t row = max_u64(layout->first_row, 1); row < sample->count; row++) {
         bool at_an_end = row == layout->first_row || (sample->whole_file && row + 1 == sample->count);
-        bool like_header = layout->has_header;
+        bool like_header = layout->header_kind == HEADER_SURE;
         bool is_header = true; /* The parser refuses that. */
         for (unsigned side = 0; like_header && side < 2; side++) {
             span id = sample_field(sample, row, layout->rows.columns[side]);
             like_header = id.length && span_matches(id, span_of(layout->rows.headings[side]));
             is_header &= span_equals(id, span_of(layout->rows.headings[side]));
         }
-        if (like_header ? !is_header : at_an_end && is_only_lone_row(sample, layout, overlap, row)) {
-            excerpt text = excerpt_of(sample->rows[row].text);
-            source_tell(source, GMINE_WARNING, sample->rows[row].line, "%s %s but was read as an edge",
-                        text.text, like_header ? "looks like the header" : "shares no id with another row");
+        if (like_header ? !is_header : at_an_end && is_only_lone_row(layout, row)) {
+            source_tell(layout->source, GMINE_WARNING, sample->rows[row].line,
+                        "%s %s but was read as an edge", excerpt_of(sample->rows[row].text).text,
+                        like_header ? "looks like the header" : "shares no id with another row");
             return;
         }
     }
 }
 
-static void warn_of_commented_ids(const text_source *source, const row_sample *sample,
-                                  const list_layout *layout)
+/* Above uneven rows, counts are those of adjacency lists, which skipping them would not mend. */
+static bool has_even_rows(const row_sample *sample, size_t top)
 {
-    for (size_t row = layout->first_row; row < sample->count; row++) {
-        span id = sample_field(sample, row, layout->rows.columns[1]);
-        if (id.length && is_one_of(*id.start, layout->rows.comment)) {
-            source_tell(source, GMINE_WARNING, sample->rows[row].line,
-                        "an id starts with %c, but lines that do so are comments; --comment '' reads them",
-                        *id.start);
-            return;
-        }
+    size_t row = top + 1;
+    while (row < sample->count && sample_width(sample, row) == sample_width(sample, top)) {
+        row++;
     }
+    return row >= sample->count || sample->separator != ' ' || span_holds(sample->rows[row].text, '{');
 }
 
 /* `N M`, or `N N M` as in Matrix Market, where no id below passes N. */
 static possible_counts find_possible_counts(const row_sample *sample, size_t top)
 {
-    possible_counts counts = {sample->rows[top].line, 0};
     size_t width = sample_width(sample, top);
+    possible_counts counts = {sample->rows[top].line, 0, width == 3, !has_even_rows(sample, top + 1)};
     uint64_t vertex_count = 0;
     bool possible = (width == 2 || width == 3) && parse_whole(sample_field(sample, top, 0), &vertex_count) &&
                     parse_whole(sample_field(sample, top, width - 1), &counts.edge_count);
@@ -227,52 +289,70 @@ static possible_counts find_possible_counts(const row_sample *sample, size_t top
     return possible && counts.edge_count ? counts : (possible_counts){0};
 }
 
-gmine_status check_sample(const text_source *source, const input_options *options, const row_sample *sample,
-                          const list_layout *layout, possible_counts *counts)
+static bool doubts_first_row(const list_layout *layout)
 {
-    *counts = (possible_counts){0};
-    if (layout->first_row == sample->count) {
+    if (layout->first_row || layout->declares_columns) {
+        return false;
+    }
+    return first_row_numbers_columns(&layout->sample) ||
+           (layout->rows.text_ids &&
+            (first_row_is_like_header(&layout->sample, &layout->rows) || is_only_lone_row(layout, 0)));
+}
+
+/* Its words then name the columns in messages, and are no values of theirs. */
+static gmine_status warn_of_first_row(list_layout *layout)
+{
+    const row_sample *sample = &layout->sample;
+    sample_row last = sample->rows[max_u64(rows_set_apart(sample), 1) - 1];
+    layout->header_kind = HEADER_DOUBTED;
+    layout->header = sample->rows[0];
+    layout->header_separator = sample->separator;
+    source_tell(
+        layout->source, GMINE_WARNING, sample->rows[0].line,
+        "%s looks like a header but was read as an edge; --skip-lines %" PRIu64 " skips it%s",
+        excerpt_of(sample->rows[0].text).text, last.line,
+        layout->rows.narrowest > 2
+            ? ", and so does --columns with the headings of the ends, should those not be the first two"
+            : "");
+    return profile_sample(layout->source->context, sample, 1, &layout->profile);
+}
+
+gmine_status check_sample(list_layout *layout)
+{
+    const input_options *options = layout->options;
+    bool has_ends = options->columns || layout->declares_columns ||
+                    strength_of_pair(heading_of(layout, layout->rows.columns[0]),
+                                     heading_of(layout, layout->rows.columns[1])) > PAIR_ALIKE;
+    RETURN_IF_FAILED(has_ends ? GMINE_OK : refuse_other_shapes(layout));
+    if (!has_ends && warn_of_other_shapes(layout)) {
         return GMINE_OK;
     }
-    RETURN_IF_FAILED(options->columns ? GMINE_OK : refuse_other_shapes(source, sample, layout));
-    id_overlap overlap;
-    RETURN_IF_FAILED(find_id_overlap(source->context, sample, layout, &overlap));
-    size_t top = layout->first_row;
-    bool ends_are_named = options->columns ||
-                          (layout->has_header && sample_width(sample, top - 1) >= sample_width(sample, top));
-    bool warned =
-        !top && layout->rows.text_ids &&
-        (first_row_is_like_header(sample, &layout->rows) || is_only_lone_row(sample, layout, &overlap, 0));
-    if (warned) {
-        excerpt text = excerpt_of(sample->rows[0].text);
-        source_tell(source, GMINE_WARNING, sample->rows[0].line,
-                    "%s looks like a header but was read as an edge; --skip-lines %" PRIu64 " skips it",
-                    text.text, sample->rows[max_u64(rows_set_apart(sample), 1) - 1].line);
-    } else if (!options->columns && !options->delimiter && !layout->has_header) {
-        warned = warn_of_further_columns(source, sample, layout);
+    if (layout->rows.text_ids && options->ids == IDS_AUTO && !layout->starts_with_header) {
+        warn_of_stray_row(layout);
     }
-    if (!warned && !ends_are_named && !options->bipartite && !options->has_min_weight) {
-        warn_of_ids_in_next_column(source, sample, layout, &overlap);
+    bool doubted = doubts_first_row(layout);
+    RETURN_IF_FAILED(doubted ? warn_of_first_row(layout) : GMINE_OK);
+    bool has_headings = layout->header_kind > HEADER_DOUBTED;
+    if (!warn_of_other_ends(layout) && !doubted && !has_ends && !options->delimiter && !has_headings) {
+        warn_of_further_columns(layout);
     }
-    if (layout->rows.text_ids && options->ids == IDS_AUTO) {
-        warn_of_stray_row(source, sample, layout, &overlap);
-    }
-    if (layout->rows.text_ids) {
-        warn_of_commented_ids(source, sample, layout);
-    }
-    if (!layout->has_header) {
-        *counts = find_possible_counts(sample, layout->first_row);
+    if (layout->header_kind != HEADER_SURE && !layout->declares_columns) {
+        layout->counts = find_possible_counts(&layout->sample, layout->first_row);
     }
     return GMINE_OK;
 }
 
-void check_counts(const text_source *source, possible_counts counts, uint64_t rows)
+void check_counts(const list_layout *layout, uint64_t rows)
 {
+    possible_counts counts = layout->counts;
     /* The count may be of edges that are each listed both ways. */
-    if (counts.line && (counts.edge_count == rows - 1 || (rows % 2 && counts.edge_count == rows / 2))) {
-        source_tell(source, GMINE_WARNING, counts.line,
-                    "this row looks like the counts of vertices and edges but was read as an edge; "
-                    "--skip-lines %" PRIu64 " skips it",
-                    counts.line);
+    if (!counts.line || (counts.edge_count != rows - 1 && (rows % 2 == 0 || counts.edge_count != rows / 2))) {
+        return;
     }
+    char advice[128];
+    (void)snprintf(advice, sizeof advice, "%s--skip-lines %" PRIu64 " skips it",
+                   counts.of_matrix ? "--input-format mtx reads a matrix, and " : "", counts.line);
+    source_tell(layout->source, GMINE_WARNING, counts.line,
+                "this row looks like the counts of vertices and edges but was read as an edge; %s",
+                counts.of_lists ? "--input-format metis reads lists of neighbours" : advice);
 }

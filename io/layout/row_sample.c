@@ -1,6 +1,7 @@
 #include "io/layout/row_sample.h"
 
 #include "io/text/numbers.h"
+#include "prims/integers.h"
 
 /* In order of precedence. A bar separates only numbers, since text ids often hold one. */
 static const char separators[] = "\t;,| ";
@@ -69,20 +70,31 @@ static char vote_for_separator(const row_sample *sample)
     return winner;
 }
 
-gmine_status take_sample(text_source *source, const char *comment, row_sample *sample)
+gmine_status take_sample(text_source *source, const char *comment, char separator, row_sample *sample)
 {
     span line = {0};
+    const char *start = source->unread.start;
+    uint64_t windows = source->window_count;
     RETURN_IF_FAILED(source_next_row(source, comment, &line));
     source_put_back(source, line);
     span rest = source->unread;
+    span above = span_between(windows == source->window_count ? start : source->window.start, rest.start);
+    sample->preamble =
+        (sample_row){above, 1 + source->lines_read - min_u64(source->lines_read, count_bytes(above, '\n'))};
     sample->count = 0;
     for (uint64_t number = source->lines_read + 1; rest.length && sample->count < SAMPLE_ROWS; number++) {
-        line = take_line(&rest);
+        span ahead = rest;
+        line = take_line(&ahead);
+        if (!take_record(&rest, (char)(separator ? separator : text_separator(line)), comment, &line) &&
+            sample->count) {
+            break;
+        }
         if (!is_ignored_line(line, ' ', comment)) {
             sample->rows[sample->count++] = (sample_row){line, number};
         }
+        number += count_bytes(line, '\n');
     }
     sample->whole_file = !rest.length && source_on_last_window(source);
-    sample->separator = vote_for_separator(sample);
+    sample->separator = (char)(separator ? separator : vote_for_separator(sample));
     return GMINE_OK;
 }

@@ -11,7 +11,7 @@
 #include "io/text/unicode.h"
 #include "io/text/words.h"
 
-enum { LARGEST_NAMED_SIZE = 5, MAX_NAMES = 64, FAMILY_NAME_SIZE = 16 };
+enum { LARGEST_NAMED_SIZE = 5, MAX_NAMES = 64, FAMILY_NAME_SIZE = 16, MAX_PATTERN_FILE_BYTES = 1 << 20 };
 
 /* Names */
 
@@ -156,7 +156,7 @@ static gmine_status read_notation_file(const char *path, pattern_draft *draft, b
     text_source source = {0};
     span row = {0};
     gmine_status status = GMINE_OK;
-    TRY(source_open(draft->context, path, NULL, &source));
+    TRY(source_open(draft->context, path, (source_options){.byte_limit = MAX_PATTERN_FILE_BYTES}, &source));
     TRY(source_next_row(&source, "#%", &row));
     *was_read = !row.start || is_pattern_notation(row) || !pattern_can_be_read_twice(path);
     TRY(*was_read ? GMINE_OK : refuse_lone_long_row(&source, row));
@@ -176,7 +176,9 @@ done:
 
 static gmine_status read_graph_file(const char *path, pattern_draft *draft, edge_list *edges)
 {
-    RETURN_IF_FAILED(read_graph(draft->context, path, &(input_options){.directed = draft->directed}, edges));
+    RETURN_IF_FAILED(read_graph(
+        draft->context, path,
+        &(input_options){.directed = draft->directed, .byte_limit = MAX_PATTERN_FILE_BYTES}, edges));
     unsigned vertex = 0;
     for (uint32_t slot = 0; edges->every_slot_is_a_vertex && slot < edges->slot_count; slot++) {
         RETURN_IF_FAILED(draft_add_vertex(draft, slot, &vertex));
@@ -193,10 +195,29 @@ static gmine_status read_graph_file(const char *path, pattern_draft *draft, edge
     return GMINE_OK;
 }
 
+/* `ids` are those of a graph file, or NULL for the notation. */
+static void write_key(const pattern_draft *draft, const name_table *ids, char key[PATTERN_KEY_SIZE])
+{
+    uint8_t order[MAX_PATTERN_SIZE];
+    bool is_plain = true;
+    draft_order(draft, order);
+    for (unsigned v = 0; v < draft->pattern.size; v++) {
+        char digits[NAME_NUMBER_SIZE];
+        uint64_t own = draft->keys[order[v]];
+        const char *name = ids ? name_text(ids, (uint32_t)own, digits) : draft_key_text(own, digits);
+        size_t used = strlen(key);
+        is_plain &= *name == (char)('0' + v) && !name[1];
+        (void)snprintf(key + used, PATTERN_KEY_SIZE - used, "%sv%u is %s", v ? ", " : "", v,
+                       strlen(name) == 1 ? name : excerpt_of(span_of(name)).text);
+    }
+    key[is_plain ? 0 : PATTERN_KEY_SIZE - 1] = '\0';
+}
+
 /* `edges` gets the file's graph, if it was one, for the names of its labels. */
-static gmine_status read_shape(gmine_context *context, const char *text, bool directed, pattern_id *pattern,
+static gmine_status read_shape(gmine_context *context, const char *text, bool directed, given_pattern *given,
                                edge_list *edges)
 {
+    pattern_id *pattern = &given->pattern;
     char meant[MESSAGE_SIZE] = "";
     RETURN_IF_FAILED(find_name(context, text, directed, pattern, meant));
     if (pattern->size) {
@@ -204,8 +225,8 @@ static gmine_status read_shape(gmine_context *context, const char *text, bool di
     }
     pattern_draft draft = {.context = context, .directed = directed};
     struct stat file;
+    bool was_read = true;
     if (!stat(text, &file)) {
-        bool was_read = false;
         RETURN_IF_FAILED(read_notation_file(text, &draft, &was_read));
         RETURN_IF_FAILED(was_read ? GMINE_OK : read_graph_file(text, &draft, edges));
     } else if (is_pattern_notation(span_of(text)) && !is_like_family_name(text)) {
@@ -213,6 +234,7 @@ static gmine_status read_shape(gmine_context *context, const char *text, bool di
     } else {
         return refuse_unknown(context, text, directed, meant);
     }
+    write_key(&draft, was_read ? NULL : &edges->ids, given->key);
     return draft_finish(&draft, pattern);
 }
 
@@ -268,15 +290,16 @@ static gmine_status look_up_labels(const gmine_graph *graph, const char *const *
 }
 
 gmine_status pattern_read(gmine_context *context, const pattern_source *source, const gmine_graph *graph,
-                          pattern_id *pattern, bool *labelled)
+                          given_pattern *given)
 {
+    pattern_id *pattern = &given->pattern;
     edge_list file = {0};
     char *buffer = NULL;
     const char *labels[MAX_PATTERN_SIZE] = {0};
     char digits[MAX_PATTERN_SIZE][NAME_NUMBER_SIZE];
     gmine_status status = GMINE_OK;
-    *pattern = (pattern_id){0};
-    TRY(read_shape(context, source->shape, source->directed, pattern, &file));
+    *given = (given_pattern){0};
+    TRY(read_shape(context, source->shape, source->directed, given, &file));
     /* Some formats demand a label, so one label throughout may only be a stand-in. */
     bool file_has_labels = file.label_count > (graph && graph->facts.label_count ? 0 : 1);
     for (unsigned v = 0; v < pattern->size; v++) {
@@ -287,8 +310,8 @@ gmine_status pattern_read(gmine_context *context, const pattern_source *source, 
         TRY(HOST_ALLOCATE(context, buffer, strlen(source->labels) + 1));
         TRY(split_labels(context, source->labels, pattern->size, buffer, labels));
     }
-    *labelled = source->labels || file_has_labels;
-    TRY(graph && *labelled ? look_up_labels(graph, labels, pattern) : GMINE_OK);
+    given->labelled = source->labels || file_has_labels;
+    TRY(graph && given->labelled ? look_up_labels(graph, labels, pattern) : GMINE_OK);
 done:
     host_free(buffer);
     edge_list_free(&file);

@@ -2,6 +2,7 @@
 
 #include "io/text/numbers.h"
 #include "io/text/unicode.h"
+#include "prims/decimal.h"
 
 enum { FORWARD = 1, BACKWARD = 2, UNDIRECTED = 4 };
 
@@ -22,6 +23,9 @@ static const struct {
 };
 
 static const char separators[] = " \t\r\n,;()[]";
+
+/* Letters come after all numbers, in the order of the alphabet. */
+static const uint64_t first_letter_key = UINT64_MAX - 128;
 
 static gmine_status refuse(const pattern_draft *draft, const char *reason)
 {
@@ -55,6 +59,24 @@ gmine_status draft_add_link(pattern_draft *draft, uint64_t from_key, uint64_t to
     return GMINE_OK;
 }
 
+void draft_order(const pattern_draft *draft, uint8_t order[MAX_PATTERN_SIZE])
+{
+    for (unsigned v = 0; v < draft->pattern.size; v++) {
+        unsigned position = 0;
+        for (unsigned u = 0; u < draft->pattern.size; u++) {
+            position += draft->keys[u] < draft->keys[v];
+        }
+        order[position] = (uint8_t)v;
+    }
+}
+
+const char *draft_key_text(uint64_t key, char text[NAME_NUMBER_SIZE])
+{
+    text[0] = (char)(key - first_letter_key);
+    text[1] = '\0';
+    return key < first_letter_key ? number_text(key, text, NAME_NUMBER_SIZE) : text;
+}
+
 gmine_status draft_finish(const pattern_draft *draft, pattern_id *pattern)
 {
     const pattern_id *found = &draft->pattern;
@@ -65,13 +87,7 @@ gmine_status draft_finish(const pattern_draft *draft, pattern_id *pattern)
         return refuse(draft, "the pattern is disconnected; only connected patterns can be matched");
     }
     uint8_t order[MAX_PATTERN_SIZE] = {0};
-    for (unsigned v = 0; v < found->size; v++) {
-        unsigned position = 0;
-        for (unsigned u = 0; u < found->size; u++) {
-            position += draft->keys[u] < draft->keys[v];
-        }
-        order[position] = (uint8_t)v;
-    }
+    draft_order(draft, order);
     *pattern = pattern_renumbered(found, order, found->size);
     return GMINE_OK;
 }
@@ -83,7 +99,6 @@ static void skip(span *rest, const char *bytes)
     }
 }
 
-/* Letters come after all numbers, in the order of the alphabet. */
 static bool take_vertex(span *rest, uint64_t *key)
 {
     skip(rest, " \t");
@@ -93,8 +108,8 @@ static bool take_vertex(span *rest, uint64_t *key)
         name.length++;
     }
     if (name.length == 1 && is_letter(*name.start)) {
-        *key = UINT64_MAX - 128 + (uint64_t)*name.start;
-    } else if (!name.length || !parse_whole(name, key) || *key >= UINT64_MAX - 128) {
+        *key = first_letter_key + (uint64_t)*name.start;
+    } else if (!name.length || !parse_whole(name, key) || *key >= first_letter_key) {
         return false;
     }
     *rest = span_after(*rest, name.length);

@@ -2,6 +2,7 @@
  * misspelt name or path is never taken for an edge. */
 #pragma once
 
+#include "engine/graph/name_table.h"
 #include "engine/pattern/pattern.h"
 #include "io/text/text.h"
 
@@ -16,7 +17,13 @@ typedef struct {
 gmine_status draft_add_vertex(pattern_draft *draft, uint64_t key, unsigned *vertex);
 gmine_status draft_add_link(pattern_draft *draft, uint64_t from_key, uint64_t to_key, bool both_ways);
 
-/* Numbers the vertices by rising key. Refuses a pattern that is empty or disconnected. */
+/* The vertices by rising key. */
+void draft_order(const pattern_draft *draft, uint8_t order[MAX_PATTERN_SIZE]);
+
+/* The number or letter that a key of the notation stands for. */
+const char *draft_key_text(uint64_t key, char text[NAME_NUMBER_SIZE]);
+
+/* Numbers the vertices in that order. Refuses a pattern that is empty or disconnected. */
 gmine_status draft_finish(const pattern_draft *draft, pattern_id *pattern);
 
 /* Whether the text starts as the notation does. */

@@ -1,9 +1,8 @@
-/* Parses one chunk of whole lines on one thread. */
+/* Parses one chunk of whole records on one thread. */
 #pragma once
 
-#include "io/rows/row_layout.h"
+#include "io/rows/row_findings.h"
 #include "io/rows/row_store.h"
-#include "io/text/unicode.h"
 
 /* Fuzzers must reach a second chunk. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -12,19 +11,11 @@ enum { CHUNK_BYTES = 64 };
 enum { CHUNK_BYTES = 256 << 10 };
 #endif
 
-/* Rows that hold something other than whole numbers, in a list that was taken to be numeric. */
-typedef struct {
-    uint64_t count;
-    bool negative;
-    uint64_t first_line;
-    excerpt first_id;
-} text_row_tally;
-
 /* Line numbers count from the start of the chunk. */
 typedef struct {
-    _Alignas(64) span unread; /* Every line starts within the first CHUNK_BYTES. */
-    uint64_t lines_read, rows;
-    text_row_tally text_rows;
+    _Alignas(64) span unread; /* Every record starts within the first CHUNK_BYTES. */
+    uint64_t lines_read;
+    row_findings findings;
     char *unquoted; /* Holds ids that had doubled quotes, until the round ends. */
     size_t unquoted_length;
 

@@ -11,7 +11,7 @@ typedef struct {
     text_source *source;
     const row_layout *layout;
     row_store *store;
-    row_totals *totals;
+    row_findings *findings;
 } parse_job;
 
 static size_t cut_chunks(span *unread, text_chunk *chunks)
@@ -26,6 +26,55 @@ static size_t cut_chunks(span *unread, text_chunk *chunks)
     return count;
 }
 
+/* The end of the last record that starts in the text, or else the start of one that the window does not
+ * close. */
+static const char *end_of_records(const parse_job *job, span text, bool *is_closed)
+{
+    *is_closed = true;
+    if (!span_holds(text, '"')) {
+        return span_end(text);
+    }
+    span rest = span_between(text.start, span_end(job->source->window));
+    for (span record; *is_closed && rest.start < span_end(text);) {
+        span before = rest;
+        *is_closed = take_record(&rest, job->layout->separator, job->layout->comment, &record);
+        rest = *is_closed ? rest : before;
+    }
+    return rest.start;
+}
+
+/* Moves the cuts that fell inside quotes. Each chunk is first scanned as if it started with a record, side by
+ * side; only one that did not is scanned again. Returns the number of chunks that are left. */
+static size_t keep_records_whole(const parse_job *job, text_chunk *chunks, size_t count)
+{
+    const char *ends[MAX_CHUNKS];
+    bool closed[MAX_CHUNKS];
+#pragma omp parallel for num_threads(job->store->threads) schedule(dynamic) if (count > 1)
+    for (size_t i = 0; i < count; i++) {
+        ends[i] = end_of_records(job, chunks[i].unread, &closed[i]);
+    }
+    text_source *source = job->source;
+    const char *start = chunks[0].unread.start;
+    for (size_t i = 0; i < count; i++) {
+        span planned = chunks[i].unread;
+        if (start != planned.start) {
+            ends[i] = end_of_records(
+                job, span_between(start, start < span_end(planned) ? span_end(planned) : start), &closed[i]);
+        }
+        source->unread = span_between(ends[i], span_end(source->window));
+        /* Where no more text can close the quote, the parser gets that line and refuses it. */
+        if (!closed[i] && !source_carry_over(source)) {
+            (void)take_line(&source->unread);
+        }
+        chunks[i].unread = span_between(start, source->unread.start);
+        start = source->unread.start;
+        if (!closed[i]) {
+            return i + 1;
+        }
+    }
+    return count;
+}
+
 static gmine_status add_up(const parse_job *job, const text_chunk *chunk)
 {
     text_source *source = job->source;
@@ -34,14 +83,7 @@ static gmine_status add_up(const parse_job *job, const text_chunk *chunk)
         return INPUT_ERROR(source, source->lines_read + chunk->lines_read + 1, "%s: %s", culprit.text,
                            chunk->problem);
     }
-    text_row_tally *tally = &job->totals->text_rows;
-    if (!tally->count && chunk->text_rows.count) {
-        tally->first_line = source->lines_read + chunk->text_rows.first_line;
-        tally->first_id = chunk->text_rows.first_id;
-    }
-    tally->count += chunk->text_rows.count;
-    tally->negative |= chunk->text_rows.negative;
-    job->totals->rows += chunk->rows;
+    join_findings(job->findings, &chunk->findings, source->lines_read);
     source->lines_read += chunk->lines_read;
     return chunk->status;
 }
@@ -95,20 +137,24 @@ static gmine_status parse_chunks(const parse_job *job, text_chunk *chunks, size_
     return store_trim_blocks(job->store);
 }
 
-gmine_status parse_rows(text_source *source, const row_layout *layout, row_store *store, row_totals *totals)
+gmine_status parse_rows(text_source *source, const row_layout *layout, row_store *store,
+                        row_findings *findings)
 {
-    parse_job job = {source, layout, store, totals};
+    parse_job job = {source, layout, store, findings};
     text_chunk *chunks = NULL;
     gmine_status status = GMINE_OK;
 
-    *totals = (row_totals){0};
     TRY(HOST_ALLOCATE(source->context, chunks, MAX_CHUNKS));
     if (layout->text_ids) {
         TRY(store_start_dictionary(store, true));
     }
     TRY(source_fill(source));
     while (source->unread.length) {
-        TRY(parse_chunks(&job, chunks, cut_chunks(&source->unread, chunks)));
+        size_t count = cut_chunks(&source->unread, chunks);
+        if (layout->separator != ' ') {
+            count = keep_records_whole(&job, chunks, count);
+        }
+        TRY(parse_chunks(&job, chunks, count));
         TRY(source_fill(source));
     }
 done:

@@ -2,16 +2,34 @@
 #pragma once
 
 #include "engine/graph/name_table.h"
-#include "io/text/text.h"
+#include "io/rows/conditions.h"
 
 enum { WEIGHT_COLUMN = 2, HEADING_SIZE = 64 };
 
+#define NEEDS_WEIGHT "--min-weight needs a number in the weight column; --columns can name another"
+
+/* What the weight column holds. A further part stands in the next column. */
+typedef enum {
+    WEIGHT_REAL,
+    WEIGHT_COMPLEX, /* Its magnitude counts. */
+    WEIGHT_EVENT    /* +1 adds the edge and -1 removes it, perhaps at a time. */
+} weight_form;
+
+/* What to look for in the weight column while it is not used. */
+typedef enum { WATCH_NOTHING, WATCH_ZEROS, WATCH_LABELS } column_watch;
+
 typedef struct {
-    char separator;      /* ' ' is any run of spaces and tabs. */
-    const char *comment; /* The characters that start a comment line. */
-    size_t columns[3];   /* The two ends and the weight, from 0. */
+    char separator;           /* ' ' is any run of spaces and tabs. */
+    const char *comment;      /* The characters that start a comment line. */
+    size_t columns[3];        /* The two ends and the weight, from 0. */
+    size_t narrowest, widest; /* The fields in the sampled rows; 0 if there are none. */
     bool weighted;
+    weight_form weights;
+    column_watch watch;
+    char usual_label[HEADING_SIZE]; /* Any other shows that the edges have labels. */
+    row_filter filter;
     bool text_ids;
+    bool has_sampled_rows;          /* Without any, the ids may yet be of either kind. */
     bool tally_text_rows;           /* Rows of text among numbers are counted, rather than refused at once. */
     char headings[2][HEADING_SIZE]; /* Of the ends. To meet them again is an error. */
 

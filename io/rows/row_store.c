@@ -88,6 +88,30 @@ gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows)
     return GMINE_OK;
 }
 
+gmine_status store_add_row(row_store *store, packed_edge row, double weight)
+{
+    row_writer *writer = &store->writers[0];
+    RETURN_IF_FAILED(writer->count < writer->capacity ? GMINE_OK : store_reserve(store, writer, SLICE_ROWS));
+    if (writer->weights) {
+        writer->weights[writer->count] = weight;
+    }
+    writer->rows[writer->count++] = row;
+    return GMINE_OK;
+}
+
+gmine_status store_mirror_rows(row_store *store, double factor)
+{
+    RETURN_IF_FAILED(store_close_blocks(store));
+    for (size_t block = 0, count = store->edges->block_count; block < count; block++) {
+        edge_block rows = store->edges->blocks[block];
+        for (uint64_t i = 0; i < rows.count; i++) {
+            RETURN_IF_FAILED(store_add_row(store, edge_swap_ends(rows.rows[i]),
+                                           store->weighted ? factor * store->weights[block][i] : 0));
+        }
+    }
+    return store_close_blocks(store);
+}
+
 gmine_status store_trim_blocks(row_store *store)
 {
     edge_block *blocks = store->edges->blocks;

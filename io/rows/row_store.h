@@ -35,6 +35,12 @@ void store_free(row_store *store);
 /* Reserves this many more rows. Safe from worker threads, and moves no row. */
 gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows);
 
+/* For a reader that works on one thread, and knows the slots. Rows stay in the order of these calls. */
+gmine_status store_add_row(row_store *store, packed_edge row, double weight);
+
+/* Adds the reverse of every row so far, with a multiple of its weight, and closes the blocks. */
+gmine_status store_mirror_rows(row_store *store, double factor);
+
 /* Gives back the unused ends of closed blocks. Rows may move, so this must wait until a round has ended. */
 gmine_status store_trim_blocks(row_store *store);
 

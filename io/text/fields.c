@@ -51,14 +51,14 @@ bool next_field(field_reader *reader, field *result)
     return true;
 }
 
-span field_at(span line, char separator, size_t column)
+field whole_field_at(span line, char separator, size_t column)
 {
     field_reader reader = fields_of(line, separator);
     field found;
     while (next_field(&reader, &found) && column) {
         column--;
     }
-    return found.text;
+    return found;
 }
 
 size_t count_fields(span line, char separator)
@@ -84,12 +84,44 @@ static bool starts_with_failed_cell(span line)
     return false;
 }
 
-bool is_ignored_line(span line, char separator, const char *comment)
+bool is_comment(span line, const char *comment)
 {
     line = span_trim(line);
-    if (line.length && is_one_of(*line.start, comment)) {
-        return !starts_with_failed_cell(line);
+    return line.length && is_one_of(*line.start, comment) && !starts_with_failed_cell(line);
+}
+
+bool take_record(span *rest, char separator, const char *comment, span *record)
+{
+    const char *end = span_end(*rest);
+    *record = take_line(rest);
+    if (separator == ' ' || !span_holds(*record, '"') || count_bytes(*record, '"') % 2 == 0 ||
+        is_comment(*record, comment)) {
+        return true;
     }
+    const char *at = record->start;
+    for (bool starts_field = true; at < end && *at != '\n';) {
+        field quoted = {0};
+        bool opens = starts_field && *at == '"';
+        starts_field = *at == separator || (starts_field && is_blank(*at));
+        at = opens ? take_quoted(at, end, &quoted) : at + 1;
+        if (quoted.unclosed) {
+            return false;
+        }
+    }
+    *rest = span_between(at + (at < end), end);
+    while (at[-1] == '\r') {
+        at--;
+    }
+    *record = span_between(record->start, at);
+    return true;
+}
+
+bool is_ignored_line(span line, char separator, const char *comment)
+{
+    if (is_comment(line, comment)) {
+        return true;
+    }
+    line = span_trim(line);
     while (line.length && !is_digit(*line.start) &&
            (*line.start == separator || is_one_of(*line.start, " \t,;\""))) {
         line = span_after(line, 1);
@@ -102,19 +134,45 @@ const char *line_problem(span line)
     if (span_holds(line, '\0')) {
         return "a zero byte: the file is damaged, is not text, or needs --encoding";
     }
-    return span_holds(line, '\r') ? "a carriage return inside the line: the file mixes kinds of line end"
-                                  : NULL;
+    return span_holds(line, '\r') && !span_holds(line, '\n')
+               ? "a carriage return inside the line: the file mixes kinds of line end"
+               : NULL;
 }
 
 const char *name_problem(const field *name)
 {
     if (name->unclosed) {
-        return "a quote is not closed; a field cannot run over several lines";
+        return "a quote is not closed";
     }
     if (name->trailing_text) {
         return "text follows a closing quote; write a quote inside quotes as \"\", or set --delimiter";
     }
     return is_utf8(name->text) ? NULL : "the text is not UTF-8; name its encoding with --encoding";
+}
+
+bool field_equals(const field *cell, span text)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < cell->text.length;
+         i += cell->doubled_quotes && cell->text.start[i] == '"' ? 2 : 1) {
+        if (used == text.length || cell->text.start[i] != text.start[used++]) {
+            return false;
+        }
+    }
+    return used == text.length;
+}
+
+bool is_missing_value(span text)
+{
+    /* Letter case counts: Na is sodium, and Nan a name. */
+    static const char *const words[] = {"",    "NA",   "N/A",  "n/a",  "#N/A", "<NA>", "NaN",
+                                        "nan", "NULL", "null", "None", "\\N",  "-"};
+    for (size_t i = 0; i < ARRAY_LENGTH(words) && text.length <= strlen("NULL"); i++) {
+        if (span_equals(text, span_of(words[i]))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 span undouble_quotes(span text, char *buffer)

@@ -98,6 +98,22 @@ number_kind parse_number(span text, uint64_t *value)
     return number.inexact ? NUMBER_OTHER : NUMBER_WHOLE;
 }
 
+bool looks_rounded(span text)
+{
+    decimal number;
+    return span_holds(text, '+') && parse_decimal(text, &number) && number.exponent > 0 &&
+           number.digits >= 100;
+}
+
+bool is_zero(span text)
+{
+    size_t zeros = 0;
+    for (; text.length && is_one_of(*text.start, "+-0.,"); text = span_after(text, 1)) {
+        zeros += *text.start == '0';
+    }
+    return zeros && (!text.length || to_lower(*text.start) == 'e');
+}
+
 bool parse_weight(span text, bool decimal_comma, double *weight)
 {
     char copy[LONGEST_WEIGHT + 1];

@@ -25,6 +25,13 @@ static inline bool looks_numeric(span text)
     return parse_number(text, &value) != NUMBER_NONE;
 }
 
+/* As a spreadsheet shows a long number, such as 4.47701E+11. R's 1e+05 and 1.5e+07 are exact, and have fewer
+ * digits. */
+bool looks_rounded(span text);
+
+/* In any spelling, with a point or a comma. */
+bool is_zero(span text);
+
 /* Enough for any double with all its digits written out. */
 enum { LONGEST_WEIGHT = 1100 };
 

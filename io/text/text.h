@@ -40,6 +40,20 @@ static inline bool span_holds(span text, char byte)
     return text.length && memchr(text.start, byte, text.length);
 }
 
+static inline bool span_holds_at(span text, size_t offset, const char *bytes)
+{
+    return text.length >= offset + strlen(bytes) && memcmp(text.start + offset, bytes, strlen(bytes)) == 0;
+}
+
+static inline size_t count_bytes(span text, char byte)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        count += text.start[i] == byte;
+    }
+    return count;
+}
+
 /* Unlike <ctype.h>, these do not depend on the locale. */
 static inline bool is_blank(char byte)
 {

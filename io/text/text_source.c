@@ -9,6 +9,7 @@
 
 #include "engine/runtime/host_memory.h"
 #include "io/text/fields.h"
+#include "io/text/unicode.h"
 #include "prims/integers.h"
 
 /* A stream's window, and each thread's part of a mapped one. Fuzzers must reach a second window. */
@@ -67,6 +68,24 @@ static bool only_returns_end_lines(const char *text, uint64_t length)
     return length && span_holds((span){text, start.length - 1}, '\r') && !span_holds(start, '\n');
 }
 
+static bool must_be_streamed(span bytes, source_options options)
+{
+    if (starts_like_stored(bytes)) {
+        return options.copies_stored;
+    }
+    return options.encoding || options.byte_limit || starts_packed(bytes) ||
+           only_returns_end_lines(bytes.start, bytes.length);
+}
+
+static bool may_cut_lines(text_source *source, span start)
+{
+    start = source->window_count ? span_of("")
+                                 : span_after(start, span_holds_at(start, 0, "\xEF\xBB\xBF") ? 3 : 0);
+    source->cuts_lines |= span_holds_at(start, 0, "<?xml") || span_holds_at(start, 0, "<graphml") ||
+                          span_holds_at(start, 0, "<gexf");
+    return source->cuts_lines;
+}
+
 /* Leaves `mapping` NULL for a file that must be streamed, such as one too large for the address space. */
 static void try_to_map(text_source *source)
 {
@@ -77,8 +96,7 @@ static void try_to_map(text_source *source)
         return;
     }
     if (mmap(start, source->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, source->descriptor, 0) == MAP_FAILED ||
-        starts_like_gzip(start, source->size) || only_returns_end_lines(start, source->size) ||
-        (source->encoding && !starts_like_stored((span){start, source->size}))) {
+        must_be_streamed((span){start, source->size}, source->options)) {
         (void)munmap(start, padded);
         return;
     }
@@ -112,10 +130,15 @@ static gmine_status next_mapped_window(text_source *source)
     span rest = span_between(span_end(source->window), source->mapping + source->size);
     RETURN_IF_FAILED(
         context_progress(source->context, "reading", 1 - (double)rest.length / (double)source->size));
-    size_t wanted = min_u64((uint64_t)WINDOW_BYTES * context_threads(source->context), MAX_LINE_BYTES);
-    if (rest.length > wanted) {
-        const char *newline = memrchr(rest.start, '\n', wanted);
-        newline = newline ? newline : memchr(rest.start, '\n', min_u64(rest.length, MAX_LINE_BYTES + 1));
+    size_t wanted =
+        min_u64(max_u64((uint64_t)WINDOW_BYTES * context_threads(source->context), 2 * source->carried),
+                MAX_LINE_BYTES);
+    if (may_cut_lines(source, rest)) {
+        rest.length = min_u64(rest.length, wanted);
+    } else if (rest.length > wanted) {
+        span fresh = span_after(rest, source->carried);
+        const char *newline = memrchr(fresh.start, '\n', wanted - source->carried);
+        newline = newline ? newline : memchr(fresh.start, '\n', min_u64(fresh.length, MAX_LINE_BYTES + 1));
         if (!newline && rest.length > MAX_LINE_BYTES) {
             return line_too_long(source);
         }
@@ -135,6 +158,11 @@ static gmine_status fill_buffer(text_source *source)
                                           source->capacity - source->filled + BYTE_STREAM_STEP, &added));
         source->filled += added;
         source->stream_ended = !added;
+        source->bytes_streamed += added;
+        if (source->options.byte_limit && source->bytes_streamed > source->options.byte_limit) {
+            return INPUT_ERROR(source, 0, "the file is larger than the limit of %" PRIu64 " bytes",
+                               source->options.byte_limit);
+        }
     }
     memset(source->buffer + source->filled, 0, TEXT_PADDING);
     if (!source->window_count && !start) {
@@ -160,13 +188,16 @@ static gmine_status next_streamed_window(text_source *source)
     memmove(source->buffer, source->buffer + source->window.length, source->filled);
     for (;;) {
         RETURN_IF_FAILED(fill_buffer(source));
-        const char *newline = memrchr(source->buffer, '\n', min_u64(source->filled, MAX_LINE_BYTES + 1));
+        span fresh =
+            span_after((span){source->buffer, min_u64(source->filled, MAX_LINE_BYTES + 1)}, source->carried);
+        bool takes_all = may_cut_lines(source, fresh) || source->stream_ended;
+        const char *newline = memrchr(fresh.start, '\n', fresh.length);
         if (!newline && source->filled > MAX_LINE_BYTES) {
             return line_too_long(source);
         }
-        if (newline || source->stream_ended) {
-            source->window = source->stream_ended ? (span){source->buffer, source->filled}
-                                                  : span_between(source->buffer, newline + 1);
+        if (newline || takes_all) {
+            source->window = takes_all ? (span){source->buffer, source->filled}
+                                       : span_between(source->buffer, newline + 1);
             return GMINE_OK;
         }
         RETURN_IF_FAILED(resize_buffer(source, min_u64(2 * source->capacity, MAX_LINE_BYTES + 1)));
@@ -187,27 +218,41 @@ gmine_status source_fill(text_source *source)
     RETURN_IF_FAILED(source->mapping ? next_mapped_window(source) : next_streamed_window(source));
     source->unread = source->window;
     source->window_count++;
+    source->carried = 0;
     return GMINE_OK;
+}
+
+bool source_carry_over(text_source *source)
+{
+    if (source_on_last_window(source) || source->unread.length > MAX_LINE_BYTES / 2) {
+        return false;
+    }
+    source->carried = source->unread.length;
+    source->window.length -= source->carried;
+    source->unread.length = 0;
+    return true;
 }
 
 static gmine_status start_reading(text_source *source)
 {
     if (!source->mapping) {
-        RETURN_IF_FAILED(byte_stream_open(source->context, source->name, source->descriptor, source->size,
-                                          source->encoding, &source->stream));
+        byte_origin origin = {source->context, source->name, source->descriptor, source->size,
+                              source->options.encoding};
+        RETURN_IF_FAILED(byte_stream_open(origin, &source->stream));
         RETURN_IF_FAILED(resize_buffer(source, WINDOW_BYTES));
     }
     source->window = source->unread = (span){source->mapping ? source->mapping : source->buffer, 0};
-    source->window_count = source->filled = 0;
+    source->window_count = source->filled = source->bytes_streamed = 0;
     source->stream_ended = false;
     return source_fill(source);
 }
 
-gmine_status source_open(gmine_context *context, const char *path, const char *encoding, text_source *source)
+gmine_status source_open(gmine_context *context, const char *path, source_options options,
+                         text_source *source)
 {
     bool standard = strcmp(path, "-") == 0;
     *source = (text_source){.context = context, .name = standard ? "standard input" : path};
-    source->encoding = encoding;
+    source->options = options;
     source->descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     source->owns_descriptor = !standard && source->descriptor >= 0;
     struct stat facts;
@@ -219,10 +264,38 @@ gmine_status source_open(gmine_context *context, const char *path, const char *e
     }
     source->seekable = S_ISREG(facts.st_mode) && lseek(source->descriptor, 0, SEEK_CUR) == 0;
     source->size = source->seekable ? (uint64_t)facts.st_size : 0;
+    source->modified = facts.st_mtim;
     if (source->size) {
         try_to_map(source);
     }
-    return start_reading(source);
+    RETURN_IF_FAILED(start_reading(source));
+    const char *member = byte_stream_member(source->stream);
+    if (member) {
+        source_tell(source, GMINE_NOTE, 0, "of the archive, only %s is read",
+                    excerpt_of(span_of(member)).text);
+    }
+    return GMINE_OK;
+}
+
+const char *source_file_name(const text_source *source)
+{
+    const char *member = byte_stream_member(source->stream);
+    return member ? member : source->name;
+}
+
+gmine_status source_check_unchanged(const text_source *source)
+{
+    struct stat now;
+    if (!source->seekable || fstat(source->descriptor, &now) ||
+        (now.st_mtim.tv_sec == source->modified.tv_sec && now.st_mtim.tv_nsec == source->modified.tv_nsec)) {
+        return GMINE_OK;
+    }
+    if ((uint64_t)now.st_size > source->size) {
+        source_tell(source, GMINE_WARNING, 0,
+                    "the file changed while it was read: it has grown, and its end may be missing");
+        return GMINE_OK;
+    }
+    return INPUT_ERROR(source, 0, "the file changed while it was read");
 }
 
 void source_close(text_source *source)
@@ -285,6 +358,24 @@ gmine_status source_next_row(text_source *source, const char *comment, span *lin
         RETURN_IF_FAILED(source_next_line(source, line));
     } while (line->start && is_ignored_line(*line, ' ', comment));
     return GMINE_OK;
+}
+
+gmine_status source_next_record(text_source *source, char separator, const char *comment, span *record)
+{
+    for (;;) {
+        RETURN_IF_FAILED(source_next_row(source, comment, record));
+        if (!record->start) {
+            return GMINE_OK;
+        }
+        source_put_back(source, *record);
+        span rest = source->unread;
+        if (take_record(&rest, separator, comment, record) || !source_carry_over(source)) {
+            source->unread = rest;
+            source->lines_read += 1 + count_bytes(*record, '\n');
+            const char *problem = line_problem(*record);
+            return problem ? INPUT_ERROR(source, source->lines_read, "%s", problem) : GMINE_OK;
+        }
+    }
 }
 
 void source_put_back(text_source *source, span line)

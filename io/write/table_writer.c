@@ -6,6 +6,7 @@
 
 #include "io/write/table_npy.h"
 #include "prims/integers.h"
+#include "prims/safe_text.h"
 
 /* TSV and CSV */
 
@@ -30,6 +31,7 @@ static void put_separated_row(table_writer *writer, const gmine_table *table, co
         } else if (csv) {
             put_csv_field(&writer->output, table->strings + CELL_OFFSET(cells[column]));
         } else {
+            writer->may_be_misread |= may_be_misread_in_tsv(table->strings + CELL_OFFSET(cells[column]));
             put_tsv_field(&writer->output, table->strings + CELL_OFFSET(cells[column]));
         }
     }

@@ -12,6 +12,7 @@ typedef struct {
     gmine_format format;
     bool has_heading;
     bool has_rows;
+    bool may_be_misread;        /* A TSV cell may; see prims/safe_text.h. */
     size_t widths[MAX_COLUMNS]; /* Aligned columns widen with each batch, and never shrink. */
 } table_writer;
 

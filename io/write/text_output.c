@@ -5,9 +5,9 @@
 #include <utf8proc.h>
 
 #include "io/text/csv_quoting.h"
-#include "io/text/numbers.h"
 #include "io/text/unicode.h"
 #include "prims/decimal.h"
+#include "prims/safe_text.h"
 
 static void pass_on(text_output *output, const void *bytes, size_t count)
 {
@@ -97,14 +97,6 @@ void put_tsv_field(text_output *output, const char *text)
     for (; *text; text++) {
         put_escaped(output, *text);
     }
-}
-
-static bool looks_like_formula(const char *text)
-{
-    span start = span_of(text + strspn(text, " "));
-    bool is_signed_number =
-        is_one_of(*start.start, "+-") && is_digit(start.start[1]) && looks_numeric(span_after(start, 1));
-    return is_one_of(*start.start, "=+-@\t\r") && !is_signed_number;
 }
 
 static void put_csv_byte(void *output, char byte)

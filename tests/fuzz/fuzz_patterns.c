@@ -15,23 +15,21 @@ static void require_to_print_back(gmine_context *context, const pattern_id *patt
     pattern_id canonical = pattern_canonical(&shape);
     char text[PATTERN_TEXT_SIZE];
     pattern_text(&canonical, directed, text);
-    pattern_id again;
-    bool labelled = false;
-    require(!pattern_read(context, &(pattern_source){text, NULL, directed}, NULL, &again, &labelled));
-    require(again.size == canonical.size && again.arcs == canonical.arcs);
+    given_pattern again;
+    require(!pattern_read(context, &(pattern_source){text, NULL, directed}, NULL, &again));
+    require(again.pattern.size == canonical.size && again.pattern.arcs == canonical.arcs);
 }
 
 static void read_pattern(const gmine_graph *graph, const char *shape, const char *labels)
 {
     gmine_context *context = graph->context;
     for (int directed = 0; directed < 2; directed++) {
-        pattern_id pattern;
-        bool labelled = false;
+        given_pattern given;
         context->error[0] = '\0';
-        if (pattern_read(context, &(pattern_source){shape, labels, directed}, graph, &pattern, &labelled)) {
+        if (pattern_read(context, &(pattern_source){shape, labels, directed}, graph, &given)) {
             require(*context->error);
         } else {
-            require_to_print_back(context, &pattern, directed);
+            require_to_print_back(context, &given.pattern, directed);
         }
     }
 }

@@ -195,13 +195,18 @@ void assert_graph(const reading *test, const char *why, const char *expected)
     free(text);
 }
 
-void assert_matches(const char *why, const char *text, const char *pattern)
+static bool matches(const char *text, const char *pattern)
 {
     regex_t expression;
     assert_int_equal(regcomp(&expression, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB), 0);
     int result = regexec(&expression, text, 0, NULL, 0);
     regfree(&expression);
-    if (result) {
+    return result == 0;
+}
+
+void assert_matches(const char *why, const char *text, const char *pattern)
+{
+    if (!matches(text, pattern)) {
         fail_msg("%s: [%s] does not match [%s]", why, text, pattern);
     }
 }
@@ -231,32 +236,52 @@ graph_size measure_graph(const edge_list *edges)
     return size;
 }
 
-static void check_outcome(const reading *test, const text_case *example, gmine_status status)
+static bool has_outcome(const reading *test, const text_case *example, gmine_status status)
 {
-    if (example->graph ? status != GMINE_OK : status != GMINE_ERROR_INPUT && status != GMINE_ERROR_ARGUMENT) {
-        fail_msg("%s: status %d; %s%s", example->why, status, test->context->error, test->messages);
+    char *graph = graph_as_text(&test->edges);
+    const char *said = example->graph ? test->messages : test->context->error;
+    bool right = (example->graph ? status == GMINE_OK
+                                 : status == GMINE_ERROR_INPUT || status == GMINE_ERROR_ARGUMENT) &&
+                 !strcmp(graph, example->graph ? example->graph : "") &&
+                 matches(said, example->message ? example->message : "^$");
+    if (!right) {
+        print_error("ERROR: %s: status %d, graph [%s]; %s%s\n", example->why, status, graph,
+                    test->context->error, test->messages);
     }
-    assert_graph(test, example->why, example->graph ? example->graph : "");
-    assert_matches(example->why, example->graph ? test->messages : test->context->error,
-                   example->message ? example->message : "^$");
+    free(graph);
+    return right;
+}
+
+input_options options_of_case(reading *test, const text_case *example)
+{
+    input_options options = example->options;
+    if (example->labels) {
+        (void)snprintf(test->labels_path, sizeof test->labels_path, "%s",
+                       write_text(test, "labels.txt", example->labels));
+        options.vertex_labels = test->labels_path;
+    }
+    if (example->vertices) {
+        (void)snprintf(test->vertices_path, sizeof test->vertices_path, "%s",
+                       write_text(test, "vertices.txt", example->vertices));
+        options.vertices = test->vertices_path;
+    }
+    return options;
 }
 
 void check_cases(reading *test, const text_case *cases, size_t count)
 {
+    size_t wrong = 0;
     for (const text_case *example = cases; example < cases + count; example++) {
-        char labels[sizeof test->path];
         char compressed[64];
-        input_options options = example->options;
-        if (example->labels) {
-            (void)snprintf(labels, sizeof labels, "%s", write_text(test, "labels.txt", example->labels));
-            options.vertex_labels = labels;
-        }
+        input_options options = options_of_case(test, example);
         const char *name = example->name ? example->name : "graph.txt";
         (void)snprintf(compressed, sizeof compressed, "%s.gz", name);
-        check_outcome(test, example, read_path(test, write_text(test, name, example->text), &options));
-        check_outcome(test, example, read_path(test, write_text(test, compressed, example->text), &options));
-        if (!example->name) {
-            check_outcome(test, example, read_piped(test, example->text, strlen(example->text), &options));
-        }
+        wrong +=
+            !has_outcome(test, example, read_path(test, write_text(test, name, example->text), &options)) ||
+            !has_outcome(test, example,
+                         read_path(test, write_text(test, compressed, example->text), &options)) ||
+            (!example->name &&
+             !has_outcome(test, example, read_piped(test, example->text, strlen(example->text), &options)));
     }
+    assert_int_equal(wrong, 0);
 }

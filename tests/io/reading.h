@@ -9,6 +9,7 @@ typedef struct {
     char messages[4096]; /* "note: ..." and "warning: ..." lines from the last reading. */
     char folder[256];
     char path[512]; /* The last file written. */
+    char labels_path[512], vertices_path[512];
     edge_list edges;
 } reading;
 
@@ -55,9 +56,16 @@ typedef struct {
     const char *graph;   /* As graph_as_text() gives it; NULL for an error. */
     const char *message; /* What the error, or else the notes and warnings, must match; NULL for silence. */
     input_options options;
-    const char *name;   /* Of the file; NULL for "graph.txt". */
-    const char *labels; /* The text of a --vertex-labels file. */
+    const char *name;     /* Of the file; NULL for "graph.txt". */
+    const char *labels;   /* The text of a --vertex-labels file. */
+    const char *vertices; /* And of a --vertices file. */
 } text_case;
+
+#define AT_LEAST(weight) .has_min_weight = true, .min_weight = (weight)
+#define KEEP(condition) .keep = {{condition}, 1}
+
+/* Writes the case's further files, and names them in its options. */
+input_options options_of_case(reading *test, const text_case *example);
 
 /* Reads each case from a file, from a compressed file and, unless its name matters, from a pipe. */
 void check_cases(reading *test, const text_case *cases, size_t count);

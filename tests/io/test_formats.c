@@ -1,7 +1,8 @@
-/* The formats that declare their vertices, those that are refused, and --vertex-labels. */
+/* The formats that declare their vertices or their rows, and those that are refused. */
 #include "tests/io/reading.h"
 
-#define BANNER(symmetry) "%%MatrixMarket matrix coordinate real " symmetry "\n"
+#define MATRIX(kind) "%%MatrixMarket matrix coordinate " kind "\n"
+#define BANNER(symmetry) MATRIX("real " symmetry)
 
 static void matrix_market(void **state)
 {
@@ -26,6 +27,19 @@ static void matrix_market(void **state)
         {"symmetric sides", BANNER("symmetric") "2 3 0\n", NULL, .message = "line 2: .*symmetric"},
         {"too many vertices", BANNER("general") "4294967295 4294967295 0\n", NULL,
          .message = "line 2: .*limit is 4294967294"},
+        {"stored zeros", BANNER("general") "3 3 3\n1 2 0.5\n2 3 0.0\n3 1 -0e+00\n", "1>2 2>3 3>1",
+         .message = "^warning: .*line 4: .*zero.*lines: 2.*--keep '3!=0'"},
+        {"the way to drop them", BANNER("general") "3 3 2\n1 2 -0.5\n2 3 0\n", "1>2 3",
+         "^note: --keep dropped 1 of 2", .options = {KEEP("value!=0")}},
+        {"an imaginary entry", MATRIX("complex general") "2 2 1\n1 2 0 1\n", .graph = "1>2"},
+        {"complex weights", MATRIX("complex hermitian") "3 3 2\n2 1 0 -5\n3 2 3 3\n", "2=1 3", "magnitude",
+         .options = {AT_LEAST(5)}},
+        {"skew weights", BANNER("skew-symmetric") "3 3 3\n2 1 -5\n3 2 5\n3 1 -1\n", "1>2 3>2", "^note",
+         .options = {AT_LEAST(5), .directed = true}},
+        {"skew weights without direction", BANNER("skew-symmetric") "2 2 1\n2 1 -5\n", "1>2", "^note",
+         .options = {AT_LEAST(5)}},
+        {"an unknown column", BANNER("general") "2 2 0\n", NULL, "\"x\".*source, target and value",
+         .options = {KEEP("x=1")}},
         {"an option for lists", BANNER("general") "2 2 0\n", NULL, "--input-format edges",
          .options = {.columns = "1,2"}},
     };
@@ -45,6 +59,13 @@ static void labelled_graphs(void **state)
         {"no vertices", "t # 0\n", .graph = ""},
         {"edges cut off", "t 2 5\nv 0 1\nv 1 1\ne 0 1\n", NULL, .message = "line 1: 5 edges.*truncated"},
         {"vertices cut off", "t 9 5\nv 0 1\n", NULL, .message = "line 1: 9 vertices.*truncated"},
+        {"equal counts, cut off", "t 2 2\nv 0 1\nv 1 1\ne 0 1\n", "0>1 | 0:1 1:1",
+         .message = "^warning: .*2 edges.*cut"},
+        {"edge labels", "v 0 a\nv 1 a\ne 0 1 x\ne 1 0 x\ne 1 1 y\n", "0>1 1>0 1>1 | 0:a 1:a",
+         .message = "^warning: .*line 5: .*ignored in all 3"},
+        {"one edge label", "v 0 a\nv 1 a\ne 0 1 x\ne 1 1 y\n", "1>1 0 | 0:a 1:a", "^note",
+         .options = {KEEP("label=y")}},
+        {"a default label", "t # 0\nv 0 a\nv 1\n", "0 1 | 0:a 1:z", .options = {.default_label = "z"}},
         {"two graphs", "t # 0\nv 0 1\ne 0 0\nt # 1\nv 0 1\n", NULL, .message = "line 4: .*second graph"},
         {"an undeclared vertex", "t # 0\nv 0 1\ne 0 1\n", NULL, .message = "line 3: \"1\": .*no such"},
         {"an id in a gap", "t # 0\nv 0 1\nv 7 1\ne 0 1\n", NULL, .message = "line 4: \"1\": .*no such"},
@@ -66,6 +87,7 @@ static void dimacs(void **state)
         {"cut off", "p edge 3 3\ne 1 2\n", NULL, .message = "line 1: 3 edges.*truncated"},
         {"a vertex too high", "p edge 2 1\ne 1 3\n", NULL, .message = "line 2: \"3\""},
         {"edges and arcs", "p edge 2 2\ne 1 2\na 2 1\n", NULL, .message = "line 3: .*same tag"},
+        {"a geometric graph", "c---\np edge 2 1\nd 2 L2\nv 0 0\nx R 2\ne 1 2\n", .graph = "1=2"},
         {"a formula", "p cnf 2 1\n1 -2 0\n", NULL, .message = "CNF"},
         {"only comments", "c x\n", NULL, "line 1: .*p edge", .name = "graph.clq"},
         {"no problem line", "e 1 2\n", NULL, "line 1: .*p edge", .name = "graph.clq"},
@@ -81,6 +103,8 @@ static void metis(void **state)
         {"sizes and weights", "2 1 111 2\n9 8 7 2 5\n9 8 7 1 5\n", "1=2", .options = {.format = INPUT_METIS}},
         {"a weight counts once", "3 2 1\n2 3\n1 3 3 4\n2 4\n", "2=3 1", "^note",
          .options = {.has_min_weight = true, .min_weight = 4}, .name = "a.graph"},
+        {"its own extension", "2 1\n2\n1\n", "1=2", .name = "a.mgraph"},
+        {"--keep", "2 1\n2\n1\n", NULL, "metis.*--keep", .options = {KEEP("1=1")}, .name = "a.graph"},
         {"no weights", "2 1\n2\n1\n", NULL, "edge weights", .options = {.has_min_weight = true},
          .name = "a.graph"},
         {"a lost line", "4 1\n3\n1\n", NULL, "disagree", .name = "a.graph"},
@@ -96,52 +120,39 @@ static void metis(void **state)
     check_cases(*state, cases, ARRAY_LENGTH(cases));
 }
 
+static void konect_and_snap(void **state)
+{
+    static const text_case cases[] = {
+        {"both directions", "% sym unweighted\n% 2 3 3\n1 2\n2 3\n", .graph = "1=2 2=3"},
+        {"arcs", "% asym positive\n1 2 5\n", .graph = "1>2"},
+        {"a weight counts once for both", "% sym posweighted\n1 2 3\n2 1 3\n", "1=2 2=1", "^note",
+         .options = {AT_LEAST(5), .directed = true}},
+        {"cut short", "% sym unweighted\n% 3 3 3\n1 2\n", "1=2",
+         .message = "^warning: .*line 2: 3 edges.*only 1"},
+        {"SNAP, cut short", "# A graph\n# Nodes: 3 Edges: 2\n1 2\n", "1>2",
+         .message = "^warning: .*line 2: 2 edges"},
+        {"removed edges", "% sym dynamic\n1 2 +1 10\n2 3 +1 11\n2 1 -1 12\n", "2=3 1",
+         .message = "^note: .*removal.*2 of 3"},
+        {"the latest event stands", "% asym dynamic\n1 2 -1 30\n1 2 +1 10\n1 2 +1 20\n2 1 -1 5\n2 1 +1 6\n",
+         "2>1 2>1", .message = "^note"},
+        {"events with no times", "% asym unweighted\n1 2 +1\n1 2 -1\n1 3 +1\n1 3 -1\n1 3 +1\n",
+         "1>3 1>3 1>3 2", .message = "^note"},
+        {"signs that are weights", "% sym signed\n1 2 -1\n", .graph = "1=2"},
+        {"an event that is none", "% sym dynamic\n1 2 5 10\n", NULL, .message = "line 2: .*-1"},
+    };
+    check_cases(*state, cases, ARRAY_LENGTH(cases));
+}
+
 static void refusals_by_name(void **state)
 {
     static const text_case cases[] = {
-        {"GML", "graph\n[\n  node [ id 1 ]\n]\n", NULL, .message = "GML"},
-        {"GML with a creator", "Creator \"x y\"\ngraph [\n", NULL, .message = "GML"},
-        {"GraphML", "\xEF\xBB\xBF<?xml version='1.0'?>\n<graphml a>\n", NULL, .message = "GraphML"},
-        {"Pajek", "% x\n*Vertices 2\n1 \"a\"\n", NULL, .message = "Pajek"},
         {"SIF by its name", "a binds b c\n", NULL, "SIF", .name = "a.sif"},
         {"JSON", "{\n \"nodes\": []\n}\n", NULL, .message = "JSON"},
         {"JSON pairs", "[1, 2]\n[2, 3]\n", NULL, .message = "JSON"},
         {"tuples", "(1, 2)\n", NULL, .message = "tuples"},
         {"DOT", "graph G {\na -- b\n}\n", NULL, .message = "DOT"},
-        {"bzip2 at any level", "BZh41AY&SY x y\n", NULL, .message = "bzip2"},
-        {"xz", "\xFD\x37zXZ", NULL, .message = "xz"},
-        {"zstd", "\x28\xB5\x2F\xFD x\n", NULL, .message = "zstd"},
         {"ids that only start alike", "digraphs trees\n", .graph = "digraphs>trees"},
         {"the way round a refusal", "<html> <body>\n", "<html>><body>", .options = {.format = INPUT_EDGES}},
-    };
-    check_cases(*state, cases, ARRAY_LENGTH(cases));
-}
-
-static void vertex_labels(void **state)
-{
-    static const text_case cases[] = {
-        {"numbers, with gaps", "1 5\n", "1>5 | 1:7 5:7", .labels = "# x\n5 07\n01 7\n5 07\n"},
-        {"text, with a header", "a b\n", "a>b | a:x, \"y\" b:z", "^note: .*line 1: .*rows: 1",
-         .labels = "id,label\nb,z\r\n\"a\",\"x, \"\"y\"\"\"\n"},
-        {"sparse ids", "9000000000 5\n", "9000000000>5 | 5:b 9000000000:a", .labels = "9e9\ta\n5\tb\n"},
-        {"ids outside the graph", "1 5\n", "1>5 | 1:1 5:2", "line 2: .*rows: 2",
-         .labels = "1 1\n3 x\n5 2\n9 y\n"},
-        {"an index column", "0 1\n", "0>1 | 0:b 1:a", .labels = ",id,label\n0,1,a\n1,0,b\n"},
-        {"R's row names", "1 2\n", "1>2 | 1:b 2:a", .labels = "\"id\" \"label\"\n\"1\" 2 a\n\"2\" 1 b\n"},
-        {"further fields", "1 2\n", "1>2 | 1:red 2:red", "^warning: .*\"red\"",
-         .labels = "1 red fox\n2 red deer\n"},
-        {"replacing a file's own", "t # 0\nv 0 a\nv 1 b\n", "0 1 | 0:5 1:5", .labels = "0 5\n1 5\n"},
-        {"both sides", "a a\nb c\n", "a>a' b>c' | a:1 b:2 a':1 c':3", .options = {.bipartite = true},
-         .labels = "a 1\nb 2\nc 3\n"},
-        {"a vertex left out", "1 5\n5 6\n", NULL, "labels.txt: vertex \"5\" has no label.*: 2",
-         .labels = "1 a\n"},
-        {"an isolated one left out", "p edge 3 1\ne 1 2\n", NULL, "\"3\" has no label",
-         .labels = "1 a\n2 a\n"},
-        {"an empty label", "1 2\n", NULL, "labels.txt, line 2: .*no label", .labels = "1,a\n2,\n"},
-        {"a conflict", "1 2\n", NULL, "line 3: vertex \"1\" .*\"c\" .*\"a\"", .labels = "1 a\n2 b\n1 c\n"},
-        {"Latin-1", "1 2\n", NULL, "labels.txt, line 1: .*--encoding", .labels = "1 \xE9\n2 a\n"},
-        {"no such file", "1 2\n", NULL, "cannot read /absent/labels",
-         .options = {.vertex_labels = "/absent/labels"}},
     };
     check_cases(*state, cases, ARRAY_LENGTH(cases));
 }
@@ -158,10 +169,9 @@ static void label_codes_rise(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        READING_TEST(matrix_market),    READING_TEST(labelled_graphs),
-        READING_TEST(dimacs),           READING_TEST(metis),
-        READING_TEST(refusals_by_name), READING_TEST(vertex_labels),
-        READING_TEST(label_codes_rise),
+        READING_TEST(matrix_market),   READING_TEST(labelled_graphs),  READING_TEST(dimacs),
+        READING_TEST(metis),           READING_TEST(refusals_by_name), READING_TEST(label_codes_rise),
+        READING_TEST(konect_and_snap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,7 @@ static void published_graphs_load_as_they_are(void **state)
         graph_size size = measure_graph(&test->edges);
         assert_memory_equal(&size, &graphs[i].size, sizeof size);
         assert_int_equal(test->edges.label_count, graphs[i].labels);
-        assert_matches(graphs[i].path, test->messages, "^$|^note");
+        assert_matches(graphs[i].path, test->messages, "^$|^note|^warning: [^\n]*citeseer[^\n]*labels");
     }
 }
 

@@ -59,17 +59,24 @@ static void every_allocation_may_fail(void **state)
          .labels = "a,1\n\"b\"\"\",2\n"},
         {"Matrix Market", "1 2 1\n1 2\n", .name = "a.mtx"},
         {"labelled", "v 0 a\nv 5 b\ne 0 5\n", .name = "a.lg"},
+        {"vertices", "v 0 a\nv 1 b\ne 0 1\n", .name = "a", .options = {.default_label = "c"},
+         .vertices = "id\n1\n2\n0\n"},
+        {"skew", "%%MatrixMarket matrix coordinate real skew-symmetric\n2 2 1\n2 1 -1\n", .name = "a",
+         .options = {AT_LEAST(1)}},
+        {"GraphML",
+         "<graphml><key id='k' attr.name='kind'/><graph><node id='a'><data key='k'>x</data></node><edge "
+         "source='a' target='a'/></graph></graphml>",
+         .name = "a", .options = {.label_column = "kind"}},
+        {"GML", "graph [ node [ id 1 label \"a\" ] edge [ source 1 target 1 weight 2 ] ]", .name = "a",
+         .options = {AT_LEAST(1)}},
+        {"Pajek", "*Vertices 2\n1 a\n*Edges\n1 2\n*Arcs :1 x\n2 1\n", .name = "a",
+         .options = {.directed = true}},
         {"DIMACS", "p edge 2 1\ne 1 2\n", .name = "a"},
         {"METIS", "2 1 1\n2 5\n1 5\n", .name = "a.graph", .options = {.has_min_weight = true}},
     };
     reading *test = *state;
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
-        char labels[sizeof test->path];
-        input_options options = cases[i].options;
-        if (cases[i].labels) {
-            (void)snprintf(labels, sizeof labels, "%s", write_text(test, "labels", cases[i].labels));
-            options.vertex_labels = labels;
-        }
+        input_options options = options_of_case(test, &cases[i]);
         write_text(test, cases[i].name, cases[i].text);
         fail_each_allocation(test, read_last_file, &options);
     }
@@ -97,6 +104,37 @@ static void allocations_may_fail_on_worker_threads(void **state)
 {
     write_late_text(*state, "a");
     fail_each_allocation(*state, read_last_file, NULL);
+}
+
+/* Notes of many lines fall across the cuts between chunks and windows, and one is longer than a window. */
+static void quoted_fields_cross_chunks_and_windows(void **state)
+{
+    enum { ROWS = 40000, LONG_ROW = 20000, LONG_NOTE_LINES = 1500000 };
+    reading *test = *state;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    for (unsigned row = 0; row < ROWS; row++) {
+        (void)fprintf(out, "%u,%u,\"", row, row + 1);
+        for (unsigned line = 0; line < (row == LONG_ROW ? LONG_NOTE_LINES : row % 50); line++) {
+            (void)fputs(line % 2 ? "7,\"\"8\"\"\n" : "some text\n", out);
+        }
+        (void)fputs("\"\n", out);
+    }
+    (void)fclose(out);
+    for (unsigned way = 0; way < 3; way++) {
+        test->context->settings.threads = way ? 3 : 1;
+        assert_int_equal(way == 2 ? read_piped(test, text, length, NULL)
+                                  : read_path(test, write_bytes(test, "a", text, length), NULL),
+                         GMINE_OK);
+        assert_int_equal(edge_list_rows(&test->edges), ROWS);
+        packed_edge *rows = sorted_rows(&test->edges, false);
+        for (unsigned row = 0; row < ROWS; row++) {
+            assert_int_equal(rows[row], edge_pack(row, row + 1));
+        }
+        free(rows);
+    }
+    free(text);
 }
 
 static void declared_counts_respect_the_budget(void **state)
@@ -171,7 +209,7 @@ static void what_is_not_text_is_named(void **state)
     memcpy(bytes + 257, "ustar", sizeof "ustar");
     assert_int_equal(read_path(test, write_bytes(test, "a.tar.gz", bytes, sizeof bytes), NULL),
                      GMINE_ERROR_INPUT);
-    assert_matches("tar", test->context->error, "tar archive");
+    assert_matches("tar", test->context->error, "tar data");
     assert_int_equal(read_path(test, write_text(test, "a", "BZh91AY&SY"), NULL), GMINE_ERROR_INPUT);
     assert_matches("bzip2", test->context->error, "bzip2");
     assert_int_equal(read_path(test, write_text(test, "a", "a b\n1AY&SY b\n"), NULL), GMINE_OK);
@@ -217,6 +255,7 @@ int main(void)
         READING_TEST(every_allocation_may_fail),
         READING_TEST(allocations_may_fail_on_worker_threads),
         READING_TEST(declared_counts_respect_the_budget),
+        READING_TEST(quoted_fields_cross_chunks_and_windows),
         READING_TEST(a_line_may_hold_64_mib),
         READING_TEST(damaged_gzip_is_refused),
         READING_TEST(what_is_not_text_is_named),

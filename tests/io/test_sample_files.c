@@ -42,10 +42,13 @@ static void check_row(reading *test, char *const cells[COLUMN_COUNT])
         assert_matches(cells[FILE_NAME], test->context->error + strlen(path), cells[MUST_SAY]);
         return;
     }
+    bool warns = strstr(test->messages, "warning:");
+    assert_matches(cells[FILE_NAME], test->messages, warns ? cells[MUST_SAY] : "");
     graph_size size = measure_graph(&test->edges);
     if (size.vertices != strtoull(cells[VERTICES], NULL, 10) ||
         size.edges != strtoull(cells[EDGES], NULL, 10) ||
-        size.triangles != strtoull(cells[TRIANGLES], NULL, 10) || strstr(test->messages, "warning:")) {
+        size.triangles != strtoull(cells[TRIANGLES], NULL, 10) ||
+        warns != (strcmp(cells[MUST_SAY], "-") != 0)) {
         fail_msg("%s: %" PRIu64 " vertices, %" PRIu64 " edges, %" PRIu64 " triangles; %s", cells[FILE_NAME],
                  size.vertices, size.edges, size.triangles, test->messages);
     }

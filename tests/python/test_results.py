@@ -109,7 +109,7 @@ def test_every_option_of_the_library_is_a_typed_keyword():
     options = {scope: set(keywords) for scope, keywords in _options.OPTIONS.items()}
     del options["command"], options["expansion"]
     assert options.pop("settings") == set(_options.Settings.__annotations__)
-    assert options.pop("load") == {"directed", *_options.LoadOptions.__annotations__}
+    assert options.pop("load") == {"directed", "vertices", *_options.LoadOptions.__annotations__}
     # These are methods, or follow from the graph.
     assert options.pop("info") == options.pop("convert", {"directed"}) == {"directed"}
     for scope, keywords in options.items():

@@ -27,14 +27,30 @@ SPARSE_IDS_ADVICE = "if the numbers are ids rather than indices, pass vertices=n
 @dataclass
 class Edges:
     ends: NDArray[np.uint32]
-    """A row for each edge as the caller gave it, in memory of our own."""
+    """A row for each edge, in memory of our own."""
     vertices: Sequence[Any]
     directed: bool | None = None
     """None if the source does not say."""
     attribute: Callable[[str], Sequence[Any]] | None = None
     """Reads an attribute of every vertex, with None where it is missing."""
+    attribute_names: Sequence[str] = ()
+    edge_values: Callable[[], dict[str, Sequence[Any]]] = dict
+    """Reads the attributes of the edges, or their weights."""
     count_is_guessed: bool = False
     """The vertices are all numbers up to the largest end, for want of a count."""
+    ids_are_found: bool = False
+    """The vertices are just those that a table names."""
+    bipartite: bool = False
+    """The first ends come before the second ends among the vertices."""
+    places: NDArray[Any] | None = None
+    """For each row that the caller gave, its row in `ends`, or -1 if it was dropped. None if they are the same."""
+
+    def keep(self, rows: NDArray[Any]) -> None:
+        """Drops all other rows of `ends`."""
+        new_places = np.full(len(self.ends) + 1, -1)
+        new_places[rows] = np.arange(len(rows))
+        self.places = new_places[:-1] if self.places is None else new_places[self.places]
+        self.ends = self.ends[rows]
 
 
 def is_instance(value: object, module: str, name: str) -> bool:
@@ -51,7 +67,7 @@ def is_missing(value: object) -> bool:
     return value is None or type(value).__name__ == "NAType" or bool(value != value)  # noqa: PLR0124
 
 
-def _listed_vertices(vertices: Vertices) -> Sequence[Any]:
+def listed_vertices(vertices: Vertices) -> Sequence[Any]:
     if isinstance(vertices, (str, bytes, set, frozenset)):
         raise ArgumentError(f"vertices is a count or a sequence in the order wanted, not a {type(vertices).__name__}")
     if isinstance(vertices, Iterable) and getattr(vertices, "ndim", 1) != 0:
@@ -68,7 +84,7 @@ def _listed_vertices(vertices: Vertices) -> Sequence[Any]:
     return range(count)
 
 
-def _numbered(names: Sequence[Any], vertices: Sequence[Any]) -> NDArray[np.uint32]:
+def numbers_of(names: Sequence[Any], vertices: Sequence[Any]) -> NDArray[np.uint32]:
     numbers = dict(zip(vertices, itertools.count()))
     try:
         return np.fromiter(map(numbers.__getitem__, names), np.uint32, len(names))
@@ -76,7 +92,7 @@ def _numbered(names: Sequence[Any], vertices: Sequence[Any]) -> NDArray[np.uint3
         raise ArgumentError(f"an edge names {unknown.args[0]!r}, which is not among the vertices") from None
 
 
-def _refuse_float(what: str) -> ArgumentError:
+def refuse_float(what: str) -> ArgumentError:
     return ArgumentError(
         f"{what}, but vertex ids are integers or names: floats round large ids, and may stand for missing values; "
         "convert them with astype(int) if they are whole"
@@ -89,10 +105,10 @@ def _check_names(names: list[Any], places: Any) -> None:
         if is_missing(name):
             raise ArgumentError(f"edge {np.argmax(np.equal(places, place)) // 2} has a missing end, {name!r}")
         if isinstance(name, _FLOATS):
-            raise _refuse_float(f"an edge names the float {name!r}")
+            raise refuse_float(f"an edge names the float {name!r}")
 
 
-def _from_names(distinct: list[Any], places: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
+def from_names(distinct: list[Any], places: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
     _check_names(distinct, places)
     if vertices is None:
         numbers = [name for name in distinct if isinstance(name, int)]
@@ -100,13 +116,13 @@ def _from_names(distinct: list[Any], places: NDArray[Any], vertices: Sequence[An
         # One column of a file is often read as numbers, and the other as text.
         if vertices is distinct and (twins := set(map(str, numbers)).intersection(distinct)):
             warn(f"the number {min(twins)} and the text {min(twins)!r} are different vertices")
-    return Edges(_numbered(distinct, vertices)[places].reshape(-1, 2), vertices)
+    return Edges(numbers_of(distinct, vertices)[places].reshape(-1, 2), vertices)
 
 
-def _from_numbers(ends: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
+def from_numbers(ends: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
     if vertices is not None and not isinstance(vertices, range):
         distinct, places = np.unique(ends, return_inverse=True)
-        return _from_names(distinct.tolist(), places, vertices)
+        return from_names(distinct.tolist(), places, vertices)
     if ends.size and ends.min() < 0:
         row = int(ends.min(axis=1).argmin())
         raise ArgumentError(f"edge {row} is {tuple(ends[row].tolist())}, but an index cannot be negative")
@@ -119,9 +135,9 @@ def _from_numbers(ends: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
     return Edges(ends, range(needed), count_is_guessed=True) if vertices is None else Edges(ends, vertices)
 
 
-def _from_array(array: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
+def from_array(array: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
     if array.shape in ((0,), (0, 2)):
-        return _from_numbers(np.empty((0, 2), np.uint32), vertices)
+        return from_numbers(np.empty((0, 2), np.uint32), vertices)
     if array.ndim != 2 or array.shape[1] != 2:
         advice = ""
         if array.ndim == 2 and array.shape[0] == 2:
@@ -135,15 +151,15 @@ def _from_array(array: NDArray[Any], vertices: Sequence[Any] | None) -> Edges:
         raise ArgumentError("the array of edges has masked values")
     array = np.asarray(array)
     if array.dtype.kind in "iu":
-        return _from_numbers(array, vertices)
+        return from_numbers(array, vertices)
     if array.dtype.kind in "UOT":
-        return _from_pairs(array.tolist(), vertices)
+        return from_pairs(array.tolist(), vertices)
     if array.dtype.kind == "f":
-        raise _refuse_float(f"the array of edges holds {'NaN' if np.isnan(array).any() else array.dtype}")
+        raise refuse_float(f"the array of edges holds {'NaN' if np.isnan(array).any() else array.dtype}")
     raise ArgumentError(f"an array of edges holds integers or names, not {array.dtype}")
 
 
-def _from_pairs(pairs: Iterable[Any], vertices: Sequence[Any] | None) -> Edges:
+def from_pairs(pairs: Iterable[Any], vertices: Sequence[Any] | None) -> Edges:
     names: list[Any] = []
     for row, pair in enumerate(pairs):
         ends = as_list(pair) if isinstance(pair, Iterable) and not isinstance(pair, (str, bytes)) else []
@@ -154,109 +170,26 @@ def _from_pairs(pairs: Iterable[Any], vertices: Sequence[Any] | None) -> Edges:
     if all(issubclass(kind, (int, np.integer)) for kind in kinds):
         numbers = list(map(int, names))
         fits = max(map(abs, numbers), default=0) < 2**63
-        return _from_numbers(np.array(numbers, np.int64 if fits else object).reshape(-1, 2), vertices)
+        return from_numbers(np.array(numbers, np.int64 if fits else object).reshape(-1, 2), vertices)
     # Among names, 1.0 would pass for an earlier 1.
     if any(issubclass(kind, _FLOATS) for kind in kinds):
         _check_names(names, range(len(names)))
     distinct = list(dict.fromkeys(names))
-    return _from_names(distinct, _numbered(names, distinct), vertices)
+    return from_names(distinct, numbers_of(names, distinct), vertices)
 
 
-def _from_tensor(tensor: Any, vertices: Sequence[Any] | None) -> Edges:
+def from_tensor(tensor: Any, vertices: Sequence[Any] | None) -> Edges:
     if tensor.ndim != 2 or len(tensor) != 2:
         advice = "; if each row is an edge, pass its transpose, tensor.T" if tensor.shape[1:] == (2,) else ""
         raise ArgumentError(f"an edge_index has the shape (2, edges), not {tuple(tensor.shape)}{advice}")
     if tensor.is_floating_point() and tensor.numel():
-        raise _refuse_float(f"the edge_index holds {tensor.dtype}")
-    return _from_array(tensor.detach().cpu().numpy().T, vertices)
+        raise refuse_float(f"the edge_index holds {tensor.dtype}")
+    return from_array(tensor.detach().cpu().numpy().T, vertices)
 
 
-def _end_columns(frame: Any, columns: Any) -> list[Any]:
-    present = list(frame.columns)
-    if columns is not None:
-        chosen = columns.split(",") if isinstance(columns, str) else list(columns)
-    elif "source" in present and "target" in present:
-        chosen = ["source", "target"]
-    else:
-        chosen = present
-    if len(chosen) != 2 or any(present.count(name) != 1 for name in chosen):
-        raise ArgumentError(f"name the frame's two columns of ends with columns=(A, B); it has {present}")
-    return [frame[name] for name in chosen]
-
-
-def _from_frame(frame: Any, columns: Any, vertices: Sequence[Any] | None) -> Edges:
-    pandas = sys.modules["pandas"]
-    sides = _end_columns(frame, columns)
-    for side in sides:
-        if side.isna().any():
-            raise ArgumentError(f"the column {side.name!r} has a missing value in row {side.isna().idxmax()!r}")
-        if side.dtype.kind == "f" and len(side):
-            raise _refuse_float(f"the column {side.name!r} holds {side.dtype}")
-    arrays = [side.to_numpy() for side in sides]
-    # Signed and unsigned columns would meet as floats.
-    numeric = all(array.dtype.kind in "iu" for array in arrays) and np.result_type(*arrays).kind in "iu"
-    both = np.column_stack(arrays if numeric else [side.to_numpy(object) for side in sides]).ravel()
-    places, distinct = pandas.factorize(both)
-    return _from_names(distinct.tolist(), places, vertices)
-
-
-def _with_row_names(ends: Any, count: int, vertices: Sequence[Any] | None) -> Edges:
+def with_row_names(ends: Any, count: int, vertices: Sequence[Any] | None) -> Edges:
     """For sources that number their vertices themselves, so that `vertices` can only name them."""
     if vertices is not None and len(vertices) != count:
         raise ArgumentError(f"the graph has {count} vertices, but vertices has {len(vertices)}")
-    numbered = _from_numbers(ends, _listed_vertices(count))
+    numbered = from_numbers(ends, listed_vertices(count))
     return numbered if vertices is None else Edges(numbered.ends, vertices)
-
-
-def _from_sparse(matrix: Any, vertices: Sequence[Any] | None) -> Edges:
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ArgumentError(f"an adjacency matrix is square, not of the shape {matrix.shape}")
-    entries = matrix.tocoo()
-    if np.isnan(entries.data).any():
-        raise ArgumentError("the adjacency matrix holds NaN, which is neither an edge nor the lack of one")
-    return _with_row_names(np.column_stack(entries.nonzero()), matrix.shape[0], vertices)
-
-
-def _from_networkx(graph: Any, vertices: Sequence[Any] | None) -> Edges:
-    nodes = list(graph) if vertices is None else vertices
-    if vertices is not None and (len(nodes) != len(graph) or not all(node in graph for node in nodes)):
-        raise ArgumentError("for a networkx graph, vertices must be all of its nodes, in any order")
-    ends = _numbered(list(itertools.chain.from_iterable(graph.edges())), nodes).reshape(-1, 2)
-    return Edges(ends, nodes, graph.is_directed(), lambda key: [graph.nodes[node].get(key) for node in nodes])
-
-
-def _from_igraph(graph: Any, vertices: Sequence[Any] | None) -> Edges:
-    attributes = graph.vs.attributes()
-    if vertices is None and "name" in attributes and len(set(graph.vs["name"]) - {None}) == graph.vcount():
-        vertices = graph.vs["name"]
-    edges = _with_row_names(np.array(graph.get_edgelist(), np.int64).reshape(-1, 2), graph.vcount(), vertices)
-    edges.directed = graph.is_directed()
-    edges.attribute = lambda key: graph.vs[key] if key in attributes else [None] * graph.vcount()
-    return edges
-
-
-def read_edges(source: Any, vertices: Vertices | None = None, columns: object = None) -> Edges:
-    listed = None if vertices is None else _listed_vertices(vertices)
-    if is_instance(source, "pandas", "DataFrame"):
-        return _from_frame(source, columns, listed)
-    if columns is not None:
-        raise ArgumentError("columns applies to files and pandas frames")
-    if isinstance(source, np.ndarray):
-        return _from_array(source, listed)
-    if is_instance(source, "torch", "Tensor"):
-        return _from_tensor(source, listed)
-    if is_instance(source, "networkx", "Graph"):
-        return _from_networkx(source, listed)
-    if is_instance(source, "igraph", "Graph"):
-        return _from_igraph(source, listed)
-    if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(source):
-        return _from_sparse(source, listed)
-    if hasattr(source, "edge_index"):
-        raise TypeError("pass the edge_index itself: Graph(data.edge_index, vertices=data.num_nodes)")
-    # A dictionary would give only its keys, and an open file its lines.
-    if isinstance(source, Iterable) and not hasattr(source, "read") and not isinstance(source, dict):
-        return _from_pairs(source, listed)
-    raise TypeError(
-        "a graph comes from a path, pairs, a NumPy array, a SciPy sparse matrix, a networkx or igraph graph, "
-        f"a pandas frame or a PyTorch edge_index, not from {type(source).__name__}"
-    )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ctypes
 import os
-import weakref
-from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -15,12 +15,14 @@ from numpy.typing import NDArray
 
 from ._cells import Cells
 from ._context import Context, default_context
-from ._edges import SPARSE_IDS_ADVICE, Vertices, read_edges
+from ._edges import SPARSE_IDS_ADVICE, Edges, Vertices
 from ._errors import ArgumentError, warn
+from ._handle import Handle, apply_vertex_files, copy_to_library
 from ._labels import Labels, LabelSource
 from ._library import RowsCallback, c_strings, c_text, lib, quick
 from ._options import OPTIONS, FilePath, LoadOptions, Sizes, option_list, sizes_text, takes_options
-from ._patterns import pattern_text
+from ._patterns import own_labels, pattern_text
+from ._sources import ROW_OPTIONS, read_edges
 from ._table import Converter, Table
 
 if TYPE_CHECKING:
@@ -29,21 +31,7 @@ if TYPE_CHECKING:
 # Indices are suspected of being ids when they leave more vertices than this, and most of them, without an edge.
 _MANY_ISOLATED = 100_000
 _ROWS_AT_A_TIME = 4096
-
-
-class _Handle:
-    """Owns a C graph, and keeps its context alive until the graph has been freed."""
-
-    def __init__(self, context: Context, create: Callable[..., int], *arguments: object) -> None:
-        """Runs on the context's worker."""
-        worker = context._worker
-        self.graph = ctypes.c_void_p()
-        worker.check(create, worker.context, *arguments, self.graph)
-        weakref.finalize(self, self._free, context, self.graph).atexit = False
-
-    @staticmethod
-    def _free(context: Context, graph: ctypes.c_void_p) -> None:
-        context._worker.later(partial(lib.gmine_graph_free, graph))
+_PATHS = (str, bytes, os.PathLike)
 
 
 def _reals(texts: NDArray[Any]) -> NDArray[Any]:
@@ -61,7 +49,7 @@ class Graph:
         self,
         source: object,
         *,
-        vertices: Vertices | None = None,
+        vertices: Vertices | FilePath | None = None,
         labels: LabelSource | None = None,
         directed: bool | None = None,
         context: Context | None = None,
@@ -71,53 +59,87 @@ class Graph:
 
         Args:
             source: A path; pairs of vertices; a NumPy array of the shape (edges, 2); a PyTorch edge_index, of the
-                shape (2, edges); a SciPy sparse matrix; a networkx or igraph graph; or a pandas frame.
+                shape (2, edges); a SciPy sparse matrix; a networkx or igraph graph; a pandas frame; or a table with
+                the Arrow stream interface.
             vertices: Their number, or all of them in the order wanted. This is how a list of edges gets isolated
-                vertices. For a sparse matrix or igraph, names for the vertices 0, 1, ...
+                vertices. For a sparse matrix or igraph, names for the vertices 0, 1, ... For a bipartite graph, a
+                pair of those. A path is a table of vertices.
             labels: The name of a node attribute, a mapping from vertices, or a sequence in the vertices' order.
             context: By default, default_context().
 
-        Of the options, a source in memory takes `directed`, which networkx and igraph graphs set themselves, and
-        a frame takes `columns`.
+        A source in memory takes all options but those that say how a file is written. networkx and igraph graphs
+        set `directed` themselves.
         """
         if context is not None and not isinstance(context, Context):
             raise TypeError(f'context is a gmine.Context, such as Context(device="cuda"), not {context!r}')
         self._context = default_context() if context is None else context
         self._worker = self._context._worker
-        self._ends: NDArray[np.uint32] | None = None
+        self._edges: Edges | None = None
         self._vertices: Sequence[Any] | None = None
-        given = {keyword: value for keyword, value in options.items() if value is not None and value is not False}
+        given: dict[str, Any] = {
+            key: value for key, value in options.items() if value is not None and value is not False
+        }
         if settings := sorted(given.keys() & OPTIONS["settings"].keys()):
             raise ArgumentError(f"{settings[0]} is a setting; pass context=gmine.Context({settings[0]}=...)")
-        if isinstance(source, (str, bytes, os.PathLike)):
-            if vertices is not None or labels is not None:
-                raise ArgumentError("vertices and labels are for graphs in memory; a file takes vertex_labels=PATH")
-            self._directed = bool(directed)
-            self._labels = Labels()
-            listed = c_strings(option_list("load", {"directed": directed, **given}))
-            load = partial(_Handle, self._context, lib.gmine_graph_load, c_text(os.fsdecode(source)), listed)
-            self._handle = self._worker.call(load)
+        if isinstance(vertices, _PATHS):
+            given["vertices"], vertices = vertices, None
+        self._has_listed_vertices = vertices is not None or "vertices" in given
+        self._listed_numbers = "vertices" in given and given.get("ids") != "text"
+        if not isinstance(source, _PATHS):
+            self._copy(source, vertices, labels, directed, given)
             return
-        edges = read_edges(source, vertices, given.pop("columns", None))
-        if given:
-            self._check_options("load", option_list("load", given))
-            raise ArgumentError(f"{next(iter(given))} applies only to a graph that is read from a file")
+        if vertices is not None or labels is not None:
+            raise ArgumentError("a file takes vertices=PATH, and labels from vertex_labels=PATH or label_column")
+        self._directed = bool(directed)
+        self._labels = Labels()
+        self._labels.attribute = given.get("label_column")
+        listed = c_strings(option_list("load", {"directed": directed, **given, "copy": options.get("copy", True)}))
+        load = partial(Handle, self._context, lib.gmine_graph_load, c_text(os.fsdecode(source)), listed)
+        self._handle = self._worker.call(load)
+
+    def _copy(
+        self, source: object, vertices: Any, labels: LabelSource | None, directed: bool | None, given: dict[str, Any]
+    ) -> None:
+        self._check_options("load", option_list("load", given))
+        for_rows = {keyword: given.pop(keyword) for keyword in ROW_OPTIONS if keyword in given}
+        edges = read_edges(source, self._select_rows, vertices, directed, **for_rows)
+        if labels is not None and (rivals := given.keys() & {"label_column", "vertex_labels"}):
+            raise ArgumentError(f"labels and {min(rivals)} cannot be combined")
+        default = given.get("default_label")
+        if given.keys() & {"vertices", "vertex_labels"}:
+            if labels is not None:
+                given.pop("default_label", None)
+            labels = apply_vertex_files(self._context, edges, given) or labels
+        elif unused := sorted(given.keys() - {"label_column", "default_label", "copy"}):
+            raise ArgumentError(f"{unused[0]} applies only to a graph that is read from a file")
+        else:
+            labels = str(given["label_column"]) if "label_column" in given else labels
+            if default is not None and labels is None:
+                raise ArgumentError("default_label needs labels, label_column or vertex_labels")
         if edges.count_is_guessed and len(edges.vertices) > _MANY_ISOLATED + 2 * edges.ends.size:
             warn(f"most of the vertices 0 to {len(edges.vertices) - 1} have no edge; {SPARSE_IDS_ADVICE}")
         if directed and edges.directed is False:
             raise ArgumentError("the graph is undirected, so it has no direction to keep")
         self._directed = bool(edges.directed) if directed is None else directed
-        self._ends, self._vertices = edges.ends, edges.vertices
-        self._labels = Labels(labels, edges)
-        self._handle = self._worker.call(partial(self._copy_to_library, None))
+        self._labels = Labels(labels, edges, default)
+        # Without what would keep the source alive.
+        self._edges = replace(edges, attribute=None, edge_values=dict)
+        self._vertices = edges.vertices
+        self._handle = self._worker.call(partial(self._copy_to_library, False))
 
-    def _copy_to_library(self, ids: object) -> _Handle:
-        assert self._ends is not None
-        ends = self._ends.astype(np.uint64)
-        labels = self._labels.pointers()
-        options = c_strings(option_list("load", {"directed": self._directed}))
-        arguments = ends.ctypes, len(ends), len(self.vertices), ids, None if labels is None else labels.ctypes, options
-        return _Handle(self._context, lib.gmine_graph_from_named_edges, *arguments)
+    def _copy_to_library(self, named: bool) -> Handle:
+        assert self._edges is not None
+        return copy_to_library(self._context, self._edges, self._labels, named, directed=self._directed)
+
+    def _select_rows(self, text: bytes, options: Mapping[str, object]) -> Cells:
+        def select() -> Cells:
+            table = ctypes.c_void_p()
+            self._worker.check(
+                lib.gmine_select_rows, self._worker.context, text, c_strings(option_list("load", options)), table
+            )
+            return Cells(table.value)
+
+        return self._worker.call(select)
 
     @property
     def context(self) -> Context:
@@ -131,7 +153,10 @@ class Graph:
     def vertices(self) -> Sequence[Any]:
         """The vertices in the order of the rows of orbits(). A file's are all int or all str."""
         if self._vertices is None:
-            self._vertices = self._cells(lib.gmine_graph_vertices, None).column(0).tolist()
+            ids = self._cells(lib.gmine_graph_vertices, None).column(0).tolist()
+            # The library keeps numbers as text unless they rise.
+            numeric = self._listed_numbers and all(str(text).isascii() and str(text).isdecimal() for text in ids)
+            self._vertices = list(map(int, ids)) if numeric else ids
         if isinstance(self._vertices, list):
             self._vertices = tuple(self._vertices)
         return self._vertices
@@ -202,22 +227,39 @@ class Graph:
         """Counts the induced graphlets that hold each vertex, or edge, in each position. Column i is ORCA's orbit i.
 
         Row i belongs to vertices[i]. With `edges`, it belongs to edge i of the source as given, so a repeated or
-        reversed edge repeats its row and a self-loop has zeros; for a file, the rows are those of orbit_table().
+        reversed edge repeats its row and a self-loop or a dropped row has zeros; for a file, the rows are those
+        of orbit_table().
         The type is uint64, or object, with Python integers, if a count passes 2**64 - 1.
         """
         cells = self._run("orbits", size=size, edges=edges)
         id_count = 2 if edges else 1
         counts = cells.block(id_count, cells.column_count - id_count)
-        if not edges or self._ends is None:
+        if not edges:
+            self._warn_of_gaps(cells)
+        if not edges or self._edges is None:
             return counts
+        ends, places = self._edges.ends, self._edges.places
 
         def keys(pairs: NDArray[Any]) -> NDArray[np.uint64]:
             return np.asarray(pairs.min(axis=1).astype(np.uint64) << np.uint64(32) | pairs.max(axis=1))
 
-        given = np.zeros((len(self._ends), counts.shape[1]), counts.dtype)
-        proper = self._ends[:, 0] != self._ends[:, 1]
-        given[proper] = counts[np.searchsorted(keys(cells.block(0, 2)), keys(self._ends[proper]))]
-        return given
+        given = np.zeros((len(ends) + 1, counts.shape[1]), counts.dtype)
+        proper = np.flatnonzero(ends[:, 0] != ends[:, 1])
+        given[proper] = counts[np.searchsorted(keys(cells.block(0, 2)), keys(ends[proper]))]
+        return given[:-1] if places is None else given[places]
+
+    def _warn_of_gaps(self, cells: Cells) -> None:
+        """Whoever reads an array takes its rows for the ids from 0, or from 1."""
+        if self._has_listed_vertices or (self._edges and not self._edges.ids_are_found) or not cells.row_count:
+            return
+        ids = self.vertices if self._edges else cells.column(0)
+        if isinstance(ids[0], (int, np.integer)) and all(isinstance(vertex, int) for vertex in self._vertices or ()):
+            numbers = np.array(ids, object if self._edges else None)
+            if numbers[0] > 1 or (numbers[1:] > numbers[:-1] + 1).any():
+                warn(
+                    "the ids have gaps, and an id with no edge has no row; "
+                    "graph.vertices names the rows, and vertices= lists those that need one"
+                )
 
     @takes_options("orbits")
     def orbit_table(self, size: int | None = None, *, edges: bool = False) -> Table:
@@ -249,11 +291,10 @@ class Graph:
         """Stores the graph as a .gmg file, which loads fast. Vertices and labels are stored as their str()."""
         name = c_text(os.fsdecode(path))
         # Jobs work on numbers, so only now does the library need a graph with the caller's names.
-        named = self._ends is not None and not isinstance(self.vertices, range)
-        ids = c_strings([str(vertex) for vertex in self.vertices]) if named else None
+        named = self._edges is not None and not isinstance(self.vertices, range)
 
         def save() -> None:
-            handle = self._copy_to_library(ids) if named else self._handle
+            handle = self._copy_to_library(True) if named else self._handle
             self._worker.check(lib.gmine_graph_save, handle.graph, name)
 
         self._worker.call(save)
@@ -265,7 +306,12 @@ class Graph:
         self, pattern: object, induced: bool, labels: Iterable[Hashable] | None, directed: bool | None
     ) -> dict[str, object]:
         directed = self._uses_direction(directed)
-        text = pattern_text(pattern, directed)
+        if isinstance(pattern, _PATHS):
+            text = os.fsdecode(pattern)
+        else:
+            edges = read_edges(pattern, self._select_rows)
+            text = pattern_text(edges, directed)
+            labels = own_labels(edges, self._labels, self.info()["labels"] > 0) if labels is None else labels
         return {"pattern": text, "induced": induced, "pattern_labels": self._labels.row(labels), "directed": directed}
 
     def _check_options(self, scope: str, options: list[str]) -> None:
@@ -289,7 +335,15 @@ class Graph:
 
     def _vertices_of(self, ids: NDArray[Any]) -> NDArray[Any]:
         """The caller's vertices for the library's ids."""
-        if self._ends is None or isinstance(self._vertices, range):
+        if (
+            self._edges is None
+            and self._listed_numbers
+            and ids.dtype == object
+            and ids.size
+            and isinstance(self.vertices[0], int)
+        ):
+            return np.asarray(np.frompyfunc(int, 1, 1)(ids))
+        if self._edges is None or isinstance(self._vertices, range):
             return ids
         return np.asarray(self._vertex_objects[ids])
 

@@ -13,6 +13,7 @@ from ._edges import Edges, as_list, is_instance, is_missing
 from ._errors import ArgumentError
 from ._library import c_strings
 from ._options import csv_row
+from ._tables import trimmed
 
 LabelSource: TypeAlias = str | Mapping[Any, Hashable] | Iterable[Hashable]
 
@@ -27,7 +28,9 @@ def _label_of_each_vertex(source: Any, edges: Edges) -> list[Any]:
             raise ArgumentError("a series of labels is read by its index, which must name each vertex once")
         source = source.to_dict()
     if isinstance(source, Mapping):
-        return [source.get(vertex) for vertex in edges.vertices]
+        # A table's names have lost the blanks around them, which the keys may still have.
+        padded = {trimmed(key): label for key, label in source.items() if isinstance(key, str) and key != trimmed(key)}
+        return [source.get(vertex, padded.get(vertex)) for vertex in edges.vertices]
     if isinstance(source, (set, frozenset)) or not isinstance(source, Iterable) or getattr(source, "ndim", 1) != 1:
         raise ArgumentError("labels is an attribute's name, a mapping, or a sequence with one label for each vertex")
     labels = as_list(source)
@@ -45,13 +48,16 @@ def _text_of(label: object) -> str:
 class Labels:
     """With no source, as for a file, labels are just their text."""
 
-    def __init__(self, source: LabelSource | None = None, edges: Edges | None = None) -> None:
+    def __init__(self, source: LabelSource | None = None, edges: Edges | None = None, default: Hashable = None) -> None:
+        self.attribute = source if isinstance(source, str) else None
         self._by_text: dict[str, Any] = {}
         self._texts: dict[Any, str] = {}
         self._codes: NDArray[np.uint32] | None = None
         if source is None or edges is None:
             return
         labels = _label_of_each_vertex(source, edges)
+        if default is not None:
+            labels = [default if is_missing(label) or label == "" else label for label in labels]
         codes = {label: code for code, label in enumerate(dict.fromkeys(labels))}
         self._codes = np.fromiter(map(codes.__getitem__, labels), np.uint32, len(labels))
         for label, code in codes.items():
@@ -59,10 +65,13 @@ class Labels:
             if is_missing(label) or not text:
                 attribute = f" in the attribute {source!r}" if isinstance(source, str) else ""
                 vertex = edges.vertices[int(np.argmax(self._codes == code))]
-                raise ArgumentError(f"the vertex {vertex!r} has no label{attribute}")
+                raise ArgumentError(f"the vertex {vertex!r} has no label{attribute}; default_label gives it one")
             if self._by_text.setdefault(text, label) is not label:
                 raise ArgumentError(f"the labels {self._by_text[text]!r} and {label!r} differ, but print alike")
         self._strings = c_strings(list(self._by_text))
+
+    def __contains__(self, label: object) -> bool:
+        return isinstance(label, Hashable) and label in self._texts
 
     def pointers(self) -> NDArray[np.uintp] | None:
         """The address of each vertex's text, valid while this object lives."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint64, c_void_p
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from importlib import resources
 
 from ._errors import ArgumentError
@@ -56,6 +56,7 @@ lib = _declare(
     gmine_list_devices=(c_int, c_void_p, _out),
     gmine_graph_load=(c_int, c_void_p, c_char_p, _strings, _out),
     gmine_graph_from_named_edges=(c_int, c_void_p, c_void_p, c_uint64, c_uint64, c_void_p, c_void_p, _strings, _out),
+    gmine_select_rows=(c_int, c_void_p, c_char_p, _strings, _out),
     gmine_graph_vertices=(c_int, c_void_p, _strings, _out),
     gmine_graph_save=(c_int, c_void_p, c_char_p),
     gmine_graph_free=(None, c_void_p),
@@ -67,6 +68,8 @@ lib = _declare(
 # These keep the interpreter's lock: beside a busy thread, winning it back would cost milliseconds a cell.
 quick = _declare(
     ctypes.PyDLL(_path),
+    gmine_graph_vertex_id=(c_char_p, c_void_p, c_uint32, c_char_p),
+    gmine_graph_vertex_label=(c_char_p, c_void_p, c_uint32, c_char_p),
     gmine_table_row_count=(c_size_t, c_void_p),
     gmine_table_column_count=(c_size_t, c_void_p),
     gmine_table_column_name=(c_char_p, c_void_p, c_size_t),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import itertools
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TypeAlias, TypedDict, TypeVar
 
 import numpy as np
@@ -29,6 +29,10 @@ class LoadOptions(TypedDict, total=False):
     encoding: str
     min_weight: float
     vertex_labels: FilePath
+    keep: str | Sequence[str]
+    label_column: str | int
+    default_label: Hashable
+    copy: bool
 
 
 class Settings(TypedDict, total=False):
@@ -90,6 +94,8 @@ def option_list(scope: str, keywords: Mapping[str, object]) -> list[str]:
             listed += [name] if value else []
         elif option and not option.value_name and value is not None:
             raise ArgumentError(f"{keyword} is True or False, not {value!r}")
+        elif keyword == "keep" and isinstance(value, (list, tuple)):
+            listed += [f"keep={condition}" for condition in value]
         elif value is not None:
             listed.append(f"{name}={value_text(value)}")
     return listed

@@ -1,19 +1,18 @@
-"""Spells a pattern in the library's notation."""
+"""Spells a pattern in the library's notation, and finds its labels."""
 
 from __future__ import annotations
 
-import os
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ._edges import read_edges
-from ._errors import ArgumentError
+from ._edges import Edges, is_missing
+from ._errors import ArgumentError, warn
+from ._labels import Labels
 
 
-def pattern_text(pattern: object, directed: bool) -> str:
-    if isinstance(pattern, (str, bytes, os.PathLike)):
-        return os.fsdecode(pattern)
-    edges = read_edges(pattern)
+def pattern_text(edges: Edges, directed: bool) -> str:
     if edges.directed not in (None, directed):
         raise ArgumentError(
             "the pattern is directed, so both Graph() and the job need directed=True"
@@ -26,3 +25,24 @@ def pattern_text(pattern: object, directed: bool) -> str:
     if not len(edges.ends):
         raise ArgumentError("the pattern has no edges")
     return ",".join(f"{first}{'>' if directed else '-'}{second}" for first, second in edges.ends.tolist())
+
+
+def own_labels(pattern: Edges, graph_labels: Labels, graph_is_labelled: bool) -> Sequence[Any] | None:
+    """The attribute that labels the graph; else `label`; else the only one whose values are the graph's labels."""
+    read = pattern.attribute
+    if read is None:
+        return None
+    present = [name for name in (graph_labels.attribute, "label") if name and not all(map(is_missing, read(name)))]
+    fitting = [name for name in pattern.attribute_names if all(label in graph_labels for label in read(name))]
+    if not graph_is_labelled or (not present and len(fitting) != 1):
+        if present or (graph_is_labelled and pattern.attribute_names):
+            reason = (
+                "none is known to be the label; pass pattern_labels" if graph_is_labelled else "the graph has no labels"
+            )
+            warn(f"the pattern's attributes {list(pattern.attribute_names)} are ignored, since {reason}")
+        return None
+    name = (present or fitting)[0]
+    labels = read(name)
+    if any(map(is_missing, labels)):
+        raise ArgumentError(f"some of the pattern's vertices have the attribute {name!r}, but not all")
+    return labels

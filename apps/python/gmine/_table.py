@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import operator
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
@@ -22,6 +23,12 @@ if TYPE_CHECKING:
 Converter: TypeAlias = Callable[[NDArray[Any]], NDArray[Any]]
 
 _SHOWN_ROWS = 60
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def _visible(value: object) -> str:
+    """Control characters would act on a terminal, or turn the text round."""
+    return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], str(value))
 
 
 class Table:
@@ -98,7 +105,7 @@ class Table:
         rows = range(len(self))
         long = len(rows) > _SHOWN_ROWS
         shown = [*rows[: _SHOWN_ROWS // 2], *rows[-_SHOWN_ROWS // 2 :]] if long else rows
-        texts = [[str(value) for value in self[row].values()] for row in shown]
+        texts = [[_visible(value) for value in self[row].values()] for row in shown]
         if long:
             texts.insert(_SHOWN_ROWS // 2, ["..."] * len(self._columns))
         return [list(self._columns), *texts]

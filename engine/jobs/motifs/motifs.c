@@ -173,7 +173,7 @@ gmine_status motifs_run(const gmine_graph *graph, const motif_request *request, 
     TRY(census_run(graph, &census, work, &result->census));
     TRY(job_begin(graph, work, no_time, &job));
     TRY(host_lists_copy(graph, WITH_NEIGHBOURS | (request->directed ? WITH_DIRECTIONS : 0), &lists));
-    TRY(link_list_create(context, &lists, &s.original));
+    TRY(link_list_create(graph, &lists, &s.original));
     host_lists_free(&lists);
     TRY(HOST_ALLOCATE(context, s.sums, result->census.row_count));
     TRY(HOST_ALLOCATE(context, result->scores, result->census.row_count));

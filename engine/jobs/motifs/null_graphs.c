@@ -12,18 +12,21 @@ enum { STEPS_PER_LINK = 20 };
 
 /* The links, and an open hash table of their places from 1, keyed by their ends in either order. */
 typedef struct {
+    const link_list *original;
     packed_edge *links;
     uint64_t one_way_count;
     uint64_t *places;
     uint64_t last_slot;
 } chain;
 
-gmine_status link_list_create(gmine_context *context, const csr_view *lists, link_list *list)
+gmine_status link_list_create(const gmine_graph *graph, const csr_view *lists, link_list *list)
 {
     *list = (link_list){.count = lists->edge_count,
                         .vertex_count = lists->vertex_count,
-                        .directed = lists->directions != NULL};
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, list->links, list->count));
+                        .directed = lists->directions != NULL,
+                        .slots = graph->ids.second_side ? graph->slots : NULL,
+                        .second_side = graph->ids.second_side};
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, list->links, list->count));
     uint64_t first_mutual = list->count;
     for (uint32_t u = 0; u < lists->vertex_count; u++) {
         for (uint64_t place = lists->offsets[u]; place < lists->offsets[u + 1]; place++) {
@@ -36,6 +39,11 @@ gmine_status link_list_create(gmine_context *context, const csr_view *lists, lin
         }
     }
     return GMINE_OK;
+}
+
+static bool on_one_side(const link_list *list, uint32_t u, uint32_t v)
+{
+    return list->slots && (list->slots[u] < list->second_side) == (list->slots[v] < list->second_side);
 }
 
 static uint64_t home_of(const chain *c, packed_edge link)
@@ -73,7 +81,8 @@ static void put_link(chain *c, uint64_t place, packed_edge link)
     c->places[slot_of(c, link)] = place + 1;
 }
 
-/* Gives each of these links the second end of the next, unless that makes a loop or joins a pair twice. */
+/* Gives each of these links the second end of the next, unless that makes a loop, joins a pair twice, or
+ * joins two vertices of one side. */
 static void pass_ends_on(chain *c, const uint64_t *places, const packed_edge *links, unsigned count)
 {
     packed_edge changed[3];
@@ -85,7 +94,8 @@ static void pass_ends_on(chain *c, const uint64_t *places, const packed_edge *li
         for (unsigned j = 0; j < i; j++) {
             is_free &= places[j] != places[i] && edge_order_ends(changed[j]) != edge_order_ends(changed[i]);
         }
-        if (!is_free || edge_is_loop(changed[i])) {
+        if (!is_free || edge_is_loop(changed[i]) ||
+            on_one_side(c->original, edge_first(changed[i]), edge_second(changed[i]))) {
             return;
         }
     }
@@ -112,9 +122,11 @@ static void take_step(chain *c, uint64_t count, uint64_t first_random, uint64_t 
     if (places[0] >= c->one_way_count) {
         places[1] = c->one_way_count + below(second_random, count - c->one_way_count);
         packed_edge second = c->links[places[1]];
-        pass_ends_on(
-            c, places,
-            (packed_edge[]){c->links[places[0]], second_random & 1U ? edge_swap_ends(second) : second}, 2);
+        packed_edge first = c->links[places[0]];
+        /* Of the two ways to swap ends, only one keeps the sides. */
+        bool turns = c->original->slots ? on_one_side(c->original, edge_first(first), edge_second(second))
+                                        : second_random & 1U;
+        pass_ends_on(c, places, (packed_edge[]){first, turns ? edge_swap_ends(second) : second}, 2);
         return;
     }
     places[1] = below(second_random, c->one_way_count);
@@ -149,7 +161,8 @@ gmine_status draw_null_graph(gmine_context *context, const link_list *original, 
 {
     static const uint64_t stride = 0x9e3779b97f4a7c15U;
     uint64_t count = original->count;
-    chain c = {.one_way_count = original->one_way_count, .last_slot = slots_for(original) - 1};
+    chain c = {
+        .original = original, .one_way_count = original->one_way_count, .last_slot = slots_for(original) - 1};
     *drawn = (edge_list){.slot_count = original->vertex_count, .every_slot_is_a_vertex = true};
     RETURN_IF_FAILED(HOST_ALLOCATE(context, drawn->blocks, 1));
     drawn->block_count = 1;

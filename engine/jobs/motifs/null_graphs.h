@@ -1,6 +1,7 @@
 /* Random simple graphs with the degrees of a given one, by swapping the ends of edges.
  *
- * A directed graph keeps each vertex's numbers of one-way arcs in and out, and of mutual links. */
+ * A directed graph keeps each vertex's numbers of one-way arcs in and out, and of mutual links. A bipartite
+ * graph keeps its sides. */
 #pragma once
 
 #include "engine/graph/graph.h"
@@ -11,10 +12,14 @@ typedef struct {
     uint64_t one_way_count, count;
     uint32_t vertex_count;
     bool directed;
+    const uint32_t
+        *slots; /* By vertex; those from `second_side` on are the second side. NULL with no sides. */
+    uint32_t second_side;
 } link_list;
 
-/* `lists` needs neighbours, and directions if directed. Free the links with host_free(). */
-gmine_status link_list_create(gmine_context *context, const csr_view *lists, link_list *list);
+/* `lists` are the graph's, on the host, and need neighbours, and directions if directed. Free the links with
+ * host_free(). */
+gmine_status link_list_create(const gmine_graph *graph, const csr_view *lists, link_list *list);
 
 /* Asked now and then during a long draw. */
 typedef bool (*stop_test)(void *state);

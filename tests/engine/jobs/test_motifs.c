@@ -49,7 +49,7 @@ static link_list links_of(gmine_graph *graph, bool directed)
     link_list links;
     expect_ok(graph->context,
               host_lists_copy(graph, WITH_NEIGHBOURS | (directed ? WITH_DIRECTIONS : 0), &lists));
-    expect_ok(graph->context, link_list_create(graph->context, &lists, &links));
+    expect_ok(graph->context, link_list_create(graph, &lists, &links));
     host_lists_free(&lists);
     return links;
 }
@@ -116,13 +116,19 @@ static void null_graphs_are_drawn_uniformly(void **state)
         ring[v] = edge_pack(v, (v + 1) % 6);
     }
     /* Six vertices of degree 2: 60 hexagons and 10 pairs of triangles. */
-    expect_uniform(context_of(state), &(link_list){ring, 0, 6, 6, false}, 70, 111.1);
+    expect_uniform(context_of(state), &(link_list){ring, 0, 6, 6, false, NULL, 0}, 70, 111.1);
     /* One arc in and one out: the 24 pentagons, and the two triangles. No swap of two arcs joins any of them.
      */
     ring[4] = edge_pack(4, 0);
-    expect_uniform(context_of(state), &(link_list){ring, 5, 5, 5, true}, 24, 49.7);
+    expect_uniform(context_of(state), &(link_list){ring, 5, 5, 5, true, NULL, 0}, 24, 49.7);
     ring[2] = edge_pack(2, 0);
-    expect_uniform(context_of(state), &(link_list){ring, 3, 3, 3, true}, 2, 10.8);
+    expect_uniform(context_of(state), &(link_list){ring, 3, 3, 3, true, NULL, 0}, 2, 10.8);
+    /* Three vertices of degree 2 on each side, numbered in turn: only the 6 hexagons that keep the sides. */
+    for (uint32_t v = 0; v < 6; v++) {
+        ring[v] = edge_pack(v, (v + 1) % 6);
+    }
+    expect_uniform(context_of(state), &(link_list){ring, 0, 6, 6, false, (uint32_t[]){0, 3, 1, 4, 2, 5}, 3},
+                   6, 20.5);
 }
 
 static void directed_closed_forms_agree_with_brute_force(void **state)

@@ -1,13 +1,15 @@
-#include "io/layout/similar_ids.h"
+#include "io/ids/doubtful_ids.h"
 
 #include <utf8proc.h>
 
 #include "engine/runtime/host_memory.h"
 #include "io/ids/key_sort.h"
+#include "io/rows/row_findings.h"
+#include "io/text/numbers.h"
 #include "io/text/unicode.h"
 #include "prims/integers.h"
 
-enum { COMPARED_IDS = 1 << 16, LONGEST_DECOMPOSITION = 32 };
+enum { COMPARED_IDS = 1 << 16, LONGEST_DECOMPOSITION = 32, TELLING_IDS = 4 };
 
 /* Punctuation, quotes, and spaces that are hard to see. */
 static bool is_filler(int32_t character)
@@ -49,9 +51,9 @@ static bool on_one_side(const edge_list *edges, uint64_t first, uint64_t second)
     return (first < edges->ids.second_side) == (second < edges->ids.second_side);
 }
 
-gmine_status tell_of_similar_ids(const text_source *source, const edge_list *edges)
+static gmine_status tell_of_similar_ids(const text_source *source, const edge_list *edges)
 {
-    uint32_t count = names_are_numbers(&edges->ids) ? 0 : min_u32(edges->slot_count, COMPARED_IDS);
+    uint32_t count = min_u32(edges->slot_count, COMPARED_IDS);
     keyed_value *ids = NULL;
     gmine_status status = GMINE_OK;
     if (!count) {
@@ -77,4 +79,59 @@ gmine_status tell_of_similar_ids(const text_source *source, const edge_list *edg
 done:
     host_free(ids);
     return status;
+}
+
+static void warn_of_missing_value(const text_source *source, const size_t columns[2], const edge_list *edges,
+                                  uint32_t slot)
+{
+    uint64_t rows = 0;
+    for (size_t block = 0; block < edges->block_count; block++) {
+        for (uint64_t i = 0; i < edges->blocks[block].count; i++) {
+            rows += edge_first(edges->blocks[block].rows[i]) == slot ||
+                    edge_second(edges->blocks[block].rows[i]) == slot;
+        }
+    }
+    const char *id = id_of(edges, slot);
+    source_tell(source, GMINE_WARNING, 0,
+                "\"%s\" may be a missing value, but was read as a vertex (rows: %" PRIu64
+                "); --keep '%zu!=%s' --keep '%zu!=%s' drops those rows, and --ids text keeps them",
+                id, rows, columns[0] + 1, id, columns[1] + 1, id);
+}
+
+/* A spreadsheet keeps 15 digits of a number, and writes zeros for the rest. */
+static void warn_of_lost_digits(const text_source *source, const edge_list *edges)
+{
+    const uint64_t first_of_16_digits = 1000000000000000;
+    uint32_t slot = edges->slot_count;
+    for (; slot && name_number(&edges->ids, slot - 1) >= first_of_16_digits; slot--) {
+        for (uint64_t id = name_number(&edges->ids, slot - 1); id >= first_of_16_digits; id /= 10) {
+            if (id % 10) {
+                return;
+            }
+        }
+    }
+    if (edges->slot_count - slot >= TELLING_IDS) {
+        char digits[NAME_NUMBER_SIZE];
+        warn_of_rounded_ids(source, &(finding){edges->slot_count - slot, 0,
+                                               excerpt_of(span_of(name_text(&edges->ids, slot, digits)))});
+    }
+}
+
+gmine_status tell_of_doubtful_ids(const text_source *source, const size_t columns[2], const edge_list *edges)
+{
+    if (names_are_numbers(&edges->ids)) {
+        warn_of_lost_digits(source, edges);
+        return GMINE_OK;
+    }
+    row_findings findings = {0};
+    for (uint32_t slot = 0; slot < edges->slot_count; slot++) {
+        span id = span_of(id_of(edges, slot));
+        if (is_missing_value(id)) {
+            warn_of_missing_value(source, columns, edges, slot);
+        } else if (is_digit(*id.start) && looks_rounded(id)) {
+            add_finding(&findings, FOUND_ROUNDED_ID, 0, id);
+        }
+    }
+    warn_of_rounded_ids(source, &findings.found[FOUND_ROUNDED_ID]);
+    return tell_of_similar_ids(source, edges);
 }

@@ -1,28 +1,26 @@
 /* Sorting brings each pair's rows together. To bound the memory, the pairs are hashed into parts, and one
  * part is sorted at a time. */
-#include "io/rows/min_weight.h"
+#include "io/rows/pair_weights.h"
 
 #include <float.h>
 #include <inttypes.h>
+#include <math.h>
 
 #include "engine/runtime/host_memory.h"
 #include "io/ids/key_sort.h"
 
 enum { PARTS = 8 };
 
-static const packed_edge dropped_row = UINT64_MAX;
-
 typedef struct {
     const row_store *store;
-    bool directed;
+    pair_rule rule;
     bool parallel;
-    long double least;
     uint64_t (*part_counts)[PARTS]; /* By block. */
 } weighing;
 
 static packed_edge pair_of(const weighing *job, packed_edge row)
 {
-    return job->directed ? row : edge_order_ends(row);
+    return job->rule.directed ? row : edge_order_ends(row);
 }
 
 static unsigned part_of(const weighing *job, packed_edge row)
@@ -49,19 +47,51 @@ static void gather_part(const weighing *job, unsigned part, keyed_value *items)
     }
 }
 
-static void mark_light_pairs(const weighing *job, const keyed_value *items, uint64_t count)
+static double weight_of(const weighing *job, keyed_value item)
+{
+    return job->store->weights[edge_first(item.value)][edge_second(item.value)];
+}
+
+static bool is_heavy(const weighing *job, const keyed_value *rows, uint64_t count)
+{
+    long double sum = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        sum += weight_of(job, rows[i]);
+    }
+    /* A little slack, so that 0.1 and 0.7 reach 0.8. */
+    return sum >= job->rule.least - (long double)(2 * DBL_EPSILON * fabs(job->rule.least));
+}
+
+/* The latest events decide, or all of them if those cancel. */
+static bool is_present(const weighing *job, const keyed_value *rows, uint64_t count)
+{
+    double latest = 0;
+    int64_t at_latest = 0;
+    int64_t in_all = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        double event = weight_of(job, rows[i]);
+        int change = event > 0 ? 1 : -1;
+        at_latest = fabs(event) > latest ? 0 : at_latest;
+        latest = fmax(latest, fabs(event));
+        at_latest += fabs(event) == latest ? change : 0;
+        in_all += change;
+    }
+    return (at_latest ? at_latest : in_all) > 0;
+}
+
+static void mark_pairs(const weighing *job, const keyed_value *items, uint64_t count)
 {
 #pragma omp parallel for num_threads(job->store->threads) if (job->parallel)
     for (uint64_t start = 0; start < count; start++) {
         if (start && items[start - 1].key == items[start].key) {
             continue;
         }
-        long double sum = 0;
         uint64_t end = start;
-        for (; end < count && items[end].key == items[start].key; end++) {
-            sum += job->store->weights[edge_first(items[end].value)][edge_second(items[end].value)];
+        while (end < count && items[end].key == items[start].key) {
+            end++;
         }
-        for (uint64_t i = start; sum < job->least && i < end; i++) {
+        bool stays = (job->rule.has_events ? is_present : is_heavy)(job, items + start, end - start);
+        for (uint64_t i = start; !stays && i < end; i++) {
             job->store->edges->blocks[edge_first(items[i].value)].rows[edge_second(items[i].value)] =
                 dropped_row;
         }
@@ -82,7 +112,7 @@ static gmine_status weigh_part(const weighing *job, unsigned part)
     TRY(HOST_ALLOCATE(context, items, count));
     gather_part(job, part, items);
     TRY(sort_by_key(context, &items, count));
-    mark_light_pairs(job, items, count);
+    mark_pairs(job, items, count);
 done:
     host_free(items);
     return status;
@@ -98,17 +128,10 @@ static void remove_dropped_rows(edge_block *block)
     block->count = kept;
 }
 
-gmine_status drop_light_pairs(const row_store *store, const input_options *options)
+gmine_status mark_dropped_pairs(const row_store *store, pair_rule rule)
 {
-    if (!options->has_min_weight) {
-        return GMINE_OK;
-    }
     edge_list *edges = store->edges;
-    uint64_t rows = edge_list_rows(edges);
-    /* A little slack, so that 0.1 and 0.7 reach 0.8. */
-    long double slack = 2 * DBL_EPSILON * __builtin_fabs(options->min_weight);
-    weighing job = {store, options->directed && !edges->symmetric, rows > SLICE_ROWS,
-                    options->min_weight - slack, NULL};
+    weighing job = {store, rule, edge_list_rows(edges) > SLICE_ROWS, NULL};
     gmine_status status = GMINE_OK;
 
     TRY(HOST_ALLOCATE(store->context, job.part_counts, edges->block_count));
@@ -121,13 +144,25 @@ gmine_status drop_light_pairs(const row_store *store, const input_options *optio
     for (unsigned part = 0; part < PARTS; part++) {
         TRY(weigh_part(&job, part));
     }
-#pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (job.parallel)
-    for (size_t block = 0; block < edges->block_count; block++) {
-        remove_dropped_rows(&edges->blocks[block]);
-    }
-    context_tell(store->context, GMINE_NOTE, "--min-weight dropped %" PRIu64 " of %" PRIu64 " rows",
-                 rows - edge_list_rows(edges), rows);
 done:
     host_free(job.part_counts);
     return status;
+}
+
+gmine_status drop_pairs(const row_store *store, pair_rule rule)
+{
+    if (!store->weighted) {
+        return GMINE_OK;
+    }
+    edge_list *edges = store->edges;
+    uint64_t rows = edge_list_rows(edges);
+    RETURN_IF_FAILED(mark_dropped_pairs(store, rule));
+#pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (rows > SLICE_ROWS)
+    for (size_t block = 0; block < edges->block_count; block++) {
+        remove_dropped_rows(&edges->blocks[block]);
+    }
+    context_tell(store->context, GMINE_NOTE, "%s dropped %" PRIu64 " of %" PRIu64 " rows",
+                 rule.has_events ? "the file's removal of edges" : "--min-weight",
+                 rows - edge_list_rows(edges), rows);
+    return GMINE_OK;
 }

@@ -1,0 +1,73 @@
+"""A graph in the library, and the ways in which edges in memory get there."""
+
+from __future__ import annotations
+
+import ctypes
+import weakref
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ._cells import Cells
+from ._context import Context
+from ._edges import Edges, numbers_of
+from ._labels import Labels
+from ._library import SCRATCH_SIZE, c_strings, lib, quick
+from ._options import option_list
+
+
+class Handle:
+    """Owns a C graph, and keeps its context alive until the graph has been freed."""
+
+    def __init__(self, context: Context, create: Callable[..., int], *arguments: object) -> None:
+        """Runs on the context's worker."""
+        worker = context._worker
+        self.graph = ctypes.c_void_p()
+        worker.check(create, worker.context, *arguments, self.graph)
+        weakref.finalize(self, self._free, context, self.graph).atexit = False
+
+    @staticmethod
+    def _free(context: Context, graph: ctypes.c_void_p) -> None:
+        context._worker.later(partial(lib.gmine_graph_free, graph))
+
+
+def copy_to_library(context: Context, edges: Edges, labels: Labels, named: bool, **options: object) -> Handle:
+    """Runs on the context's worker. Unless `named`, the library's ids are the numbers of the vertices."""
+    ends = edges.ends.astype(np.uint64)
+    ids = c_strings([str(vertex) for vertex in edges.vertices]) if named else None
+    texts = labels.pointers()
+    listed = c_strings(option_list("load", {**options, "bipartite": edges.bipartite}))
+    arguments = ends.ctypes, len(ends), len(edges.vertices), ids, None if texts is None else texts.ctypes, listed
+    return Handle(context, lib.gmine_graph_from_named_edges, *arguments)
+
+
+def apply_vertex_files(context: Context, edges: Edges, options: Mapping[str, object]) -> list[str] | None:
+    """Has the library read `vertices` and `vertex_labels`, in which vertices go by their str(). Returns the labels."""
+    worker = context._worker
+    if edges.count_is_guessed and not edges.bipartite and "vertices" in options:
+        used, places = np.unique(edges.ends, return_inverse=True)
+        edges.ends, edges.vertices = places.reshape(-1, 2).astype(np.uint32), used.tolist()
+
+    def read() -> tuple[list[str], dict[str, str]]:
+        handle, table = copy_to_library(context, edges, Labels(), True, **options), ctypes.c_void_p()
+        worker.check(lib.gmine_graph_vertices, handle.graph, None, table)
+        ids = list(map(str, Cells(table.value).column(0).tolist()))
+        scratch = ctypes.create_string_buffer(SCRATCH_SIZE)
+        labelled = range(len(ids) if quick.gmine_graph_vertex_label(handle.graph, 0, scratch) else 0)
+        id_of, label_of = quick.gmine_graph_vertex_id, quick.gmine_graph_vertex_label
+        return ids, {
+            id_of(handle.graph, v, scratch).decode(): label_of(handle.graph, v, scratch).decode() for v in labelled
+        }
+
+    ids, labels = worker.call(read)
+    if "vertices" in options:
+        own: dict[str, Any] = {str(vertex): vertex for vertex in edges.vertices}
+        numeric = all(isinstance(vertex, int) for vertex in own.values())
+        edges.ends = numbers_of(list(own), ids)[edges.ends]
+        edges.vertices = [own.get(text, int(text) if numeric and text.isdecimal() else text) for text in ids]
+        edges.count_is_guessed = edges.ids_are_found = False
+        if attribute := edges.attribute:
+            edges.attribute = lambda key: list(map(dict(zip(own, attribute(key), strict=True)).get, ids))
+    return [labels[text] for text in ids] if labels else None
