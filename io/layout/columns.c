@@ -5,23 +5,14 @@
 #include "io/text/numbers.h"
 #include "prims/integers.h"
 
-static bool holds_ids(const list_layout *layout, size_t column)
+bool holds_ids(const list_layout *layout, size_t column)
 {
     span heading = heading_of(layout, column);
     return column < layout->profile.width && layout->profile.columns[column].holds_ids &&
            !heading_means(heading, HEADS_TIME) && !heading_means(heading, HEADS_WEIGHT);
 }
 
-/* How well two columns would serve as the ends. */
-typedef struct {
-    size_t columns[2];
-    bool of_ids, numeric;
-    size_t shared, pairs;
-    pair_strength strength;
-} pair_fit;
-
-/* Leaves out `pairs`, which costs most. */
-static pair_fit fit_of(const list_layout *layout, size_t first, size_t second)
+pair_fit fit_of(const list_layout *layout, size_t first, size_t second)
 {
     const sample_profile *profile = &layout->profile;
     pair_fit fit = {{first, second},
@@ -34,8 +25,7 @@ static pair_fit fit_of(const list_layout *layout, size_t first, size_t second)
     return fit;
 }
 
-/* Past the row numbers that pandas and R write, once for each time that the table was saved. */
-static size_t first_data_column(const list_layout *layout)
+size_t first_data_column(const list_layout *layout)
 {
     static const char *const old_indices[] = {"X", "index", "level_0", NULL};
     size_t column = 0;
@@ -87,11 +77,6 @@ static gmine_status choose_ends(list_layout *layout)
         memcpy(columns, headed.columns, sizeof headed.columns);
     }
     return GMINE_OK;
-}
-
-static bool is_end(const list_layout *layout, size_t column)
-{
-    return column == layout->rows.columns[0] || column == layout->rows.columns[1];
 }
 
 /* The first column of numbers, other than an end, whose heading has this sense; or else SIZE_MAX. A heading
@@ -212,108 +197,4 @@ column_words columns_text(const list_layout *layout, const size_t columns[2])
         (void)snprintf(words.text, sizeof words.text, "%zu,%zu", columns[0] + 1, columns[1] + 1);
     }
     return words;
-}
-
-/* Such as names beside ids: both pairs give the same graph. */
-static bool is_same_graph(const sample_profile *profile, const pair_fit *chosen, const pair_fit *other)
-{
-    bool same = true;
-    for (unsigned side = 0; side < 2; side++) {
-        size_t both[2] = {chosen->columns[side], other->columns[side]};
-        size_t pairs = distinct_pairs(profile, both);
-        same &= pairs == profile->columns[both[0]].distinct && pairs == profile->columns[both[1]].distinct;
-    }
-    return same && chosen->shared == other->shared && (chosen->shared || chosen->strength > PAIR_WEAK);
-}
-
-/* Text is shared only by columns of one kind. Small numbers are shared by chance, as weights and ids are, so
- * they count only where something is wrong with the chosen pair. */
-static bool fits_as_well(const list_layout *layout, const pair_fit *chosen, pair_fit *other)
-{
-    const sample_profile *profile = &layout->profile;
-    bool is_headed = other->strength > PAIR_NONE;
-    bool shares_more = !layout->bipartite && other->shared > 2 && other->shared >= chosen->shared;
-    bool is_unsure = chosen->strength <= PAIR_WEAK;
-    if (!other->of_ids || (!is_headed && !shares_more && (!is_unsure || other->numeric))) {
-        return false;
-    }
-    other->pairs = distinct_pairs(profile, other->columns);
-    if (is_same_graph(profile, chosen, other)) {
-        return false;
-    }
-    if (is_headed || !chosen->of_ids) {
-        return other->pairs >= chosen->pairs || shares_more;
-    }
-    if (!other->numeric) {
-        bool has_few_edges = is_unsure && 20 * chosen->pairs <= profile->rows &&
-                             other->pairs >= 10 * chosen->pairs && !is_end(layout, other->columns[0]) &&
-                             !is_end(layout, other->columns[1]);
-        return has_few_edges ||
-               (shares_more && (other->pairs >= chosen->pairs || other->shared > 4 * chosen->shared));
-    }
-    /* The first ends of a sorted list are as small as its weights. */
-    if (other->columns[0] == chosen->columns[0] && is_unsure) {
-        return false;
-    }
-    const column_profile *first = &profile->columns[chosen->columns[0]];
-    bool has_no_id =
-        !chosen->shared || (first->counts_rows && !profile->columns[chosen->columns[1]].counts_rows);
-    size_t most =
-        max_u64(profile->columns[other->columns[0]].distinct, profile->columns[other->columns[1]].distinct);
-    bool has_layers = is_unsure && 2 * first->distinct <= most && 4 * chosen->pairs < 3 * profile->rows;
-    return (has_layers && other->pairs > chosen->pairs && other->shared > chosen->shared) ||
-           (4 * chosen->pairs < 3 * other->pairs && other->shared > 2 * chosen->shared) ||
-           (has_no_id && is_unsure && other->shared > TELLING_ROWS && 3 * other->shared > most);
-}
-
-/* Finds the other pair of columns that fits best, if one fits as well as the chosen ends. */
-static bool find_rival(const list_layout *layout, const pair_fit *chosen, pair_fit *rival)
-{
-    size_t width = layout->profile.width;
-    size_t weight = layout->options->has_min_weight ? layout->rows.columns[WEIGHT_COLUMN] : SIZE_MAX;
-    bool found = false;
-    for (size_t first = first_data_column(layout); first < width; first++) {
-        for (size_t second = first + 1; second < width; second++) {
-            if ((is_end(layout, first) && is_end(layout, second)) || first == weight || second == weight ||
-                !holds_ids(layout, first) || !holds_ids(layout, second)) {
-                continue;
-            }
-            pair_fit other = fit_of(layout, first, second);
-            bool is_better = !found || (other.strength > 0) > (rival->strength > 0) ||
-                             ((other.strength > 0) == (rival->strength > 0) && other.shared > rival->shared);
-            if (is_better && fits_as_well(layout, chosen, &other)) {
-                *rival = other;
-                found = true;
-            }
-        }
-    }
-    return found;
-}
-
-bool warn_of_other_ends(const list_layout *layout)
-{
-    const size_t *columns = layout->rows.columns;
-    if (layout->declares_columns || !are_profiled(&layout->profile, columns)) {
-        return false;
-    }
-    pair_fit chosen = fit_of(layout, columns[0], columns[1]);
-    pair_fit rival = {0};
-    chosen.pairs = distinct_pairs(&layout->profile, columns);
-    if (!layout->bipartite && chosen.numeric && chosen.shared &&
-        name_two_kinds(heading_of(layout, columns[0]), heading_of(layout, columns[1]))) {
-        source_tell(layout->source, GMINE_WARNING, layout->header.line,
-                    "%s and %s seem to be different kinds of thing, but equal numbers in them were read as "
-                    "one vertex; --bipartite keeps them apart",
-                    column_text(layout, columns[0]).text, column_text(layout, columns[1]).text);
-    }
-    if (layout->given_count || !find_rival(layout, &chosen, &rival)) {
-        return false;
-    }
-    source_tell(layout->source, GMINE_WARNING, layout->sample.rows[layout->first_row].line,
-                "the ends were read from %s and %s, but %s and %s fit as well or better; --columns %s takes "
-                "those, and --columns %s confirms these",
-                column_text(layout, columns[0]).text, column_text(layout, columns[1]).text,
-                column_text(layout, rival.columns[0]).text, column_text(layout, rival.columns[1]).text,
-                columns_text(layout, rival.columns).text, columns_text(layout, columns).text);
-    return true;
 }

@@ -1,7 +1,30 @@
-/* The columns of an edge list, as messages name them, and the check of the chosen ends. */
+/* The columns of an edge list, as ends and as messages name them. */
 #pragma once
 
+#include "io/layout/headings.h"
 #include "io/layout/list_layout.h"
+
+/* How well two columns would serve as the ends. */
+typedef struct {
+    size_t columns[2];
+    bool of_ids, numeric;
+    size_t shared, pairs;
+    pair_strength strength;
+} pair_fit;
+
+/* Leaves out `pairs`, which costs most. */
+pair_fit fit_of(const list_layout *layout, size_t first, size_t second);
+
+/* By its values, and unless its heading says that it is a time or a weight. */
+bool holds_ids(const list_layout *layout, size_t column);
+
+/* Past the row numbers that pandas and R write, once for each time that the table was saved. */
+size_t first_data_column(const list_layout *layout);
+
+static inline bool is_end(const list_layout *layout, size_t column)
+{
+    return column == layout->rows.columns[0] || column == layout->rows.columns[1];
+}
 
 typedef struct {
     char text[96];

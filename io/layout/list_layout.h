@@ -1,8 +1,8 @@
 /* Decides how to read an edge list from its first rows. docs/formats.md states the rules.
  *
- * There are three steps: header.c finds the row of headings, if there is one; columns.c chooses the ends and
- * the weight by those headings, and checks them against the values; format_warnings.c looks for signs that
- * the file is no edge list at all. */
+ * header.c finds the row of headings, if there is one; columns.c chooses the ends and the weight by those
+ * headings, and rival_ends.c checks them against the values; format_warnings.c looks for signs that the file
+ * is no edge list at all. */
 #pragma once
 
 #include "io/layout/sample_profile.h"

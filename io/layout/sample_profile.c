@@ -45,6 +45,7 @@ static void add_cell(column_profile *column, size_t row, span cell, uint64_t *fi
     number_kind kind = parse_number(cell, &number);
     bool is_fraction = (kind == NUMBER_OTHER || kind == NUMBER_NEGATIVE) && span_holds(cell, '.');
     *first_number = row ? *first_number : number;
+    column->largest = max_u64(column->largest, kind == NUMBER_WHOLE ? number : 0);
     column->hashes[row] = column->sorted[row] = hash_of(cell);
     column->holds_ids &= !is_fraction && (kind != NUMBER_NONE || !is_date_or_time(cell));
     column->is_numeric &= kind != NUMBER_NONE || is_missing_value(cell);
@@ -65,7 +66,7 @@ gmine_status profile_sample(gmine_context *context, const row_sample *sample, si
     *profile = (sample_profile){.rows = rows, .width = width, .columns[0].hashes = words};
     for (size_t i = 0; i < width; i++) {
         profile->columns[i] =
-            (column_profile){words + 2 * i * rows, words + (2 * i + 1) * rows, 0, true, true, true};
+            (column_profile){words + 2 * i * rows, words + (2 * i + 1) * rows, 0, 0, true, true, true};
     }
     uint64_t first_numbers[PROFILED_COLUMNS] = {0};
     for (size_t row = 0; row < rows; row++) {

@@ -9,7 +9,8 @@ enum { PROFILED_COLUMNS = 48 };
 typedef struct {
     uint32_t *hashes, *sorted; /* Of the cells, by row and in order. 0 is an empty one. */
     size_t distinct;
-    bool holds_ids; /* It is mostly filled, and has no fraction, date or time of day. */
+    uint64_t largest; /* Of its whole numbers. */
+    bool holds_ids;   /* It is mostly filled, and has no fraction, date or time of day. */
     bool is_numeric;
     bool counts_rows; /* 0, 1, 2 or 1, 2, 3 */
 } column_profile;

@@ -1,9 +1,12 @@
-/* A libFuzzer target for the reader that FUZZED_READER names: an --input-format, "labels" or "arrays".
+/* A libFuzzer target for the reader that FUZZED_READER names: an --input-format, "labels", "vertices",
+ * "table" or "arrays". Archives are among the seeds of "auto".
  *
  * An input is a file, optionally followed by two form feeds and letters that set options. Besides not
  * crashing or leaking, a reader must hand over a sound edge list, and the same one on any number of threads
  * and through the careful path as through the quick one. */
+#include "engine/runtime/host_memory.h"
 #include "io/read_graph.h"
+#include "io/select_rows.h"
 #include "prims/integers.h"
 #include "tests/fuzz/fuzzing.h"
 
@@ -19,6 +22,10 @@ static void set_option(input_options *options, char letter)
     options->directed |= letter == 'd';
     options->has_min_weight |= letter == 'w';
     options->skip_lines += letter == 's';
+    options->keep = letter == 'k' ? (condition_texts){{"weight>1"}, 1} : options->keep;
+    options->keep = letter == 'K' ? (condition_texts){{"3!=a", "2<5"}, 2} : options->keep;
+    options->label_column = letter == 'l' ? "kind" : options->label_column;
+    options->default_label = letter == 'e' ? "none" : options->default_label;
     options->comment = letter == 'c' ? "" : options->comment;
     if (letter >= '0' && letter <= '3') {
         options->columns = columns[letter - '0'];
@@ -88,10 +95,30 @@ static gmine_status read_as_file(gmine_context *context, const char *bytes, size
     const char *graph = options.ids == IDS_TEXT ? "a 1\n1 b\n" : "1 2\n2 5\n";
     int graph_file = write_file(graph_path, graph, strlen(graph));
     options.vertex_labels = strcmp(FUZZED_READER, "labels") == 0 ? path : NULL;
-    gmine_status status = read_graph(context, options.vertex_labels ? graph_path : path, &options, edges);
+    options.vertices = strcmp(FUZZED_READER, "vertices") == 0 ? path : NULL;
+    gmine_status status =
+        read_graph(context, options.vertex_labels || options.vertices ? graph_path : path, &options, edges);
     (void)close(graph_file);
     (void)close(file);
     return status;
+}
+
+/* The text has a block of its own, so that reading past its end shows. */
+static void select_from_table(const char *bytes, size_t length, const input_options *options)
+{
+    gmine_context *context = start_context(1);
+    char *text = strndup(bytes, length);
+    row_selection selection = {0};
+    input_options taken = {.columns = options->columns,
+                           .keep = options->keep,
+                           .has_min_weight = options->has_min_weight,
+                           .min_weight = options->min_weight,
+                           .bipartite = options->bipartite};
+    gmine_status status = text ? select_rows(context, span_of(text), &taken, &selection) : GMINE_OK;
+    require(!status == !*context->error);
+    host_free(selection.fates);
+    free(text);
+    end_context(context);
 }
 
 /* 0 for a refusal. */
@@ -113,7 +140,12 @@ static uint64_t outcome(const char *bytes, size_t length, const input_options *o
 static size_t indent(const char *text, size_t length, char *indented)
 {
     size_t used = 0;
+    bool in_quotes = false;
     for (size_t i = 0; i < length; i++) {
+        in_quotes ^= text[i] == '"';
+        if (in_quotes && text[i] == '\n') {
+            return 0;
+        }
         if ((text[i] < ' ' || text[i] > '~') && text[i] != '\n' && text[i] != '\t') {
             return 0;
         }
@@ -137,12 +169,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (input_format format = INPUT_AUTO; input_format_names[format]; format++) {
         options.format = strcmp(FUZZED_READER, input_format_names[format]) == 0 ? format : options.format;
     }
+    if (strcmp(FUZZED_READER, "table") == 0) {
+        select_from_table(text, length, &options);
+        return 0;
+    }
     uint64_t expected = outcome(text, length, &options, 1);
     if (length <= COMPARED_BYTES) {
         require(outcome(text, length, &options, 2) == expected);
         char indented[2 * COMPARED_BYTES];
         /* After skipped lines, a space would hide the signature of a binary file. */
-        bool may_indent = options.format && !options.encoding && !options.skip_lines;
+        bool may_indent =
+            options.format && options.format < INPUT_GRAPHML && !options.encoding && !options.skip_lines;
         size_t indented_length = may_indent ? indent(text, length, indented) : 0;
         require(!indented_length || outcome(indented, indented_length, &options, 1) == expected);
     }

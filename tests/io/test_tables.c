@@ -1,4 +1,5 @@
 /* Which columns and rows of a table count, and what the user hears of the others. */
+#include "prims/integers.h"
 #include "tests/io/reading.h"
 
 static void what_is_dropped_or_merged_is_told(void **state)
@@ -162,12 +163,42 @@ static void keep_filters_rows(void **state)
     check_cases(*state, cases, ARRAY_LENGTH(cases));
 }
 
+/* In a large sparse graph, the ids of the first rows hardly ever meet. */
+static void large_lists_are_judged_by_their_ranges(void **state)
+{
+    static const struct {
+        const char *why;
+        uint64_t start, step; /* Of the column that is no end. */
+        bool comes_first;
+    } cases[] = {
+        {"row numbers", 0, 1, true},       {"times", 1700000000, 20, true},       {"a layer", 1, 0, true},
+        {"row numbers last", 0, 1, false}, {"times last", 1700000000, 20, false}, {"weights", 1, 0, false}};
+    reading *test = *state;
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        char text[40000] = "";
+        for (uint64_t row = 0, used = 0; row < 1200; row++) {
+            uint64_t cells[] = {cases[i].start + row * cases[i].step, mix_bits(2 * row + 1) % 1000000,
+                                mix_bits(2 * row + 2) % 1000000, cases[i].start + row * cases[i].step};
+            const uint64_t *first = cells + !cases[i].comes_first;
+            used += (uint64_t)snprintf(text + used, sizeof text - used,
+                                       "%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", first[0], first[1], first[2]);
+        }
+        assert_int_equal(read_path(test, write_text(test, "a", text), NULL), GMINE_OK);
+        assert_matches(cases[i].why, test->messages,
+                       cases[i].comes_first ? "^warning: .*--columns 2,3 takes" : "^$");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        READING_TEST(what_is_dropped_or_merged_is_told), READING_TEST(quoted_fields_run_over_lines),
-        READING_TEST(headings_choose_the_ends),          READING_TEST(values_check_the_ends),
-        READING_TEST(no_advice_leads_to_a_wrong_graph),  READING_TEST(keep_filters_rows),
+        READING_TEST(what_is_dropped_or_merged_is_told),
+        READING_TEST(quoted_fields_run_over_lines),
+        READING_TEST(headings_choose_the_ends),
+        READING_TEST(values_check_the_ends),
+        READING_TEST(no_advice_leads_to_a_wrong_graph),
+        READING_TEST(keep_filters_rows),
+        READING_TEST(large_lists_are_judged_by_their_ranges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
