@@ -66,7 +66,7 @@ void print_command_help(const command_definition *command)
     printf("Usage: gmine %s%s%s [OPTION...]\n\n%s", command->name, has_graph ? " GRAPH" : "",
            stores_graph(command) ? " OUT.gmg" : "", command->description);
     if (has_graph) {
-        printf("GRAPH is a file, which may be gzipped, or - for standard input.\n");
+        printf("GRAPH is a file, which may be compressed, or - for standard input.\n");
     }
     printf("\nExamples:\n%s", command->examples);
     print_scope(command, command->name, "Options");

@@ -70,7 +70,7 @@ static void print_manual(void)
            ".SH NAME\ngmine \\- count and find patterns in graphs, exactly, on a GPU or on all CPU cores\n"
            ".SH SYNOPSIS\n\\fBgmine\\fR \\fICOMMAND\\fR [\\fIGRAPH\\fR] [\\fIOPTION\\fR...]\n.br\n"
            "\\fBgmine \\-\\-version\\fR\n"
-           ".SH DESCRIPTION\n\\fIGRAPH\\fR is a file, which may be gzipped, or \\- for standard input.\n"
+           ".SH DESCRIPTION\n\\fIGRAPH\\fR is a file, which may be compressed, or \\- for standard input.\n"
            "Repeated edges merge and self\\-loops go.\n"
            "The result goes to standard output, and notes to standard error.\n.PP\n"
            "Where it is installed, \\fBgmine\\-mpi\\fR takes the same commands under \\fBmpirun\\fR(1).\n"
