@@ -97,7 +97,7 @@ gmine_status select_rows(gmine_context *context, span text, const input_options 
                                    1 - (double)s.source.unread.length / (double)text.length));
     }
     tell_findings(&s.source, options, &s.layout->rows, &s.findings);
-    TRY(options->has_min_weight ? mark_light_rows(&s, options, selection) : GMINE_OK);
+    TRY(options->has_min_weight && selection->row_count ? mark_light_rows(&s, options, selection) : GMINE_OK);
     memcpy(selection->columns, s.layout->rows.columns, sizeof selection->columns);
 done:
     store_free(&s.store);

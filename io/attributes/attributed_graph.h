@@ -16,9 +16,9 @@ enum {
     VALUE_NAME, /* Stands for the id in results, if every vertex has one of its own. */
     VALUE_LABEL,
     VALUE_WEIGHT,
-    FIRST_CONDITION_VALUE,
-    VALUE_COUNT = FIRST_CONDITION_VALUE + MAX_CONDITIONS
+    FIRST_CONDITION_VALUE
 };
+enum { VALUE_COUNT = FIRST_CONDITION_VALUE + MAX_CONDITIONS };
 
 /* A bit for each value. */
 typedef uint32_t value_set;

@@ -102,7 +102,7 @@ static gmine_status open_element(xml_reader *reader, element_kind kind, const ch
     reader->open_directed =
         direction ? span_is_among(span_of(direction), (const char *const[]){"directed", "true", "1", NULL})
                   : reader->directed[reader->depth];
-    for (; *attributes; attributes += 2) {
+    for (; attributes[0] && attributes[1]; attributes += 2) {
         RETURN_IF_FAILED(set_values(reader->graph, values_fed_by(reader->graph, kind, span_of(attributes[0])),
                                     span_of(attributes[1])));
     }

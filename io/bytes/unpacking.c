@@ -146,7 +146,9 @@ static gmine_status choose_member(unpacker *state, member_kind wanted)
         /* The end of a long path says most. */
         path += strlen(path) < MEMBER_NAME_SIZE ? 0 : strlen(path) + 1 - MEMBER_NAME_SIZE;
         (void)snprintf(kind > state->chosen ? layer->member : rival, MEMBER_NAME_SIZE, "%s", path);
-        state->chosen = kind > state->chosen ? kind : state->chosen;
+        if (kind > state->chosen) {
+            state->chosen = kind;
+        }
     }
     return GMINE_OK;
 }

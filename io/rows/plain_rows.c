@@ -113,6 +113,11 @@ ALWAYS_INLINE const char *scan_texts(const char *at, char separator, id_key *u, 
     return take_text(at, end, v) ? end : NULL;
 }
 
+ALWAYS_INLINE bool starts_with_zero(const span ids[2])
+{
+    return __builtin_expect(*ids[0].start == '0' || *ids[1].start == '0', 0);
+}
+
 ALWAYS_INLINE void take_rows(const row_parser *parser, id_mode mode, char separator)
 {
     const row_layout *layout = parser->layout;
@@ -151,8 +156,7 @@ ALWAYS_INLINE void take_rows(const row_parser *parser, id_mode mode, char separa
             break;
         }
         if (mode != TEXT_IDS) {
-            if (__builtin_expect(*ids[0].start == '0' || *ids[1].start == '0', 0) &&
-                !count_padding(findings, ids[0], ids[1])) {
+            if (starts_with_zero(ids) && !count_padding(findings, ids[0], ids[1])) {
                 break;
             }
             fewest_digits = min_u64(fewest_digits, min_u64(ids[0].length, ids[1].length));

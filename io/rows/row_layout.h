@@ -19,15 +19,15 @@ typedef enum {
 typedef enum { WATCH_NOTHING, WATCH_ZEROS, WATCH_LABELS } column_watch;
 
 typedef struct {
-    char separator;           /* ' ' is any run of spaces and tabs. */
     const char *comment;      /* The characters that start a comment line. */
     size_t columns[3];        /* The two ends and the weight, from 0. */
     size_t narrowest, widest; /* The fields in the sampled rows; 0 if there are none. */
-    bool weighted;
+    row_filter filter;
     weight_form weights;
     column_watch watch;
     char usual_label[HEADING_SIZE]; /* Any other shows that the edges have labels. */
-    row_filter filter;
+    char separator;                 /* ' ' is any run of spaces and tabs. */
+    bool weighted;
     bool text_ids;
     bool has_sampled_rows;          /* Without any, the ids may yet be of either kind. */
     bool tally_text_rows;           /* Rows of text among numbers are counted, rather than refused at once. */

@@ -154,8 +154,8 @@ bool field_equals(const field *cell, span text)
 {
     size_t used = 0;
     for (size_t i = 0; i < cell->text.length;
-         i += cell->doubled_quotes && cell->text.start[i] == '"' ? 2 : 1) {
-        if (used == text.length || cell->text.start[i] != text.start[used++]) {
+         i += cell->doubled_quotes && cell->text.start[i] == '"' ? 2 : 1, used++) {
+        if (used == text.length || cell->text.start[i] != text.start[used]) {
             return false;
         }
     }

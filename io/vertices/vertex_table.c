@@ -75,7 +75,7 @@ static gmine_status choose_id_column(vertex_table *table, const row_sample *samp
             hits += names;
         }
         span heading = column < unheaded ? span_of("") : sample_field(sample, 0, column - unheaded);
-        bool is_headed = !looks_numeric(heading) && heading_means(heading, HEADS_VERTEX) &&
+        bool is_headed = heading.length && !looks_numeric(heading) && heading_means(heading, HEADS_VERTEX) &&
                          !is_digit(span_end(heading)[-1]);
         size_t score = 1U + !is_index_heading(heading) + is_headed;
         if (hits && score > best && !(avoids_label && column == table->label_column)) {

@@ -13,9 +13,11 @@
     "<node id='a'><data key='k'> x &amp; <![CDATA[y]]> </data></node><node id='b'/><node id='&lt;c&gt;'/>"
 #define EDGE(source, target, body) "<edge source='" source "' target='" target "'>" body "</edge>"
 #define WEIGHT(value) "<data key='w'>" value "</data>"
+#define GEXF_START(settings) "<gexf><graph " settings ">"
 #define GEXF(settings, edges)                                                                                \
-    "<gexf><graph " settings "><attributes class='node'><attribute id='0' "                                  \
-                             "title='kind'><default>other</default></attribute></attributes>"                \
+    GEXF_START(settings)                                                                                     \
+    "<attributes class='node'><attribute id='0' "                                                            \
+    "title='kind'><default>other</default></attribute></attributes>"                                         \
     "<attributes class='edge'><attribute id='0' title='calls'/></attributes><nodes><node id='0' "            \
     "label='Ann'><attvalues><attvalue for='0' value='x'/></attvalues></node>"                                \
     "<node id='1' label='Bo'><viz:size value='3'/></node></nodes><edges>" edges "</edges></graph></gexf>"
