@@ -101,12 +101,22 @@ gmine_status gmine_graph_from_named_edges(gmine_context *context, const uint64_t
                                           const char *const *labels, const char *const *options,
                                           gmine_graph **graph)
 {
+    return gmine_graph_from_labelled_edges(context, ends, edge_count, vertex_count, ids, labels, NULL,
+                                           options, graph);
+}
+
+gmine_status gmine_graph_from_labelled_edges(gmine_context *context, const uint64_t *ends,
+                                             uint64_t edge_count, uint64_t vertex_count,
+                                             const char *const *ids, const char *const *labels,
+                                             const char *const *edge_labels, const char *const *options,
+                                             gmine_graph **graph)
+{
     CLEAR_OUT(graph);
     REQUIRE(context, graph);
     loading load;
     gmine_status status = GMINE_OK;
     TRY(start_loading(context, options, (double)edge_count, &load));
-    TRY(read_named_edges(context, ends, edge_count, (given_names){vertex_count, ids, labels},
+    TRY(read_named_edges(context, ends, edge_count, (given_names){vertex_count, ids, labels, edge_labels},
                          &load.values.input, &load.edges));
     TRY(finish_loading(context, "edge array", &load, graph));
 done:

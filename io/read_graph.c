@@ -32,6 +32,7 @@ const char *option_outside(const input_options *options, unsigned taken)
         {options->ids == IDS_TEXT, TAKES_LIST, "--ids text"},
         {options->columns != NULL, TAKES_LIST | TAKES_ATTRIBUTES, "--columns"},
         {options->keep.count != 0, TAKES_KEEP, "--keep"},
+        {reads_edge_labels(options), TAKES_KEEP, "--edge-labels"},
         {options->bipartite, TAKES_SIDES, "--bipartite"},
         {options->vertices != NULL, TAKES_VERTICES, "--vertices"},
         {options->label_column && !has_vertex_file, TAKES_ATTRIBUTES,

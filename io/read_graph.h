@@ -1,6 +1,8 @@
 /* The entrance to the readers: a file, or arrays in memory, becomes an edge list. */
 #pragma once
 
+#include <string.h>
+
 #include "engine/graph/edge_list.h"
 
 typedef enum {
@@ -45,8 +47,9 @@ typedef struct {
     condition_texts keep;
     const char *vertices; /* A file that lists them. */
     const char *label_column, *default_label;
-    bool copy;           /* A .gmg file is read into memory, and not mapped. */
-    uint64_t byte_limit; /* On the unpacked file; 0 for none. */
+    const char *edge_labels; /* A column, or "none". */
+    bool copy;               /* A .gmg file is read into memory, and not mapped. */
+    uint64_t byte_limit;     /* On the unpacked file; 0 for none. */
 } input_options;
 
 static inline const char *comment_marks(const input_options *options)
@@ -54,12 +57,17 @@ static inline const char *comment_marks(const input_options *options)
     return options->comment ? options->comment : "#%";
 }
 
+static inline bool reads_edge_labels(const input_options *options)
+{
+    return options->edge_labels && strcmp(options->edge_labels, "none") != 0;
+}
+
 /* The groups of options that a kind of source may take. */
 enum {
     TAKES_TEXT = 1,
     TAKES_LIST = 2,
     TAKES_ATTRIBUTES = 4,
-    TAKES_KEEP = 8,
+    TAKES_KEEP = 8, /* And --edge-labels: the rows have further columns. */
     TAKES_SIDES = 16,
     TAKES_VERTICES = 32
 };
@@ -85,11 +93,12 @@ gmine_status check_array_options(gmine_context *context, const input_options *op
 gmine_status read_edge_array(gmine_context *context, const uint64_t *ends, uint64_t row_count,
                              uint64_t vertex_count, const input_options *options, edge_list *edges);
 
-/* Each array has a string for every vertex, or is NULL. */
+/* Each array has a string for every vertex or row, or is NULL. */
 typedef struct {
     uint64_t vertex_count;
     const char *const *ids;
     const char *const *labels;
+    const char *const *edge_labels;
 } given_names;
 
 gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint64_t row_count,

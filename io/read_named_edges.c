@@ -10,15 +10,15 @@
 
 enum { NAMES_BETWEEN_REPORTS = 1 << 16 };
 
-static gmine_status add_name(id_dictionary *known, const char *kind, const char *const *names,
-                             uint32_t vertex, uint32_t *index)
+static gmine_status add_name(id_dictionary *known, const char *kind, const char *const *names, uint64_t item,
+                             uint32_t *index)
 {
-    const char *name = names[vertex];
-    RETURN_IF_FAILED(vertex % NAMES_BETWEEN_REPORTS ? GMINE_OK
-                                                    : context_progress(known->context, "reading", 1));
+    const char *name = names[item];
+    RETURN_IF_FAILED(item % NAMES_BETWEEN_REPORTS ? GMINE_OK
+                                                  : context_progress(known->context, "reading", 1));
     if (!name || !*name || !is_utf8(span_of(name))) {
-        return SET_ERROR(known->context, GMINE_ERROR_ARGUMENT, "the %s of vertex %" PRIu32 " is %s", kind,
-                         vertex, name && *name ? "not UTF-8" : "empty");
+        return SET_ERROR(known->context, GMINE_ERROR_ARGUMENT, "the %s %" PRIu64 " is %s", kind, item,
+                         name && *name ? "not UTF-8" : "empty");
     }
     return dictionary_add(known, text_key(span_of(name)), index);
 }
@@ -38,13 +38,13 @@ static gmine_status take_ids(gmine_context *context, const char *const *ids, uin
     TRY(*second_side ? dictionary_create(context, true, &second) : GMINE_OK);
     for (uint32_t vertex = 0; vertex < edges->slot_count; vertex++) {
         uint32_t index = 0;
-        TRY(add_name(&all, "id", ids, vertex, &index));
+        TRY(add_name(&all, "id of vertex", ids, vertex, &index));
         values[vertex] = all.names.values[index];
         if (index != vertex && vertex >= first_side && vertex < *second_side) {
             *second_side = vertex;
         }
         uint32_t start = *second_side && vertex >= *second_side ? *second_side : 0;
-        TRY(start ? add_name(&second, "id", ids, vertex, &index) : GMINE_OK);
+        TRY(start ? add_name(&second, "id of vertex", ids, vertex, &index) : GMINE_OK);
         if (start + index != vertex) {
             TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                           "vertices %" PRIu32 " and %" PRIu32 " both have the id %s", start + index, vertex,
@@ -86,10 +86,36 @@ static gmine_status take_labels(gmine_context *context, const char *const *label
     TRY(HOST_ALLOCATE(context, edges->labels, edges->slot_count));
     for (uint32_t vertex = 0; vertex < edges->slot_count; vertex++) {
         uint64_t number = 0;
-        TRY(add_name(&known, "label", labels, vertex, &edges->labels[vertex]));
+        TRY(add_name(&known, "label of vertex", labels, vertex, &edges->labels[vertex]));
         keep_text = keep_text || !is_plain_number(labels[vertex], &number);
     }
     TRY(settle_labels(&known, keep_text, edges));
+done:
+    dictionary_free(&known);
+    return status;
+}
+
+/* Stores the rows again, in their order, with their labels beside them. */
+static gmine_status take_edge_labels(gmine_context *context, const uint64_t *ends, uint64_t row_count,
+                                     const char *const *labels, edge_list *edges)
+{
+    id_dictionary known = {0};
+    bool keep_text = false;
+    gmine_status status = GMINE_OK;
+    edge_list_free_rows(edges);
+    TRY(dictionary_create(context, true, &known));
+    TRY(HOST_ALLOCATE(context, edges->blocks, 1));
+    edges->block_count = 1;
+    edge_block *block = edges->blocks;
+    TRY(HOST_ALLOCATE(context, block->rows, row_count));
+    TRY(HOST_ALLOCATE(context, block->labels, row_count));
+    for (uint64_t row = 0; row < row_count; row++) {
+        uint64_t number = 0;
+        TRY(add_name(&known, "label of edge", labels, row, &block->labels[row]));
+        keep_text = keep_text || !is_plain_number(labels[row], &number);
+        block->rows[block->count++] = edge_pack((uint32_t)ends[2 * row], (uint32_t)ends[2 * row + 1]);
+    }
+    TRY(settle_edge_labels(&known, keep_text, edges));
 done:
     dictionary_free(&known);
     return status;
@@ -106,6 +132,8 @@ gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint
     }
     uint32_t first_side = 0;
     TRY(read_edge_array(context, ends, row_count, names.vertex_count, &(input_options){0}, edges));
+    TRY(names.edge_labels && row_count ? take_edge_labels(context, ends, row_count, names.edge_labels, edges)
+                                       : GMINE_OK);
     TRY(options->bipartite ? find_sides(context, ends, row_count, edges, &first_side) : GMINE_OK);
     TRY(names.ids && names.vertex_count ? take_ids(context, names.ids, first_side, edges) : GMINE_OK);
     TRY(names.labels && names.vertex_count ? take_labels(context, names.labels, edges) : GMINE_OK);

@@ -1,14 +1,14 @@
 /* A table that the caller holds goes by the same rules as a file, but its ids stay the caller's. */
 #pragma once
 
-#include "io/read_graph.h"
+#include "io/rows/row_layout.h"
 #include "io/text/text.h"
 
 typedef enum { ROW_IS_EDGE, ROW_IS_LIGHT, ROW_IS_NOT_KEPT } row_fate;
 
 typedef struct {
-    size_t columns[2]; /* The ends, from 0. */
-    uint8_t *fates;    /* By row. Free them with host_free(), after a failure too. */
+    size_t columns[READ_COLUMNS]; /* As in a row_layout. */
+    uint8_t *fates;               /* By row. Free them with host_free(), after a failure too. */
     uint64_t row_count;
 } row_selection;
 

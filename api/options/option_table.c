@@ -102,6 +102,8 @@ const option_row option_table[] = {
      STORED(text, input.label_column)},
     {{SCOPE_LOAD, "default-label", "default-label", "L",
       "the label of a vertex that has none", NULL, NULL}, STORED(text, input.default_label)},
+    {{SCOPE_LOAD, "edge-labels", "edge-labels", "C",
+      "the column or attribute that labels the edges, or none", NULL, NULL}, STORED(text, input.edge_labels)},
     {{SCOPE_LOAD, "copy", NULL, NULL,
       "read a .gmg file into memory, so that it may be written over afterwards", NULL, NULL}, STORED(switch, input.copy)},
 

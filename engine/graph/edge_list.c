@@ -15,6 +15,7 @@ void edge_list_free_rows(edge_list *edges)
 {
     for (size_t i = 0; i < edges->block_count; i++) {
         host_free(edges->blocks[i].rows);
+        host_free(edges->blocks[i].labels);
     }
     host_free(edges->blocks);
     edges->blocks = NULL;
@@ -27,5 +28,6 @@ void edge_list_free(edge_list *edges)
     name_table_free(&edges->ids);
     host_free(edges->labels);
     name_table_free(&edges->label_names);
+    name_table_free(&edges->edge_label_names);
     *edges = (edge_list){0};
 }

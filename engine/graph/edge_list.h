@@ -16,6 +16,7 @@ BEGIN_C_LINKAGE
 typedef struct {
     packed_edge *rows;
     uint64_t count;
+    uint32_t *labels; /* Beside the rows, if the edges have labels. */
 } edge_block;
 
 /* Every array comes from host_allocate(). A zeroed struct is the empty graph. */
@@ -31,6 +32,8 @@ typedef struct {
     uint32_t *labels;
     uint32_t label_count;
     name_table label_names;
+    uint32_t edge_label_count;
+    name_table edge_label_names;
 } edge_list;
 
 uint64_t edge_list_rows(const edge_list *edges);

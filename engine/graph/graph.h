@@ -5,7 +5,9 @@
  * and puts the lists that are read most often at the end of each array. */
 #pragma once
 
-#include "engine/graph/edge_list.h"
+#include "engine/graph/edge_labels.h"
+#include "prims/binary_search.h"
+#include "prims/integers.h"
 
 BEGIN_C_LINKAGE
 
@@ -40,6 +42,15 @@ HOST_DEVICE uint32_t out_degree_of(const csr_view *graph, uint32_t vertex)
 HOST_DEVICE uint32_t in_degree_of(const csr_view *graph, uint32_t vertex)
 {
     return degree_of(graph, vertex) - out_degree_of(graph, vertex);
+}
+
+/* The two must be neighbours. */
+HOST_DEVICE uint64_t edge_number(const csr_view *graph, uint32_t u, uint32_t v)
+{
+    uint32_t lower = min_u32(u, v);
+    uint64_t start = graph->out_offsets[lower];
+    return start +
+           lower_bound_in_list(graph->out_neighbours + start, out_degree_of(graph, lower), max_u32(u, v));
 }
 
 /* The vertices from `first` up to the next run's have this degree. */
@@ -81,6 +92,7 @@ struct gmine_graph {
     name_table ids;
     name_table label_names;
     uint32_t *slots, *labels; /* By vertex, and always on the host. There may be no labels. */
+    edge_label_table edge_labels;
     /* The stored file that the host arrays and the names lie in, or NULL if each has a block of its own. */
     struct graph_image *image;
     graph_placement *placement;

@@ -137,3 +137,16 @@ void host_lists_free(csr_view *lists)
     host_free(lists->directions);
     *lists = (csr_view){0};
 }
+
+gmine_status host_lists_borrow(const gmine_graph *graph, unsigned wanted, csr_view *lists)
+{
+    *lists = *host_csr(graph);
+    return ON_GPU(graph) ? host_lists_copy(graph, wanted, lists) : GMINE_OK;
+}
+
+void host_lists_return(const gmine_graph *graph, csr_view *lists)
+{
+    if (ON_GPU(graph)) {
+        host_lists_free(lists);
+    }
+}

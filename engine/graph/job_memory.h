@@ -49,3 +49,7 @@ enum { WITH_NEIGHBOURS = 1, WITH_DIRECTIONS = 2, WITH_OUT_NEIGHBOURS = 4 };
 /* Copies those lists to the host, with their offsets. Call host_lists_free() even after a failure. */
 gmine_status host_lists_copy(const gmine_graph *graph, unsigned wanted, csr_view *lists);
 void host_lists_free(csr_view *lists);
+
+/* The same without a copy where the graph is on the host. It must not move until they are returned. */
+gmine_status host_lists_borrow(const gmine_graph *graph, unsigned wanted, csr_view *lists);
+void host_lists_return(const gmine_graph *graph, csr_view *lists);

@@ -53,6 +53,7 @@ static gmine_status create(const gmine_graph *model, work_unit work, edge_list *
 {
     double start = seconds_now();
     gmine_graph *created = NULL;
+    labelled_rows labelled = {0};
     gmine_status status = GMINE_OK;
     *graph = NULL;
     TRY(graph_allocate(work.context, &created));
@@ -64,14 +65,19 @@ static gmine_status create(const gmine_graph *model, work_unit work, edge_list *
         (graph_facts){.rows = edge_list_rows(edges), .directed = directed, .label_count = edges->label_count};
     created->ids = edges->ids;
     created->label_names = edges->label_names;
-    edges->ids = edges->label_names = (name_table){0};
+    created->edge_labels =
+        (edge_label_table){.count = edges->edge_label_count, .names = edges->edge_label_names};
+    edges->ids = edges->label_names = edges->edge_label_names = (name_table){0};
+    TRY(labelled_rows_copy(work.context, edges, &labelled));
     TRY(build(created, edges, work));
     created->facts.repeats = repeated_rows(&created->facts, edges->symmetric);
     edge_list_free(edges);
+    TRY(created->edge_labels.count ? attach_edge_labels(created, &labelled) : GMINE_OK);
     created->placement->build_seconds = seconds_now() - start;
     *graph = created;
     created = NULL;
 done:
+    labelled_rows_free(&labelled);
     edge_list_free(edges);
     graph_free(created);
     return status;
@@ -117,6 +123,7 @@ void graph_free(gmine_graph *graph)
         host_free(graph->slots);
         name_table_free(&graph->ids);
         name_table_free(&graph->label_names);
+        edge_label_table_free(&graph->edge_labels);
     }
     graph_image_free(graph->image);
     host_free(graph->facts.degree_runs);

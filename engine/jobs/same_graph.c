@@ -41,6 +41,13 @@ static gmine_status digest_graph(const gmine_graph *graph, work_unit work)
         digest_array(graph, view.out_neighbours, view.edge_count * sizeof *view.out_neighbours, &digest));
     RETURN_IF_FAILED(digest_array(graph, view.directions, 2 * view.edge_count, &digest));
     RETURN_IF_FAILED(digest_array(graph, view.labels, vertices * sizeof *view.labels, &digest));
+    const edge_label_table *labels = &graph->edge_labels;
+    for (uint64_t edge = 0; labels->count && edge < view.edge_count; edge++) {
+        for (uint64_t i = labels->starts[edge]; i < labels->starts[edge + 1]; i++) {
+            digest += mix_bits(mix_bits(edge) +
+                               (graph->facts.directed ? labels->items[i] : label_of_item(labels->items[i])));
+        }
+    }
     graph->placement->digest = digest | 1;
     return GMINE_OK;
 }

@@ -181,6 +181,17 @@ GMINE_API gmine_status gmine_graph_from_named_edges(gmine_context *context, cons
                                                     const char *const *ids, const char *const *labels,
                                                     const char *const *options, gmine_graph **graph);
 
+/** Copies a graph as gmine_graph_from_named_edges() does, and labels its edges. A pair that comes several
+ * times has each of its labels.
+ *
+ * @param edge_labels  edge_count strings, UTF-8 and not empty, or NULL for none.
+ */
+GMINE_API gmine_status gmine_graph_from_labelled_edges(gmine_context *context, const uint64_t *ends,
+                                                       uint64_t edge_count, uint64_t vertex_count,
+                                                       const char *const *ids, const char *const *labels,
+                                                       const char *const *edge_labels,
+                                                       const char *const *options, gmine_graph **graph);
+
 /** Copies a graph from compressed sparse rows. Lists need not be sorted, and an undirected edge may be in one
  * list or in both. Takes options and fails as gmine_graph_from_edges() does.
  *
@@ -196,9 +207,11 @@ GMINE_API gmine_status gmine_graph_from_csr(gmine_context *context, const uint64
  * notes and warnings that a file would, and fails as gmine_graph_load() does.
  *
  * @param csv        The table as CSV, header first. The first 1,000 rows decide the columns.
- * @param options    Of the scope "load", only "columns", "keep", "min-weight", "bipartite" and "directed".
+ * @param options    Of the scope "load", only "columns", "keep", "min-weight", "edge-labels", "bipartite"
+ * and "directed".
  * @param[out] rows  Columns `row light`: each row that "keep" keeps, from 0, and 1 if "min-weight" drops it.
- * The report's `source` and `target` are the columns of the ends, from 1.
+ * The report's `source` and `target` are the columns of the ends, from 1, and `edge_labels` is that of
+ * the labels, if they were asked for.
  */
 GMINE_API gmine_status gmine_select_rows(gmine_context *context, const char *csv, const char *const *options,
                                          gmine_table **rows);

@@ -27,7 +27,7 @@ value_set values_fed_by(const attributed_graph *graph, element_kind kind, span n
     value_set values = (span_equals(name, span_of("source")) ? 1U << VALUE_ID : 0) |
                        (span_equals(name, span_of("target")) ? 1U << VALUE_TARGET : 0);
     for (unsigned value = VALUE_WEIGHT; value < FIRST_CONDITION_VALUE + graph->filter.count; value++) {
-        values |= span_matches(name, graph->names[value]) ? 1U << value : 0;
+        values |= name.length && span_matches(name, graph->names[value]) ? 1U << value : 0;
     }
     return values;
 }
@@ -114,18 +114,31 @@ gmine_status add_vertex(attributed_graph *graph, uint32_t place)
                : GMINE_OK;
 }
 
-/* Under --directed, an edge beside arcs is two arcs. Until the first arc, the graph may yet be symmetric. */
-static gmine_status store_edge(attributed_graph *graph, packed_edge row, double weight, bool directed)
+static gmine_status store_row(attributed_graph *graph, packed_edge row, double weight, const field *label)
 {
+    RETURN_IF_FAILED(store_add_row(&graph->store, row, weight));
+    return graph->store.labelled ? store_label_row(graph->store.writers, label) : GMINE_OK;
+}
+
+/* Under --directed, an edge beside arcs is two arcs. Until the first arc, the graph may yet be symmetric. */
+static gmine_status store_edge(attributed_graph *graph, packed_edge row, double weight, const field *label,
+                               bool directed)
+{
+    const char *problem = graph->store.labelled && label->text.length ? name_problem(label) : NULL;
+    if (problem || (graph->store.labelled && !label->text.length)) {
+        return INPUT_ERROR(graph->source, graph->source->lines_read, "the edge's attribute %s: %s",
+                           excerpt_of(graph->names[VALUE_EDGE_LABEL]).text,
+                           problem ? problem : "it is missing, but --edge-labels needs it");
+    }
     bool mirrors = graph->options->directed;
     RETURN_IF_FAILED(mirrors && directed && !graph->has_arcs ? store_mirror_rows(&graph->store, 1)
                                                              : GMINE_OK);
     graph->has_arcs |= directed;
     RETURN_IF_FAILED(mirrors && !directed && graph->has_arcs
-                         ? store_add_row(&graph->store, edge_swap_ends(row), weight)
+                         ? store_row(graph, edge_swap_ends(row), weight, label)
                          : GMINE_OK);
     graph->findings.rows++;
-    return store_add_row(&graph->store, row, weight);
+    return store_row(graph, row, weight, label);
 }
 
 gmine_status add_edge(attributed_graph *graph, bool directed)
@@ -137,6 +150,7 @@ gmine_status add_edge(attributed_graph *graph, bool directed)
                                    "an edge needs a source and a target", &ends[side]));
     }
     span weight_text = take_value(graph, VALUE_WEIGHT);
+    field label = {.text = take_value(graph, VALUE_EDGE_LABEL)};
     bool is_dropped = false;
     span no_number = {0};
     for (unsigned i = 0; i < graph->filter.count; i++) {
@@ -162,7 +176,7 @@ gmine_status add_edge(attributed_graph *graph, bool directed)
     if (!graph->store.weighted && !graph->filter.count && is_zero(weight_text)) {
         add_finding(&graph->findings, FOUND_WATCHED, source->lines_read, graph->names[VALUE_WEIGHT]);
     }
-    return store_edge(graph, edge_pack(ends[0], ends[1]), weight, directed);
+    return store_edge(graph, edge_pack(ends[0], ends[1]), weight, &label, directed);
 }
 
 static gmine_status read_options(attributed_graph *graph)
@@ -180,6 +194,7 @@ static gmine_status read_options(attributed_graph *graph)
             context, GMINE_ERROR_ARGUMENT,
             "in this format, --columns can only name the weight's attribute, as in source,target,strength");
     }
+    graph->names[VALUE_EDGE_LABEL] = span_of(reads_edge_labels(options) ? options->edge_labels : "");
     RETURN_IF_FAILED(read_row_filter(context, options, &graph->filter));
     for (size_t i = 0; i < graph->filter.count; i++) {
         graph->names[FIRST_CONDITION_VALUE + i] = graph->filter.conditions[i].column.name;
@@ -197,7 +212,7 @@ static gmine_status check_attributes(const attributed_graph *graph)
     for (unsigned value = VALUE_LABEL; value < FIRST_CONDITION_VALUE + graph->filter.count; value++) {
         bool is_needed = value == VALUE_LABEL ? graph->names[value].length && graph->vertex_count
                                               : has_edges && (value != VALUE_WEIGHT || graph->store.weighted);
-        if (is_needed && !(graph->seen >> value & 1)) {
+        if (is_needed && value != VALUE_EDGE_LABEL && !(graph->seen >> value & 1)) {
             const char *flag = value == VALUE_WEIGHT ? "--min-weight" : "--keep";
             return INPUT_ERROR(graph->source, 0, "%s needs the attribute %s, which no %s has",
                                value == VALUE_LABEL ? "--label-column" : flag,
@@ -273,6 +288,7 @@ gmine_status read_attributed_graph(text_source *source, const input_options *opt
     TRY(dictionary_create(context, true, &graph.vertex_names));
     TRY(dictionary_create(context, true, &graph.labels));
     TRY(store_create(context, options->has_min_weight, edges, &graph.store));
+    TRY(reads_edge_labels(options) ? store_expect_labels(&graph.store) : GMINE_OK);
     TRY(read(&graph));
     TRY(check_attributes(&graph));
     TRY(check_vertices(&graph));
@@ -284,6 +300,7 @@ gmine_status read_attributed_graph(text_source *source, const input_options *opt
     tell_of_dropped_rows(context, &graph.filter, graph.findings.found[FOUND_DROPPED].count,
                          graph.findings.rows);
     TRY(drop_pairs(&graph.store, min_weight_rule(options, edges)));
+    TRY(store_settle_labels(&graph.store));
 done:
     for (unsigned value = 0; value < VALUE_COUNT; value++) {
         host_free(graph.values[value].text);

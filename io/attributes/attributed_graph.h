@@ -16,6 +16,7 @@ enum {
     VALUE_NAME, /* Stands for the id in results, if every vertex has one of its own. */
     VALUE_LABEL,
     VALUE_WEIGHT,
+    VALUE_EDGE_LABEL,
     FIRST_CONDITION_VALUE
 };
 enum { VALUE_COUNT = FIRST_CONDITION_VALUE + MAX_CONDITIONS };
@@ -46,7 +47,7 @@ typedef struct {
 typedef struct {
     text_source *source;
     const input_options *options;
-    span names[VALUE_COUNT]; /* Of the attributes that feed the label, the weight and the conditions. */
+    span names[VALUE_COUNT]; /* Of the attributes that feed the labels, the weight and the conditions. */
     text_buffer values[VALUE_COUNT], defaults[VALUE_COUNT];
     value_set seen;
     row_filter filter;

@@ -50,6 +50,21 @@ gmine_status declare_vertices(const text_source *source, uint64_t count, edge_li
     return GMINE_OK;
 }
 
+static gmine_status find_column(const text_source *source, const char *flag, const char *const *value_names,
+                                const row_layout *layout, column_choice *column)
+{
+    bool is_target = span_matches(column->name, span_of("target"));
+    if (span_is_among(column->name, value_names)) {
+        column->index = layout->columns[WEIGHT_COLUMN];
+    } else if (is_target || span_matches(column->name, span_of("source"))) {
+        column->index = layout->columns[is_target];
+    } else if (column->name.length) {
+        return INPUT_ERROR(source, 0, "%s names %s, but this format's columns are source, target and %s",
+                           flag, excerpt_of(column->name).text, *value_names);
+    }
+    return GMINE_OK;
+}
+
 gmine_status declared_layout(const text_source *source, const input_options *options, const char *tags,
                              const char *const *value_names, const edge_list *edges, row_layout *layout)
 {
@@ -58,24 +73,25 @@ gmine_status declared_layout(const text_source *source, const input_options *opt
                            .comment = comment_marks(options),
                            .columns = {first, first + 1, first + 2},
                            .weighted = options->has_min_weight,
+                           .labelled = reads_edge_labels(options),
                            .tags = tags,
                            .declared = &edges->ids,
                            .declared_counts = {edges->slot_count, edges->slot_count}};
     RETURN_IF_FAILED(read_row_filter(source->context, options, &layout->filter));
     for (size_t i = 0; i < layout->filter.count; i++) {
-        column_choice *column = &layout->filter.conditions[i].column;
-        bool is_target = span_matches(column->name, span_of("target"));
-        if (span_is_among(column->name, value_names)) {
-            column->index = layout->columns[WEIGHT_COLUMN];
-        } else if (is_target || span_matches(column->name, span_of("source"))) {
-            column->index = layout->columns[is_target];
-        } else if (column->name.length) {
-            return INPUT_ERROR(source, 0,
-                               "--keep names %s, but this format's columns are source, target and %s",
-                               excerpt_of(column->name).text, *value_names);
-        }
+        RETURN_IF_FAILED(
+            find_column(source, "--keep", value_names, layout, &layout->filter.conditions[i].column));
     }
-    return GMINE_OK;
+    column_choice label = {0};
+    if (layout->labelled) {
+        RETURN_IF_FAILED(read_label_choice(source->context, options, &label));
+        RETURN_IF_FAILED(find_column(source, "--edge-labels", value_names, layout, &label));
+    }
+    layout->columns[LABEL_COLUMN] = label.index;
+    return layout->labelled && label.index < layout->columns[WEIGHT_COLUMN]
+               ? INPUT_ERROR(source, 0, "--edge-labels must name a column after the two ends, such as %s",
+                             *value_names)
+               : GMINE_OK;
 }
 
 gmine_status read_declared_rows(text_source *source, const input_options *options, const row_layout *layout,
@@ -85,6 +101,11 @@ gmine_status read_declared_rows(text_source *source, const input_options *option
     row_findings findings = {0};
     gmine_status status = GMINE_OK;
 
+    if (shape.skew && layout->labelled) {
+        return SET_ERROR(source->context, GMINE_ERROR_ARGUMENT,
+                         "--edge-labels does not apply to a skew-symmetric matrix, which stores only one of "
+                         "each pair's two values");
+    }
     TRY(store_create(source->context, layout->weighted, edges, &store));
     TRY(parse_rows(source, layout, &store, &findings));
     tell_findings(source, options, layout, &findings);
@@ -99,6 +120,7 @@ gmine_status read_declared_rows(text_source *source, const input_options *option
         TRY(store_mirror_rows(&store, -1));
     }
     TRY(drop_pairs(&store, rule));
+    TRY(store_settle_labels(&store));
 done:
     *rows = findings.rows + findings.found[FOUND_DROPPED].count;
     store_free(&store);

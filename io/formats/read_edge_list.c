@@ -90,6 +90,7 @@ gmine_status read_edge_list(text_source *source, const input_options *options, e
     edges->symmetric = declared.symmetric;
     TRY(drop_pairs(&store, has_events ? (pair_rule){.directed = !declared.symmetric, .has_events = true}
                                       : min_weight_rule(options, edges)));
+    TRY(store_settle_labels(&store));
     TRY(options->ids == IDS_TEXT ? GMINE_OK : tell_of_doubtful_ids(source, layout->rows.columns, edges));
 done:
     store_free(&store);

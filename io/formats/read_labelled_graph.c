@@ -112,7 +112,7 @@ gmine_status read_labelled_graph(text_source *source, const input_options *optio
     row_layout layout;
     RETURN_IF_FAILED(
         declared_layout(source, options, "e", (const char *const[]){"label", NULL}, edges, &layout));
-    if (!layout.weighted && !layout.filter.count && source->unread.length) {
+    if (!layout.weighted && !layout.filter.count && !options->edge_labels && source->unread.length) {
         span rest = source->unread;
         span label = field_at(take_line(&rest), ' ', layout.columns[WEIGHT_COLUMN]);
         (void)snprintf(layout.usual_label, HEADING_SIZE, "%.*s", (int)label.length, label.start);

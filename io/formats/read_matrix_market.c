@@ -52,7 +52,9 @@ gmine_status read_matrix_market(text_source *source, const input_options *option
     RETURN_IF_FAILED(declared_layout(source, options, NULL, (const char *const[]){"value", "weight", NULL},
                                      edges, &layout));
     layout.weights = kind.complex ? WEIGHT_COMPLEX : WEIGHT_REAL;
-    layout.watch = kind.has_values && !layout.weighted && !layout.filter.count ? WATCH_ZEROS : WATCH_NOTHING;
+    layout.watch = kind.has_values && !layout.weighted && !layout.labelled && !layout.filter.count
+                       ? WATCH_ZEROS
+                       : WATCH_NOTHING;
     if (kind.complex && layout.weighted) {
         source_tell(source, GMINE_NOTE, 0, "the weight of a complex entry is its magnitude");
     }

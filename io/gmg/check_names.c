@@ -14,6 +14,7 @@ struct name_check {
 
     const name_table *names;
     const stored_names *stored;
+    uint64_t edge_label_items;
     uint32_t *used_slots; /* A bit set. */
 };
 
@@ -94,4 +95,46 @@ gmine_status check_stored_names(const gmine_graph *graph, const stored_header *h
     gmine_status status = check_each(&check, graph->facts.vertex_count, problem_with_vertex);
     host_free(check.used_slots);
     return status;
+}
+
+static const char *problem_with_edges(const name_check *check, uint32_t vertex)
+{
+    const csr_view *lists = host_csr(check->graph);
+    const edge_label_table *table = &check->graph->edge_labels;
+    for (uint64_t edge = lists->out_offsets[vertex]; edge < lists->out_offsets[vertex + 1]; edge++) {
+        uint64_t start = table->starts[edge];
+        uint64_t end = table->starts[edge + 1];
+        if (start >= end || end > check->edge_label_items) {
+            return "an edge has no label";
+        }
+        unsigned arcs = 0;
+        for (uint64_t i = start; i < end; i++) {
+            uint32_t label = label_of_item(table->items[i]);
+            if (label >= table->count || !arcs_of_item(table->items[i]) ||
+                (i > start && label <= label_of_item(table->items[i - 1]))) {
+                return "an edge's labels have no names, or are out of order";
+            }
+            arcs |= arcs_of_item(table->items[i]);
+        }
+        uint64_t from_end = lists->out_offsets[vertex + 1] - edge;
+        if (lists->directions && arcs != lists->directions[lists->offsets[vertex + 1] - from_end]) {
+            return "an edge's labels and its direction disagree";
+        }
+    }
+    return NULL;
+}
+
+gmine_status check_stored_edge_labels(const gmine_graph *graph, const stored_columns *columns,
+                                      const char *name)
+{
+    const edge_label_table *table = &graph->edge_labels;
+    name_check check = {.graph = graph, .file = name, .edge_label_items = columns->edge_label_items};
+    if (!table->count) {
+        return GMINE_OK;
+    }
+    if (table->starts[0] || table->starts[graph->facts.edge_count] != columns->edge_label_items) {
+        return DAMAGED(graph->context, name, "the edges' labels do not fill their section");
+    }
+    RETURN_IF_FAILED(check_table(&check, &table->names, &columns->edge_labels, true));
+    return check_each(&check, graph->facts.vertex_count, problem_with_edges);
 }

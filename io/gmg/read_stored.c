@@ -16,7 +16,8 @@ static gmine_status check_options(const text_source *source, const input_options
     const char *flag = options->ids ? "--ids" : option_outside(options, 0);
     if (flag) {
         return SET_ERROR(source->context, GMINE_ERROR_ARGUMENT,
-                         "%.500s is a .gmg file, which takes only --directed and --vertex-labels, and not "
+                         "%.500s is a .gmg file, which takes only --directed, --vertex-labels and "
+                         "--edge-labels none, and not "
                          "%s; options for text apply when the text is converted",
                          source->name, flag);
     }
@@ -75,6 +76,30 @@ static gmine_status read_header(const text_source *source, stored_header *header
                                       : DAMAGED(source->context, source->name, "its header is impossible");
 }
 
+static gmine_status read_columns(const text_source *source, stored_columns *columns)
+{
+    static const stored_columns none;
+    span start = source_start(source);
+    uint64_t offset = round_up(sizeof(stored_header), STORED_ALIGNMENT);
+    if (start.length < offset + sizeof *columns) {
+        return INPUT_ERROR(source, 0, "the .gmg file is truncated: it ends within its header");
+    }
+    memcpy(columns, start.start + offset, sizeof *columns);
+    if (columns->checksum != columns_checksum_of(columns)) {
+        return DAMAGED(source->context, source->name, "the checksum of its header is wrong");
+    }
+    if (memcmp(columns->further, none.further, sizeof none.further) != 0) {
+        return INPUT_ERROR(source, 0,
+                           "this .gmg file holds columns that are newer than this gmine; upgrade gmine, or "
+                           "convert the graph again");
+    }
+    bool is_possible = names_are_possible(&columns->edge_labels) &&
+                       columns->edge_labels.kind != NAMES_CONSECUTIVE &&
+                       columns->edge_labels.count <= MAX_EDGE_LABELS &&
+                       columns->edge_label_items < (columns->edge_labels.count ? count_limit : 1);
+    return is_possible ? GMINE_OK : DAMAGED(source->context, source->name, "its header is impossible");
+}
+
 /* A stream goes into fresh pages, which cost nothing until it has really filled them. */
 static gmine_status copy_stream(text_source *source, uint64_t file_bytes, graph_image *image)
 {
@@ -125,8 +150,8 @@ static name_table names_at(const stored_names *names, void *values, void *text)
                         .text = names->kind == NAMES_TEXT ? text : NULL};
 }
 
-static void point_into_image(gmine_graph *graph, const stored_header *header, const stored_layout *layout,
-                             bool directed)
+static void point_into_image(gmine_graph *graph, const stored_header *header, const stored_columns *columns,
+                             const stored_layout *layout, bool directed)
 {
     void *at[SECTION_COUNT];
     for (stored_section section = 0; section < SECTION_COUNT; section++) {
@@ -135,6 +160,12 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
     graph->ids = names_at(&header->ids, at[SECTION_IDS], at[SECTION_ID_TEXT]);
     graph->ids.second_side = (uint32_t)header->second_side;
     graph->label_names = names_at(&header->labels, at[SECTION_LABEL_NAMES], at[SECTION_LABEL_TEXT]);
+    if (columns->edge_labels.count) {
+        graph->edge_labels = (edge_label_table){
+            columns->edge_labels.count,
+            names_at(&columns->edge_labels, at[SECTION_EDGE_LABEL_NAMES], at[SECTION_EDGE_LABEL_TEXT]),
+            at[SECTION_EDGE_LABEL_STARTS], at[SECTION_EDGE_LABEL_ITEMS]};
+    }
     graph->slots = at[SECTION_SLOTS];
     graph->labels = header->labels.count ? at[SECTION_LABELS] : NULL;
     graph->placement->host = (csr_view){
@@ -189,8 +220,10 @@ done:
 gmine_status read_stored_graph(text_source *source, const input_options *options, gmine_graph **stored)
 {
     stored_header header;
+    stored_columns columns = {0};
     RETURN_IF_FAILED(check_options(source, options));
     RETURN_IF_FAILED(read_header(source, &header));
+    RETURN_IF_FAILED(header.version > 1 ? read_columns(source, &columns) : GMINE_OK);
     if (options->directed && !(header.flags & STORED_DIRECTED)) {
         return SET_ERROR(source->context, GMINE_ERROR_ARGUMENT,
                          "%.500s was stored without direction; convert the graph again with --directed",
@@ -198,7 +231,7 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
     }
     RETURN_IF_FAILED(graph_allocate(source->context, stored));
     gmine_graph *graph = *stored;
-    stored_layout layout = stored_layout_of(&header);
+    stored_layout layout = stored_layout_of(&header, &columns);
     RETURN_IF_FAILED(take_image(source, layout.file_bytes, graph));
     uint32_t checksum = 0;
     RETURN_IF_FAILED(extend_checksum(whole_work(graph->context), "reading",
@@ -207,8 +240,12 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
     if (checksum != header.body_checksum) {
         return DAMAGED(graph->context, source->name, "its checksum is wrong");
     }
-    point_into_image(graph, &header, &layout, options->directed);
+    point_into_image(graph, &header, &columns, &layout, options->directed);
     RETURN_IF_FAILED(check_stored_names(graph, &header, source->name));
     RETURN_IF_FAILED(check_stored_lists(graph, source->name));
+    RETURN_IF_FAILED(check_stored_edge_labels(graph, &columns, source->name));
+    if (options->edge_labels) {
+        graph->edge_labels = (edge_label_table){0};
+    }
     return options->vertex_labels ? relabel(options, header.ids.count, graph) : GMINE_OK;
 }

@@ -12,6 +12,10 @@ gmine_status check_stored_names(const gmine_graph *graph, const stored_header *h
 /* That the lists form a degree-ordered CSR. Fills in the facts that follow from them. */
 gmine_status check_stored_lists(gmine_graph *graph, const char *name);
 
+/* For a graph whose lists have passed. */
+gmine_status check_stored_edge_labels(const gmine_graph *graph, const stored_columns *columns,
+                                      const char *name);
+
 /* Tasks take this many vertices or names. */
 enum { ITEMS_PER_CHECK = 64, CHECKS_PER_THREAD = 128 };
 

@@ -19,16 +19,22 @@ static uint64_t value_bytes(const stored_names *names)
     return names->kind == NAMES_CONSECUTIVE ? 0 : names->count * sizeof(uint64_t);
 }
 
-stored_layout stored_layout_of(const stored_header *header)
+stored_layout stored_layout_of(const stored_header *header, const stored_columns *columns)
 {
     uint64_t vertices = header->vertex_count;
     uint64_t edges = header->edge_count;
     stored_layout layout = {
-        .bytes = {[SECTION_IDS] = value_bytes(&header->ids),
+        .bytes = {[SECTION_COLUMNS] = header->version > 1 ? sizeof *columns : 0,
+                  [SECTION_IDS] = value_bytes(&header->ids),
                   [SECTION_ID_TEXT] = header->ids.text_bytes,
                   [SECTION_LABEL_NAMES] = value_bytes(&header->labels),
                   [SECTION_LABEL_TEXT] = header->labels.text_bytes,
                   [SECTION_LABELS] = header->labels.count ? vertices * sizeof(uint32_t) : 0,
+                  [SECTION_EDGE_LABEL_NAMES] = value_bytes(&columns->edge_labels),
+                  [SECTION_EDGE_LABEL_TEXT] = columns->edge_labels.text_bytes,
+                  [SECTION_EDGE_LABEL_STARTS] =
+                      columns->edge_labels.count ? (edges + 1) * sizeof(uint64_t) : 0,
+                  [SECTION_EDGE_LABEL_ITEMS] = columns->edge_label_items * sizeof(uint32_t),
                   [SECTION_SLOTS] = vertices * sizeof(uint32_t),
                   [SECTION_OFFSETS] = (vertices + 1) * sizeof(uint64_t),
                   [SECTION_OUT_OFFSETS] = (vertices + 1) * sizeof(uint64_t),
@@ -47,6 +53,11 @@ stored_layout stored_layout_of(const stored_header *header)
 uint32_t header_checksum_of(const stored_header *header)
 {
     return (uint32_t)crc32(0, (const Bytef *)header, offsetof(stored_header, header_checksum));
+}
+
+uint32_t columns_checksum_of(const stored_columns *columns)
+{
+    return (uint32_t)crc32(0, (const Bytef *)columns, offsetof(stored_columns, checksum));
 }
 
 typedef struct {

@@ -10,7 +10,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the arrays are used a
 /* As in PNG, the second half shows a transfer that has changed line ends. */
 #define STORED_SIGNATURE "\x89GMG\r\n\x1A\n"
 
-enum { STORED_VERSION = 1, STORED_DIRECTED = 1, STORED_ALIGNMENT = 64 };
+enum { STORED_VERSION = 2, STORED_DIRECTED = 1, STORED_ALIGNMENT = 64 };
 
 /* The three forms of a name_table. */
 enum { NAMES_CONSECUTIVE, NAMES_NUMBERS, NAMES_TEXT };
@@ -34,12 +34,30 @@ typedef struct {
 
 _Static_assert(sizeof(stored_header) == 120, "the header has no padding");
 
+/* Version 2 adds this, for what the edges and vertices carry beyond version 1. A graph with none of it is
+ * written as version 1. */
+typedef struct {
+    stored_names edge_labels;
+    uint64_t edge_label_items;
+    /* Room to describe further columns, such as times and graph ids. A reader that finds anything but zeros
+     * here lacks a column, and refuses the file. */
+    uint32_t further[55];
+    uint32_t checksum; /* Of all the above. */
+} stored_columns;
+
+_Static_assert(sizeof(stored_columns) == 256, "the columns have no padding");
+
 typedef enum {
+    SECTION_COLUMNS,
     SECTION_IDS,
     SECTION_ID_TEXT,
     SECTION_LABEL_NAMES,
     SECTION_LABEL_TEXT,
     SECTION_LABELS,
+    SECTION_EDGE_LABEL_NAMES,
+    SECTION_EDGE_LABEL_TEXT,
+    SECTION_EDGE_LABEL_STARTS,
+    SECTION_EDGE_LABEL_ITEMS,
     SECTION_SLOTS,
     SECTION_OFFSETS,
     SECTION_OUT_OFFSETS,
@@ -54,10 +72,11 @@ typedef struct {
     uint64_t file_bytes;
 } stored_layout;
 
-/* The header's counts must be below 2^56. */
-stored_layout stored_layout_of(const stored_header *header);
+/* The counts must be below 2^56. In version 1, the columns are all zero. */
+stored_layout stored_layout_of(const stored_header *header, const stored_columns *columns);
 
 uint32_t header_checksum_of(const stored_header *header);
+uint32_t columns_checksum_of(const stored_columns *columns);
 
 /* Continues a CRC-32 over more bytes, on all cores. */
 gmine_status extend_checksum(work_unit work, const char *stage, const void *bytes, uint64_t length,

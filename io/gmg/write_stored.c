@@ -44,7 +44,7 @@ static stored_header describe(const gmine_graph *graph)
 {
     const graph_facts *facts = &graph->facts;
     stored_header header = {
-        .version = STORED_VERSION,
+        .version = graph->edge_labels.count ? STORED_VERSION : 1,
         .flags = facts->directed ? STORED_DIRECTED : 0,
         .vertex_count = facts->vertex_count,
         .edge_count = facts->edge_count,
@@ -90,11 +90,11 @@ static gmine_status write_parts(gmine_context *context, const file_part *parts, 
     return fflush(stream) ? GMINE_ERROR_OUTPUT : GMINE_OK;
 }
 
-static gmine_status write_file(gmine_context *context, stored_header *header,
+static gmine_status write_file(gmine_context *context, stored_header *header, const stored_columns *columns,
                                const void *const sections[SECTION_COUNT], FILE *stream)
 {
     static const char zeros[STORED_ALIGNMENT];
-    stored_layout layout = stored_layout_of(header);
+    stored_layout layout = stored_layout_of(header, columns);
     file_part parts[PART_COUNT] = {{header, sizeof *header}};
     for (unsigned i = 0; i < PART_COUNT; i += 2) {
         parts[i] = i ? (file_part){sections[i / 2 - 1], layout.bytes[i / 2 - 1]} : parts[0];
@@ -115,15 +115,26 @@ gmine_status write_stored_graph(const gmine_graph *graph, const csr_view *lists,
     stored_header header = describe(graph);
     name_table ids = {0};
     name_table labels = {0};
+    name_table edge_labels = {0};
+    const edge_label_table *table = &graph->edge_labels;
+    stored_columns columns = {.edge_labels.count = table->count,
+                              .edge_label_items = table->count ? table->starts[lists->edge_count] : 0};
     gmine_status status = GMINE_OK;
     TRY(graph->ids.values ? pack_names(context, &graph->ids, &header.ids, &ids) : GMINE_OK);
     TRY(pack_names(context, &graph->label_names, &header.labels, &labels));
+    TRY(pack_names(context, &table->names, &columns.edge_labels, &edge_labels));
+    columns.checksum = columns_checksum_of(&columns);
     const void *const sections[SECTION_COUNT] = {
+        [SECTION_COLUMNS] = &columns,
         [SECTION_IDS] = ids.values,
         [SECTION_ID_TEXT] = ids.text,
         [SECTION_LABEL_NAMES] = labels.values,
         [SECTION_LABEL_TEXT] = labels.text,
         [SECTION_LABELS] = graph->labels,
+        [SECTION_EDGE_LABEL_NAMES] = edge_labels.values,
+        [SECTION_EDGE_LABEL_TEXT] = edge_labels.text,
+        [SECTION_EDGE_LABEL_STARTS] = table->starts,
+        [SECTION_EDGE_LABEL_ITEMS] = table->items,
         [SECTION_SLOTS] = graph->slots,
         [SECTION_OFFSETS] = lists->offsets,
         [SECTION_OUT_OFFSETS] = lists->out_offsets,
@@ -131,9 +142,10 @@ gmine_status write_stored_graph(const gmine_graph *graph, const csr_view *lists,
         [SECTION_NEIGHBOURS] = lists->neighbours,
         [SECTION_DIRECTIONS] = lists->directions,
     };
-    TRY(write_file(context, &header, sections, stream));
+    TRY(write_file(context, &header, &columns, sections, stream));
 done:
     name_table_free(&ids);
     name_table_free(&labels);
+    name_table_free(&edge_labels);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/graph/edge_labels.h"
 #include "engine/runtime/host_memory.h"
 #include "io/text/numbers.h"
 
@@ -49,16 +50,16 @@ static int compare_labels(const void *first, const void *second)
     return a->text ? strcmp(a->text, b->text) : (a->number > b->number) - (a->number < b->number);
 }
 
-gmine_status settle_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges)
+/* `codes` gets one for each draft, and is the caller's to free after a failure too. */
+static gmine_status choose_codes(const id_dictionary *drafts, bool keep_text, name_table *names,
+                                 uint32_t *count, uint32_t **codes)
 {
     gmine_context *context = drafts->context;
-    name_table *names = &edges->label_names;
     label_entry *entries = NULL;
-    uint32_t *codes = NULL;
     gmine_status status = GMINE_OK;
 
     TRY(HOST_ALLOCATE(context, entries, drafts->count));
-    TRY(HOST_ALLOCATE(context, codes, drafts->count));
+    TRY(HOST_ALLOCATE(context, *codes, drafts->count));
     TRY(HOST_ALLOCATE(context, names->values, drafts->count));
     bool numeric = !keep_text;
     for (uint32_t i = 0; i < drafts->count; i++) {
@@ -75,17 +76,42 @@ gmine_status settle_labels(const id_dictionary *drafts, bool keep_text, edge_lis
     qsort(entries, drafts->count, sizeof *entries, compare_labels);
     for (uint32_t i = 0; i < drafts->count; i++) {
         if (!i || compare_labels(&entries[i - 1], &entries[i])) {
-            names->values[edges->label_count++] =
-                numeric ? entries[i].number : drafts->names.values[entries[i].draft];
+            names->values[(*count)++] = numeric ? entries[i].number : drafts->names.values[entries[i].draft];
         }
-        codes[entries[i].draft] = edges->label_count - 1;
-    }
-    for (uint32_t slot = 0; drafts->count && slot < edges->slot_count; slot++) {
-        edges->labels[slot] = codes[edges->labels[slot]];
+        (*codes)[entries[i].draft] = *count - 1;
     }
 done:
-    host_free(codes);
     host_free(entries);
+    return status;
+}
+
+gmine_status settle_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges)
+{
+    uint32_t *codes = NULL;
+    gmine_status status = choose_codes(drafts, keep_text, &edges->label_names, &edges->label_count, &codes);
+    for (uint32_t slot = 0; !status && drafts->count && slot < edges->slot_count; slot++) {
+        edges->labels[slot] = codes[edges->labels[slot]];
+    }
+    host_free(codes);
+    return status;
+}
+
+gmine_status settle_edge_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges)
+{
+    if (drafts->count > MAX_EDGE_LABELS) {
+        return SET_ERROR(drafts->context, GMINE_ERROR_INPUT, "the edges have more than %u different labels",
+                         MAX_EDGE_LABELS);
+    }
+    uint32_t *codes = NULL;
+    gmine_status status =
+        choose_codes(drafts, keep_text, &edges->edge_label_names, &edges->edge_label_count, &codes);
+    for (size_t block = 0; !status && block < edges->block_count; block++) {
+        uint32_t *labels = edges->blocks[block].labels;
+        for (uint64_t i = 0; i < edges->blocks[block].count; i++) {
+            labels[i] = codes[labels[i]];
+        }
+    }
+    host_free(codes);
     return status;
 }
 

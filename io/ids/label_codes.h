@@ -14,6 +14,9 @@ gmine_status draft_label(const text_source *source, id_dictionary *drafts, const
  * `keep_text` is false, the labels are numbers, and 7 is 07. */
 gmine_status settle_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges);
 
+/* The same for the labels beside the rows. */
+gmine_status settle_edge_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges);
+
 /* The same for drafts by slot, which are moved into the edge list in place of any labels that it has. */
 gmine_status replace_labels(const id_dictionary *drafts, uint32_t **by_slot, edge_list *edges);
 

@@ -9,6 +9,7 @@ bool holds_ids(const list_layout *layout, size_t column)
 {
     span heading = heading_of(layout, column);
     return column < layout->profile.width && layout->profile.columns[column].holds_ids &&
+           !(layout->rows.labelled && column == layout->rows.columns[LABEL_COLUMN]) &&
            !heading_means(heading, HEADS_TIME) && !heading_means(heading, HEADS_WEIGHT);
 }
 
@@ -146,6 +147,11 @@ gmine_status choose_columns(list_layout *layout)
     if (columns[0] == columns[1] || is_end(layout, columns[WEIGHT_COLUMN])) {
         return SET_ERROR(layout->source->context, GMINE_ERROR_ARGUMENT, "--columns names one column twice");
     }
+    if (rows->labelled && is_end(layout, columns[LABEL_COLUMN])) {
+        return SET_ERROR(layout->source->context, GMINE_ERROR_ARGUMENT,
+                         "--edge-labels names %s, which is one of the ends; --columns chooses others",
+                         column_text(layout, columns[LABEL_COLUMN]).text);
+    }
     for (unsigned side = 0; layout->header_kind == HEADER_SURE && !layout->starts_with_header && side < 2;
          side++) {
         span heading = heading_of(layout, columns[side]);
@@ -154,6 +160,7 @@ gmine_status choose_columns(list_layout *layout)
         }
     }
     if (!layout->options->has_min_weight && !rows->filter.count &&
+        !(rows->labelled && columns[LABEL_COLUMN] == columns[WEIGHT_COLUMN]) &&
         heading_means(heading_of(layout, columns[WEIGHT_COLUMN]), HEADS_WEIGHT)) {
         rows->watch = WATCH_ZEROS;
     }

@@ -190,7 +190,7 @@ static bool next_commented_row(const list_layout *layout, sample_row *rest, samp
     return false;
 }
 
-/* The columns that the options name, of --columns and of --keep. Returns their number. */
+/* The columns that the options name, of --columns, --keep and --edge-labels. Returns their number. */
 static size_t list_named_columns(list_layout *layout, column_choice **named)
 {
     size_t count = 0;
@@ -200,7 +200,8 @@ static size_t list_named_columns(list_layout *layout, column_choice **named)
                            : &layout->rows.filter.conditions[i - layout->given_count].column;
         count += named[count]->name.length != 0;
     }
-    return count;
+    named[count] = &layout->label;
+    return count + (layout->label.name.length != 0);
 }
 
 static size_t count_found(span row, char separator, column_choice **named, size_t count)
@@ -236,8 +237,9 @@ static gmine_status find_named_header(list_layout *layout, column_choice **named
         }
     }
     bool of_columns = named[best_found] >= layout->given && named[best_found] < layout->given + 3;
+    const char *flag = named[best_found] == &layout->label ? "--edge-labels" : "--keep";
     return INPUT_ERROR(layout->source, best.line, "%s names %s, which is not a heading in %s",
-                       of_columns ? "--columns" : "--keep", excerpt_of(named[best_found]->name).text,
+                       of_columns ? "--columns" : flag, excerpt_of(named[best_found]->name).text,
                        excerpt_of(best.text).text);
 }
 
@@ -268,7 +270,7 @@ static void find_commented_header(list_layout *layout)
 
 gmine_status find_header(list_layout *layout)
 {
-    column_choice *named[3 + MAX_CONDITIONS];
+    column_choice *named[READ_COLUMNS + MAX_CONDITIONS];
     size_t named_count = list_named_columns(layout, named);
     if (named_count) {
         RETURN_IF_FAILED(find_named_header(layout, named, named_count));

@@ -156,6 +156,8 @@ gmine_status decide_layout(list_layout *layout)
     RETURN_IF_FAILED(options->delimiter ? read_delimiter_option(layout, &separator) : GMINE_OK);
     RETURN_IF_FAILED(options->columns ? read_columns_option(layout) : GMINE_OK);
     RETURN_IF_FAILED(read_row_filter(source->context, options, &rows->filter));
+    rows->labelled = reads_edge_labels(options);
+    RETURN_IF_FAILED(rows->labelled ? read_label_choice(source->context, options, &layout->label) : GMINE_OK);
     RETURN_IF_FAILED(take_sample(source, rows->comment, separator, sample));
     layout->text_separator = sample->separator;
     if (sample->separator == '\t' && !separator && options->ids != IDS_TEXT && blanks_may_mix(sample)) {
@@ -172,6 +174,7 @@ gmine_status decide_layout(list_layout *layout)
         (void)take_line(&source->unread);
         source->lines_read = last.line + count_bytes(last.text, '\n');
     }
+    rows->columns[LABEL_COLUMN] = layout->label.index;
     filter_sample(layout);
     RETURN_IF_FAILED(sample->count ? choose_columns(layout) : GMINE_OK);
     rows->text_ids = options->ids == IDS_TEXT || (options->ids == IDS_AUTO && ids_are_text(layout));

@@ -34,6 +34,7 @@ typedef struct {
     sample_profile profile; /* Of the rows below any header. */
     column_choice given[3]; /* From --columns. */
     size_t given_count;
+    column_choice label; /* From --edge-labels. */
 
     header_kind header_kind;
     sample_row header;

@@ -22,11 +22,12 @@ static bool refuse(const row_parser *parser, const char *problem, span culprit)
     return false;
 }
 
-static bool pick_fields(const row_parser *parser, span line, field picked[3])
+static bool pick_fields(const row_parser *parser, span line, field picked[READ_COLUMNS])
 {
     const row_layout *layout = parser->layout;
     size_t last = max_u64(max_u64(layout->columns[0], layout->columns[1]),
                           layout->weighted || layout->watch ? layout->columns[WEIGHT_COLUMN] : 0);
+    last = max_u64(last, layout->columns[LABEL_COLUMN]);
     /* A stray quote in any column could make the next lines part of this row. */
     size_t wanted = span_holds(line, '"') ? SIZE_MAX : last;
     field_reader reader = fields_of(line, layout->separator);
@@ -35,7 +36,7 @@ static bool pick_fields(const row_parser *parser, span line, field picked[3])
         if (next.unclosed || (next.trailing_text && span_holds(next.text, '\n'))) {
             return refuse(parser, name_problem(&next), line);
         }
-        for (size_t i = 0; i < 3; i++) {
+        for (size_t i = 0; i < READ_COLUMNS; i++) {
             if (layout->columns[i] == column) {
                 picked[i] = next;
             }
@@ -204,6 +205,28 @@ static bool put_weight(const row_parser *parser, span line, span cell)
            refuse(parser, layout->declared ? "--min-weight needs a value in every row" : NEEDS_WEIGHT, line);
 }
 
+static bool put_label(const row_parser *parser, span line, const field *label)
+{
+    const char *problem = label->text.length ? name_problem(label) : NEEDS_LABEL;
+    if (problem) {
+        return refuse(parser, problem, line);
+    }
+    parser->chunk->status = store_label_row(parser->writer, label);
+    return !parser->chunk->status;
+}
+
+static bool put_row(const row_parser *parser, span line, const field picked[READ_COLUMNS])
+{
+    const row_layout *layout = parser->layout;
+    uint64_t rows_before = parser->writer->count;
+    return check_ends(parser, line, picked) &&
+           (!layout->weighted || put_weight(parser, line, picked[WEIGHT_COLUMN].text)) &&
+           (parser->batch && layout->text_ids ? put_text_row(parser, picked)
+                                              : put_numeric_row(parser, picked)) &&
+           (!layout->labelled || parser->writer->count == rows_before ||
+            put_label(parser, line, &picked[LABEL_COLUMN]));
+}
+
 static bool parse_carefully(const row_parser *parser, span line)
 {
     const row_layout *layout = parser->layout;
@@ -221,7 +244,7 @@ static bool parse_carefully(const row_parser *parser, span line)
         return !problem || refuse(parser, problem, line);
     }
     const field absent = {.text = span_of("")};
-    field picked[3] = {absent, absent, absent};
+    field picked[READ_COLUMNS] = {absent, absent, absent, absent};
     if (!pick_fields(parser, line, picked)) {
         return false;
     }
@@ -232,9 +255,7 @@ static bool parse_carefully(const row_parser *parser, span line)
         return verdict == ROW_DROPPED || refuse(parser, LACKS_NUMBER, cell);
     }
     span weight = picked[WEIGHT_COLUMN].text;
-    if (!check_ends(parser, line, picked) || (layout->weighted && !put_weight(parser, line, weight)) ||
-        !(parser->batch && layout->text_ids ? put_text_row(parser, picked)
-                                            : put_numeric_row(parser, picked))) {
+    if (!put_row(parser, line, picked)) {
         return false;
     }
     if (layout->watch && is_watched(layout, weight) &&

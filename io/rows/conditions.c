@@ -103,3 +103,14 @@ void tell_of_dropped_rows(gmine_context *context, const row_filter *filter, uint
                      "--keep dropped %" PRIu64 " of %" PRIu64 " rows", dropped, dropped + kept);
     }
 }
+
+gmine_status read_label_choice(gmine_context *context, const input_options *options, column_choice *choice)
+{
+    field_reader reader = fields_of(span_of(options->edge_labels), '\n');
+    field text;
+    return next_field(&reader, &text) && read_column_choice(text, choice)
+               ? GMINE_OK
+               : SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                           "--edge-labels takes a heading, a number from 1, or none, not \"%s\"",
+                           options->edge_labels);
+}

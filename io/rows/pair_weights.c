@@ -123,6 +123,9 @@ static void remove_dropped_rows(edge_block *block)
     uint64_t kept = 0;
     for (uint64_t i = 0; i < block->count; i++) {
         block->rows[kept] = block->rows[i];
+        if (block->labels) {
+            block->labels[kept] = block->labels[i];
+        }
         kept += block->rows[i] != dropped_row;
     }
     block->count = kept;

@@ -145,6 +145,7 @@ gmine_status parse_rows(text_source *source, const row_layout *layout, row_store
     gmine_status status = GMINE_OK;
 
     TRY(HOST_ALLOCATE(source->context, chunks, MAX_CHUNKS));
+    TRY(layout->labelled ? store_expect_labels(store) : GMINE_OK);
     if (layout->text_ids) {
         TRY(store_start_dictionary(store, true));
     }

@@ -182,8 +182,8 @@ ALWAYS_INLINE void take_rows(const row_parser *parser, id_mode mode, char separa
 void parse_plain_rows(const row_parser *parser)
 {
     const row_layout *layout = parser->layout;
-    if (layout->columns[1] != layout->columns[0] + 1 || layout->weighted || layout->filter.count ||
-        (layout->declared && layout->declared->values) ||
+    if (layout->columns[1] != layout->columns[0] + 1 || layout->weighted || layout->labelled ||
+        layout->filter.count || (layout->declared && layout->declared->values) ||
         (layout->watch && layout->columns[WEIGHT_COLUMN] < layout->columns[0])) {
         return;
     }

@@ -120,7 +120,7 @@ void tell_findings(const text_source *source, const input_options *options, cons
     } else if (found[FOUND_WATCHED].count) {
         source_tell(source, GMINE_WARNING, found[FOUND_WATCHED].first_line,
                     "the edges have different labels, which are ignored in all %" PRIu64
-                    " rows; --keep label=L takes the edges of one",
+                    " rows; --edge-labels label reads them, and --keep label=L takes the edges of one",
                     findings->rows);
     }
     tell_of_dropped_rows(source->context, &layout->filter, found[FOUND_DROPPED].count, findings->rows);

@@ -1,6 +1,7 @@
 #include "io/rows/row_store.h"
 
 #include "engine/runtime/host_memory.h"
+#include "io/ids/label_codes.h"
 
 /* A writer's blocks double up to this size, so that little of the last one is left unused. */
 static const uint64_t largest_block_rows = (uint64_t)1 << 21;
@@ -20,6 +21,31 @@ gmine_status store_create(gmine_context *context, bool weighted, edge_list *edge
     return HOST_ALLOCATE(context, store->writers, store->threads);
 }
 
+gmine_status store_expect_labels(row_store *store)
+{
+    store->labelled = true;
+    return dictionary_create(store->context, true, &store->label_drafts);
+}
+
+gmine_status store_label_row(row_writer *writer, const field *label)
+{
+    return look_up_field(&writer->label_drafts, label, true, &writer->labels[writer->count - 1]);
+}
+
+gmine_status store_settle_labels(row_store *store)
+{
+    return store->label_drafts.count ? settle_edge_labels(&store->label_drafts, false, store->edges)
+                                     : GMINE_OK;
+}
+
+static void free_open_block(row_writer *writer)
+{
+    host_free(writer->rows);
+    host_free(writer->weights);
+    host_free(writer->labels);
+    dictionary_free(&writer->label_drafts);
+}
+
 static void free_batches(row_store *store)
 {
     for (unsigned i = 0; store->batches && i < store->batch_count; i++) {
@@ -32,8 +58,7 @@ static void free_batches(row_store *store)
 void store_free(row_store *store)
 {
     for (unsigned i = 0; store->writers && i < store->threads; i++) {
-        host_free(store->writers[i].rows);
-        host_free(store->writers[i].weights);
+        free_open_block(&store->writers[i]);
     }
     for (size_t i = 0; store->weights && i < store->edges->block_count; i++) {
         host_free(store->weights[i]);
@@ -42,11 +67,37 @@ void store_free(row_store *store)
     host_free(store->writers);
     free_batches(store);
     dictionary_free(&store->dictionary);
+    dictionary_free(&store->label_drafts);
     *store = (row_store){0};
 }
 
-static gmine_status append_block(row_store *store, const row_writer *writer)
+static span draft_text(const id_dictionary *drafts, uint32_t draft)
 {
+    return span_of(drafts->names.text + drafts->names.values[draft]);
+}
+
+/* Replaces the block's own drafts by the store's. */
+static gmine_status share_drafts(row_store *store, row_writer *writer)
+{
+    uint32_t *shared = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(HOST_ALLOCATE(store->context, shared, writer->label_drafts.count));
+    for (uint32_t own = 0; own < writer->label_drafts.count; own++) {
+        TRY(dictionary_add(&store->label_drafts, text_key(draft_text(&writer->label_drafts, own)),
+                           &shared[own]));
+    }
+    for (uint64_t i = 0; i < writer->count; i++) {
+        writer->labels[i] = shared[writer->labels[i]];
+    }
+    dictionary_free(&writer->label_drafts);
+done:
+    host_free(shared);
+    return status;
+}
+
+static gmine_status append_block(row_store *store, row_writer *writer)
+{
+    RETURN_IF_FAILED(store->labelled ? share_drafts(store, writer) : GMINE_OK);
     edge_list *edges = store->edges;
     size_t count = edges->block_count;
     RETURN_IF_FAILED(HOST_RESIZE(store->context, edges->blocks, count + 1));
@@ -54,7 +105,7 @@ static gmine_status append_block(row_store *store, const row_writer *writer)
         RETURN_IF_FAILED(HOST_RESIZE(store->context, store->weights, count + 1));
         store->weights[count] = writer->weights;
     }
-    edges->blocks[edges->block_count++] = (edge_block){writer->rows, writer->count};
+    edges->blocks[edges->block_count++] = (edge_block){writer->rows, writer->count, writer->labels};
     return GMINE_OK;
 }
 
@@ -66,8 +117,7 @@ static gmine_status close_block(row_store *store, row_writer *writer)
         status = append_block(store, writer);
         RETURN_IF_FAILED(status);
     } else {
-        host_free(writer->rows);
-        host_free(writer->weights);
+        free_open_block(writer);
     }
     *writer = (row_writer){.closed_rows = writer->closed_rows + writer->count, .largest = writer->largest};
     return GMINE_OK;
@@ -83,6 +133,10 @@ gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows)
     RETURN_IF_FAILED(HOST_ALLOCATE(store->context, writer->rows, capacity));
     if (store->weighted) {
         RETURN_IF_FAILED(HOST_ALLOCATE(store->context, writer->weights, capacity));
+    }
+    if (store->labelled) {
+        RETURN_IF_FAILED(HOST_ALLOCATE(store->context, writer->labels, capacity));
+        RETURN_IF_FAILED(dictionary_create(store->context, true, &writer->label_drafts));
     }
     writer->capacity = capacity;
     return GMINE_OK;
@@ -107,6 +161,10 @@ gmine_status store_mirror_rows(row_store *store, double factor)
         for (uint64_t i = 0; i < rows.count; i++) {
             RETURN_IF_FAILED(store_add_row(store, edge_swap_ends(rows.rows[i]),
                                            store->weighted ? factor * store->weights[block][i] : 0));
+            if (store->labelled) {
+                field label = {.text = draft_text(&store->label_drafts, rows.labels[i])};
+                RETURN_IF_FAILED(store_label_row(store->writers, &label));
+            }
         }
     }
     return store_close_blocks(store);

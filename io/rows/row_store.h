@@ -5,11 +5,14 @@
 #pragma once
 
 #include "io/ids/id_dictionary.h"
+#include "io/text/fields.h"
 
 /* A thread's open block. It writes at rows[count], and raises `count` and `largest` itself. */
 typedef struct {
     _Alignas(64) packed_edge *rows;
-    double *weights; /* Beside the rows, if the store is weighted. */
+    double *weights;  /* Beside the rows, if the store is weighted. */
+    uint32_t *labels; /* And if it is labelled. They are drafts from the block's own dictionary. */
+    id_dictionary label_drafts;
     uint64_t count, capacity;
     uint64_t closed_rows;
     uint32_t largest; /* Of the numbers that are their own slots. */
@@ -19,7 +22,9 @@ typedef struct {
     gmine_context *context;
     edge_list *edges; /* Receives the closed blocks. */
     bool weighted;
-    double **weights; /* By block. */
+    bool labelled;
+    id_dictionary label_drafts; /* Of the closed blocks. */
+    double **weights;           /* By block. */
     unsigned threads;
     row_writer *writers;
     size_t trimmed_blocks;
@@ -31,6 +36,15 @@ typedef struct {
 /* Free the store after a failure too; a zeroed one may be freed. Its edge list stays the caller's. */
 gmine_status store_create(gmine_context *context, bool weighted, edge_list *edges, row_store *store);
 void store_free(row_store *store);
+
+/* Makes every row from now on need a label. */
+gmine_status store_expect_labels(row_store *store);
+
+/* Labels the row that the writer has just added. name_problem() must have passed the label. */
+gmine_status store_label_row(row_writer *writer, const field *label);
+
+/* Turns the labels into codes, once the blocks are closed. Does nothing if there are none. */
+gmine_status store_settle_labels(row_store *store);
 
 /* Reserves this many more rows. Safe from worker threads, and moves no row. */
 gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows);

@@ -189,7 +189,7 @@ static void contradictions_are_refused_despite_right_checksums(void **state)
     const small_file sound = read_small_file(STORED("v1_names.gmg"));
     stored_header header;
     memcpy(&header, sound.bytes, sizeof header);
-    stored_layout layout = stored_layout_of(&header);
+    stored_layout layout = stored_layout_of(&header, &(stored_columns){0});
     for (size_t i = 0; i < ARRAY_LENGTH(contradictions); i++) {
         small_file file = sound;
         stored_section section = contradictions[i].section;
