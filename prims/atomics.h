@@ -40,3 +40,42 @@ HOST_DEVICE uint8_t atomic_or_byte(uint8_t *bytes, uint64_t index, uint8_t bits)
     return __atomic_fetch_or(bytes + index, bits, __ATOMIC_RELAXED);
 #endif
 }
+
+HOST_DEVICE uint32_t atomic_and_u32(uint32_t *value, uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return atomicAnd(value, bits);
+#else
+    return __atomic_fetch_and(value, bits, __ATOMIC_RELAXED);
+#endif
+}
+
+/* Writes the value if the word is 0, and returns whether it did. */
+HOST_DEVICE bool atomic_claim_u64(uint64_t *word, uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+    return !atomicCAS((unsigned long long *)word, 0, (unsigned long long)value);
+#else
+    uint64_t zero = 0;
+    return __atomic_compare_exchange_n(word, &zero, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+#endif
+}
+
+/* For words that other threads change. On a GPU they pass the multiprocessor's own cache. */
+#ifdef __CUDA_ARCH__
+#define SHARED_LOAD(word) (*(const volatile __typeof__(word) *)&(word))
+#define SHARED_STORE(word, value) (*(volatile __typeof__(word) *)&(word) = (value))
+#else
+#define SHARED_LOAD(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
+#define SHARED_STORE(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELAXED)
+#endif
+
+/* One before a flag is set, and one after it is seen, hand over all that was written. */
+HOST_DEVICE void memory_fence(void)
+{
+#ifdef __CUDA_ARCH__
+    __threadfence();
+#else
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+#endif
+}

@@ -16,6 +16,11 @@ HOST_DEVICE bool count_overflowed(count128 value)
     return value == COUNT_OVERFLOW;
 }
 
+HOST_DEVICE unsigned count_width(count128 value)
+{
+    return value >> 64 ? 64 + bit_width((uint64_t)(value >> 64)) : bit_width((uint64_t)value);
+}
+
 HOST_DEVICE count128 count_add(count128 a, count128 b)
 {
     return a + b < a ? COUNT_OVERFLOW : a + b;

@@ -11,6 +11,9 @@
 #define HOST_DEVICE static inline
 #endif
 
+/* For code that a constant argument specialises. */
+#define HOST_DEVICE_INLINED __attribute__((always_inline)) HOST_DEVICE
+
 /* clang-format off */
 #ifdef __cplusplus
 #define BEGIN_C_LINKAGE extern "C" {

@@ -9,33 +9,57 @@
 typedef struct {
     const gmine_graph *graph;
     table_builder table;
-    uint64_t max_edges;
-    bool reached_size_limit;
-    char *labels;
-    const row_stream *stream; /* NULL to keep all rows in the table. */
+    const row_stream *stream;               /* NULL to keep all rows in the table. */
+    uint64_t label_bytes, edge_label_bytes; /* For each label in `text`. */
+    char *text;
+    uint64_t capacity;
 } found_patterns;
+
+/* A share is rounded up. */
+static frequent_request request_for(const option_values *values, uint64_t vertex_count)
+{
+    support_threshold support = values->min_support;
+    uint64_t min_support = support.billionths
+                               ? max_u64(1, divide_up(support.billionths * vertex_count, WHOLE_SHARE))
+                               : support.count;
+    return (frequent_request){
+        .min_support = min_support, .max_edges = values->max_edges, .directed = values->directed};
+}
 
 static gmine_status check(gmine_context *context, const option_values *values)
 {
-    return frequent_check(
-        context, &(frequent_request){.min_support = values->min_support, .max_edges = values->max_edges});
+    frequent_request request = request_for(values, 0);
+    return frequent_check(context, &request);
 }
 
-static gmine_status add_level(void *user, const pattern_tally *patterns)
+static gmine_status add_pattern(void *user, const query_graph *pattern, uint64_t support)
 {
     found_patterns *found = user;
-    for (size_t i = 0; i < patterns->row_count; i++) {
-        const pattern_id *pattern = &patterns->rows[i].pattern;
-        char edges[PATTERN_TEXT_SIZE];
-        pattern_text(pattern, false, edges);
-        write_label_row(&found->graph->label_names, pattern, found->labels);
-        table_add_number(&found->table, count_ones(pattern->arcs) / 2);
-        table_add_text(&found->table, edges);
-        table_add_text(&found->table, found->labels);
-        table_add_count(&found->table, patterns->rows[i].count);
-        found->reached_size_limit |=
-            pattern->size == MAX_PATTERN_SIZE && count_ones(pattern->arcs) / 2 < found->max_edges;
+    const gmine_graph *graph = found->graph;
+    uint64_t bytes =
+        max_u64(pattern->size * found->label_bytes, pattern->edge_count * found->edge_label_bytes);
+    RETURN_IF_FAILED(
+        HOST_GROW(graph->context, found->text, found->capacity, max_u64(bytes, QUERY_TEXT_SIZE)));
+    table_add_number(&found->table, pattern->edge_count);
+    query_text(pattern, found->text);
+    table_add_text(&found->table, found->text);
+    write_label_row(&graph->label_names, pattern->labels, pattern->size, found->text);
+    table_add_text(&found->table, graph->facts.label_count ? found->text : "");
+    table_add_count(&found->table, support);
+    if (graph->edge_labels.count) {
+        uint32_t labels[MAX_QUERY_EDGES];
+        for (uint32_t i = 0; i < pattern->edge_count; i++) {
+            labels[i] = pattern->edges[i].label;
+        }
+        write_label_row(&graph->edge_labels.names, labels, pattern->edge_count, found->text);
+        table_add_text(&found->table, found->text);
     }
+    return found->table.status;
+}
+
+static gmine_status end_level(void *user)
+{
+    found_patterns *found = user;
     return pass_rows_on(&found->table, found->stream);
 }
 
@@ -45,12 +69,24 @@ static gmine_status stream_levels(const gmine_graph *graph, const option_values 
     static const table_column columns[] = {{"edges", COLUMN_NUMBER},
                                            {"pattern", COLUMN_TEXT},
                                            {"labels", COLUMN_TEXT},
-                                           {"support", COLUMN_COUNT}};
-    found_patterns found = {.graph = graph, .max_edges = values->max_edges, .stream = stream};
-    frequent_request request = {values->min_support, values->max_edges, add_level, &found};
+                                           {"support", COLUMN_COUNT},
+                                           {"edge_labels", COLUMN_TEXT}};
+    found_patterns found = {.graph = graph,
+                            .stream = stream,
+                            .label_bytes = label_cell_bytes(&graph->label_names, graph->facts.label_count),
+                            .edge_label_bytes =
+                                label_cell_bytes(&graph->edge_labels.names, graph->edge_labels.count)};
+    frequent_request request = request_for(values, graph->facts.vertex_count);
+    request.on_pattern = add_pattern;
+    request.on_level_end = end_level;
+    request.user = &found;
+    if (values->min_support.billionths) {
+        context_tell(graph->context, GMINE_NOTE,
+                     "the least support is %" PRIu64 " of the %" PRIu32 " vertices", request.min_support,
+                     graph->facts.vertex_count);
+    }
     run_report report;
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, found.labels, label_row_bytes(graph)));
-    found.table = table_start(graph->context, columns, ARRAY_LENGTH(columns), 0);
+    found.table = table_start(graph->context, columns, ARRAY_LENGTH(columns) - !graph->edge_labels.count, 0);
     table_report_graph(&found.table, graph, "the vertices that support each pattern");
     if (found.table.status == GMINE_OK) {
         found.table.status = frequent_run(graph, &request, whole_work(graph->context), &report);
@@ -58,13 +94,7 @@ static gmine_status stream_levels(const gmine_graph *graph, const option_values 
     if (found.table.status == GMINE_OK) {
         table_report_run(&found.table, &report);
     }
-    if (found.table.status == GMINE_OK && found.reached_size_limit) {
-        context_tell(graph->context, GMINE_WARNING,
-                     "patterns grow to at most %d vertices, and some of that size are frequent; any larger "
-                     "ones of up to %" PRIu64 " edges are left out",
-                     MAX_PATTERN_SIZE, values->max_edges);
-    }
-    host_free(found.labels);
+    host_free(found.text);
     return table_finish(&found.table, result);
 }
 

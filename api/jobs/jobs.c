@@ -36,11 +36,11 @@ static gmine_status read_request(gmine_context *context, const job_definition *j
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "this function takes the pattern as an argument, not as an option");
     }
-    if (arguments.min_support && values->min_support) {
+    if (arguments.min_support && option_is_listed(options, "min-support")) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "this function takes the support as an argument, not as an option");
     }
-    values->min_support = arguments.min_support ? *arguments.min_support : values->min_support;
+    values->min_support.count = arguments.min_support ? *arguments.min_support : values->min_support.count;
     values->size = arguments.size ? *arguments.size : values->size;
     values->pattern = arguments.pattern ? arguments.pattern : values->pattern;
     return job->check ? job->check(context, values) : GMINE_OK;

@@ -1,23 +1,39 @@
-#include "engine/jobs/match.h"
+#include "engine/jobs/match/match.h"
 #include "api/arguments.h"
 #include "api/jobs/jobs.h"
 #include "io/pattern/pattern_input.h"
 
-static gmine_status read_request(gmine_context *context, const option_values *values,
-                                 const gmine_graph *graph, match_request *request, given_pattern *given)
+static match_request request_for(const option_values *values, const given_pattern *given)
+{
+    return (match_request){given->query, values->mappings, values->list, values->limit};
+}
+
+static gmine_status read_patterns(gmine_context *context, const option_values *values,
+                                  const gmine_graph *graph, pattern_taker take, void *state)
 {
     if (!values->pattern) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "match needs --pattern: a name such as house, edges such as 0-1,1-2, or a file");
     }
-    *request = (match_request){.kind = {.induced = values->induced, .directed = values->directed},
-                               .lists = values->list,
-                               .limit = values->limit};
-    pattern_source source = {values->pattern, values->pattern_labels, values->directed};
-    RETURN_IF_FAILED(pattern_read(context, &source, graph, given));
-    request->pattern = given->pattern;
-    request->kind.labelled = given->labelled;
-    return match_check(context, request);
+    pattern_source source = {values->pattern, values->pattern_labels, values->pattern_edge_labels,
+                             values->anchors, values->directed,       values->induced};
+    return patterns_read(context, &source, graph, take, state);
+}
+
+typedef struct {
+    gmine_context *context;
+    const option_values *values;
+} checked_options;
+
+static gmine_status check_pattern(void *state, const given_pattern *given)
+{
+    const checked_options *options = state;
+    match_request request = request_for(options->values, given);
+    if (request.lists && given->number) {
+        return SET_ERROR(options->context, GMINE_ERROR_ARGUMENT,
+                         "--list takes one query, but the file of --pattern holds several");
+    }
+    return match_check(options->context, &request);
 }
 
 static gmine_status check(gmine_context *context, const option_values *values)
@@ -27,97 +43,147 @@ static gmine_status check(gmine_context *context, const option_values *values)
     }
     /* The job reads the pattern again, and passes on the reader's notes then. */
     gmine_context silent = {.settings = context->settings, .machine_bytes = context->machine_bytes};
-    match_request request;
-    gmine_status status = read_request(&silent, values, NULL, &request, &(given_pattern){0});
+    gmine_status status =
+        read_patterns(&silent, values, NULL, check_pattern, &(checked_options){&silent, values});
     return status ? SET_ERROR(context, status, "%s", silent.error) : GMINE_OK;
 }
 
-static const char *counted(const match_request *request)
+static const char *counted(const option_values *values)
 {
-    return request->kind.induced ? "induced subgraphs" : "non-induced subgraphs";
+    if (values->mappings) {
+        return values->induced ? "induced mappings" : "non-induced mappings";
+    }
+    return values->induced ? "induced subgraphs" : "non-induced subgraphs";
 }
 
 static void report_match(table_builder *table, const match_result *found)
 {
+    char digits[BIG_TEXT_SIZE];
+    count128 automorphisms = big_value(&found->automorphisms);
     table_report_run(table, &found->run);
-    table_report_number(table, RUN_PREFIX "automorphisms", found->automorphisms);
+    if (automorphisms > UINT64_MAX) {
+        table_report_text(table, RUN_PREFIX "automorphisms", big_text(&found->automorphisms, digits));
+    } else {
+        table_report_number(table, RUN_PREFIX "automorphisms", (uint64_t)automorphisms);
+    }
     if (found->plan_count) {
         table_report_text(table, RUN_PREFIX "plan", found->plan);
         table_report_number(table, RUN_PREFIX "plans_run", found->plan_count);
     }
 }
 
-static gmine_status count_matches(const gmine_graph *graph, const option_values *values, work_unit work,
-                                  gmine_table **result)
-{
-    static const table_column columns[] = {{"pattern", COLUMN_TEXT}, {"count", COLUMN_COUNT}};
-    match_request request;
+typedef struct {
+    const option_values *values;
+    work_unit work;
+    label_index by_label;
+    table_builder table;
+    const row_stream *stream; /* Of a listing; NULL to keep the rows. */
+    unsigned width;
     match_result found;
-    RETURN_IF_FAILED(read_request(graph->context, values, graph, &request, &(given_pattern){0}));
-    RETURN_IF_FAILED(match_count(graph, &request, work, &found));
+    uint64_t query_count;
+    double mine_seconds;
+    char edges[QUERY_TEXT_SIZE];
+} match_table;
 
-    char edges[PATTERN_TEXT_SIZE];
-    pattern_id canonical = pattern_canonical(&request.pattern);
-    pattern_text(&canonical, request.kind.directed, edges);
-    table_builder table = table_start(graph->context, columns, ARRAY_LENGTH(columns), 1);
-    table_add_text(&table, edges);
-    table_add_count(&table, found.count);
-    table_report_graph(&table, graph, counted(&request));
-    report_match(&table, &found);
-    return table_finish(&table, result);
+/* A small pattern with no constraints but labels is shown as a census would show it. */
+static void write_counted_pattern(const query_graph *query, char text[QUERY_TEXT_SIZE])
+{
+    if (query->size <= MAX_PATTERN_SIZE && query_is_unconstrained(query)) {
+        pattern_id pattern = pattern_of_query(query);
+        pattern = pattern_canonical(&pattern);
+        pattern_text(&pattern, query->directed, text);
+    } else {
+        query_text(query, text);
+    }
 }
 
-typedef struct {
-    const name_table *ids;
-    unsigned width;
-    table_builder table;
-    const row_stream *stream; /* NULL to keep the rows. */
-} listed_rows;
+static gmine_status count_matches(void *state, const given_pattern *given)
+{
+    static const table_column columns[] = {
+        {"pattern", COLUMN_TEXT}, {"count", COLUMN_COUNT}, {"query", COLUMN_NUMBER}};
+    match_table *m = state;
+    match_request request = request_for(m->values, given);
+    char digits[BIG_TEXT_SIZE];
+    RETURN_IF_FAILED(match_count(&m->by_label, &request, m->work, &m->found));
+    if (!m->query_count++) {
+        m->table = table_start(m->work.context, columns, ARRAY_LENGTH(columns) - !given->number, 1);
+        table_report_graph(&m->table, m->by_label.graph, counted(m->values));
+    }
+    m->found.run.mine_seconds = m->mine_seconds += m->found.run.mine_seconds;
+    write_counted_pattern(given->query, m->edges);
+    table_add_text(&m->table, m->edges);
+    table_add_digits(&m->table, big_text(&m->found.count, digits));
+    if (given->number) {
+        table_add_number(&m->table, given->number);
+    }
+    return m->table.status;
+}
 
 static gmine_status add_rows(void *state, const uint32_t *slots, uint64_t row_count)
 {
-    listed_rows *rows = state;
-    for (const uint32_t *slot = slots; slot < slots + row_count * rows->width; slot++) {
-        table_add_name(&rows->table, rows->ids, *slot);
+    match_table *m = state;
+    for (const uint32_t *slot = slots; slot < slots + row_count * m->width; slot++) {
+        table_add_name(&m->table, &m->by_label.graph->ids, *slot);
     }
-    return pass_rows_on(&rows->table, rows->stream);
+    return pass_rows_on(&m->table, m->stream);
+}
+
+static gmine_status list_matches(void *state, const given_pattern *given)
+{
+    match_table *m = state;
+    gmine_context *context = m->work.context;
+    match_request request = request_for(m->values, given);
+    RETURN_IF_FAILED(check_pattern(&(checked_options){context, m->values}, given));
+    query_text(given->query, m->edges);
+    context_tell(context, GMINE_NOTE, "the columns are the vertices of %s%s%s", m->edges,
+                 *given->key ? ", where " : "", given->key);
+    m->query_count++;
+    m->width = given->query->size;
+    m->table = start_listing(context, m->width, false);
+    /* A caption would call the rows counts. */
+    table_report_graph(&m->table, m->by_label.graph, NULL);
+    table_report_text(&m->table, "listed", counted(m->values));
+    table_report_text(&m->table, "pattern", m->edges);
+    if (*given->key) {
+        table_report_text(&m->table, "key", given->key);
+    }
+    RETURN_IF_FAILED(m->table.status);
+    return match_list(&m->by_label, &request, m->work, add_rows, m, &m->found);
+}
+
+static gmine_status tabulate(const gmine_graph *graph, const option_values *values, work_unit work,
+                             const row_stream *stream, gmine_table **result)
+{
+    match_table m = {.values = values,
+                     .work = work,
+                     .by_label.graph = graph,
+                     .table.context = graph->context,
+                     .stream = stream};
+    gmine_status status =
+        read_patterns(graph->context, values, graph, values->list ? list_matches : count_matches, &m);
+    m.table.status = status;
+    label_index_free(&m.by_label);
+    if (m.table.status == GMINE_OK && m.query_count > 1) {
+        table_report_run(&m.table, &m.found.run);
+    } else if (m.table.status == GMINE_OK) {
+        report_match(&m.table, &m.found);
+    }
+    if (values->list) {
+        table_report_number(&m.table, RUN_PREFIX "rows", m.found.count.limbs[0]);
+    }
+    return table_finish(&m.table, result);
 }
 
 static gmine_status stream_matches(const gmine_graph *graph, const option_values *values,
                                    const row_stream *stream, gmine_table **summary)
 {
-    match_request request;
-    match_result found;
-    given_pattern given;
-    char edges[PATTERN_TEXT_SIZE];
-    RETURN_IF_FAILED(read_request(graph->context, values, graph, &request, &given));
-    pattern_text(&request.pattern, request.kind.directed, edges);
-    context_tell(graph->context, GMINE_NOTE, "the columns are the vertices of %s%s%s", edges,
-                 *given.key ? ", where " : "", given.key);
-    unsigned width = request.pattern.size;
-    listed_rows rows = {&graph->ids, width, start_listing(graph->context, width, false), stream};
-    /* A caption would call the rows counts. */
-    table_report_graph(&rows.table, graph, NULL);
-    table_report_text(&rows.table, "listed", counted(&request));
-    table_report_text(&rows.table, "pattern", edges);
-    if (*given.key) {
-        table_report_text(&rows.table, "key", given.key);
-    }
-    if (rows.table.status == GMINE_OK) {
-        rows.table.status = match_list(graph, &request, whole_work(graph->context), add_rows, &rows, &found);
-    }
-    if (rows.table.status == GMINE_OK) {
-        report_match(&rows.table, &found);
-        table_report_number(&rows.table, RUN_PREFIX "rows", (uint64_t)found.count);
-    }
-    return table_finish(&rows.table, summary);
+    return tabulate(graph, values, whole_work(graph->context), stream, summary);
 }
 
 static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
                         gmine_table **result)
 {
-    return values->list ? stream_matches(graph, values, NULL, result)
-                        : count_matches(graph, values, work, result);
+    return tabulate(graph, values, work, NULL, result);
 }
 
 const job_definition match_job = {.name = "match",

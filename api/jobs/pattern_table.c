@@ -14,7 +14,10 @@ gmine_status pattern_table(const gmine_graph *graph, census_result *census, patt
                                            {"labels", COLUMN_TEXT}};
     char *labels = NULL;
     gmine_status status = GMINE_OK;
-    TRY(kind.labelled ? HOST_ALLOCATE(graph->context, labels, label_row_bytes(graph)) : GMINE_OK);
+    TRY(kind.labelled ? HOST_ALLOCATE(graph->context, labels,
+                                      MAX_PATTERN_SIZE *
+                                          label_cell_bytes(&graph->label_names, graph->facts.label_count))
+                      : GMINE_OK);
     table_builder table =
         table_start(graph->context, columns, ARRAY_LENGTH(columns) - !kind.labelled, census->row_count);
     const char *name = "";
@@ -30,7 +33,7 @@ gmine_status pattern_table(const gmine_graph *graph, census_result *census, patt
         table_add_text(&table, edges);
         table_add_count(&table, row->count);
         if (labels) {
-            write_label_row(&graph->label_names, &row->pattern, labels);
+            write_label_row(&graph->label_names, row->pattern.labels, row->pattern.size, labels);
             table_add_text(&table, labels);
         }
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/options/value_types.h"
+#include "io/pattern/pattern_input.h"
 #include "io/read_graph.h"
 
 #define SCOPE_LOAD "load"
@@ -14,11 +15,14 @@ typedef struct {
     size_range size;
     bool labels;
     const char *plot;
-    uint64_t min_support, max_edges;
+    support_threshold min_support;
+    uint64_t max_edges;
     uint64_t samples, seed;
     bool non_induced;
     bool directed;
-    const char *pattern, *pattern_labels;
+    const char *pattern, *pattern_labels, *pattern_edge_labels;
+    anchor_texts anchors;
+    bool mappings;
     bool induced;
     bool list;
     uint64_t limit; /* 0 for none. */
@@ -51,7 +55,8 @@ bool option_in_scope(const option_row *row, const char *scope);
 gmine_status option_assign(gmine_context *context, const option_row *row, const char *text,
                            option_values *values);
 
-/* Starts from the scope's defaults. Of an option given twice, the last stands, but conditions add up. */
+/* Starts from the scope's defaults. Of an option given twice, the last stands, but conditions and anchors add
+ * up. */
 gmine_status options_read(gmine_context *context, const char *scope, const char *const *options,
                           option_values *values);
 

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/pattern/pattern_input.h"
 #include "io/read_graph.h"
 #include "io/text/text.h"
 #include "io/text/words.h"
@@ -161,6 +162,49 @@ static bool parse_condition(const char *text, const char *const *choices, void *
 
 const value_type condition_type = {.expected = "among the first 16 conditions, which is the limit",
                                    .parse = parse_condition};
+
+static bool parse_anchor(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    anchor_texts *anchors = field;
+    if (anchors->count == MAX_QUERY_SIZE) {
+        return false;
+    }
+    anchors->items[anchors->count++] = text;
+    return true;
+}
+
+const value_type anchor_type = {.expected = "among the first 64 anchors, which is the limit",
+                                .parse = parse_anchor};
+
+static bool parse_positive_or_all(const char *text, const char *const *choices, void *field)
+{
+    if (!same_word(text, "all")) {
+        return parse_positive(text, choices, field);
+    }
+    *(uint64_t *)field = UINT64_MAX;
+    return true;
+}
+
+const value_type positive_or_all_type = {.expected = "a whole number from 1, or all",
+                                         .parse = parse_positive_or_all};
+
+static bool parse_support(const char *text, const char *const *choices, void *field)
+{
+    support_threshold support = {0};
+    double percent = 0;
+    const char *rest = scan_real(text, &percent);
+    if (rest && !strcmp(rest + strspn(rest, " "), "%") && percent > 0 && percent <= 100) {
+        support.billionths = max_u64(1, (uint64_t)llround(percent * (WHOLE_SHARE / 100.0)));
+    } else if (!parse_positive(text, choices, &support.count)) {
+        return false;
+    }
+    *(support_threshold *)field = support;
+    return true;
+}
+
+const value_type support_type = {.expected = "a whole number from 1, or a share such as 10%",
+                                 .parse = parse_support};
 
 static void print_positive(uint64_t value, char text[VALUE_TEXT_SIZE])
 {

@@ -8,6 +8,20 @@
 
 enum { ARRAY_ALIGNMENT = 256 };
 
+gmine_status job_memory_reserve(job_memory *memory, job_array array)
+{
+    const gmine_graph *graph = memory->graph;
+    void **block = &memory->blocks[memory->block_count];
+    if (ON_GPU(graph)) {
+        RETURN_IF_FAILED(cuda_allocate(graph, array.bytes, false, block));
+    } else if (!(*block = host_allocate(graph->context, array.bytes, 1))) {
+        return GMINE_ERROR_MEMORY;
+    }
+    memory->block_count++;
+    memcpy(array.pointer, (const void *)block, sizeof *block);
+    return GMINE_OK;
+}
+
 gmine_status job_memory_allocate(job_memory *memory, work_unit work, const job_array *arrays, size_t count)
 {
     const gmine_graph *graph = memory->graph;
@@ -15,19 +29,14 @@ gmine_status job_memory_allocate(job_memory *memory, work_unit work, const job_a
     for (size_t i = 0; i < count; i++) {
         bytes += round_up(arrays[i].bytes, ARRAY_ALIGNMENT);
     }
-    void **block = &memory->blocks[memory->block_count];
-    if (ON_GPU(graph)) {
-        RETURN_IF_FAILED(cuda_allocate(graph, bytes, false, block));
-    } else if (!(*block = host_allocate(graph->context, bytes, 1))) {
-        return GMINE_ERROR_MEMORY;
-    }
-    memory->block_count++;
-    char *next = *block;
+    char *block = NULL;
+    RETURN_IF_FAILED(job_memory_reserve(memory, JOB_ARRAY(block, bytes)));
+    char *next = block;
     for (size_t i = 0; i < count; i++) {
         memcpy(arrays[i].pointer, (const void *)&next, sizeof next);
         next += round_up(arrays[i].bytes, ARRAY_ALIGNMENT);
     }
-    return ON_GPU(graph) ? cuda_clear(graph, *block, bytes) : touch_pages(work, *block, bytes);
+    return ON_GPU(graph) ? cuda_clear(graph, block, bytes) : touch_pages(work, block, bytes);
 }
 
 gmine_status job_memory_mirror(job_memory *memory, work_unit work, job_array array, bool follows_mode)

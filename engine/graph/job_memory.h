@@ -23,6 +23,9 @@ typedef struct {
 /* Zeroed arrays in one block, because taking a block from a GPU is slow. */
 gmine_status job_memory_allocate(job_memory *memory, work_unit work, const job_array *arrays, size_t count);
 
+/* One array that the job writes before it reads, and may use little of. It is not touched. */
+gmine_status job_memory_reserve(job_memory *memory, job_array array);
+
 /* Replaces the pointer to a host array with one to a copy on the GPU; on the CPU it changes nothing. An array
  * as large as the edges `follows_mode`, and others stay on the device while there is plenty. */
 gmine_status job_memory_mirror(job_memory *memory, work_unit work, job_array array, bool follows_mode);

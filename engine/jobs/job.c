@@ -4,17 +4,13 @@
 
 gmine_status job_begin(const gmine_graph *graph, work_unit work, time_estimate time, running_job *job)
 {
-    *job = (running_job){graph, work, seconds_now()};
+    *job = (running_job){graph, work, seconds_now(), graph->placement->build_seconds};
     return job_reconsider(job, time);
 }
 
-/* Moving the graph counts as building it. */
 gmine_status job_reconsider(running_job *job, time_estimate time)
 {
-    double before = job->graph->placement->build_seconds;
-    RETURN_IF_FAILED(graph_place(job->graph, time, job->work));
-    job->start_time += job->graph->placement->build_seconds - before;
-    return GMINE_OK;
+    return graph_place(job->graph, time, job->work);
 }
 
 double job_seconds(const running_job *job, time_estimate time)
@@ -43,6 +39,8 @@ run_report job_report(const running_job *job, mining_strategy strategy)
 {
     run_report report = graph_report(job->graph);
     report.strategy = strategy_names[strategy];
-    report.mine_seconds = seconds_now() - job->start_time;
+    /* Moving the graph counts as building it. */
+    report.mine_seconds =
+        seconds_now() - job->start_time - (report.build_seconds - job->earlier_build_seconds);
     return report;
 }

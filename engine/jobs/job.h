@@ -7,6 +7,7 @@ typedef struct {
     const gmine_graph *graph;
     work_unit work;
     double start_time;
+    double earlier_build_seconds;
 } running_job;
 
 /* With `device: auto`, a long job on a small graph moves it to the GPU now. */

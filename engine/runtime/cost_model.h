@@ -72,6 +72,19 @@ static const double later_closing_chance = 0.5;
 static const double census_over_cycle[] = {0, 0, 0, 1, 2, 3, 4, 6};
 static const double census_planning_seconds[] = {0, 0, 0, 0, 0, 0.002, 0.03, 0.3};
 
+/* The search has no estimate, so it is given a share of the time that a plan would take, if that is enough to
+ * filter the candidates. Labels make it the likely winner. A plan that lists is given a while to find a row.
+ */
+static const double search_share_with_labels = 0.5;
+static const double race_on_a_small_graph = 0.25;
+static const double short_filtering_seconds = 0.02;
+static const double search_share_without_labels = 0.02;
+static const double longest_race_without_labels = 2;
+static const double seconds_per_filtered_edge = 4e-8;
+static const double seconds_to_start_a_search = 5e-4;
+static const double seconds_for_a_first_row = 0.2;
+static const double search_seconds_before_a_gpu = 1;
+
 /* Frequent patterns: 32 candidates of a domain. Motifs: one step of the chain, which only the CPU takes. */
 static const time_estimate time_per_domain_word = CORE_SECONDS(2e-6);
 static const double seconds_per_swap = 2e-7;

@@ -4,7 +4,7 @@
 #include "io/text/unicode.h"
 #include "prims/decimal.h"
 
-enum { FORWARD = 1, BACKWARD = 2, UNDIRECTED = 4 };
+enum { FORWARD = 1, BACKWARD = 2, UNDIRECTED = 4, FORBIDDEN = 8 };
 
 /* Longer ones first. Word processors turn a hyphen into a dash. */
 static const struct {
@@ -32,64 +32,112 @@ static gmine_status refuse(const pattern_draft *draft, const char *reason)
     return SET_ERROR(draft->context, GMINE_ERROR_ARGUMENT, "%s", reason);
 }
 
+void draft_start(gmine_context *context, bool directed, pattern_draft *draft)
+{
+    draft->context = context;
+    draft->ids = NULL;
+    draft->written_edges = 0;
+    query_start(&draft->query, directed);
+}
+
 gmine_status draft_add_vertex(pattern_draft *draft, uint64_t key, unsigned *vertex)
 {
-    for (*vertex = 0; *vertex < draft->pattern.size; ++*vertex) {
+    for (*vertex = 0; *vertex < draft->query.size; ++*vertex) {
         if (draft->keys[*vertex] == key) {
             return GMINE_OK;
         }
     }
-    if (*vertex == MAX_PATTERN_SIZE) {
-        return refuse(draft, "the pattern is too large: it has more than 8 vertices");
+    if (*vertex == MAX_QUERY_SIZE) {
+        return refuse(draft, PATTERN_TOO_LARGE);
     }
-    draft->keys[draft->pattern.size++] = key;
+    draft->keys[query_add_vertex(&draft->query, ANY_LABEL)] = key;
+    return GMINE_OK;
+}
+
+static gmine_status add_edge(pattern_draft *draft, uint64_t from_key, uint64_t to_key, bool both_ways,
+                             bool forbidden)
+{
+    query_graph *query = &draft->query;
+    unsigned ends[2] = {0, 0};
+    RETURN_IF_FAILED(draft_add_vertex(draft, from_key, &ends[0]));
+    RETURN_IF_FAILED(draft_add_vertex(draft, to_key, &ends[1]));
+    if (ends[0] == ends[1]) {
+        return refuse(draft, "the pattern has a self-loop, which no graph here has");
+    }
+    for (unsigned from = 0; from <= (both_ways && query->directed); from++) {
+        if (query->edge_count == MAX_QUERY_EDGES) {
+            return refuse(draft, "the pattern is too large: it is written with more than 4096 edges");
+        }
+        query->edges[query->edge_count++] =
+            (query_edge){forbidden ? ANY_LABEL : draft->written_edges, (uint8_t)ends[from],
+                         (uint8_t)ends[1 - from], forbidden};
+    }
+    draft->written_edges += !forbidden;
     return GMINE_OK;
 }
 
 gmine_status draft_add_link(pattern_draft *draft, uint64_t from_key, uint64_t to_key, bool both_ways)
 {
-    unsigned from = 0;
-    unsigned to = 0;
-    RETURN_IF_FAILED(draft_add_vertex(draft, from_key, &from));
-    RETURN_IF_FAILED(draft_add_vertex(draft, to_key, &to));
-    if (from == to) {
-        return refuse(draft, "the pattern has a self-loop, which no graph here has");
+    return add_edge(draft, from_key, to_key, both_ways, false);
+}
+
+const char *draft_vertex_name(const pattern_draft *draft, unsigned vertex, char digits[NAME_NUMBER_SIZE])
+{
+    uint64_t key = draft->keys[vertex];
+    if (draft->ids) {
+        return name_text(draft->ids, (uint32_t)key, digits);
     }
-    draft->pattern.arcs |= both_ways || !draft->directed ? edge_bits(from, to) : arc_bit(from, to);
+    digits[0] = (char)(key - first_letter_key);
+    digits[1] = '\0';
+    return key < first_letter_key ? number_text(key, digits, NAME_NUMBER_SIZE) : digits;
+}
+
+static gmine_status refuse_contradictions(const pattern_draft *draft)
+{
+    const query_graph *query = &draft->query;
+    role_set required[MAX_QUERY_SIZE] = {0};
+    for (const query_edge *edge = query->edges; edge < query->edges + query->edge_count; edge++) {
+        required[edge->from] |= edge->forbidden ? 0 : role_bit(edge->to);
+    }
+    for (const query_edge *edge = query->edges; edge < query->edges + query->edge_count; edge++) {
+        char digits[2][NAME_NUMBER_SIZE];
+        if (edge->forbidden && has_role(required[edge->from], edge->to)) {
+            return SET_ERROR(draft->context, GMINE_ERROR_ARGUMENT,
+                             "the pattern contradicts itself: it both requires and forbids %s%c%s",
+                             draft_vertex_name(draft, edge->from, digits[0]), query->directed ? '>' : '-',
+                             draft_vertex_name(draft, edge->to, digits[1]));
+        }
+    }
     return GMINE_OK;
 }
 
-void draft_order(const pattern_draft *draft, uint8_t order[MAX_PATTERN_SIZE])
+gmine_status draft_finish(pattern_draft *draft)
 {
-    for (unsigned v = 0; v < draft->pattern.size; v++) {
+    query_graph *query = &draft->query;
+    if (!draft->written_edges) {
+        return refuse(draft, query->edge_count ? "the pattern has no edges but forbidden ones"
+                                               : "the pattern has no edges");
+    }
+    if (!query_is_connected(query)) {
+        return refuse(
+            draft,
+            "the pattern is disconnected; only patterns that their required edges connect can be matched");
+    }
+    uint8_t order[MAX_QUERY_SIZE] = {0};
+    uint64_t keys[MAX_QUERY_SIZE] = {0};
+    for (unsigned v = 0; v < query->size; v++) {
         unsigned position = 0;
-        for (unsigned u = 0; u < draft->pattern.size; u++) {
+        for (unsigned u = 0; u < query->size; u++) {
             position += draft->keys[u] < draft->keys[v];
         }
         order[position] = (uint8_t)v;
+        keys[position] = draft->keys[v];
     }
-}
-
-const char *draft_key_text(uint64_t key, char text[NAME_NUMBER_SIZE])
-{
-    text[0] = (char)(key - first_letter_key);
-    text[1] = '\0';
-    return key < first_letter_key ? number_text(key, text, NAME_NUMBER_SIZE) : text;
-}
-
-gmine_status draft_finish(const pattern_draft *draft, pattern_id *pattern)
-{
-    const pattern_id *found = &draft->pattern;
-    if (!found->arcs) {
-        return refuse(draft, "the pattern has no edges");
-    }
-    if (!pattern_is_connected(found->arcs, all_vertices(found))) {
-        return refuse(draft, "the pattern is disconnected; only connected patterns can be matched");
-    }
-    uint8_t order[MAX_PATTERN_SIZE] = {0};
-    draft_order(draft, order);
-    *pattern = pattern_renumbered(found, order, found->size);
-    return GMINE_OK;
+    query_graph numbered;
+    query_renumber(query, order, &numbered);
+    query_renumber(&numbered, NULL, query);
+    memcpy(draft->keys, keys, sizeof keys);
+    return refuse_contradictions(draft);
 }
 
 static void skip(span *rest, const char *bytes)
@@ -120,10 +168,13 @@ static bool take_vertex(span *rest, uint64_t *key)
 static unsigned take_sign(span *rest)
 {
     skip(rest, " \t");
+    bool forbids = span_starts_with(*rest, span_of("!"));
+    span sign = span_after(*rest, forbids);
+    skip(&sign, " \t");
     for (size_t i = 0; i < ARRAY_LENGTH(signs); i++) {
-        if (span_starts_with(*rest, span_of(signs[i].text))) {
-            *rest = span_after(*rest, strlen(signs[i].text));
-            return signs[i].meaning;
+        if (span_starts_with(sign, span_of(signs[i].text))) {
+            *rest = span_after(sign, strlen(signs[i].text));
+            return signs[i].meaning | (forbids ? FORBIDDEN : 0);
         }
     }
     return 0;
@@ -146,21 +197,24 @@ bool is_pattern_notation(span text)
 static gmine_status refuse_at(const pattern_draft *draft, span rest, const char *expected)
 {
     rest = span_trim(rest);
-    return SET_ERROR(
-        draft->context, GMINE_ERROR_ARGUMENT, "the pattern is malformed: expected %s at %s; write it like %s",
-        expected, rest.length ? excerpt_of(rest).text : "its end", draft->directed ? "0>1,1>2" : "0-1,1-2");
+    return SET_ERROR(draft->context, GMINE_ERROR_ARGUMENT,
+                     "the pattern is malformed: expected %s at %s; write it like %s", expected,
+                     rest.length ? excerpt_of(rest).text : "its end",
+                     draft->query.directed ? "0>1,1>2" : "0-1,1-2");
 }
 
 static gmine_status add_signed(pattern_draft *draft, uint64_t left, unsigned sign, uint64_t right)
 {
-    if (draft->directed && sign == UNDIRECTED) {
+    bool forbids = sign & FORBIDDEN;
+    sign &= ~(unsigned)FORBIDDEN;
+    if (draft->query.directed && sign == UNDIRECTED) {
         return refuse(draft, "with --directed the pattern needs arcs: 0>1, or 0<>1 for both directions");
     }
-    if (!draft->directed && sign != UNDIRECTED) {
+    if (!draft->query.directed && sign != UNDIRECTED) {
         return refuse(draft, "the pattern has arcs, which need --directed; an edge is written 0-1");
     }
-    return sign == BACKWARD ? draft_add_link(draft, right, left, false)
-                            : draft_add_link(draft, left, right, sign != FORWARD);
+    return sign == BACKWARD ? add_edge(draft, right, left, false, forbids)
+                            : add_edge(draft, left, right, sign != FORWARD, forbids);
 }
 
 /* A chain such as 0-1-2, or a pair without a sign. */
@@ -175,7 +229,7 @@ static gmine_status take_item(pattern_draft *draft, span *rest, bool may_lack_si
     unsigned sign = take_sign(rest);
     if (!sign) {
         if (!may_lack_sign) {
-            return refuse_at(draft, *rest, draft->directed ? "'>'" : "'-'");
+            return refuse_at(draft, *rest, draft->query.directed ? "'>'" : "'-'");
         }
         skip(rest, ",;");
         return take_vertex(rest, &right) ? draft_add_link(draft, left, right, false)

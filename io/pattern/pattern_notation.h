@@ -1,30 +1,33 @@
-/* Patterns written as edges, "0-1,1-2", or as arcs, "0>1,1>2". A vertex is a number or one letter, so that a
- * misspelt name or path is never taken for an edge. */
+/* Patterns written as edges, "0-1,1-2", or as arcs, "0>1,1>2". "0!-2" and "0!>2" forbid one. A vertex is a
+ * number or one letter, so that a misspelt name or path is never taken for an edge. */
 #pragma once
 
 #include "engine/graph/name_table.h"
-#include "engine/pattern/pattern.h"
+#include "engine/pattern/query.h"
 #include "io/text/text.h"
 
-/* A pattern as it is being read. */
+#define PATTERN_TOO_LARGE "the pattern is too large: it has more than 64 vertices"
+
+/* A pattern as it is being read. Until it has its labels, a required edge's label is its place among those
+ * that were written. */
 typedef struct {
     gmine_context *context;
-    bool directed;
-    pattern_id pattern; /* Numbered by first appearance. */
-    uint64_t keys[MAX_PATTERN_SIZE];
+    query_graph query;
+    uint64_t keys[MAX_QUERY_SIZE];
+    const name_table *ids; /* Of the graph file whose slots the keys are; NULL for the notation. */
+    uint32_t written_edges;
 } pattern_draft;
 
+void draft_start(gmine_context *context, bool directed, pattern_draft *draft);
 gmine_status draft_add_vertex(pattern_draft *draft, uint64_t key, unsigned *vertex);
 gmine_status draft_add_link(pattern_draft *draft, uint64_t from_key, uint64_t to_key, bool both_ways);
 
-/* The vertices by rising key. */
-void draft_order(const pattern_draft *draft, uint8_t order[MAX_PATTERN_SIZE]);
+/* What the user called the vertex. */
+const char *draft_vertex_name(const pattern_draft *draft, unsigned vertex, char digits[NAME_NUMBER_SIZE]);
 
-/* The number or letter that a key of the notation stands for. */
-const char *draft_key_text(uint64_t key, char text[NAME_NUMBER_SIZE]);
-
-/* Numbers the vertices in that order. Refuses a pattern that is empty or disconnected. */
-gmine_status draft_finish(const pattern_draft *draft, pattern_id *pattern);
+/* Numbers the vertices by rising key. Refuses a pattern that is empty or disconnected, or that forbids what
+ * it requires. */
+gmine_status draft_finish(pattern_draft *draft);
 
 /* Whether the text starts as the notation does. */
 bool is_pattern_notation(span text);

@@ -1,10 +1,10 @@
-/* A pattern's labels as one CSV row. */
+/* Labels as one CSV row, as the column `labels` holds them. */
 #pragma once
 
-#include "engine/graph/graph.h"
-#include "prims/pattern_id.h"
+#include "engine/graph/name_table.h"
 
-/* Enough for any pattern of the graph. */
-uint64_t label_row_bytes(const gmine_graph *graph);
+/* `count` is at least 1. */
+void write_label_row(const name_table *names, const uint32_t *labels, uint32_t count, char *row);
 
-void write_label_row(const name_table *names, const pattern_id *pattern, char *row);
+/* The room that one label may take in a row. */
+uint64_t label_cell_bytes(const name_table *names, uint32_t name_count);

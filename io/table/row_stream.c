@@ -1,6 +1,6 @@
 #include "io/table/row_stream.h"
 
-#include "prims/pattern_id.h"
+#include "engine/pattern/query.h"
 
 gmine_status pass_rows_on(table_builder *table, const row_stream *stream)
 {
@@ -25,10 +25,16 @@ row_stream stream_to_user(user_stream *user)
     return (row_stream){call_user, user};
 }
 
+#define TEN_NAMES(tens)                                                                                      \
+    "v" #tens "0", "v" #tens "1", "v" #tens "2", "v" #tens "3", "v" #tens "4", "v" #tens "5", "v" #tens "6", \
+        "v" #tens "7", "v" #tens "8", "v" #tens "9"
+
 table_builder start_listing(gmine_context *context, unsigned width, bool has_patterns)
 {
-    static const char *const names[MAX_PATTERN_SIZE] = {"v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7"};
-    table_column columns[MAX_PATTERN_SIZE + 1];
+    /* A table does not copy its columns' names. */
+    static const char *const names[] = {TEN_NAMES(),  TEN_NAMES(1), TEN_NAMES(2), TEN_NAMES(3),
+                                        TEN_NAMES(4), TEN_NAMES(5), TEN_NAMES(6)};
+    table_column columns[MAX_QUERY_SIZE + 1];
     for (unsigned position = 0; position < width; position++) {
         columns[position] = (table_column){names[position], COLUMN_TEXT};
     }

@@ -3,24 +3,30 @@
 #include "engine/expand/expansion.h"
 #include "engine/jobs/frequent/domain_store.h"
 #include "engine/jobs/frequent/frequent.h"
-#include "engine/pattern/canonical.h"
+#include "engine/pattern/query_symmetry.h"
+#include "engine/runtime/host_memory.h"
+
+enum { MOST_EDGES = MAX_PATTERN_SIZE * (MAX_PATTERN_SIZE - 1) / 2 };
 
 typedef struct {
     const gmine_graph *graph;
     const label_index *by_label;
-    pattern_tally frequent; /* Of all smaller levels. */
+    uint32_t *places;   /* By vertex, in the label index. */
+    query_set frequent; /* Of all smaller levels. */
     domain_store images;
 } collector;
 
-static pattern_id pattern_of_row(const collector *c, const flat_rows *rows, uint64_t row,
-                                 uint8_t order[MAX_PATTERN_SIZE])
+static void pattern_of_row(const collector *c, const flat_rows *rows, uint64_t row,
+                           uint8_t order[MAX_QUERY_SIZE], query_graph *canonical)
 {
     const uint32_t *vertices = rows->vertices + row * rows->width;
     pattern_id pattern = {.arcs = rows->arcs[row]};
     for (; pattern.size < rows->width && vertices[pattern.size] != NO_VERTEX; pattern.size++) {
         pattern.labels[pattern.size] = c->graph->labels[vertices[pattern.size]];
     }
-    return pattern_canonical_order(&pattern, order);
+    query_graph query;
+    query_of_pattern(&pattern, false, true, &query);
+    query_canonical(&query, order, canonical);
 }
 
 static gmine_status keep_frequent(void *user, const flat_rows *rows, const device_handles *handles)
@@ -28,9 +34,10 @@ static gmine_status keep_frequent(void *user, const flat_rows *rows, const devic
     (void)handles;
     const collector *c = user;
     for (uint64_t row = 0; row < rows->count; row++) {
-        uint8_t order[MAX_PATTERN_SIZE];
-        pattern_id pattern = pattern_of_row(c, rows, row, order);
-        rows->valid[row] = tally_find(&c->frequent, &pattern) != NULL;
+        uint8_t order[MAX_QUERY_SIZE];
+        query_graph pattern;
+        pattern_of_row(c, rows, row, order, &pattern);
+        rows->valid[row] = query_set_find(&c->frequent, &pattern) != NO_ROW;
         RETURN_IF_FAILED(context_progress(c->graph->context, "expanding", 0));
     }
     return GMINE_OK;
@@ -42,15 +49,15 @@ static gmine_status mark_images(void *user, const flat_rows *rows, const device_
     collector *c = user;
     gmine_context *context = c->graph->context;
     for (uint64_t row = 0; row < rows->count; row++) {
-        uint8_t order[MAX_PATTERN_SIZE];
-        pattern_id pattern = pattern_of_row(c, rows, row, order);
-        RETURN_IF_FAILED(domain_store_find(&c->images, &pattern)
+        uint8_t order[MAX_QUERY_SIZE];
+        query_graph pattern;
+        pattern_of_row(c, rows, row, order, &pattern);
+        RETURN_IF_FAILED(query_set_find(&c->images.patterns, &pattern) != NO_ROW
                              ? GMINE_OK
                              : domain_store_add(context, &c->images, c->by_label, &pattern));
-        const pattern_domains *domains = domain_store_find(&c->images, &pattern);
+        const domain *domains = domains_of(&c->images, query_set_find(&c->images.patterns, &pattern));
         for (unsigned v = 0; v < pattern.size; v++) {
-            domain_add(c->images.bits, &domains->of[v],
-                       c->by_label->renumbered[rows->vertices[row * rows->width + order[v]]]);
+            domain_add(c->images.bits, &domains[v], c->places[rows->vertices[row * rows->width + order[v]]]);
         }
         RETURN_IF_FAILED(context_progress(context, "expanding", (double)row / (double)rows->count));
     }
@@ -70,38 +77,47 @@ static gmine_status expand_level(running_job *job, collector *c, unsigned edges)
     return expand_embeddings(job->graph, &program, job->work, (result_sink){0});
 }
 
-static gmine_status take_frequent(const collector *c, uint64_t min_support, pattern_tally *level)
+static gmine_status take_frequent(collector *c, uint64_t min_support, query_set *level)
 {
-    for (size_t row = 0; row < c->images.patterns.row_count; row++) {
-        const pattern_id *pattern = &c->images.patterns.rows[row].pattern;
+    gmine_context *context = c->graph->context;
+    for (uint64_t row = 0; row < c->images.patterns.row_count; row++) {
+        query_graph pattern;
+        query_set_get(&c->images.patterns, row, &pattern);
         uint32_t support = UINT32_MAX;
-        for (unsigned v = 0; v < pattern->size; v++) {
-            support = min_u32(support, domain_size(c->images.bits, &c->images.domains[row].of[v]));
+        for (unsigned v = 0; v < pattern.size; v++) {
+            support = min_u32(support, domain_size(c->images.bits, &domains_of(&c->images, row)[v]));
         }
-        RETURN_IF_FAILED(support >= min_support ? tally_add(c->graph->context, level, pattern, support)
-                                                : GMINE_OK);
+        if (support >= min_support) {
+            RETURN_IF_FAILED(query_set_add(context, level, &pattern, support));
+            RETURN_IF_FAILED(query_set_add(context, &c->frequent, &pattern, support));
+        }
     }
-    tally_sort(level);
     return GMINE_OK;
 }
 
 gmine_status frequent_by_expansion(running_job *job, const frequent_request *request,
                                    const label_index *by_label)
 {
+    gmine_context *context = job->graph->context;
     collector c = {.graph = job->graph, .by_label = by_label};
-    pattern_tally level = {0};
+    query_set level = {0};
     gmine_status status = GMINE_OK;
-    for (unsigned edges = 1; edges <= request->max_edges && (edges == 1 || level.row_count); edges++) {
-        tally_free(&level);
+    TRY(HOST_ALLOCATE(context, c.places, job->graph->facts.vertex_count));
+    for (uint32_t place = 0; place < job->graph->facts.vertex_count; place++) {
+        c.places[by_label->vertices[place]] = place;
+    }
+    for (unsigned edges = 1;
+         edges <= min_u64(request->max_edges, MOST_EDGES) && (edges == 1 || level.row_count); edges++) {
+        query_set_free(&level);
         domain_store_free(&c.images);
         TRY(expand_level(job, &c, edges));
         TRY(take_frequent(&c, request->min_support, &level));
-        TRY(request->on_level(request->user, &level));
-        TRY(tally_add_all(job->graph->context, &c.frequent, &level));
+        TRY(report_level(context, request, &level, MAX_PATTERN_SIZE));
     }
 done:
-    tally_free(&level);
-    tally_free(&c.frequent);
+    host_free(c.places);
+    query_set_free(&level);
+    query_set_free(&c.frequent);
     domain_store_free(&c.images);
     return status;
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "engine/jobs/census.h"
-#include "engine/jobs/match.h"
+#include "engine/jobs/match/match.h"
 #include "engine/match/plan_counts.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/host_memory.h"

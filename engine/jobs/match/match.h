@@ -1,19 +1,21 @@
-/* The copies of one pattern: their number, or each of them. */
+/* The matches of one query: their number, or each of them. */
 #pragma once
 
 #include "engine/jobs/job.h"
+#include "engine/jobs/match/big_number.h"
+#include "engine/match/candidates/label_index.h"
 #include "engine/match/matching.h"
 
 typedef struct {
-    pattern_id pattern; /* Connected. Its labels are the graph's codes, and all 0 unless it is labelled. */
-    match_kind kind;
+    const query_graph *query; /* Connected and normalised. */
+    bool mappings;            /* Otherwise those that an automorphism exchanges are one match. */
     bool lists;
     uint64_t limit; /* On the rows of a listing; 0 for none. */
 } match_request;
 
 typedef struct {
-    count128 count; /* Of a listing: its rows. */
-    uint32_t automorphisms;
+    big_number count; /* Of a listing: its rows. */
+    big_number automorphisms;
     char plan[PLAN_TEXT_SIZE]; /* Empty if a closed form gave the count. */
     size_t plan_count;         /* With those that correct its sum. */
     run_report run;
@@ -22,11 +24,12 @@ typedef struct {
 /* Checks what can be checked without a graph, so that a wrong request fails before a long load. */
 gmine_status match_check(gmine_context *context, const match_request *request);
 
-gmine_status match_count(const gmine_graph *graph, const match_request *request, work_unit work,
+/* The index needs only its `graph`. It is filled if that is needed, and then serves later queries too. */
+gmine_status match_count(label_index *by_label, const match_request *request, work_unit work,
                          match_result *result);
 
-/* Gets rows of slots, in the order of the pattern's vertices. Any status but GMINE_OK ends the listing. */
+/* Gets rows of slots, in the order of the query's vertices. Any status but GMINE_OK ends the listing. */
 typedef gmine_status (*match_consumer)(void *state, const uint32_t *slots, uint64_t row_count);
 
-gmine_status match_list(const gmine_graph *graph, const match_request *request, work_unit work,
+gmine_status match_list(label_index *by_label, const match_request *request, work_unit work,
                         match_consumer consume, void *state, match_result *result);

@@ -1,0 +1,181 @@
+/* Chooses the method that counts a query's matches. Each leaves the number of subgraphs in the result. */
+#include <math.h>
+
+#include "engine/graphlet/formulas.h"
+#include "engine/jobs/cliques.h"
+#include "engine/jobs/match/running_match.h"
+#include "engine/match/plan_census.h"
+#include "engine/match/plan_counts.h"
+#include "engine/pattern/catalogue.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "prims/timer.h"
+
+static gmine_status count_as_clique(running_match *match)
+{
+    unsigned size = match->request->query->size;
+    clique_method method = CLIQUES_BY_BEST;
+    big_counts counts = {0};
+    gmine_status status = GMINE_OK;
+    TRY(job_reconsider(&match->job, formula_time(&match->job.graph->facts, min_u32(size, 3))));
+    TRY(count_cliques(&match->job, size, size, &method, &counts));
+    for (size_t limb = 0; size < counts.size_limit && limb < min_u64(counts.limbs_each, BIG_LIMBS); limb++) {
+        match->result->count.limbs[limb] = counts.limbs[size * counts.limbs_each + limb];
+    }
+done:
+    big_counts_free(&counts);
+    return status;
+}
+
+/* This rank's. A count that passes 128 bits is put together from its remainders. */
+static gmine_status count_exactly(const gmine_graph *graph, const prepared_query *prepared, work_unit work,
+                                  big_number *count)
+{
+    count128 found = 0;
+    RETURN_IF_FAILED(search_count(graph, prepared, search_budget_of(graph), 0, work, &found));
+    *count = big_of(found);
+    remainders known = remainders_start();
+    for (unsigned bits = 0; count_overflowed(found) && bits < prepared->count_bits;
+         bits += BITS_PER_MODULUS) {
+        count128 remainder = 0;
+        RETURN_IF_FAILED(
+            search_count(graph, prepared, search_budget_of(graph), known.modulus, work, &remainder));
+        remainders_add(&known, (uint64_t)remainder);
+        *count = known.value;
+    }
+    return GMINE_OK;
+}
+
+/* A trial under a deadline succeeds on all ranks or on none. */
+static gmine_status end_trial(const running_match *match, gmine_status status, bool *has_finished)
+{
+    uint64_t finished = status == GMINE_OK;
+    RETURN_IF_FAILED(ran_out_of_time(match, status) ? GMINE_OK : status);
+    RETURN_IF_FAILED(allreduce_min(match->job.work, &finished));
+    *has_finished = finished;
+    return GMINE_OK;
+}
+
+static gmine_status count_by_search(running_match *match, double deadline, bool *has_count)
+{
+    const stabiliser_chain *chain = &match->chain;
+    big_number *count = &match->result->count;
+    work_unit work = match->job.work;
+    prepared_query *prepared = NULL;
+    work.deadline = deadline;
+    gmine_status status = prepare_search(match, chain, work, &prepared);
+    status = status ? status : count_exactly(match->job.graph, prepared, work, count);
+    unsigned broken = prepared ? prepared->broken : 0;
+    prepared_query_free(prepared);
+    RETURN_IF_FAILED(end_trial(match, status, has_count));
+    RETURN_IF_FAILED(*has_count ? allreduce_limbs(match->job.work, count->limbs, BIG_LIMBS) : GMINE_OK);
+    for (unsigned i = broken; i < chain->length; i++) {
+        (void)big_divide(count, count_ones(chain->orbits[i]));
+    }
+    return GMINE_OK;
+}
+
+/* `seconds` is what the plan should take. On a small graph that is too rough a guess to go by. */
+static gmine_status try_search(running_match *match, double seconds, bool *has_count)
+{
+    const gmine_graph *graph = match->job.graph;
+    double filtering =
+        seconds_to_start_a_search + (double)graph->facts.edge_count * seconds_per_filtered_edge;
+    if (query_has_labels(match->request->query)) {
+        seconds = fmax(search_share_with_labels * seconds,
+                       filtering < short_filtering_seconds ? race_on_a_small_graph : 0);
+    } else {
+        seconds = fmin(search_share_without_labels * seconds, longest_race_without_labels);
+    }
+    bool tries = graph->context->settings.strategy != STRATEGY_PLAN && seconds > filtering;
+    RETURN_IF_FAILED(broadcast(match->job.work, &tries, sizeof tries));
+    return tries ? count_by_search(match, seconds_now() + seconds, has_count) : GMINE_OK;
+}
+
+static gmine_status run_plans_for(running_match *match, const pattern_id *pattern, bool by_census,
+                                  count128 *count)
+{
+    work_unit work = match->job.work;
+    const gmine_graph *graph = match->job.graph;
+    match_result *result = match->result;
+    pattern_tally counts = {0};
+    gmine_status status = GMINE_OK;
+    if (by_census) {
+        TRY(plan_census(graph, pattern->size, match_budget(graph), work, &counts));
+        TRY(census_to_induced(graph->context, false, &counts));
+        (void)snprintf(result->plan, sizeof result->plan, "from the census of %u vertices", pattern->size);
+        result->plan_count = counts.row_count;
+    } else {
+        plan_summary summary;
+        TRY(tally_add(graph->context, &counts, pattern, 0));
+        TRY(count_by_plans(graph, kind_of_query(match->request->query), match_budget(graph), work, &counts,
+                           &summary));
+        plan_text(&summary.first_plan, result->plan);
+        result->plan_count = summary.plan_count;
+    }
+    *count = tally_find(&counts, pattern)->count;
+done:
+    tally_free(&counts);
+    return status;
+}
+
+/* An induced plan visits every copy. Where that costs more, the count is taken from the whole census. But
+ * first the search has its turn. */
+static gmine_status count_by_plan(running_match *match, const pattern_id *pattern, bool *has_count)
+{
+    const gmine_graph *graph = match->job.graph;
+    match_kind kind = kind_of_query(match->request->query);
+    time_estimate alone = plan_time(&graph->facts, pattern, kind);
+    bool has_census =
+        kind.induced && !kind.directed && !kind.labelled && pattern->size <= MAX_PLAN_CENSUS_SIZE;
+    time_estimate census = has_census ? plan_census_time(graph, pattern->size) : alone;
+    bool by_census = census.on_one_core < alone.on_one_core;
+    time_estimate least = by_census ? census : alone;
+    RETURN_IF_FAILED(broadcast(match->job.work, &by_census, sizeof by_census));
+    RETURN_IF_FAILED(kind.labelled ? GMINE_OK : job_reconsider(&match->job, least));
+    RETURN_IF_FAILED(try_search(match, job_seconds(&match->job, least), has_count));
+    if (!*has_count) {
+        count128 count = 0;
+        RETURN_IF_FAILED(job_reconsider(&match->job, least));
+        job_announce(&match->job, job_seconds(&match->job, least), "");
+        RETURN_IF_FAILED(run_plans_for(match, pattern, by_census, &count));
+        match->result->count = big_of(count);
+        *has_count = !count_overflowed(count);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status count_by_formula(running_match *match, const pattern_id *pattern, bool *has_count)
+{
+    const gmine_graph *graph = match->job.graph;
+    count128 count = 0;
+    RETURN_IF_FAILED(job_reconsider(&match->job, formula_time(&graph->facts, pattern->size)));
+    RETURN_IF_FAILED(formula_count(graph, pattern, match->request->query->induced, match->job.work, &count));
+    match->result->count = big_of(count);
+    *has_count = !count_overflowed(count);
+    return GMINE_OK;
+}
+
+gmine_status match_count(label_index *by_label, const match_request *request, work_unit work,
+                         match_result *result)
+{
+    const query_graph *query = request->query;
+    running_match match;
+    RETURN_IF_FAILED(match_begin(by_label, request, work, result, &match));
+    RETURN_IF_FAILED(require_same_on_ranks(work, query_hash(query), GMINE_ERROR_INPUT, "pattern"));
+    bool by_formula = has_closed_form(request) && work.context->settings.strategy != STRATEGY_PLAN;
+    bool has_count = by_formula && is_plain_clique(query);
+    if (has_count) {
+        RETURN_IF_FAILED(count_as_clique(&match));
+    } else if (suits_plans(query)) {
+        pattern_id pattern = pattern_of_query(query);
+        pattern = pattern_canonical(&pattern);
+        RETURN_IF_FAILED((by_formula ? count_by_formula : count_by_plan)(&match, &pattern, &has_count));
+    }
+    mining_strategy strategy = by_formula && has_count ? STRATEGY_FORMULA : STRATEGY_PLAN;
+    RETURN_IF_FAILED(has_count ? GMINE_OK : count_by_search(&match, 0, &has_count));
+    for (unsigned i = 0; request->mappings && i < match.chain.length; i++) {
+        big_multiply(&result->count, count_ones(match.chain.orbits[i]));
+    }
+    result->run = job_report(&match.job, strategy);
+    return GMINE_OK;
+}

@@ -1,0 +1,42 @@
+/* What counting and listing share.
+ *
+ * There are three methods. Closed forms and plans serve small patterns without constraints, at their best
+ * where there are few labels or none. The search serves every query. */
+#pragma once
+
+#include "engine/jobs/match/match.h"
+#include "engine/match/search/run_search.h"
+
+typedef struct {
+    label_index *by_label;
+    const match_request *request;
+    match_result *result;
+    stabiliser_chain chain;
+    running_job job;
+} running_match;
+
+gmine_status match_begin(label_index *by_label, const match_request *request, work_unit work,
+                         match_result *result, running_match *match);
+
+static inline bool suits_plans(const query_graph *query)
+{
+    return query->size <= MAX_PATTERN_SIZE && query_is_unconstrained(query);
+}
+
+static inline match_kind kind_of_query(const query_graph *query)
+{
+    return (match_kind){
+        .induced = query->induced, .directed = query->directed, .labelled = query_has_labels(query)};
+}
+
+bool is_plain_clique(const query_graph *query);
+bool has_closed_form(const match_request *request);
+
+/* Free the result after a failure too. */
+gmine_status prepare_search(running_match *match, const stabiliser_chain *chain, work_unit work,
+                            prepared_query **prepared);
+
+static inline bool ran_out_of_time(const running_match *match, gmine_status status)
+{
+    return status == GMINE_CANCELLED && !context_cancelled(match->job.work.context);
+}
