@@ -7,11 +7,12 @@
  * vector popcount. */
 #ifdef __x86_64__
 #define WITH_BEST_POPCOUNT(type, name, parameters, arguments)                                                \
-    __attribute__((target("avx512vpopcntdq,avx512vl,bmi,bmi2,popcnt"))) static type name##_vector parameters \
+    __attribute__((target("avx512vpopcntdq,avx512vl,bmi,bmi2,popcnt"),                                       \
+                   flatten)) static type name##_vector parameters                                            \
     {                                                                                                        \
         return name##_body arguments;                                                                        \
     }                                                                                                        \
-    __attribute__((target("popcnt"))) static type name##_scalar parameters                                   \
+    __attribute__((target("popcnt"), flatten)) static type name##_scalar parameters                          \
     {                                                                                                        \
         return name##_body arguments;                                                                        \
     }                                                                                                        \

@@ -19,7 +19,7 @@ search_budget cpu_search_budget(const gmine_graph *graph)
                            .most_cache_slots = 1 << 20};
 }
 
-__attribute__((flatten)) ALWAYS_INLINE turn_outcome turn_of_body(backtracker *b)
+ALWAYS_INLINE turn_outcome turn_of_body(backtracker *b)
 {
     return b->plan->goal == GOAL_COUNT ? take_turn(b, GOAL_COUNT) : take_turn(b, GOAL_LIST);
 }
