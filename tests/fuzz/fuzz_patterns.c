@@ -1,36 +1,45 @@
-/* A libFuzzer target for --pattern and --pattern-labels.
+/* A libFuzzer target for --pattern, --pattern-labels and --anchor.
  *
- * An input is a pattern, optionally followed by a form feed and its labels. It is read as the option's value
- * and as a file, with direction and without. A pattern that is accepted must print as text that gives it
- * back. */
+ * An input is a pattern, optionally followed by a form feed and its labels or an anchor. It is read as the
+ * option's value and as a file, with direction and without. A pattern that is accepted must print as text
+ * that gives it back. */
 #include <sys/stat.h>
 
 #include "io/pattern/pattern_input.h"
 #include "tests/fuzz/fuzzing.h"
 
-static void require_to_print_back(gmine_context *context, const pattern_id *pattern, bool directed)
+static gmine_status require_same_edges(void *original, const given_pattern *again)
 {
-    pattern_id shape = {.size = pattern->size, .arcs = pattern->arcs};
-    require(shape.size >= 1 && shape.size <= MAX_PATTERN_SIZE);
-    pattern_id canonical = pattern_canonical(&shape);
-    char text[PATTERN_TEXT_SIZE];
-    pattern_text(&canonical, directed, text);
-    given_pattern again;
-    require(!pattern_read(context, &(pattern_source){text, NULL, directed}, NULL, &again));
-    require(again.pattern.size == canonical.size && again.pattern.arcs == canonical.arcs);
+    const query_graph *query = original;
+    require(again->query->size == query->size && again->query->edge_count == query->edge_count);
+    require(!memcmp(again->query->edges, query->edges, query->edge_count * sizeof *query->edges));
+    return GMINE_OK;
+}
+
+static gmine_status require_to_print_back(void *context, const given_pattern *given)
+{
+    static char text[QUERY_TEXT_SIZE];
+    static query_graph query;
+    require(given->query->size >= 2 && given->query->size <= MAX_QUERY_SIZE);
+    query_renumber(given->query, NULL, &query);
+    query_text(&query, text);
+    require(!patterns_read(context, &(pattern_source){.shape = text, .directed = query.directed}, NULL,
+                           require_same_edges, &query));
+    return GMINE_OK;
 }
 
 static void read_pattern(const gmine_graph *graph, const char *shape, const char *labels)
 {
     gmine_context *context = graph->context;
     for (int directed = 0; directed < 2; directed++) {
-        given_pattern given;
-        context->error[0] = '\0';
-        if (pattern_read(context, &(pattern_source){shape, labels, directed}, graph, &given)) {
-            require(*context->error);
+        pattern_source source = {.shape = shape, .directed = directed};
+        if (labels && strchr(labels, '=')) {
+            source.anchors = (anchor_texts){{labels, "0=1"}, 2};
         } else {
-            require_to_print_back(context, &given.pattern, directed);
+            source.labels = labels;
         }
+        context->error[0] = '\0';
+        require(!patterns_read(context, &source, graph, require_to_print_back, context) || *context->error);
     }
 }
 

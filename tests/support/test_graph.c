@@ -10,8 +10,12 @@
 
 test_graph empty_graph(uint32_t size)
 {
-    return (test_graph){size, 0, must_allocate((size_t)size * size, 1), must_allocate(size, sizeof(uint32_t)),
-                        must_allocate(size, sizeof(uint32_t))};
+    return (test_graph){size,
+                        0,
+                        must_allocate((size_t)size * size, 1),
+                        must_allocate(size, sizeof(uint32_t)),
+                        must_allocate(size, sizeof(uint32_t)),
+                        0};
 }
 
 void test_graph_free(test_graph *graph)
@@ -64,6 +68,38 @@ void add_random_labels(test_graph *graph, uint32_t label_count, uint64_t seed)
     }
 }
 
+void add_random_edge_labels(test_graph *graph, uint32_t label_count, uint64_t seed)
+{
+    graph->edge_label_count = label_count;
+    for (size_t i = 0; i < (size_t)graph->size * graph->size; i++) {
+        graph->arcs[i] = graph->arcs[i] ? (uint8_t)(1 + random_below(&seed, (1U << label_count) - 1)) : 0;
+    }
+}
+
+test_graph graph_with_twins(const test_graph *graph, uint32_t copies, uint64_t seed)
+{
+    uint32_t *origins = must_allocate((size_t)graph->size * copies, sizeof *origins);
+    uint32_t size = 0;
+    for (uint32_t v = 0; v < graph->size; v++) {
+        for (uint32_t left = 1 + random_below(&seed, copies); left; left--) {
+            origins[size++] = v;
+        }
+    }
+    test_graph result = empty_graph(size);
+    result.label_count = graph->label_count;
+    result.edge_label_count = graph->edge_label_count;
+    for (uint32_t u = 0; u < size; u++) {
+        result.labels[u] = graph->labels[origins[u]];
+        for (uint32_t v = 0; v < size; v++) {
+            bool are_joined_twins = u != v && origins[u] == origins[v] && origins[u] % 2;
+            result.arcs[(size_t)u * size + v] =
+                are_joined_twins ? 1 : graph->arcs[(size_t)origins[u] * graph->size + origins[v]];
+        }
+    }
+    free(origins);
+    return result;
+}
+
 test_graph renumbered_graph(const test_graph *graph, uint64_t seed)
 {
     uint32_t *old_numbers = must_allocate(graph->size, sizeof *old_numbers);
@@ -87,10 +123,14 @@ test_graph renumbered_graph(const test_graph *graph, uint64_t seed)
     return result;
 }
 
-static void add_row(edge_list *edges, uint32_t from, uint32_t to, uint64_t *random)
+static void add_row(edge_list *edges, uint32_t from, uint32_t to, uint32_t label, uint64_t *random)
 {
     edge_block *block = &edges->blocks[random_below(random, edges->block_count)];
     uint32_t other = random_below(random, block->count + 1);
+    if (block->labels) {
+        block->labels[block->count] = block->labels[other];
+        block->labels[other] = label;
+    }
     block->rows[block->count++] = block->rows[other];
     block->rows[other] = edge_pack(from, to);
 }
@@ -102,25 +142,28 @@ edge_list rows_of(gmine_context *context, const test_graph *graph)
     for (uint32_t u = 0; u < graph->size; u++) {
         most_rows += graph->leaves[u];
         for (uint32_t v = 0; v < graph->size; v++) {
-            most_rows += has_arc(graph, u, v) ? 2 : 0;
+            most_rows += has_arc(graph, u, v) ? 1 + max_u32(1, graph->edge_label_count) : 0;
         }
     }
     expect_ok(context, HOST_ALLOCATE(context, edges.blocks, edges.block_count));
     for (size_t i = 0; i < edges.block_count; i++) {
         expect_ok(context, HOST_ALLOCATE(context, edges.blocks[i].rows, most_rows));
+        expect_ok(context, graph->edge_label_count ? HOST_ALLOCATE(context, edges.blocks[i].labels, most_rows)
+                                                   : GMINE_OK);
     }
     uint64_t random = graph->size;
     for (uint32_t u = 0; u < graph->size; u++) {
         for (uint32_t v = 0; v < graph->size; v++) {
-            if (has_arc(graph, u, v)) {
-                add_row(&edges, u, v, &random);
+            uint8_t labels = graph->arcs[(size_t)u * graph->size + v];
+            for (unsigned left = labels; left; left &= left - 1) {
+                add_row(&edges, u, v, lowest_one(left), &random);
             }
             if ((u == v || has_arc(graph, u, v)) && random_chance(&random, 0.1)) {
-                add_row(&edges, u, v, &random);
+                add_row(&edges, u, v, labels ? lowest_one(labels) : 0, &random);
             }
         }
         for (uint32_t leaf = 0; leaf < graph->leaves[u]; leaf++) {
-            add_row(&edges, u, edges.slot_count++, &random);
+            add_row(&edges, u, edges.slot_count++, 0, &random);
         }
     }
     if (graph->label_count) {
@@ -128,6 +171,7 @@ edge_list rows_of(gmine_context *context, const test_graph *graph)
         memcpy(edges.labels, graph->labels, graph->size * sizeof *edges.labels);
         edges.label_count = graph->label_count;
     }
+    edges.edge_label_count = graph->edge_label_count;
     return edges;
 }
 

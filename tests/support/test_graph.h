@@ -12,6 +12,7 @@ typedef struct {
     uint8_t *arcs;        /* size * size. An undirected graph has each edge one way or both. */
     uint32_t *leaves; /* Further neighbours of degree 1, which raise a vertex in the degree order cheaply. */
     uint32_t *labels;
+    uint32_t edge_label_count; /* If not 0, an arc is a bit for each of its labels. */
 } test_graph;
 
 test_graph empty_graph(uint32_t size);
@@ -39,6 +40,12 @@ test_graph random_graph(uint32_t size, double density, uint64_t seed);
 test_graph skewed_graph(uint32_t size, double hub_degree, uint64_t seed);
 
 void add_random_labels(test_graph *graph, uint32_t label_count, uint64_t seed);
+
+/* Each arc gets one or more of up to 8. */
+void add_random_edge_labels(test_graph *graph, uint32_t label_count, uint64_t seed);
+
+/* The graph with up to `copies` twins in place of each vertex, some of them neighbours. */
+test_graph graph_with_twins(const test_graph *graph, uint32_t copies, uint64_t seed);
 
 /* The same graph with its vertices shuffled. */
 test_graph renumbered_graph(const test_graph *graph, uint64_t seed);

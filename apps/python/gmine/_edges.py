@@ -44,6 +44,8 @@ class Edges:
     """The first ends come before the second ends among the vertices."""
     places: NDArray[Any] | None = None
     """For each row that the caller gave, its row in `ends`, or -1 if it was dropped. None if they are the same."""
+    labels: list[Any] | None = None
+    """Of the rows of `ends`."""
 
     def keep(self, rows: NDArray[Any]) -> None:
         """Drops all other rows of `ends`."""
@@ -51,6 +53,8 @@ class Edges:
         new_places[rows] = np.arange(len(rows))
         self.places = new_places[:-1] if self.places is None else new_places[self.places]
         self.ends = self.ends[rows]
+        if self.labels is not None:
+            self.labels = [self.labels[row] for row in rows.tolist()]
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

@@ -21,7 +21,7 @@ from ._handle import Handle, apply_vertex_files, copy_to_library
 from ._labels import Labels, LabelSource
 from ._library import RowsCallback, c_strings, c_text, lib, quick
 from ._options import OPTIONS, FilePath, LoadOptions, Sizes, option_list, sizes_text, takes_options
-from ._patterns import own_labels, pattern_text
+from ._patterns import Anchors, anchor_texts, own_edge_labels, own_labels, pattern_text
 from ._sources import ROW_OPTIONS, read_edges
 from ._table import Converter, Table
 
@@ -68,7 +68,7 @@ class Graph:
             context: By default, default_context().
 
         A source in memory takes all options but those that say how a file is written. networkx and igraph graphs
-        set `directed` themselves.
+        set `directed` themselves. In memory, `edge_labels` may also be a label for each edge.
         """
         if context is not None and not isinstance(context, Context):
             raise TypeError(f'context is a gmine.Context, such as Context(device="cuda"), not {context!r}')
@@ -93,6 +93,9 @@ class Graph:
         self._directed = bool(directed)
         self._labels = Labels()
         self._labels.attribute = given.get("label_column")
+        if not isinstance(given.get("edge_labels", ""), (str, int)):
+            raise ArgumentError("for a file, edge_labels is a column or an attribute")
+        self._edge_labels = Labels.of_edges(None, given.get("edge_labels"))
         listed = c_strings(option_list("load", {"directed": directed, **given, "copy": options.get("copy", True)}))
         load = partial(Handle, self._context, lib.gmine_graph_load, c_text(os.fsdecode(source)), listed)
         self._handle = self._worker.call(load)
@@ -100,7 +103,7 @@ class Graph:
     def _copy(
         self, source: object, vertices: Any, labels: LabelSource | None, directed: bool | None, given: dict[str, Any]
     ) -> None:
-        self._check_options("load", option_list("load", given))
+        self._check_options("load", option_list("load", {**given, "edge_labels": None}))
         for_rows = {keyword: given.pop(keyword) for keyword in ROW_OPTIONS if keyword in given}
         edges = read_edges(source, self._select_rows, vertices, directed, **for_rows)
         if labels is not None and (rivals := given.keys() & {"label_column", "vertex_labels"}):
@@ -122,14 +125,16 @@ class Graph:
             raise ArgumentError("the graph is undirected, so it has no direction to keep")
         self._directed = bool(edges.directed) if directed is None else directed
         self._labels = Labels(labels, edges, default)
+        self._edge_labels = Labels.of_edges(edges, for_rows.get("edge_labels"))
         # Without what would keep the source alive.
-        self._edges = replace(edges, attribute=None, edge_values=dict)
+        self._edges = replace(edges, attribute=None, edge_values=dict, labels=None)
         self._vertices = edges.vertices
         self._handle = self._worker.call(partial(self._copy_to_library, False))
 
     def _copy_to_library(self, named: bool) -> Handle:
         assert self._edges is not None
-        return copy_to_library(self._context, self._edges, self._labels, named, directed=self._directed)
+        labels = self._labels, self._edge_labels
+        return copy_to_library(self._context, self._edges, labels, named, directed=self._directed)
 
     def _select_rows(self, text: bytes, options: Mapping[str, object]) -> Cells:
         def select() -> Cells:
@@ -198,11 +203,40 @@ class Graph:
         *,
         induced: bool = False,
         pattern_labels: Iterable[Hashable] | None = None,
+        pattern_edge_labels: Iterable[Hashable] | None = None,
+        anchor: Anchors | None = None,
+        mappings: bool = False,
         directed: bool | None = None,
     ) -> int:
-        """Counts the copies of one pattern, each subgraph once. The pattern may also be any source of a Graph."""
-        options = self._match_options(pattern, induced, pattern_labels, directed)
-        return int(self._run("match", **options).column(1)[0])
+        """Counts the copies of one pattern, each subgraph once. The pattern may also be any source of a Graph.
+
+        `anchor` maps vertices of the pattern to those of the graph.
+        """
+        options = self._match_options(
+            pattern, pattern_labels, pattern_edge_labels, anchor, directed, induced=induced, mappings=mappings
+        )
+        counts = self._run("match", **options).column(1)
+        if len(counts) > 1:
+            raise ArgumentError(f"the file holds {len(counts)} queries; match_table() gives a row for each")
+        return int(counts[0])
+
+    @takes_options("match")
+    def match_table(
+        self,
+        pattern: object,
+        *,
+        induced: bool = False,
+        pattern_labels: Iterable[Hashable] | None = None,
+        pattern_edge_labels: Iterable[Hashable] | None = None,
+        anchor: Anchors | None = None,
+        mappings: bool = False,
+        directed: bool | None = None,
+    ) -> Table:
+        """The count of match() beside its `pattern`, with a row for each `query` of a file that holds several."""
+        options = self._match_options(
+            pattern, pattern_labels, pattern_edge_labels, anchor, directed, induced=induced, mappings=mappings
+        )
+        return Table(self._run("match", **options))
 
     @takes_options("match")
     def list_matches(
@@ -211,6 +245,9 @@ class Graph:
         *,
         induced: bool = False,
         pattern_labels: Iterable[Hashable] | None = None,
+        pattern_edge_labels: Iterable[Hashable] | None = None,
+        anchor: Anchors | None = None,
+        mappings: bool = False,
         directed: bool | None = None,
         limit: int | None = None,
     ) -> Generator[tuple[Any, ...], None, None]:
@@ -218,7 +255,10 @@ class Graph:
 
         The search runs as rows are taken, in bounded memory, and stops when the iterator is closed or dropped.
         """
-        options = {**self._match_options(pattern, induced, pattern_labels, directed), "list": True, "limit": limit}
+        options = self._match_options(
+            pattern, pattern_labels, pattern_edge_labels, anchor, directed, induced=induced, mappings=mappings
+        )
+        options |= {"list": True, "limit": limit}
         self._check_options("match", option_list("match", options))
         return self._stream_matches(c_text(str(options.pop("pattern"))), option_list("match", options))
 
@@ -268,10 +308,13 @@ class Graph:
         return Table(self._run("orbits", size=size, edges=edges), converters)
 
     @takes_options("frequent")
-    def frequent(self, min_support: int, *, max_edges: int | None = None) -> Table:
-        """Finds every connected labelled pattern whose minimum-image support reaches `min_support`."""
-        cells = self._run("frequent", min_support=min_support, max_edges=max_edges)
-        return Table(cells, {"labels": self._labels.tuples})
+    def frequent(self, min_support: int | str, *, max_edges: int | str | None = None, directed: bool = False) -> Table:
+        """Finds every connected labelled pattern whose minimum-image support reaches `min_support`, such as "10%".
+
+        It uses direction only with `directed=True`.
+        """
+        cells = self._run("frequent", min_support=min_support, max_edges=max_edges, directed=directed)
+        return Table(cells, {"labels": self._labels.tuples, "edge_labels": self._edge_labels.tuples})
 
     @takes_options("motifs")
     def motifs(
@@ -303,16 +346,31 @@ class Graph:
         return self._directed if directed is None else directed
 
     def _match_options(
-        self, pattern: object, induced: bool, labels: Iterable[Hashable] | None, directed: bool | None
+        self,
+        pattern: object,
+        labels: Iterable[Hashable] | None,
+        edge_labels: Iterable[Hashable] | None,
+        anchor: Anchors | None,
+        directed: bool | None,
+        **switches: bool,
     ) -> dict[str, object]:
         directed = self._uses_direction(directed)
+        own_vertices = None
         if isinstance(pattern, _PATHS):
             text = os.fsdecode(pattern)
         else:
             edges = read_edges(pattern, self._select_rows)
-            text = pattern_text(edges, directed)
+            text, own_vertices = pattern_text(edges, directed), edges.vertices
             labels = own_labels(edges, self._labels, self.info()["labels"] > 0) if labels is None else labels
-        return {"pattern": text, "induced": induced, "pattern_labels": self._labels.row(labels), "directed": directed}
+            edge_labels = own_edge_labels(edges, self._edge_labels) if edge_labels is None else edge_labels
+        return {
+            "pattern": text,
+            "pattern_labels": self._labels.row(labels),
+            "pattern_edge_labels": self._edge_labels.row(edge_labels),
+            "anchor": anchor_texts(anchor or {}, own_vertices, self._edges and self._edges.vertices),
+            "directed": directed,
+            **switches,
+        }
 
     def _check_options(self, scope: str, options: list[str]) -> None:
         worker = self._worker

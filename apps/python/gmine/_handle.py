@@ -33,14 +33,19 @@ class Handle:
         context._worker.later(partial(lib.gmine_graph_free, graph))
 
 
-def copy_to_library(context: Context, edges: Edges, labels: Labels, named: bool, **options: object) -> Handle:
-    """Runs on the context's worker. Unless `named`, the library's ids are the numbers of the vertices."""
+def copy_to_library(
+    context: Context, edges: Edges, labels: tuple[Labels, Labels], named: bool, **options: object
+) -> Handle:
+    """Runs on the context's worker. The labels are those of the vertices and of the edges.
+
+    Unless `named`, the library's ids are the numbers of the vertices.
+    """
     ends = edges.ends.astype(np.uint64)
     ids = c_strings([str(vertex) for vertex in edges.vertices]) if named else None
-    texts = labels.pointers()
+    texts = [None if pointers is None else pointers.ctypes for pointers in map(Labels.pointers, labels)]
     listed = c_strings(option_list("load", {**options, "bipartite": edges.bipartite}))
-    arguments = ends.ctypes, len(ends), len(edges.vertices), ids, None if texts is None else texts.ctypes, listed
-    return Handle(context, lib.gmine_graph_from_named_edges, *arguments)
+    arguments = ends.ctypes, len(ends), len(edges.vertices), ids, *texts, listed
+    return Handle(context, lib.gmine_graph_from_labelled_edges, *arguments)
 
 
 def apply_vertex_files(context: Context, edges: Edges, options: Mapping[str, object]) -> list[str] | None:
@@ -51,7 +56,7 @@ def apply_vertex_files(context: Context, edges: Edges, options: Mapping[str, obj
         edges.ends, edges.vertices = places.reshape(-1, 2).astype(np.uint32), used.tolist()
 
     def read() -> tuple[list[str], dict[str, str]]:
-        handle, table = copy_to_library(context, edges, Labels(), True, **options), ctypes.c_void_p()
+        handle, table = copy_to_library(context, edges, (Labels(), Labels()), True, **options), ctypes.c_void_p()
         worker.check(lib.gmine_graph_vertices, handle.graph, None, table)
         ids = list(map(str, Cells(table.value).column(0).tolist()))
         scratch = ctypes.create_string_buffer(SCRATCH_SIZE)

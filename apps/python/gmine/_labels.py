@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -58,14 +58,28 @@ class Labels:
         labels = _label_of_each_vertex(source, edges)
         if default is not None:
             labels = [default if is_missing(label) or label == "" else label for label in labels]
+        attribute = f" in the attribute {source!r}" if isinstance(source, str) else ""
+        self._encode(
+            labels, lambda v: f"the vertex {edges.vertices[v]!r} has no label{attribute}; default_label gives it one"
+        )
+
+    @classmethod
+    def of_edges(cls, edges: Edges | None, source: object) -> Labels:
+        labels = cls(source if isinstance(source, str) and source != "none" else None)
+        if edges is not None and edges.labels is not None:
+            labels._encode(
+                edges.labels,
+                lambda row: f"the edge {tuple(edges.vertices[end] for end in edges.ends[row])} has no label",
+            )
+        return labels
+
+    def _encode(self, labels: list[Any], describe_lack: Callable[[int], str]) -> None:
         codes = {label: code for code, label in enumerate(dict.fromkeys(labels))}
         self._codes = np.fromiter(map(codes.__getitem__, labels), np.uint32, len(labels))
         for label, code in codes.items():
             text = self._texts[label] = _text_of(label)
             if is_missing(label) or not text:
-                attribute = f" in the attribute {source!r}" if isinstance(source, str) else ""
-                vertex = edges.vertices[int(np.argmax(self._codes == code))]
-                raise ArgumentError(f"the vertex {vertex!r} has no label{attribute}; default_label gives it one")
+                raise ArgumentError(describe_lack(int(np.argmax(self._codes == code))))
             if self._by_text.setdefault(text, label) is not label:
                 raise ArgumentError(f"the labels {self._by_text[text]!r} and {label!r} differ, but print alike")
         self._strings = c_strings(list(self._by_text))
@@ -74,7 +88,7 @@ class Labels:
         return isinstance(label, Hashable) and label in self._texts
 
     def pointers(self) -> NDArray[np.uintp] | None:
-        """The address of each vertex's text, valid while this object lives."""
+        """The address of each vertex's or edge's text, valid while this object lives."""
         if self._codes is None:
             return None
         return np.frombuffer(bytes(self._strings), np.uintp).take(self._codes)
@@ -86,6 +100,6 @@ class Labels:
         return csv_row(self._texts.get(label) or _text_of(label) for label in as_list(labels))
 
     def tuples(self, rows: NDArray[Any]) -> NDArray[Any]:
-        """Turns the column `labels` into tuples of the caller's labels."""
+        """Turns a column of labels into tuples of the caller's labels."""
         read = (tuple(self._by_text.get(text, text) for text in row) for row in csv.reader(rows))
         return np.fromiter(read, object, len(rows))

@@ -32,6 +32,7 @@ class LoadOptions(TypedDict, total=False):
     keep: str | Sequence[str]
     label_column: str | int
     default_label: Hashable
+    edge_labels: str | int | Iterable[Hashable]
     copy: bool
 
 
@@ -94,8 +95,8 @@ def option_list(scope: str, keywords: Mapping[str, object]) -> list[str]:
             listed += [name] if value else []
         elif option and not option.value_name and value is not None:
             raise ArgumentError(f"{keyword} is True or False, not {value!r}")
-        elif keyword == "keep" and isinstance(value, (list, tuple)):
-            listed += [f"keep={condition}" for condition in value]
+        elif keyword in ("keep", "anchor") and isinstance(value, (list, tuple)):
+            listed += [f"{name}={item}" for item in value]
         elif value is not None:
             listed.append(f"{name}={value_text(value)}")
     return listed

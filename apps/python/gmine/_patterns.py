@@ -1,15 +1,17 @@
-"""Spells a pattern in the library's notation, and finds its labels."""
+"""Spells a pattern in the library's notation, and finds its labels and anchors."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ._edges import Edges, is_missing
 from ._errors import ArgumentError, warn
 from ._labels import Labels
+
+Anchors: TypeAlias = Mapping[Any, Any] | str | Sequence[str]
 
 
 def pattern_text(edges: Edges, directed: bool) -> str:
@@ -46,3 +48,27 @@ def own_labels(pattern: Edges, graph_labels: Labels, graph_is_labelled: bool) ->
     if any(map(is_missing, labels)):
         raise ArgumentError(f"some of the pattern's vertices have the attribute {name!r}, but not all")
     return labels
+
+
+def own_edge_labels(pattern: Edges, graph_labels: Labels) -> Sequence[Any] | None:
+    """The attribute that labels the graph's edges. An edge that lacks it may have any label."""
+    labels = pattern.edge_values().get(graph_labels.attribute or "")
+    return None if labels is None else ["*" if is_missing(label) else label for label in labels]
+
+
+def anchor_texts(anchors: Anchors, pattern: Sequence[Any] | None, graph: Sequence[Any] | None) -> list[str]:
+    """`pattern` and `graph` are the caller's vertices, where the library knows those only by their places."""
+
+    def spelt(vertex: object, vertices: Sequence[Any] | None, owner: str) -> object:
+        for place, own in enumerate(vertices or ()):
+            if (str(own) if isinstance(anchors, (str, list, tuple)) else own) == vertex:
+                return place
+        if vertices is not None:
+            raise ArgumentError(f"anchor: the {owner} has no vertex {vertex!r}")
+        return vertex
+
+    texts = [anchors] if isinstance(anchors, str) else anchors
+    if not isinstance(texts, Mapping) and not all(isinstance(text, str) and "=" in text for text in texts):
+        raise ArgumentError(f"anchor maps vertices of the pattern to those of the graph, as {{0: 'a'}}, not {anchors!r}")
+    pairs = texts.items() if isinstance(texts, Mapping) else [text.split("=", 1) for text in texts]
+    return [f"{spelt(own, pattern, 'pattern')}={spelt(vertex, graph, 'graph')}" for own, vertex in pairs]

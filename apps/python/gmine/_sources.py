@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ._edges import Edges, Vertices, from_array, from_pairs, from_tensor, is_instance, listed_vertices
+from ._edges import Edges, Vertices, as_list, from_array, from_pairs, from_tensor, is_instance, listed_vertices
 from ._errors import ArgumentError
 from ._graph_objects import from_igraph, from_networkx, from_sparse, is_symmetric
 from ._sides import listed_sides, separate_by_attribute, separate_columns
 from ._tables import ArrowTable, PandasTable, Selector, filter_edges, from_table
 
-ROW_OPTIONS = ("columns", "keep", "min_weight", "bipartite")
+ROW_OPTIONS = ("columns", "keep", "min_weight", "bipartite", "edge_labels")
 
 
 def _is_sparse(source: object) -> bool:
@@ -22,10 +22,10 @@ def _is_sparse(source: object) -> bool:
 
 
 def _from_weighted_rows(source: Any, vertices: Sequence[Any] | None) -> Edges:
-    """Each row is two ends and a weight."""
+    """Each row is two ends and a weight, which may serve as a label."""
     if isinstance(source, np.ndarray):
         if source.ndim != 2 or source.shape[1] != 3:
-            raise ArgumentError(f"keep and min_weight need an array of the shape (edges, 3), not {source.shape}")
+            raise ArgumentError(f"edges with a weight or label need an array of the shape (edges, 3), not {source.shape}")
         ends, weights = source[:, :2], source[:, 2].tolist()
         # The weights make floats of the ids.
         if (
@@ -38,7 +38,7 @@ def _from_weighted_rows(source: Any, vertices: Sequence[Any] | None) -> Edges:
     else:
         rows = list(source)
         if wrong := [row for row in rows if not isinstance(row, Sized) or isinstance(row, str) or len(row) != 3]:
-            raise ArgumentError(f"keep and min_weight need each edge as two ends and a weight, not {wrong[0]!r}")
+            raise ArgumentError(f"each edge must be two ends and a weight or label, not {wrong[0]!r}")
         edges, weights = from_pairs([tuple(row)[:2] for row in rows], vertices), [row[2] for row in rows]
     edges.edge_values = lambda: {"weight": weights}
     return edges
@@ -62,10 +62,41 @@ def _from_other(source: Any, vertices: Sequence[Any] | None, weighted: bool) -> 
     )
 
 
+def _named_labels(edges: Edges, name: object) -> list[Any]:
+    values = edges.edge_values()
+    key = "weight" if name in (3, "3", "label") and list(values) == ["weight"] else str(name)
+    if key not in values and len(edges.ends):
+        raise ArgumentError(f"edge_labels names {name!r}, but the edges have {list(values) or 'no values'}")
+    return list(values.get(key, ()))
+
+
+def _listed_labels(edges: Edges, listed: Any) -> list[Any]:
+    """There is one for each row that the caller gave."""
+    labels = as_list(listed)
+    places = np.arange(len(edges.ends)) if edges.places is None else edges.places
+    if len(labels) != len(places):
+        raise ArgumentError(f"there are {len(places)} edges, but {len(labels)} edge labels")
+    return [labels[row] for row in np.flatnonzero(places >= 0).tolist()]
+
+
 def read_edges(
     source: Any, select: Selector, vertices: Vertices | None = None, directed: bool | None = None, **options: object
 ) -> Edges:
     """The options are among ROW_OPTIONS."""
+    labels = options.pop("edge_labels", None)
+    if labels is None or isinstance(labels, (str, int)):
+        column = {} if labels in (None, "none") else {"edge_labels": labels}
+        return _read_rows(source, select, vertices, directed, {**options, **column})
+    if _is_sparse(source) or isinstance(labels, (set, frozenset, dict)) or not isinstance(labels, Iterable):
+        raise ArgumentError("edge_labels is the name of a column or attribute, or a label for each of a list of edges")
+    edges = _read_rows(source, select, vertices, directed, options)
+    edges.labels = _listed_labels(edges, labels)
+    return edges
+
+
+def _read_rows(
+    source: Any, select: Selector, vertices: Vertices | None, directed: bool | None, options: dict[str, object]
+) -> Edges:
     filters = "keep" in options or "min_weight" in options
     is_object = is_instance(source, "networkx", "Graph") or is_instance(source, "igraph", "Graph")
     is_matrix = _is_sparse(source) and len(source.shape) == 2
@@ -88,7 +119,9 @@ def read_edges(
     if is_object:
         edges = (from_networkx if is_instance(source, "networkx", "Graph") else from_igraph)(source, listed)
     else:
-        edges = _from_other(source, listed, filters)
+        edges = _from_other(source, listed, filters or "edge_labels" in options)
+    if "edge_labels" in options:
+        edges.labels = _named_labels(edges, options.pop("edge_labels"))
     if has_columns_apart:
         separate_columns(edges, listed_sides(source.shape) if is_matrix else sides)
         edges.vertices = [vertex for side in sides for vertex in side] if sides else edges.vertices

@@ -141,7 +141,12 @@ def from_table(
     filters = "keep" in options or "min_weight" in options
     count = len(table) if filters else _SAMPLE_ROWS
     text = _csv_text(table.names, (table.cells(column, count) for column in range(len(table.names))))
-    selection = _select(select, text, {**options, "columns": _chosen_columns(table.names, options.get("columns"))})
+    label = options.get("edge_labels")
+    chosen = {
+        "columns": _chosen_columns(table.names, options.get("columns")),
+        "edge_labels": table.names.index(label) + 1 if table.names.count(label) == 1 else label,
+    }
+    selection = _select(select, text, {**options, **chosen})
     rows = selection.column(0).astype(np.intp) if filters else None
     ends = []
     for column in (int(selection.report()[end]) - 1 for end in ("source", "target")):
@@ -175,6 +180,12 @@ def from_table(
     edges.ids_are_found = vertices is None and sides is None
     if options.get("bipartite"):
         separate_columns(edges, sides and [list(map(trimmed, side)) for side in sides])
+    if label is not None:
+        column = int(selection.report()["edge_labels"]) - 1
+        if column >= len(table.names):
+            raise ArgumentError(f"edge_labels names column {column + 1}, but the table has only {table.names}")
+        cells = table.cells(column, len(table))
+        edges.labels = [trimmed(cells[row]) for row in (range(len(table)) if rows is None else rows.tolist())]
     if rows is not None:
         edges.places = np.full(len(table), -1)
         edges.places[rows] = np.arange(len(rows))

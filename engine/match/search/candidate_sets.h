@@ -118,18 +118,6 @@ HOST_DEVICE void restore_candidates(const backtracker *b, const search_level *le
     worker->arena_used = level->arena_mark;
 }
 
-/* What can be reached from the role by constraints, without leaving `within`. */
-HOST_DEVICE role_set linked_closure(const backtracker *b, unsigned role, role_set within)
-{
-    role_set reached = role_bit(role);
-    for (role_set frontier = reached; frontier && within & ~reached;) {
-        role_set fresh = b->roles[lowest_one(frontier)].linked & within & ~reached;
-        frontier = (frontier & (frontier - 1)) | fresh;
-        reached |= fresh;
-    }
-    return reached;
-}
-
 /* 16 times the logarithm, nearly. */
 HOST_DEVICE uint32_t scaled_log2(uint32_t value)
 {
@@ -137,18 +125,8 @@ HOST_DEVICE uint32_t scaled_log2(uint32_t value)
     return 16 * whole + (uint32_t)(((uint64_t)value << 4 >> whole) & 15U);
 }
 
-/* How much placing the role does to take the others apart. */
-HOST_DEVICE unsigned merit_of(const backtracker *b, unsigned role, role_set open, role_set touched)
-{
-    role_set rest = open & ~role_bit(role);
-    role_set neighbours = b->roles[role].neighbours & rest;
-    bool cuts =
-        neighbours & (neighbours - 1) && neighbours & ~linked_closure(b, lowest_one(neighbours), rest);
-    return count_ones(neighbours) + count_ones(neighbours & touched) + cuts +
-           ((b->worker->sets[role].reach & rest & touched) != 0);
-}
-
-/* A role with one candidate, or else the fewest candidates for the most merit. Leaves come last. */
+/* A role with one candidate, or else the fewest candidates for the most open neighbours, of which those count
+ * twice that close a cycle. Leaves come last. */
 HOST_DEVICE unsigned choose_role(const backtracker *b, role_set open)
 {
     enum { PENALTY_OF_A_LEAF = 1 << 20 };
@@ -164,8 +142,9 @@ HOST_DEVICE unsigned choose_role(const backtracker *b, role_set open)
     uint32_t best_score = UINT32_MAX;
     FOR_EACH_ROLE (role, touched ? touched : open) {
         uint32_t score = 256 * scaled_log2(free_candidates(&b->worker->sets[role]));
-        score = b->roles[role].neighbours & open ? score / merit_of(b, role, open, touched)
-                                                 : score + PENALTY_OF_A_LEAF;
+        role_set narrowed = b->roles[role].neighbours & open;
+        score = narrowed ? score / (count_ones(narrowed) + count_ones(narrowed & touched))
+                         : score + PENALTY_OF_A_LEAF;
         best = score < best_score ? role : best;
         best_score = min_u32(score, best_score);
     }

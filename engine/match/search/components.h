@@ -4,6 +4,18 @@
 
 #include "engine/match/search/candidate_sets.h"
 
+/* What can be reached from the role by constraints, without leaving `within`. */
+HOST_DEVICE role_set linked_closure(const backtracker *b, unsigned role, role_set within)
+{
+    role_set reached = role_bit(role);
+    for (role_set frontier = reached; frontier && within & ~reached;) {
+        role_set fresh = b->roles[lowest_one(frontier)].linked & within & ~reached;
+        frontier = (frontier & (frontier - 1)) | fresh;
+        reached |= fresh;
+    }
+    return reached;
+}
+
 /* For two roles that each have a candidate of the other. */
 HOST_DEVICE bool may_collide(const backtracker *b, unsigned first, unsigned second)
 {

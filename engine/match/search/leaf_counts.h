@@ -86,7 +86,8 @@ HOST_DEVICE void count_shared_candidates(const backtracker *b, leaf_groups *grou
 HOST_DEVICE bool next_choice(const leaf_groups *groups, const uint8_t *most, unsigned held, uint8_t *digits,
                              uint32_t *state)
 {
-    for (uint32_t group = 0, stride = 1; group < groups->count; stride *= groups->sizes[group++] + 1U) {
+    for (uint32_t group = 0, stride = 1; group < min_u32(groups->count, MAX_LEAF_GROUPS);
+         stride *= groups->sizes[group++] + 1U) {
         if (digits[group] < most[group]) {
             digits[group]++;
             *state += stride;

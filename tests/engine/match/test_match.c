@@ -16,14 +16,36 @@ static match_rules rules_of(match_kind kind)
     return (match_rules){.induced = kind.induced, .directed = kind.directed, .labelled = kind.labelled};
 }
 
+typedef struct {
+    pattern_id pattern;
+    match_kind kind;
+    uint64_t limit;
+} small_request;
+
+/* Lists if there is a consumer, and otherwise counts. */
+static gmine_status run_request(const gmine_graph *graph, const small_request *small, match_consumer consume,
+                                void *state, match_result *result)
+{
+    static query_graph query;
+    query_of_pattern(&small->pattern, small->kind.directed, small->kind.labelled, &query);
+    query.induced = small->kind.induced;
+    match_request request = {.query = &query, .lists = consume != NULL, .limit = small->limit};
+    label_index by_label = {.graph = graph};
+    work_unit work = whole_work(graph->context);
+    gmine_status status = consume ? match_list(&by_label, &request, work, consume, state, result)
+                                  : match_count(&by_label, &request, work, result);
+    label_index_free(&by_label);
+    return status;
+}
+
 static count128 count_of(gmine_graph *graph, const pattern_id *pattern, match_kind kind)
 {
     match_result result;
-    expect_ok(graph->context, match_count(graph, &(match_request){.pattern = *pattern, .kind = kind},
-                                          whole_work(graph->context), &result));
+    expect_ok(graph->context,
+              run_request(graph, &(small_request){.pattern = *pattern, .kind = kind}, NULL, NULL, &result));
     uint64_t budget = graph->placement->settings.device_budget;
     assert_true(!budget || result.run.peak_device_bytes <= budget);
-    return result.count;
+    return big_value(&result.count);
 }
 
 /* A hash of the subgraph's set of arcs. */
@@ -38,7 +60,7 @@ static uint64_t subgraph_key(const pattern_id *pattern, const uint32_t *vertices
 
 typedef struct {
     const test_graph *graph;
-    const match_request *request;
+    const small_request *request;
     uint64_t *keys;
     uint64_t count, capacity;
     uint64_t wrong_rows;
@@ -64,16 +86,14 @@ static int compare_keys(const void *a, const void *b)
     return edge_compare(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-static void expect_listing(gmine_graph *built, const test_graph *graph, match_request request, uint64_t rows)
+static void expect_listing(gmine_graph *built, const test_graph *graph, small_request request, uint64_t rows)
 {
-    request.lists = true;
     listed list = {graph, &request, must_allocate(rows, sizeof(uint64_t)), 0, rows, 0};
     match_result result;
-    expect_ok(built->context,
-              match_list(built, &request, whole_work(built->context), check_rows, &list, &result));
+    expect_ok(built->context, run_request(built, &request, check_rows, &list, &result));
     expect_count("wrong rows", list.wrong_rows, 0);
     expect_count("rows", list.count, rows);
-    expect_count("rows reported", result.count, rows);
+    expect_count("rows reported", big_value(&result.count), rows);
     qsort(list.keys, rows, sizeof *list.keys, compare_keys);
     for (uint64_t i = 1; i < rows; i++) {
         assert_true(list.keys[i - 1] != list.keys[i]);
@@ -89,7 +109,7 @@ static uint64_t expect_brute_force(gmine_graph *built, const test_graph *graph, 
     pattern_text(pattern, kind.directed, text);
     uint64_t expected = brute_force_count(graph, pattern, rules_of(kind));
     expect_count(text, count_of(built, pattern, kind), expected);
-    expect_listing(built, graph, (match_request){.pattern = *pattern, .kind = kind}, expected);
+    expect_listing(built, graph, (small_request){.pattern = *pattern, .kind = kind}, expected);
     return expected;
 }
 
@@ -226,7 +246,7 @@ static void long_listings_pause_and_go_on(void **state)
 {
     test_graph graph = random_graph(on_gpu(state) ? 120 : 60, 0.5, 4);
     gmine_graph *built = load_test_graph(context_of(state), &graph, false);
-    match_request request = {.pattern = pattern_named("diamond")};
+    small_request request = {.pattern = pattern_named("diamond")};
     uint64_t diamonds = count_by_pairs(&graph).diamonds;
     expect_listing(built, &graph, request, diamonds);
     static const uint64_t limits[] = {1, 33, 5000};
@@ -260,7 +280,7 @@ static pattern_id star_of(unsigned size)
     return star;
 }
 
-static void counts_are_exact_to_128_bits_and_then_fail(void **state)
+static void counts_are_exact_past_128_bits(void **state)
 {
     test_graph graph = empty_graph(1);
     graph.leaves[0] = 1200000;
@@ -270,9 +290,10 @@ static void counts_are_exact_to_128_bits_and_then_fail(void **state)
     assert_string_equal(count_text(count_of(built, &star, (match_kind){0}), text),
                         "4147148160244799460000547999800000");
     match_result result;
-    assert_int_equal(
-        match_count(built, &(match_request){.pattern = star_of(8)}, whole_work(built->context), &result),
-        GMINE_ERROR_OVERFLOW);
+    assert_int_equal(run_request(built, &(small_request){.pattern = star_of(8)}, NULL, NULL, &result),
+                     GMINE_OK);
+    char digits[BIG_TEXT_SIZE];
+    assert_string_equal(big_text(&result.count, digits), "710936129914971126171985370924571600000");
     graph_free(built);
     test_graph_free(&graph);
 }
@@ -297,20 +318,17 @@ static void endless_jobs_stop_when_asked(void **state)
     test_graph graph = random_graph(600, 0.5, 5);
     gmine_graph *built = load_test_graph(context, &graph, false);
     uint64_t random = 5;
-    match_request request = {.kind.induced = true};
+    small_request request = {.kind.induced = true};
     request.pattern = pattern_within(&graph, MAX_PATTERN_SIZE, request.kind, &random);
     match_result result;
     unsigned calls = 0;
     context->on_progress = stop_while_matching;
     context->progress_user = &calls;
-    assert_int_equal(
-        context_end_call(context, match_count(built, &request, whole_work(built->context), &result)),
-        GMINE_CANCELLED);
+    assert_int_equal(context_end_call(context, run_request(built, &request, NULL, NULL, &result)),
+                     GMINE_CANCELLED);
     context->on_progress = NULL;
     calls = 0;
-    request.lists = true;
-    assert_int_equal(match_list(built, &request, whole_work(built->context), refuse_rows, &calls, &result),
-                     GMINE_ERROR_OUTPUT);
+    assert_int_equal(run_request(built, &request, refuse_rows, &calls, &result), GMINE_ERROR_OUTPUT);
     assert_int_equal(calls, 1);
     graph_free(built);
     test_graph_free(&graph);
@@ -324,13 +342,12 @@ static gmine_status ignore_rows(void *state, const uint32_t *slots, uint64_t row
 
 static gmine_status count_and_list(const gmine_graph *graph, count128 *digest)
 {
-    match_request request = {.pattern = pattern_named("house")};
+    small_request request = {.pattern = pattern_named("house")};
     match_result counted;
     match_result listing;
-    RETURN_IF_FAILED(match_count(graph, &request, whole_work(graph->context), &counted));
-    request.lists = true;
-    RETURN_IF_FAILED(match_list(graph, &request, whole_work(graph->context), ignore_rows, NULL, &listing));
-    *digest = counted.count << 32 | listing.count;
+    RETURN_IF_FAILED(run_request(graph, &request, NULL, NULL, &counted));
+    RETURN_IF_FAILED(run_request(graph, &request, ignore_rows, NULL, &listing));
+    *digest = big_value(&counted.count) << 32 | big_value(&listing.count);
     return GMINE_OK;
 }
 
@@ -349,7 +366,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(large_graphs_agree_with_pair_counts),
         cmocka_unit_test(long_listings_pause_and_go_on),
         cmocka_unit_test(graphs_too_small_have_no_copies),
-        cmocka_unit_test(counts_are_exact_to_128_bits_and_then_fail),
+        cmocka_unit_test(counts_are_exact_past_128_bits),
         cmocka_unit_test(endless_jobs_stop_when_asked),
         cmocka_unit_test(survives_faults),
     };
