@@ -107,7 +107,8 @@ static gmine_status take_gathered(pattern_reader *reader, const text_source *sou
     text_source part = source_of_text(source->context, source->name, (span){rows->text, rows->length});
     part.lines_read = rows->lines_before;
     edge_list_free(&reader->file);
-    draft_start(source->context, reader->source->directed, &reader->draft);
+    draft_start(source->context, reader->source->directed, reader->source->edge_labels != NULL,
+                &reader->draft);
     RETURN_IF_FAILED(read_labelled_graph(&part, &reader->options, &reader->file));
     rows->length = 0;
     return hand_over(reader, true);
@@ -229,7 +230,7 @@ static gmine_status read_shape(gmine_context *context, pattern_reader *reader)
     pattern_draft *draft = &reader->draft;
     query_graph *query = &draft->query;
     struct stat file;
-    draft_start(context, reader->source->directed, draft);
+    draft_start(context, reader->source->directed, reader->source->edge_labels != NULL, draft);
     RETURN_IF_FAILED(find_named_pattern(context, text, query->directed, query));
     if (query->size) {
         for (unsigned v = 0; v < query->size; v++) {

@@ -32,8 +32,9 @@ static gmine_status refuse(const pattern_draft *draft, const char *reason)
     return SET_ERROR(draft->context, GMINE_ERROR_ARGUMENT, "%s", reason);
 }
 
-void draft_start(gmine_context *context, bool directed, pattern_draft *draft)
+void draft_start(gmine_context *context, bool directed, bool keeps_repeats, pattern_draft *draft)
 {
+    draft->keeps_repeats = keeps_repeats;
     draft->context = context;
     draft->ids = NULL;
     draft->written_edges = 0;
@@ -54,6 +55,16 @@ gmine_status draft_add_vertex(pattern_draft *draft, uint64_t key, unsigned *vert
     return GMINE_OK;
 }
 
+static bool is_repeat(const query_graph *query, query_edge edge)
+{
+    for (const query_edge *old = query->edges; old < query->edges + query->edge_count; old++) {
+        if (old->from == edge.from && old->to == edge.to && old->forbidden == edge.forbidden) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static gmine_status add_edge(pattern_draft *draft, uint64_t from_key, uint64_t to_key, bool both_ways,
                              bool forbidden)
 {
@@ -65,12 +76,15 @@ static gmine_status add_edge(pattern_draft *draft, uint64_t from_key, uint64_t t
         return refuse(draft, "the pattern has a self-loop, which no graph here has");
     }
     for (unsigned from = 0; from <= (both_ways && query->directed); from++) {
+        query_edge edge = {forbidden ? ANY_LABEL : draft->written_edges, (uint8_t)ends[from],
+                           (uint8_t)ends[1 - from], forbidden};
+        if (!draft->keeps_repeats && is_repeat(query, edge)) {
+            continue;
+        }
         if (query->edge_count == MAX_QUERY_EDGES) {
             return refuse(draft, "the pattern is too large: it is written with more than 4096 edges");
         }
-        query->edges[query->edge_count++] =
-            (query_edge){forbidden ? ANY_LABEL : draft->written_edges, (uint8_t)ends[from],
-                         (uint8_t)ends[1 - from], forbidden};
+        query->edges[query->edge_count++] = edge;
     }
     draft->written_edges += !forbidden;
     return GMINE_OK;

@@ -16,9 +16,10 @@ typedef struct {
     uint64_t keys[MAX_QUERY_SIZE];
     const name_table *ids; /* Of the graph file whose slots the keys are; NULL for the notation. */
     uint32_t written_edges;
+    bool keeps_repeats; /* They may get different labels. */
 } pattern_draft;
 
-void draft_start(gmine_context *context, bool directed, pattern_draft *draft);
+void draft_start(gmine_context *context, bool directed, bool keeps_repeats, pattern_draft *draft);
 gmine_status draft_add_vertex(pattern_draft *draft, uint64_t key, unsigned *vertex);
 gmine_status draft_add_link(pattern_draft *draft, uint64_t from_key, uint64_t to_key, bool both_ways);
 

@@ -103,8 +103,10 @@ static void a_wrong_pattern_is_told_what_is_wrong(void **state)
         const char *pattern, *option, *reason;
     } cases[] = {
         {"0-1,2-3", NULL, "disconnected"},
-        {"0-1-2-3-4-5-6-7-8", NULL, "too large"},
-        {"12-cycle", NULL, "too large"},
+        {"0-1-2-3-4-5-6-7-8-9-10-11-12-a-b-c-d-e-f-g-h-i-j-k-l-m-n-o-p-q-r-s-t-u-v-w-x-y-z-"
+         "A-B-C-D-E-F-G-H-I-J-K-L-M-N-O-P-Q-R-S-T-U-V-W-X-Y-Z",
+         NULL, "more than 64 vertices"},
+        {"65-cycle", NULL, "too large"},
         {"0-1,1-", NULL, "malformed"},
         {"0-1,2", NULL, "malformed"},
         {"0-1,1-two", NULL, "\"two\""},

@@ -44,11 +44,15 @@ test_an_array_whose_rows_are_shifted_gets_a_warning() {
 }
 
 test_frequent_says_when_it_leaves_larger_patterns_out() {
-    seq 0 11 | awk '{ print $1, $1 + 1 }' >path.el
-    exits 0 gmine frequent path.el --vertex-labels <(seq 0 12 | sed 's/$/ a/') --min-support 1 --max-edges 8 --quiet
-    holds err "at most 8 vertices"
-    exits 0 gmine frequent path.el --vertex-labels <(seq 0 12 | sed 's/$/ a/') --min-support 1 --max-edges 7 --quiet
-    equals "$(cat err)" ""
+    seq 0 69 | awk '{ print $1, $1 + 1 }' >path.el
+    seq 0 70 | sed 's/$/ a/' >labels
+    exits 0 gmine frequent path.el --vertex-labels labels --min-support 1 --max-edges all --quiet
+    holds err "at most 64 vertices"
+    exits 0 gmine frequent path.el --vertex-labels labels --min-support 1 --max-edges 7
+    holds err "more than 7 edges are left out"
+    lacks err warning
+    exits 0 gmine frequent path.el --vertex-labels labels --min-support 70 --max-edges all
+    lacks err "left out"
 }
 
 test_bipartite_motifs_keep_the_sides() {
@@ -87,7 +91,7 @@ test_requests_stay_small() {
     equals "$(xargs <out)" "size count 3 45 4 11 5 2"
     holds err "left out"
     equals "$(gmine count-cliques karate.el --size 5-7 --quiet | xargs)" "size count 5 2 6 0 7 0"
-    yes 0-1 | head -c 2000000 | gzip >pattern.gz
+    yes 0-1 | head -c 20000000 | gzip >pattern.gz
     refuses "larger than the limit" gmine match karate.el --pattern pattern.gz
     printf '*Vertices 100000000\n*Edges\n1 2\n' >pattern.net
     refuses "too many" gmine match karate.el --pattern pattern.net

@@ -46,6 +46,7 @@ test_results_equal_one_process() {
     as_one_process "1 2 3 7" count-cliques social.el --size all
     as_one_process "2 7" count-patterns social.el
     as_one_process "3 7" match social.el --pattern house --set strategy=plan
+    as_one_process "2 7" match karate.el --pattern '0-1-2-3-4-5-6-7-8-0,0!-4' --anchor 0=1
     as_one_process "2 7" orbits social.el --size 5
     as_one_process "3 7" motifs karate.el --size 4 --samples 10
     as_one_process "3" count-cliques social.el --size 6

@@ -12,7 +12,7 @@
 enum { TEXT_SIZE = 512 };
 
 typedef struct {
-    _Alignas(8) char bytes[1024];
+    _Alignas(8) char bytes[2048];
     size_t length;
 } small_file;
 
@@ -27,6 +27,19 @@ static small_file read_small_file(const char *path)
     assert_int_equal(fclose(stream), 0);
     assert_in_range(file.length, 1, sizeof file.bytes - 1);
     return file;
+}
+
+static void describe_labels(const gmine_graph *graph, uint32_t from, uint32_t to, FILE *stream)
+{
+    const edge_label_table *table = &graph->edge_labels;
+    uint64_t edge = edge_number(host_csr(graph), from, to);
+    char digits[NAME_NUMBER_SIZE];
+    for (uint64_t i = table->starts[edge]; i < table->starts[edge + 1]; i++) {
+        if (!graph->facts.directed ||
+            arcs_of_item(table->items[i]) & (from < to ? ARC_FORWARD : ARC_BACKWARD)) {
+            (void)fprintf(stream, "[%s]", name_text(&table->names, label_of_item(table->items[i]), digits));
+        }
+    }
 }
 
 /* Each vertex in degree order as `id=label:neighbour,...`, less those that only point at it; then the
@@ -45,6 +58,9 @@ static void describe(const gmine_graph *graph, FILE *stream)
         for (uint64_t i = view->offsets[v]; i < view->offsets[v + 1]; i++) {
             if (!view->directions || view->directions[i] & ARC_FORWARD) {
                 (void)fprintf(stream, ">%s", gmine_graph_vertex_id(graph, view->neighbours[i], scratch));
+                if (graph->edge_labels.count) {
+                    describe_labels(graph, v, view->neighbours[i], stream);
+                }
             }
         }
         (void)fputc(' ', stream);
@@ -105,6 +121,11 @@ static const struct {
     {STORED("v1_names.gmg"), NULL,
      "max=élève>ada Zoë=staff>Li, Bo>ada Li, Bo=staff>Zoë>ada ada=guest>max>Zoë>Li, Bo "
      "rows 6 loops 0 repeats 2 arcs 0"},
+    {STORED("v2_edge_labels.gmg"), "directed",
+     "ada>bo[kin][work, paid] bo>ada[kin]>cy[élan] cy>ada[kin] rows 5 loops 0 repeats 1 arcs 4"},
+    {STORED("v2_edge_labels.gmg"), NULL,
+     "ada>bo[kin][work, paid]>cy[kin] bo>ada[kin][work, paid]>cy[élan] cy>ada[kin]>bo[élan] "
+     "rows 5 loops 0 repeats 2 arcs 0"},
 };
 
 static void released_files_stay_readable(void **state)
@@ -204,6 +225,51 @@ static void contradictions_are_refused_despite_right_checksums(void **state)
     assert_bytes_refused(*state, "a tie in the wrong order", &file, "not in order of degree");
 }
 
+static void version_2_is_checked_too(void **state)
+{
+    const small_file sound = read_small_file(STORED("v2_edge_labels.gmg"));
+    stored_header header;
+    stored_columns columns;
+    memcpy(&header, sound.bytes, sizeof header);
+    size_t start = stored_layout_of(&header, &(stored_columns){0}).starts[SECTION_COLUMNS];
+    memcpy(&columns, sound.bytes + start, sizeof columns);
+    stored_layout layout = stored_layout_of(&header, &columns);
+    for (size_t i = sizeof header; i < sound.length; i++) {
+        small_file file = sound;
+        file.bytes[i] ^= 4;
+        assert_bytes_refused(*state, "a changed bit", &file, "damaged");
+        file = sound;
+        file.length = i;
+        assert_bytes_refused(*state, "a cut", &file, "truncated");
+    }
+    static const struct {
+        stored_section section;
+        size_t offset, width;
+        uint64_t value;
+        const char *message;
+    } cases[] = {
+        {ITEM(EDGE_LABEL_STARTS, uint64_t, 1), 0, "has no label"},
+        {ITEM(EDGE_LABEL_STARTS, uint64_t, 1), 1000, "has no label"},
+        {ITEM(EDGE_LABEL_STARTS, uint64_t, 3), 3, "do not fill"},
+        {ITEM(EDGE_LABEL_ITEMS, uint32_t, 1), 3 << 2 | 1, "no names"},
+        {ITEM(EDGE_LABEL_ITEMS, uint32_t, 1), 1, "out of order"},
+        {ITEM(EDGE_LABEL_ITEMS, uint32_t, 0), 1, "direction disagree"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        small_file file = sound;
+        memcpy(file.bytes + layout.starts[cases[i].section] + cases[i].offset, &cases[i].value,
+               cases[i].width);
+        reseal(file.bytes, file.length);
+        assert_bytes_refused(*state, "a contradiction", &file, cases[i].message);
+    }
+    small_file later = sound;
+    columns.further[0] = 1;
+    columns.checksum = columns_checksum_of(&columns);
+    memcpy(later.bytes + start, &columns, sizeof columns);
+    reseal(later.bytes, later.length);
+    assert_bytes_refused(*state, "a further column", &later, "newer than this gmine");
+}
+
 static void a_declared_size_takes_no_memory_beyond_the_budget(void **state)
 {
     reading *test = *state;
@@ -281,6 +347,7 @@ int main(void)
         READING_TEST(every_cut_is_refused),
         READING_TEST(every_changed_byte_is_refused),
         READING_TEST(contradictions_are_refused_despite_right_checksums),
+        READING_TEST(version_2_is_checked_too),
         READING_TEST(a_declared_size_takes_no_memory_beyond_the_budget),
         READING_TEST(options_apply_or_are_refused),
         READING_TEST(only_a_stored_graph_may_be_named_so),

@@ -56,7 +56,7 @@ gmine_status cpu_advance_search(const gmine_graph *graph, const search_plan *pla
     return run_tasks(work, "searching", plan->worker_count, 1, serve_workers, &own);
 }
 
-static gmine_status search_words(task_claim *claim, void *round)
+ALWAYS_INLINE gmine_status search_words_body(task_claim *claim, void *round)
 {
     search_frame frames[MAX_QUERY_SIZE] = {0};
     uint32_t images[MAX_QUERY_SIZE];
@@ -68,6 +68,8 @@ static gmine_status search_words(task_claim *claim, void *round)
     }
     return GMINE_OK;
 }
+
+WITH_BEST_POPCOUNT(gmine_status, search_words, (task_claim * claim, void *round), (claim, round))
 
 gmine_status cpu_search_supports(const gmine_graph *graph, const support_round *plan, work_unit work,
                                  result_sink sink)

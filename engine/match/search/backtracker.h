@@ -20,24 +20,28 @@
 
 HOST_DEVICE search_frame *push_frame(backtracker *b, unsigned role, vertex_list list, role_set causes)
 {
-    search_frame frame = {list.items, 0, list.count, causes, role};
+    search_frame frame = {list.items, 0, list.count, causes, role, false};
     b->frames[b->depth] = frame;
     return &b->frames[b->depth++];
 }
 
-/* The frames already hold their roles. Candidates come from the shortest list among the placed neighbours. */
+/* The frames already hold their roles. Candidates come from the shortest list among the placed neighbours.
+ * Few are tried, so it is not searched for the end of the role's range. */
 HOST_DEVICE_INLINED void open_next_role(backtracker *b)
 {
     unsigned role = b->frames[b->depth].role;
     const search_role *own = &b->roles[role];
     vertex_list shortest = {NULL, UINT32_MAX};
+    unsigned placed_links = 0;
     for (const query_link *link = b->links + own->first_link; link < b->links + own->end_link; link++) {
         if (has_role(b->placed, link->other)) {
-            vertex_list list = linked_list(b, role, *link);
+            vertex_list list = layer_list(b->graph, b->images[link->other], link->layer);
             shortest = list.count < shortest.count ? list : shortest;
+            placed_links++;
         }
     }
-    (void)push_frame(b, role, shortest, own->linked & b->placed);
+    push_frame(b, role, list_from(shortest, own->range.first_vertex), own->linked & b->placed)->tests_links =
+        placed_links > 1;
 }
 
 /* The level keeps the key that it has. */
@@ -53,14 +57,20 @@ HOST_DEVICE search_frame *open_level(backtracker *b, role_set open, unsigned rol
     return push_frame(b, role, worker->sets[role].list, causes_of(b, role));
 }
 
+/* Twins are alike in all but their numbers, which an order compares. */
+HOST_DEVICE uint32_t end_of_twins(const backtracker *b, uint32_t level, uint32_t vertex)
+{
+    return b->graph->plays[vertex] & b->plan->ordered & b->worker->levels[level].open
+               ? vertex + 1
+               : b->graph->twin_ends[vertex];
+}
+
 /* Returns how many it passed. */
 HOST_DEVICE_INLINED uint32_t skip_twins(const backtracker *b, search_frame *frame, uint32_t vertex,
                                         search_goal goal)
 {
-    uint32_t end = b->graph->twin_ends[vertex];
-    /* Twins are alike in all but their numbers, which order compares. */
-    if (end == vertex + 1 || (goal != GOAL_SUPPORT && b->graph->plays[vertex] & b->plan->ordered &
-                                                          b->worker->levels[b->depth - 1].open)) {
+    uint32_t end = goal == GOAL_SUPPORT ? b->graph->twin_ends[vertex] : end_of_twins(b, b->depth - 1, vertex);
+    if (end == vertex + 1) {
         return 0;
     }
     uint32_t count =
@@ -173,8 +183,8 @@ HOST_DEVICE_INLINED void support_from_candidate(backtracker *b, const search_fra
 {
     const search_role *own = &b->roles[frame->role];
     bool fits = domain_has(b->bits.allowed, &own->range, vertex);
-    for (const query_link *link = b->links + own->first_link; fits && link < b->links + own->end_link;
-         link++) {
+    for (const query_link *link = b->links + own->first_link;
+         fits && frame->tests_links && link < b->links + own->end_link; link++) {
         if (has_role(b->placed, link->other)) {
             vertex_list list = layer_list(b->graph, b->images[link->other], link->layer);
             fits = (frame->items >= list.items && frame->items < list.items + list.count) ||
@@ -216,7 +226,9 @@ HOST_DEVICE_INLINED void backtrack_step(backtracker *b, search_goal goal)
         restore_candidates(b, level);
     }
     b->placed &= ~role_bit(frame->role);
-    if (frame->next == frame->end) {
+    const domain *range = &b->roles[frame->role].range;
+    if (frame->next == frame->end ||
+        (goal == GOAL_SUPPORT && frame->items[frame->next] - range->first_vertex >= range->vertex_count)) {
         close_frame(b, goal);
         return;
     }

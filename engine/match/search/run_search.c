@@ -46,6 +46,13 @@ static gmine_status send_query(running_search *s)
     return GMINE_OK;
 }
 
+static void size_cache(const running_search *s, uint64_t wanted, count_cache *cache)
+{
+    uint64_t most = min_u64(s->budget.most_cache_slots, job_bytes_left(s->graph) / 4 / sizeof(cache_slot));
+    cache->slot_count = 1U << bit_width(min_u64(wanted, most) / 2);
+    cache->most_refusals = cache->slot_count / (wanted < most ? 16 : 2);
+}
+
 /* As many as a quarter of the free memory serves. */
 static gmine_status hire_workers(running_search *s, uint64_t rows_wanted)
 {
@@ -64,27 +71,30 @@ static gmine_status hire_workers(running_search *s, uint64_t rows_wanted)
     uint64_t workers = plan->worker_count = (uint32_t)min_u64(s->budget.workers, max_u64(1, affordable));
     plan->row_limit =
         (uint32_t)min_u64(rows_wanted, max_u64(1, min_u64(MOST_LISTED_VERTICES, bytes / 16) / plan->size));
-    const job_array arrays[] = {JOB_ARRAY(plan->control, 1), JOB_ARRAY(plan->workers, workers),
+    size_cache(s, plan->goal == GOAL_COUNT ? s->budget.first_cache_slots : 1, &plan->cache);
+    const job_array arrays[] = {JOB_ARRAY(plan->control, 1),
+                                JOB_ARRAY(plan->workers, workers),
                                 JOB_ARRAY(plan->idle_workers, divide_up(workers, 32)),
-                                JOB_ARRAY(plan->terms, workers * plan->terms_each)};
-    RETURN_IF_FAILED(job_memory_allocate(&s->workers, s->work, arrays, ARRAY_LENGTH(arrays)));
-    RETURN_IF_FAILED(
-        job_memory_reserve(&s->workers, JOB_ARRAY(plan->scratch, workers * plan->scratch_bytes)));
-    return rows_wanted ? job_memory_reserve(&s->workers,
-                                            JOB_ARRAY(plan->rows, (plan->row_limit + workers) * plan->size))
-                       : GMINE_OK;
+                                JOB_ARRAY(plan->terms, workers * plan->terms_each),
+                                JOB_ARRAY(plan->cache.slots, plan->cache.slot_count),
+                                JOB_ARRAY(plan->rows, (plan->row_limit + workers) * plan->size),
+                                JOB_ARRAY(plan->scratch, workers * plan->scratch_bytes)};
+    /* Most of the scratch is never used. On the host, pages that are left alone cost nothing. */
+    size_t count = ARRAY_LENGTH(arrays) - !ON_GPU(s->graph);
+    RETURN_IF_FAILED(job_memory_allocate(&s->workers, s->work, arrays, count));
+    return count < ARRAY_LENGTH(arrays) ? job_memory_reserve(&s->workers, arrays[count]) : GMINE_OK;
 }
 
-/* A cache cannot forget one count, so a full one is replaced by a larger, or emptied. */
+/* A cache cannot forget one count, so a full one is replaced by a larger, or by an empty one. */
 static gmine_status renew_cache(running_search *s)
 {
     count_cache *cache = &s->plan.cache;
+    uint32_t old_count = cache->slot_count;
+    if (cache->most_refusals >= old_count / 2) {
+        return job_clear(s->graph, cache->slots, old_count * sizeof *cache->slots);
+    }
     job_memory_free(&s->cache);
-    uint64_t wanted =
-        cache->slot_count ? (uint64_t)CACHE_GROWTH * cache->slot_count : s->budget.first_cache_slots;
-    uint64_t most = min_u64(s->budget.most_cache_slots, job_bytes_left(s->graph) / 2 / sizeof(cache_slot));
-    cache->slot_count = 1U << bit_width(min_u64(wanted, most) / 2);
-    cache->most_refusals = cache->slot_count / (wanted < most ? 16 : 2);
+    size_cache(s, (uint64_t)CACHE_GROWTH * old_count, cache);
     return job_memory_allocate(&s->cache, s->work, &JOB_ARRAY(cache->slots, cache->slot_count), 1);
 }
 
@@ -120,7 +130,7 @@ static gmine_status run_launches(running_search *s, result_sink sink)
     TRY(send_query(s));
     TRY(hire_workers(s, sink.embeddings_wanted));
     TRY(plan->goal == GOAL_COUNT
-            ? renew_cache(s)
+            ? GMINE_OK
             : HOST_ALLOCATE(s->work.context, rows,
                             ((uint64_t)plan->row_limit + plan->worker_count) * plan->size));
     while (!control.has_finished && !s->moves) {

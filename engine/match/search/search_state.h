@@ -43,6 +43,7 @@ typedef struct {
     uint32_t next, end;
     role_set conflict; /* The failing set so far; NO_FAILING_SET once there may have been a match. */
     uint32_t role;
+    bool tests_links; /* The candidates do not yet keep all constraints. */
 } search_frame;
 
 #define NO_FAILING_SET UINT64_MAX

@@ -160,10 +160,26 @@ HOST_DEVICE void send_mail(const backtracker *b, search_worker *other, role_set 
     SHARED_STORE(other->has_mail, 1);
 }
 
+/* The first place after this one where the candidates may be cut. Twins are counted at once, so they stay
+ * together. */
+HOST_DEVICE uint32_t cut_after(const backtracker *b, uint32_t level, uint32_t place)
+{
+    const search_frame *frame = &b->frames[level];
+    uint32_t vertex = frame->items[place];
+    uint32_t end = b->plan->goal == GOAL_COUNT ? end_of_twins(b, level, vertex) : vertex + 1;
+    return place + lower_bound_in_list(frame->items + place, min_u32(frame->end - place, end - vertex), end);
+}
+
 /* The top level keeps a candidate for itself. */
+HOST_DEVICE uint32_t first_spare_candidate(const backtracker *b, uint32_t level)
+{
+    const search_frame *frame = &b->frames[level];
+    return level + 1 == b->depth && frame->next < frame->end ? cut_after(b, level, frame->next) : frame->next;
+}
+
 HOST_DEVICE bool has_spare_candidates(const backtracker *b, uint32_t level)
 {
-    return b->frames[level].end - b->frames[level].next > (level + 1 == b->depth);
+    return first_spare_candidate(b, level) < b->frames[level].end;
 }
 
 HOST_DEVICE bool has_spare_part(const backtracker *b, uint32_t level)
@@ -177,11 +193,8 @@ HOST_DEVICE bool give_candidates(const backtracker *b, uint32_t level)
     search_frame *frame = &b->frames[level];
     search_worker *other = claim_worker(b, level);
     if (other) {
-        uint32_t middle = frame->next + (frame->end - frame->next) / 2;
-        /* Twins are counted at once, so they stay together if they can. */
-        uint32_t cut = middle + lower_bound_in_list(frame->items + middle, frame->end - middle,
-                                                    b->graph->twin_ends[frame->items[middle - 1]]);
-        cut = cut < frame->end ? cut : middle;
+        uint32_t cut = cut_after(b, level, frame->next + (frame->end - frame->next - 1) / 2);
+        cut = cut < frame->end ? cut : first_spare_candidate(b, level);
         other->mail.first_vertex = frame->items[cut];
         other->mail.end_vertex = frame->items[frame->end - 1] + 1;
         frame->end = cut;

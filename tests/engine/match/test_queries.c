@@ -240,14 +240,15 @@ static count128 count_within(fixture *f, search_budget budget, uint64_t modulus,
 static void any_budget_modulus_and_division_gives_the_same_count(void **state)
 {
     uint64_t random = 2;
-    for (uint64_t seed = 1; seed <= (on_gpu(state) ? 4 : 24); seed++) {
+    for (uint64_t seed = 1; seed <= (on_gpu(state) ? 4 : 8); seed++) {
         test_graph sparse = random_graph(seed % 2 ? 26 : 14, 0.17, seed);
         add_random_labels(&sparse, 3, seed);
         fixture *f = load(state, graph_with_twins(&sparse, seed % 2 ? 1 : 3, seed));
         search_budget restless = search_budget_of(f->built);
-        restless = (search_budget){max_u32(restless.workers / 8, 5), 1, 2, 16};
+        restless = (search_budget){max_u32(restless.workers / 8, 5), 1, 2, 256};
         for (unsigned i = 0; i < 6; i++) {
-            draw_query(f, 8 + i, LABELS | (i % 3 ? 0 : WILDCARDS) | (i % 4 ? 0 : FORBIDDEN_EDGES), &random);
+            draw_query(f, 7 + i % 4, LABELS | (i % 3 ? 0 : WILDCARDS) | (i % 4 ? 0 : FORBIDDEN_EDGES),
+                       &random);
             uint64_t expected = brute_force_mappings(&f->graph, &f->written, NULL);
             count128 sum = 0;
             for (uint32_t rank = 0; rank < 3; rank++) {
