@@ -15,18 +15,20 @@ const command_definition commands[] = {
      "  gmine count-cliques graph.el --size 5\n"
      "  gmine count-cliques graph.el --size all\n"},
     {"match", RUNS_JOB, "count or list the copies of one pattern",
-     "Counts or lists the copies of one connected pattern of up to 8 vertices, each\n"
+     "Counts or lists the copies of a connected pattern of up to 64 vertices, each\n"
      "subgraph once. Subgraphs are non-induced unless --induced is given.\n",
      "  gmine match graph.el --pattern house\n"
-     "  gmine match graph.el --pattern 0-1,1-2,2-3,3-0 --induced --list --limit 10\n"},
+     "  gmine match graph.el --pattern 0-1,1-2,2-3,3-0 --induced --list --limit 10\n"
+     "  gmine match graph.lg --pattern '0-1,1-2,0!-2' --pattern-labels 'A,*,B'\n"
+     "  gmine match graph.lg --pattern queries.lg --mappings\n"},
     {"orbits", RUNS_JOB, "count the graphlet orbits of every vertex or edge",
      "Counts, for every vertex or edge, the induced graphlets that hold it in each position.\n"
      "Columns are numbered as in ORCA.\n",
      "  gmine orbits graph.el\n"
      "  gmine orbits graph.el --size 5 --edges --format npy --output orbits.npy\n"},
     {"frequent", RUNS_JOB, "find the labelled patterns that occur often",
-     "Finds every connected vertex-labelled pattern whose minimum-image support\n"
-     "reaches --min-support, and prints them level by level with exact supports.\n",
+     "Finds every connected labelled pattern whose minimum-image support\n"
+     "reaches --min-support, and prints them by their edges, with exact supports.\n",
      "  gmine frequent graph.lg --min-support 100\n"
      "  gmine frequent graph.el --vertex-labels types.tsv --min-support 50\n"},
     {"motifs", RUNS_JOB, "find the patterns that occur more than by chance",

@@ -259,14 +259,14 @@ GMINE_API gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned mi
 GMINE_API gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                             const char *const *options, gmine_table **counts);
 
-/** Counts the copies of one connected pattern of up to 8 vertices, each subgraph once. Subgraphs are
+/** Counts the copies of a connected pattern of up to 64 vertices, each subgraph once. Subgraphs are
  * non-induced unless the option "induced" is given.
  *
  * @param pattern      A name such as "house", edges such as "0-1,1-2", arcs such as "0>1,1>2", or a file.
- * @param options      "induced", "directed" and "pattern-labels".
- * @param[out] counts  One row: `pattern count`.
- * @retval GMINE_ERROR_ARGUMENT  The pattern is malformed, disconnected or too large, or an option or the
- *                               setting `strategy` does not apply. Otherwise it fails as
+ * @param options      "induced", "directed", "mappings", "anchor", "pattern-labels", "pattern-edge-labels".
+ * @param[out] counts  One row: `pattern count`; or for each query of a file of several, with `query` too.
+ * @retval GMINE_ERROR_ARGUMENT  The pattern is malformed, disconnected, too large or contradictory, or an
+ *                               option or the setting `strategy` does not apply. Otherwise it fails as
  *                               gmine_count_patterns() does.
  */
 GMINE_API gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const char *const *options,
@@ -287,13 +287,14 @@ GMINE_API gmine_status gmine_list_matches(const gmine_graph *graph, const char *
                                           const char *const *options, gmine_rows_callback callback,
                                           void *user, gmine_table **summary);
 
-/** Finds every connected vertex-labelled pattern whose support reaches min_support. Support is the minimum
+/** Finds every connected labelled pattern whose support reaches min_support. Support is the minimum
  * image: over the pattern's vertices, the fewest distinct graph vertices that play one of them in a
  * non-induced embedding. Fails as gmine_count_patterns() does, and with GMINE_ERROR_ARGUMENT for a graph with
  * no labels.
  *
- * @param options        "max-edges", which is 3 by default. Patterns have at most 8 vertices.
- * @param[out] patterns  Columns `edges pattern labels support`, by rising edges.
+ * @param options        "directed", and "max-edges", 3 by default. Patterns have at most 64 vertices.
+ * @param[out] patterns  Columns `edges pattern labels support`, by rising edges; with edge labels in the
+ *                       graph, `edge_labels` too.
  */
 GMINE_API gmine_status gmine_find_frequent(const gmine_graph *graph, uint64_t min_support,
                                            const char *const *options, gmine_table **patterns);
