@@ -195,7 +195,7 @@ static bool parse_support(const char *text, const char *const *choices, void *fi
     double percent = 0;
     const char *rest = scan_real(text, &percent);
     if (rest && !strcmp(rest + strspn(rest, " "), "%") && percent > 0 && percent <= 100) {
-        support.billionths = max_u64(1, (uint64_t)llround(percent * (WHOLE_SHARE / 100.0)));
+        support.billionths = max_u64(1, (uint64_t)llround(percent * ((double)WHOLE_SHARE / 100)));
     } else if (!parse_positive(text, choices, &support.count)) {
         return false;
     }

@@ -29,9 +29,11 @@ HOST_DEVICE role_set first_roles(unsigned count)
 }
 
 /* Visits the members of the set as it was at the start, from the lowest. `break` does not leave it. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that it declares. */
 #define FOR_EACH_ROLE(role, set)                                                                             \
     for (role_set role##_left = (set); role##_left; role##_left &= role##_left - 1)                          \
         for (unsigned role = lowest_one(role##_left), role##_once = 1; role##_once; role##_once = 0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* An edge, or in a directed query an arc. It has no padding, so that edges compare and hash as bytes. */
 typedef struct {

@@ -367,7 +367,7 @@ class Graph:
             "pattern": text,
             "pattern_labels": self._labels.row(labels),
             "pattern_edge_labels": self._edge_labels.row(edge_labels),
-            "anchor": anchor_texts(anchor or {}, own_vertices, self._edges and self._edges.vertices),
+            "anchor": anchor_texts(anchor or {}, own_vertices, self._edges.vertices if self._edges else None),
             "directed": directed,
             **switches,
         }

@@ -69,6 +69,8 @@ def anchor_texts(anchors: Anchors, pattern: Sequence[Any] | None, graph: Sequenc
 
     texts = [anchors] if isinstance(anchors, str) else anchors
     if not isinstance(texts, Mapping) and not all(isinstance(text, str) and "=" in text for text in texts):
-        raise ArgumentError(f"anchor maps vertices of the pattern to those of the graph, as {{0: 'a'}}, not {anchors!r}")
+        raise ArgumentError(
+            f"anchor maps vertices of the pattern to those of the graph, as {{0: 'a'}}, not {anchors!r}"
+        )
     pairs = texts.items() if isinstance(texts, Mapping) else [text.split("=", 1) for text in texts]
     return [f"{spelt(own, pattern, 'pattern')}={spelt(vertex, graph, 'graph')}" for own, vertex in pairs]

@@ -25,7 +25,9 @@ def _from_weighted_rows(source: Any, vertices: Sequence[Any] | None) -> Edges:
     """Each row is two ends and a weight, which may serve as a label."""
     if isinstance(source, np.ndarray):
         if source.ndim != 2 or source.shape[1] != 3:
-            raise ArgumentError(f"edges with a weight or label need an array of the shape (edges, 3), not {source.shape}")
+            raise ArgumentError(
+                f"edges with a weight or label need an array of the shape (edges, 3), not {source.shape}"
+            )
         ends, weights = source[:, :2], source[:, 2].tolist()
         # The weights make floats of the ids.
         if (

@@ -8,8 +8,6 @@
 #include "engine/runtime/host_memory.h"
 #include "prims/host_sort.h"
 
-enum { VERTICES_PER_THREAD = 1 << 11 };
-
 typedef struct {
     uint64_t list_hash, twin_hash;
     uint64_t entry_count;
@@ -248,8 +246,8 @@ static gmine_status build(builder *b, work_unit work)
     *b->built = (host_candidates){0};
     TRY(HOST_ALLOCATE(context, b->numbers, b->by_label->lists.vertex_count));
     TRY(HOST_ALLOCATE(context, b->summaries, b->count));
-    TRY(run_tasks(work, stage, b->count, VERTICES_PER_THREAD, hash_lists, b));
-    TRY(run_tasks(work, stage, b->count, VERTICES_PER_THREAD, hash_twins, b));
+    TRY(run_tasks(work, stage, b->count, vertices_per_thread(b->count), hash_lists, b));
+    TRY(run_tasks(work, stage, b->count, vertices_per_thread(b->count), hash_twins, b));
     TRY(chain_alike(b));
     TRY(HOST_ALLOCATE(context, b->built->origins, b->count));
     TRY(HOST_ALLOCATE(context, graph->offsets, (uint64_t)b->count + 1));
@@ -258,7 +256,7 @@ static gmine_status build(builder *b, work_unit work)
     number_vertices(b);
     TRY(HOST_ALLOCATE(context, graph->neighbours, graph->entry_count));
     TRY(has_one_layer(b->layers) ? GMINE_OK : HOST_ALLOCATE(context, graph->layers, graph->entry_count));
-    TRY(run_tasks(work, stage, b->count, VERTICES_PER_THREAD, fill_lists, b));
+    TRY(run_tasks(work, stage, b->count, vertices_per_thread(b->count), fill_lists, b));
     for (uint32_t number = b->count; number--;) {
         graph->twin_ends[number] = is_twin_of_next(b, number) ? graph->twin_ends[number + 1] : number + 1;
         b->built->twin_classes += graph->twin_ends[number] == number + 1;

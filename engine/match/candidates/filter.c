@@ -5,10 +5,11 @@
 #include "engine/runtime/cpu/tasks.h"
 #include "engine/runtime/host_memory.h"
 
-enum { VERTICES_PER_THREAD = 1 << 11, MAX_DEMANDS = MAX_QUERY_SIZE / 2 + 1 };
+enum { MAX_DEMANDS = MAX_QUERY_SIZE / 2 + 1 };
 
 /* What `marks` holds for a vertex. */
-enum { UNMARKED, QUEUED, CHANGED, ON_FIRST_SIDE = 1, ON_SECOND_SIDE = 2 };
+enum { UNMARKED, QUEUED, CHANGED };
+enum { ON_FIRST_SIDE = 1, ON_SECOND_SIDE };
 
 typedef struct {
     const label_index *by_label;
@@ -307,8 +308,8 @@ static bool candidates_have_odd_cycle(const filter *f)
 static gmine_status run_filter(filter *f, work_unit work)
 {
     for (queue_all(f); f->queued;) {
-        RETURN_IF_FAILED(
-            run_tasks(work, "filtering the candidates", f->queued, VERTICES_PER_THREAD, check_queued, f));
+        RETURN_IF_FAILED(run_tasks(work, "filtering the candidates", f->queued,
+                                   vertices_per_thread(f->queued), check_queued, f));
         queue_neighbours_of_changed(f);
         if (!f->queued) {
             reserve_sole_candidates(f);

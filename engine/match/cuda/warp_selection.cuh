@@ -24,7 +24,7 @@ __device__ T *pointer_of_first_lane(T *pointer)
 
 __device__ inline uint64_t union_of_lanes(uint64_t bits)
 {
-    for (unsigned distance = warp_size / 2; distance; distance /= 2) {
+    for (int distance = warp_size / 2; distance; distance /= 2) {
         bits |= __shfl_xor_sync(all_lanes, bits, distance);
     }
     return bits;

@@ -31,12 +31,12 @@ HOST_DEVICE_INLINED void open_next_role(backtracker *b)
 {
     unsigned role = b->frames[b->depth].role;
     const search_role *own = &b->roles[role];
-    vertex_list shortest = {NULL, UINT32_MAX};
+    vertex_list shortest = {b->graph->neighbours, 0};
     unsigned placed_links = 0;
     for (const query_link *link = b->links + own->first_link; link < b->links + own->end_link; link++) {
         if (has_role(b->placed, link->other)) {
             vertex_list list = layer_list(b->graph, b->images[link->other], link->layer);
-            shortest = list.count < shortest.count ? list : shortest;
+            shortest = !placed_links || list.count < shortest.count ? list : shortest;
             placed_links++;
         }
     }

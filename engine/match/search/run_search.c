@@ -136,7 +136,7 @@ static gmine_status run_launches(running_search *s, result_sink sink)
     while (!control.has_finished && !s->moves) {
         TRY(advance_search(s->graph, plan, s->work, sink));
         TRY(job_to_host(s->graph, &control, plan->control, sizeof control));
-        TRY(control.row_count ? pass_rows(s, control.row_count, rows, sink) : GMINE_OK);
+        TRY(rows && control.row_count ? pass_rows(s, control.row_count, rows, sink) : GMINE_OK);
         if (!control.has_finished) {
             TRY(consider_moving(s, control.row_count != 0));
             TRY(control.cache_refusals > plan->cache.most_refusals ? renew_cache(s) : GMINE_OK);
