@@ -1,8 +1,9 @@
 /* Counts a component that has no constraint inside: the ways to give its roles different candidates.
  *
- * By inclusion and exclusion, that is the sum over the partitions of the roles, of the product over each
- * block B of (-1)^(|B|-1) (|B|-1)! times the number of candidates that all of B share. Roles with the same
- * candidates form a group, and the table has a state for each choice of how many to take from each group. */
+ * Roles with the same candidates form a group, and one or two groups have a short formula. For more,
+ * inclusion and exclusion give a sum over the partitions of the roles: of the product, over each block B, of
+ * (-1)^(|B|-1) (|B|-1)! times the candidates that all of B share. The table has a state for each choice of
+ * how many to take from each group. */
 #pragma once
 
 #include "engine/match/search/candidate_sets.h"
@@ -49,7 +50,7 @@ HOST_DEVICE bool group_leaves(const backtracker *b, role_set leaves, leaf_groups
     for (unsigned group = 0; group < groups->count; group++) {
         groups->states *= groups->sizes[group] + 1U;
     }
-    return groups->states <= MAX_LEAF_STATES;
+    return groups->count <= 2 || groups->states <= MAX_LEAF_STATES;
 }
 
 /* In rising order, each set of groups comes soon after the one without its lowest, whose list is still there.
@@ -148,6 +149,33 @@ HOST_DEVICE count128 sum_over_partitions(const backtracker *b, const leaf_groups
     return table[groups->states - 1];
 }
 
+/* The ways to give `roles` different candidates among so many. */
+HOST_DEVICE count128 arrangements(uint64_t modulus, uint32_t choices, unsigned roles)
+{
+    count128 count = 1;
+    for (unsigned i = 0; i < roles && count; i++) {
+        count = product_modulo(modulus, count, choices - i);
+    }
+    return count;
+}
+
+/* By how many of the first group's roles take a candidate that the second has too. */
+HOST_DEVICE count128 count_two_groups(uint64_t modulus, const leaf_groups *groups)
+{
+    uint32_t both = groups->shared[3];
+    unsigned size = groups->sizes[0];
+    count128 sum = 0;
+    for (unsigned taking = 0; taking <= min_u32(size, both); taking++) {
+        count128 ways = product_modulo(modulus, count_choose(size, min_u32(taking, size - taking)),
+                                       arrangements(modulus, both, taking));
+        ways = product_modulo(modulus, ways, arrangements(modulus, groups->shared[1] - both, size - taking));
+        ways = product_modulo(modulus, ways,
+                              arrangements(modulus, groups->shared[2] - taking, groups->sizes[1]));
+        sum = sum_modulo(modulus, sum, ways);
+    }
+    return sum;
+}
+
 /* Returns false if the roles must be placed after all. */
 HOST_DEVICE bool count_leaves(const backtracker *b, role_set component, count128 *count)
 {
@@ -164,17 +192,13 @@ HOST_DEVICE bool count_leaves(const backtracker *b, role_set component, count128
     if (!group_leaves(b, component, &groups)) {
         return false;
     }
+    count_shared_candidates(b, &groups);
     if (groups.count == 1) {
-        uint32_t free = free_candidates(&sets[groups.roles[0]]);
-        *count = 1;
-        for (unsigned i = 0; i < groups.sizes[0] && *count; i++) {
-            *count = product_modulo(modulus, *count, free - i);
-        }
-    } else if (modulus || bits < 128) {
-        count_shared_candidates(b, &groups);
-        *count = sum_over_partitions(b, &groups);
+        *count = arrangements(modulus, groups.shared[1], groups.sizes[0]);
+    } else if (groups.count == 2) {
+        *count = count_two_groups(modulus, &groups);
     } else {
-        *count = COUNT_OVERFLOW;
+        *count = modulus || bits < 128 ? sum_over_partitions(b, &groups) : COUNT_OVERFLOW;
     }
     return true;
 }

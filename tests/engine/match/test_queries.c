@@ -328,6 +328,30 @@ static void counts_have_any_number_of_digits(void **state)
     unload(f);
 }
 
+/* A triangle of hubs shares 60 neighbours, and they have 20, 25 and 30 of their own. */
+static void leaves_of_three_hubs_pass_128_bits(void **state)
+{
+    test_graph hubs = empty_graph(63);
+    for (uint32_t hub = 0; hub < 3; hub++) {
+        hubs.leaves[hub] = 20 + 5 * hub;
+        for (uint32_t v = hub + 1; v < hubs.size; v++) {
+            add_arc(&hubs, hub, v);
+        }
+    }
+    fixture *f = load(state, hubs);
+    make_tree(f, 3, in_path);
+    query_add_edge(&f->written, 0, 2, ANY_LABEL);
+    for (unsigned hub = 0; hub < 3; hub++) {
+        f->written.anchors[hub] = hub;
+        for (unsigned leaf = 0; leaf < 8; leaf++) {
+            query_add_edge(&f->written, hub, query_add_vertex(&f->written, ANY_LABEL), ANY_LABEL);
+        }
+    }
+    translate(f);
+    expect_digits(count_of(f, false), "19469805000921705734828838397125");
+    unload(f);
+}
+
 /* Trying every path would take years. */
 static void an_absent_pattern_is_found_out_at_once(void **state)
 {
@@ -417,6 +441,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(every_combination_of_constraints),
         cmocka_unit_test(any_budget_modulus_and_division_gives_the_same_count),
         cmocka_unit_test(counts_have_any_number_of_digits),
+        cmocka_unit_test(leaves_of_three_hubs_pass_128_bits),
         cmocka_unit_test(an_absent_pattern_is_found_out_at_once),
         cmocka_unit_test(long_listings_pause_and_go_on),
         cmocka_unit_test(an_endless_search_stops_when_asked),
