@@ -23,7 +23,7 @@ typedef struct {
 /* Zeroed arrays in one block, because taking a block from a GPU is slow. */
 gmine_status job_memory_allocate(job_memory *memory, work_unit work, const job_array *arrays, size_t count);
 
-/* One array that the job writes before it reads, and may use little of. It is not touched. */
+/* One array of which the job may use little. It is not touched, so only on the host is it zeroed. */
 gmine_status job_memory_reserve(job_memory *memory, job_array array);
 
 /* Replaces the pointer to a host array with one to a copy on the GPU; on the CPU it changes nothing. An array

@@ -16,7 +16,7 @@ search_budget cpu_search_budget(const gmine_graph *graph)
     return (search_budget){.workers = context_threads(graph->context),
                            .steps_per_turn = 128,
                            .first_cache_slots = 1 << 9,
-                           .most_cache_slots = 1 << 20};
+                           .most_cache_slots = 1 << 21};
 }
 
 ALWAYS_INLINE turn_outcome turn_of_body(backtracker *b)

@@ -97,7 +97,7 @@ search_budget cuda_search_budget(const gmine_graph *graph)
 {
     constexpr uint32_t steps_per_turn = 8;
     return {graph->placement->cuda->device.description.multiprocessors * workers_per_multiprocessor,
-            steps_per_turn, 1U << 17, 1U << 23};
+            steps_per_turn, 1U << 20, 1U << 24};
 }
 
 gmine_status cuda_advance_search(const gmine_graph *graph, const search_plan *plan, work_unit work,

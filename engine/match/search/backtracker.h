@@ -114,7 +114,7 @@ HOST_DEVICE void open_component(backtracker *b, role_set component)
     if (cache_find(&b->plan->cache, key, &count)) {
         take_count(b, count);
     } else if (count_leaves(b, component, &count)) {
-        remember_count(b->plan, key, count);
+        remember_count(b, key, count);
         take_count(b, count);
     } else {
         (void)open_level(b, component, choose_role(b, component));
@@ -205,7 +205,7 @@ HOST_DEVICE_INLINED void close_frame(backtracker *b, search_goal goal)
     b->depth--;
     if (goal == GOAL_COUNT) {
         const search_level *level = &b->worker->levels[b->depth];
-        remember_count(b->plan, &level->key, level->sum);
+        remember_count(b, &level->key, level->sum);
         take_count(b, level->sum);
     } else if (b->depth) {
         take_failing_set(b, b->frames[b->depth].conflict, goal);

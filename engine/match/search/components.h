@@ -78,10 +78,11 @@ HOST_DEVICE void key_of_component(const backtracker *b, role_set component, cach
     make_key(component, vertices, count, key);
 }
 
-HOST_DEVICE void remember_count(const search_plan *plan, const cache_key *key, count128 count)
+HOST_DEVICE void remember_count(const backtracker *b, const cache_key *key, count128 count)
 {
-    if (key->words[0] && !cache_add(&plan->cache, key, count) &&
-        atomic_add_u32(&plan->control->cache_refusals, 1) == plan->cache.most_refusals) {
+    const search_plan *plan = b->plan;
+    if (key->words[0] &&
+        !cache_add(&plan->cache, &plan->control->cache_words, &b->worker->room, key, count)) {
         SHARED_STORE(plan->control->pauses, 1);
     }
 }

@@ -1,18 +1,16 @@
 /* The counts of components that have been met before, for all workers.
  *
- * It needs no lock and no fence: a slot has one writer, who writes each word once and never as 0. A reader
- * who finds a 0 has just missed. Keys are compared whole, so a count is never another's. */
+ * Entries lie end to end, and a hash table holds their places. It needs no lock and no fence: an entry has
+ * one writer, who writes each word once and never as 0. A reader who finds a 0 has just missed. Keys are
+ * compared whole, so a count is never another's. */
 #pragma once
 
 #include "prims/count128.h"
 
-enum {
-    KEY_WORDS = 13,
-    KEY_VERTICES = 2 * (KEY_WORDS - 2),
-    VALUE_WORDS = 3,
-    VALUE_WORD_BITS = 43,
-    CACHE_PROBES = 4
-};
+enum { KEY_WORDS = 13, KEY_VERTICES = 2 * (KEY_WORDS - 2), CACHE_PROBES = 8, WORDS_PER_SLOT = 4 };
+
+/* A count takes up to 3 words, each with a bit that is always set, and one that says if more follow. */
+enum { VALUE_WORDS = 3, VALUE_WORD_BITS = 62 };
 
 /* A hash with the number of words in its low bits, the component, and then vertices in pairs, each plus 1. If
  * the first word is 0, there is no key. */
@@ -21,15 +19,17 @@ typedef struct {
 } cache_key;
 
 typedef struct {
-    cache_key key;
-    uint64_t value[VALUE_WORDS];
-} cache_slot;
-
-typedef struct {
-    cache_slot *slots;
-    uint32_t slot_count;    /* A power of 2. */
-    uint32_t most_refusals; /* Then the host renews it. */
+    uint64_t *slots;     /* The low half of a key's first word, and then the place of its entry. */
+    uint64_t *words;     /* WORDS_PER_SLOT for each slot. An entry is the rest of a key, and its count. */
+    uint32_t slot_count; /* A power of 2. */
 } count_cache;
+
+/* The words that one worker may fill. It takes many at once, so that workers seldom meet. */
+typedef struct {
+    uint32_t next, end;
+} cache_room;
+
+enum { ROOM_WORDS = 64 };
 
 HOST_DEVICE unsigned key_length(const cache_key *key)
 {
@@ -48,22 +48,22 @@ HOST_DEVICE void make_key(uint64_t component, const uint32_t *vertices, unsigned
     key->words[0] = mix_bits(hash) << 4 | length;
 }
 
-HOST_DEVICE cache_slot *probed_slot(const count_cache *cache, const cache_key *key, unsigned probe)
+HOST_DEVICE uint64_t *probed_slot(const count_cache *cache, const cache_key *key, unsigned probe)
 {
     return &cache->slots[((key->words[0] >> 32) + probe) & (cache->slot_count - 1)];
 }
 
-HOST_DEVICE bool read_slot(const cache_slot *slot, const cache_key *key, count128 *count)
+HOST_DEVICE bool read_entry(const uint64_t *entry, const cache_key *key, count128 *count)
 {
     bool is_whole = true;
     for (unsigned i = 1; i < key_length(key); i++) {
-        is_whole &= SHARED_LOAD(slot->key.words[i]) == key->words[i];
+        is_whole &= SHARED_LOAD(entry[i - 1]) == key->words[i];
     }
     *count = 0;
-    for (unsigned i = VALUE_WORDS; i--;) {
-        uint64_t word = SHARED_LOAD(slot->value[i]);
-        is_whole &= word != 0;
-        *count = *count << VALUE_WORD_BITS | word >> 1;
+    for (uint64_t i = 0, word = 2; is_whole && word & 2; i++) {
+        word = SHARED_LOAD(entry[key_length(key) - 1 + i]);
+        is_whole = word != 0;
+        *count |= (count128)(word >> 2) << VALUE_WORD_BITS * i;
     }
     return is_whole;
 }
@@ -71,34 +71,43 @@ HOST_DEVICE bool read_slot(const cache_slot *slot, const cache_key *key, count12
 HOST_DEVICE bool cache_find(const count_cache *cache, const cache_key *key, count128 *count)
 {
     for (unsigned probe = 0; key->words[0] && probe < CACHE_PROBES; probe++) {
-        const cache_slot *slot = probed_slot(cache, key, probe);
-        uint64_t first = SHARED_LOAD(slot->key.words[0]);
-        if (!first || first == key->words[0]) {
-            return first && read_slot(slot, key, count);
+        uint64_t slot = SHARED_LOAD(*probed_slot(cache, key, probe));
+        if (!slot || slot >> 32 == (uint32_t)key->words[0]) {
+            return slot && read_entry(cache->words + (uint32_t)slot, key, count);
         }
     }
     return false;
 }
 
-/* Returns false if there was no room. */
-HOST_DEVICE bool cache_add(const count_cache *cache, const cache_key *key, count128 count)
+/* Returns false once the cache is full. `used` counts the words that workers have taken. */
+HOST_DEVICE bool cache_add(const count_cache *cache, uint32_t *used, cache_room *room, const cache_key *key,
+                           count128 count)
 {
-    for (unsigned probe = 0; probe < CACHE_PROBES; probe++) {
-        cache_slot *slot = probed_slot(cache, key, probe);
-        uint64_t first = SHARED_LOAD(slot->key.words[0]);
-        if (first == key->words[0]) {
-            return true;
+    uint32_t capacity = WORDS_PER_SLOT * cache->slot_count;
+    if (room->end - room->next < key_length(key) + VALUE_WORDS) {
+        uint32_t first = SHARED_LOAD(*used) < capacity ? atomic_add_u32(used, ROOM_WORDS) : capacity;
+        if (first + ROOM_WORDS > capacity) {
+            return false;
         }
-        if (!first && atomic_claim_u64(&slot->key.words[0], key->words[0])) {
-            for (unsigned i = 1; i < key_length(key); i++) {
-                SHARED_STORE(slot->key.words[i], key->words[i]);
-            }
-            for (unsigned i = 0; i < VALUE_WORDS; i++, count >>= VALUE_WORD_BITS) {
-                SHARED_STORE(slot->value[i],
-                             ((uint64_t)count & (((uint64_t)1 << VALUE_WORD_BITS) - 1)) << 1 | 1);
-            }
-            return true;
+        room->next = first;
+        room->end = first + ROOM_WORDS;
+    }
+    uint64_t own = key->words[0] << 32 | room->next;
+    for (unsigned i = 1; i < key_length(key); i++, room->next++) {
+        SHARED_STORE(cache->words[room->next], key->words[i]);
+    }
+    do {
+        uint64_t low = (uint64_t)count << 2;
+        count >>= VALUE_WORD_BITS;
+        SHARED_STORE(cache->words[room->next], low | (count ? 3 : 1));
+        room->next++;
+    } while (count);
+    for (unsigned probe = 0; probe < CACHE_PROBES; probe++) {
+        uint64_t *slot = probed_slot(cache, key, probe);
+        uint64_t other = SHARED_LOAD(*slot);
+        if (other ? other >> 32 == own >> 32 : atomic_claim_u64(slot, own)) {
+            break;
         }
     }
-    return false;
+    return true;
 }

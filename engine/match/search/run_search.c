@@ -8,7 +8,7 @@
 #include "prims/timer.h"
 
 enum {
-    CACHE_GROWTH = 8,
+    CACHE_GROWTH = 16,
     MOST_LISTED_VERTICES = 1 << 20,
     MOST_SCRATCH_BYTES = 1 << 30,
     SCRATCH_ALIGNMENT = 128
@@ -46,11 +46,14 @@ static gmine_status send_query(running_search *s)
     return GMINE_OK;
 }
 
-static void size_cache(const running_search *s, uint64_t wanted, count_cache *cache)
+static const uint64_t bytes_per_slot = (1 + WORDS_PER_SLOT) * sizeof(uint64_t);
+
+/* It has room for every worker, so that a launch gets somewhere. */
+static uint32_t cache_slots(const running_search *s, uint64_t wanted)
 {
-    uint64_t most = min_u64(s->budget.most_cache_slots, job_bytes_left(s->graph) / 4 / sizeof(cache_slot));
-    cache->slot_count = 1U << bit_width(min_u64(wanted, most) / 2);
-    cache->most_refusals = cache->slot_count / (wanted < most ? 16 : 2);
+    uint64_t most = min_u64(s->budget.most_cache_slots, job_bytes_left(s->graph) / 4 / bytes_per_slot);
+    uint64_t least = 2 * (uint64_t)s->plan.worker_count * ROOM_WORDS / WORDS_PER_SLOT;
+    return 1U << bit_width(max_u64(min_u64(wanted, most), least) / 2);
 }
 
 /* As many as a quarter of the free memory serves. */
@@ -71,14 +74,16 @@ static gmine_status hire_workers(running_search *s, uint64_t rows_wanted)
     uint64_t workers = plan->worker_count = (uint32_t)min_u64(s->budget.workers, max_u64(1, affordable));
     plan->row_limit =
         (uint32_t)min_u64(rows_wanted, max_u64(1, min_u64(MOST_LISTED_VERTICES, bytes / 16) / plan->size));
-    size_cache(s, plan->goal == GOAL_COUNT ? s->budget.first_cache_slots : 1, &plan->cache);
-    const job_array arrays[] = {JOB_ARRAY(plan->control, 1),
-                                JOB_ARRAY(plan->workers, workers),
-                                JOB_ARRAY(plan->idle_workers, divide_up(workers, 32)),
-                                JOB_ARRAY(plan->terms, workers * plan->terms_each),
-                                JOB_ARRAY(plan->cache.slots, plan->cache.slot_count),
-                                JOB_ARRAY(plan->rows, (plan->row_limit + workers) * plan->size),
-                                JOB_ARRAY(plan->scratch, workers * plan->scratch_bytes)};
+    plan->cache.slot_count = plan->goal == GOAL_COUNT ? cache_slots(s, s->budget.first_cache_slots) : 0;
+    const job_array arrays[] = {
+        JOB_ARRAY(plan->control, 1),
+        JOB_ARRAY(plan->workers, workers),
+        JOB_ARRAY(plan->idle_workers, divide_up(workers, 32)),
+        JOB_ARRAY(plan->terms, workers * plan->terms_each),
+        JOB_ARRAY(plan->cache.slots, plan->cache.slot_count),
+        JOB_ARRAY(plan->cache.words, (uint64_t)WORDS_PER_SLOT * plan->cache.slot_count),
+        JOB_ARRAY(plan->rows, (plan->row_limit + workers) * plan->size),
+        JOB_ARRAY(plan->scratch, workers * plan->scratch_bytes)};
     /* Most of the scratch is never used. On the host, pages that are left alone cost nothing. */
     size_t count = ARRAY_LENGTH(arrays) - !ON_GPU(s->graph);
     RETURN_IF_FAILED(job_memory_allocate(&s->workers, s->work, arrays, count));
@@ -89,13 +94,17 @@ static gmine_status hire_workers(running_search *s, uint64_t rows_wanted)
 static gmine_status renew_cache(running_search *s)
 {
     count_cache *cache = &s->plan.cache;
-    uint32_t old_count = cache->slot_count;
-    if (cache->most_refusals >= old_count / 2) {
-        return job_clear(s->graph, cache->slots, old_count * sizeof *cache->slots);
+    uint32_t count = cache_slots(s, (uint64_t)CACHE_GROWTH * cache->slot_count);
+    uint64_t words = (uint64_t)WORDS_PER_SLOT * max_u32(count, cache->slot_count);
+    if (count <= cache->slot_count) {
+        RETURN_IF_FAILED(job_clear(s->graph, cache->slots, cache->slot_count * sizeof *cache->slots));
+        return job_clear(s->graph, cache->words, words * sizeof *cache->words);
     }
     job_memory_free(&s->cache);
-    size_cache(s, (uint64_t)CACHE_GROWTH * old_count, cache);
-    return job_memory_allocate(&s->cache, s->work, &JOB_ARRAY(cache->slots, cache->slot_count), 1);
+    cache->slot_count = count;
+    RETURN_IF_FAILED(job_memory_allocate(&s->cache, s->work, &JOB_ARRAY(cache->slots, count), 1));
+    RETURN_IF_FAILED(job_memory_reserve(&s->cache, JOB_ARRAY(cache->words, words)));
+    return ON_GPU(s->graph) ? job_clear(s->graph, cache->words, words * sizeof *cache->words) : GMINE_OK;
 }
 
 static gmine_status pass_rows(const running_search *s, uint64_t row_count, uint32_t *rows, result_sink sink)
@@ -139,9 +148,11 @@ static gmine_status run_launches(running_search *s, result_sink sink)
         TRY(rows && control.row_count ? pass_rows(s, control.row_count, rows, sink) : GMINE_OK);
         if (!control.has_finished) {
             TRY(consider_moving(s, control.row_count != 0));
-            TRY(control.cache_refusals > plan->cache.most_refusals ? renew_cache(s) : GMINE_OK);
-            TRY(job_from_host(s->graph, s->work, plan->control, &(search_control){.has_begun = 1},
-                              sizeof control));
+            bool is_full =
+                plan->goal == GOAL_COUNT && control.cache_words >= WORDS_PER_SLOT * plan->cache.slot_count;
+            TRY(is_full ? renew_cache(s) : GMINE_OK);
+            search_control next = {.has_begun = 1, .cache_words = is_full ? 0 : control.cache_words};
+            TRY(job_from_host(s->graph, s->work, plan->control, &next, sizeof next));
         }
     }
     if (sink.counts) {

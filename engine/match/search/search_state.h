@@ -97,6 +97,7 @@ typedef struct {
     uint32_t term, next_own_term;
     sharing_stage stage;
     uint32_t turns;
+    cache_room room;
     bool is_busy, is_waiting, must_leave;
     search_task mail;
     uint32_t has_mail;
@@ -110,7 +111,7 @@ typedef struct {
     uint32_t running; /* The workers in this launch that have a task. */
     uint32_t pauses;  /* The host is needed: for the rows, or for a larger cache. */
     uint32_t row_count;
-    uint32_t cache_refusals;
+    uint32_t cache_words;
 } search_control;
 
 enum { MAX_LEAF_GROUPS = 6, MAX_LEAF_STATES = 1024 };

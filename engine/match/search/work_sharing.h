@@ -63,7 +63,7 @@ HOST_DEVICE void finish_task(const backtracker *b)
         count = term->value;
         index = term->parent;
         if (!SHARED_LOAD(term->is_partial)) {
-            remember_count(plan, &term->key, count);
+            remember_count(b, &term->key, count);
         }
         memory_fence();
         SHARED_STORE(term->is_used, 0);
@@ -286,6 +286,7 @@ HOST_DEVICE backtracker enter_search(const search_plan *plan, uint64_t index)
                      (uint32_t *)(scratch + plan->arena_offset)};
     worker->turns = 0;
     worker->must_leave = false;
+    worker->room.end = worker->room.next;
     if (worker->is_busy) {
         atomic_add_u32(&plan->control->running, 1);
     } else if (!SHARED_LOAD(plan->control->has_begun) && atomic_claim_u64(&plan->control->has_begun, 1)) {
