@@ -107,12 +107,12 @@ HOST_DEVICE count128 weight_of_blocks(uint64_t modulus, const leaf_groups *group
 {
     unsigned chosen = 0;
     unsigned size = 0;
-    for (unsigned group = 0; group < groups->count; group++) {
+    for (unsigned group = 0; group < MAX_LEAF_GROUPS; group++) {
         chosen |= (unsigned)(block[group] != 0) << group;
         size += block[group];
     }
     count128 weight = groups->shared[chosen];
-    for (unsigned group = 0; weight && group < groups->count; group++) {
+    for (unsigned group = 0; weight && group < min_u32(groups->count, MAX_LEAF_GROUPS); group++) {
         unsigned fixed = group == held;
         if (block[group] > fixed && block[group] < roles[group]) {
             weight =
