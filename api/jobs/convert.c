@@ -10,18 +10,15 @@
 static gmine_status store(FILE *stream, const void *stored_graph)
 {
     const gmine_graph *graph = stored_graph;
-    if (!ON_GPU(graph)) {
-        return write_stored_graph(graph, host_csr(graph), stream);
-    }
     csr_view lists = {0};
     gmine_status status = GMINE_OK;
-    TRY(require_reachable_gpu(graph->context));
-    TRY(host_lists_copy(graph,
-                        WITH_NEIGHBOURS | WITH_OUT_NEIGHBOURS | (graph->facts.directed ? WITH_DIRECTIONS : 0),
-                        &lists));
+    TRY(ON_GPU(graph) ? require_reachable_gpu(graph->context) : GMINE_OK);
+    TRY(host_lists_borrow(
+        graph, WITH_NEIGHBOURS | WITH_OUT_NEIGHBOURS | (graph->facts.directed ? WITH_DIRECTIONS : 0),
+        &lists));
     TRY(write_stored_graph(graph, &lists, stream));
 done:
-    host_lists_free(&lists);
+    host_lists_return(graph, &lists);
     return status;
 }
 

@@ -88,7 +88,7 @@ typedef struct {
 /* A small pattern with no constraints but labels is shown as a census would show it. */
 static void write_counted_pattern(const query_graph *query, char text[QUERY_TEXT_SIZE])
 {
-    if (query->size <= MAX_PATTERN_SIZE && query_is_unconstrained(query)) {
+    if (suits_plans(query)) {
         pattern_id pattern = pattern_of_query(query);
         pattern = pattern_canonical(&pattern);
         pattern_text(&pattern, query->directed, text);

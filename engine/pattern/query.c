@@ -130,7 +130,13 @@ bool query_is_connected(const query_graph *query)
 {
     role_set neighbours[MAX_QUERY_SIZE];
     query_neighbours(query, neighbours);
-    return query->size && reachable_roles(neighbours, 1, UINT64_MAX) == first_roles(query->size);
+    role_set reached = query->size != 0;
+    for (role_set frontier = reached; frontier;) {
+        role_set fresh = neighbours[lowest_one(frontier)] & ~reached;
+        frontier = (frontier & (frontier - 1)) | fresh;
+        reached |= fresh;
+    }
+    return reached && reached == first_roles(query->size);
 }
 
 static unsigned count_wildcards(const query_graph *query)

@@ -75,18 +75,6 @@ uint64_t query_hash(const query_graph *query);
 /* By the edges that are required, whatever their direction. */
 void query_neighbours(const query_graph *query, role_set neighbours[MAX_QUERY_SIZE]);
 
-/* What can be reached from `start` without leaving `within`. */
-HOST_DEVICE role_set reachable_roles(const role_set *neighbours, role_set start, role_set within)
-{
-    role_set reached = start;
-    for (role_set frontier = start; frontier;) {
-        role_set fresh = neighbours[lowest_one(frontier)] & within & ~reached;
-        frontier = (frontier & (frontier - 1)) | fresh;
-        reached |= fresh;
-    }
-    return reached;
-}
-
 bool query_is_connected(const query_graph *query);
 bool query_has_labels(const query_graph *query);
 bool query_has_edge_labels(const query_graph *query);

@@ -212,13 +212,18 @@ class Graph:
 
         `anchor` maps vertices of the pattern to those of the graph.
         """
-        options = self._match_options(
-            pattern, pattern_labels, pattern_edge_labels, anchor, directed, induced=induced, mappings=mappings
+        table = self.match_table(
+            pattern,
+            induced=induced,
+            pattern_labels=pattern_labels,
+            pattern_edge_labels=pattern_edge_labels,
+            anchor=anchor,
+            mappings=mappings,
+            directed=directed,
         )
-        counts = self._run("match", **options).column(1)
-        if len(counts) > 1:
-            raise ArgumentError(f"the file holds {len(counts)} queries; match_table() gives a row for each")
-        return int(counts[0])
+        if len(table) > 1:
+            raise ArgumentError(f"the file holds {len(table)} queries; match_table() gives a row for each")
+        return int(table[0]["count"])
 
     @takes_options("match")
     def match_table(

@@ -52,10 +52,12 @@ static gmine_status mark_images(void *user, const flat_rows *rows, const device_
         uint8_t order[MAX_QUERY_SIZE];
         query_graph pattern;
         pattern_of_row(c, rows, row, order, &pattern);
-        RETURN_IF_FAILED(query_set_find(&c->images.patterns, &pattern) != NO_ROW
-                             ? GMINE_OK
-                             : domain_store_add(context, &c->images, c->by_label, &pattern));
-        const domain *domains = domains_of(&c->images, query_set_find(&c->images.patterns, &pattern));
+        uint64_t known = query_set_find(&c->images.patterns, &pattern);
+        if (known == NO_ROW) {
+            known = c->images.patterns.row_count;
+            RETURN_IF_FAILED(domain_store_add(context, &c->images, c->by_label, &pattern));
+        }
+        const domain *domains = domains_of(&c->images, known);
         for (unsigned v = 0; v < pattern.size; v++) {
             domain_add(c->images.bits, &domains[v], c->places[rows->vertices[row * rows->width + order[v]]]);
         }

@@ -71,12 +71,9 @@ static gmine_status list_by_plan(running_match *match, listing *list, bool *has_
             return status;
         }
     }
-    listing ordered = *list;
-    ordered.order = plan.order;
-    gmine_status status =
-        *has_listed ? run_plans(graph, &batch, match->job.work, sink_into(&ordered)) : GMINE_OK;
-    list->row_count = ordered.row_count;
-    list->rows_left = ordered.rows_left;
+    list->order = plan.order;
+    gmine_status status = *has_listed ? run_plans(graph, &batch, match->job.work, sink_into(list)) : GMINE_OK;
+    list->order = NULL;
     return status;
 }
 

@@ -21,6 +21,12 @@ typedef struct {
     run_report run;
 } match_result;
 
+/* Whether a pattern_id says all that the query does. */
+static inline bool suits_plans(const query_graph *query)
+{
+    return query->size <= MAX_PATTERN_SIZE && query_is_unconstrained(query);
+}
+
 /* Checks what can be checked without a graph, so that a wrong request fails before a long load. */
 gmine_status match_check(gmine_context *context, const match_request *request);
 

@@ -18,11 +18,6 @@ typedef struct {
 gmine_status match_begin(label_index *by_label, const match_request *request, work_unit work,
                          match_result *result, running_match *match);
 
-static inline bool suits_plans(const query_graph *query)
-{
-    return query->size <= MAX_PATTERN_SIZE && query_is_unconstrained(query);
-}
-
 static inline match_kind kind_of_query(const query_graph *query)
 {
     return (match_kind){

@@ -170,9 +170,7 @@ static void number_vertices(const builder *b)
 
 static int compare_words(const void *first, const void *second)
 {
-    uint64_t a = *(const uint64_t *)first;
-    uint64_t b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
+    return edge_compare(*(const packed_edge *)first, *(const packed_edge *)second);
 }
 
 /* `keys` has room for the list. */

@@ -4,6 +4,7 @@
 
 #include "engine/runtime/cpu/tasks.h"
 #include "engine/runtime/host_memory.h"
+#include "prims/atomics.h"
 
 enum { MAX_DEMANDS = MAX_QUERY_SIZE / 2 + 1 };
 
@@ -103,7 +104,7 @@ static void admit_by_label_and_degree(const filter *f)
 /* Other threads may be lowering it. Whatever they lower is looked at again in the next round. */
 static role_set played_by(const filter *f, uint32_t vertex)
 {
-    return __atomic_load_n(&f->found->plays[vertex], __ATOMIC_RELAXED);
+    return SHARED_LOAD(f->found->plays[vertex]);
 }
 
 static bool meets_demand(const filter *f, uint32_t vertex, role_set demand)
@@ -171,7 +172,7 @@ static gmine_status check_queued(task_claim *claim, void *job)
         role_set before = played_by(f, vertex);
         role_set after = roles_still_played(f, vertex, before);
         if (after != before) {
-            __atomic_store_n(&f->found->plays[vertex], after, __ATOMIC_RELAXED);
+            SHARED_STORE(f->found->plays[vertex], after);
         }
         f->marks[vertex] = after == before ? UNMARKED : CHANGED;
     }

@@ -7,6 +7,7 @@
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/host_memory.h"
 #include "tests/support/brute_force.h"
+#include "tests/support/distinct_keys.h"
 #include "tests/support/faults.h"
 #include "tests/support/scratch_budgets.h"
 #include "tests/support/setups.h"
@@ -81,11 +82,6 @@ static gmine_status check_rows(void *state, const uint32_t *slots, uint64_t row_
     return GMINE_OK;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return edge_compare(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static void expect_listing(gmine_graph *built, const test_graph *graph, small_request request, uint64_t rows)
 {
     listed list = {graph, &request, must_allocate(rows, sizeof(uint64_t)), 0, rows, 0};
@@ -94,10 +90,7 @@ static void expect_listing(gmine_graph *built, const test_graph *graph, small_re
     expect_count("wrong rows", list.wrong_rows, 0);
     expect_count("rows", list.count, rows);
     expect_count("rows reported", big_value(&result.count), rows);
-    qsort(list.keys, rows, sizeof *list.keys, compare_keys);
-    for (uint64_t i = 1; i < rows; i++) {
-        assert_true(list.keys[i - 1] != list.keys[i]);
-    }
+    expect_distinct(list.keys, rows);
     free(list.keys);
 }
 

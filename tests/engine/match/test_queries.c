@@ -4,6 +4,7 @@
 #include "engine/jobs/match/match.h"
 #include "engine/match/search/run_search.h"
 #include "engine/runtime/host_memory.h"
+#include "tests/support/distinct_keys.h"
 #include "tests/support/faults.h"
 #include "tests/support/query_brute_force.h"
 #include "tests/support/setups.h"
@@ -154,11 +155,6 @@ static gmine_status check_rows(void *state, const uint32_t *slots, uint64_t row_
     return GMINE_OK;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return edge_compare(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static void expect_listing(fixture *f, automorphism_list automorphisms, match_request request, uint64_t rows)
 {
     gmine_context *context = f->built->context;
@@ -168,10 +164,7 @@ static void expect_listing(fixture *f, automorphism_list automorphisms, match_re
     expect_ok(context, match_list(&f->by_label, &request, whole_work(context), check_rows, &list, &result));
     assert_false(list.is_wrong);
     expect_count("rows", list.count, rows);
-    qsort(list.keys, rows, sizeof *list.keys, compare_keys);
-    for (uint64_t i = 1; i < rows; i++) {
-        assert_true(list.keys[i - 1] != list.keys[i]);
-    }
+    expect_distinct(list.keys, rows);
     free(list.keys);
 }
 
