@@ -44,7 +44,7 @@ gmine_status gmine_expansion_aggregate(gmine_expansion *expansion, gmine_table *
     REQUIRE(context, counts);
     running_job job;
     pattern_tally tally = {0};
-    census_result census;
+    census_result census = {0};
     gmine_status status = GMINE_OK;
     TRY(run(expansion, &expansion->program, &job, &tally));
     TRY(census_finish(&job, STRATEGY_EXPAND, &tally, &census));

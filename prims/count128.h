@@ -98,6 +98,12 @@ HOST_DEVICE bool count_add_to_word(uint64_t *word, uint64_t amount)
     return amount && atomic_add_u64(word, amount) + amount < amount;
 }
 
+/* Adds to a count in two words, modulo 2^128, so that an amount may be negative. */
+HOST_DEVICE void count_wrapping_add(uint64_t *low, uint64_t *high, count128 amount)
+{
+    (void)count_add_to_word(high, (uint64_t)(amount >> 64) + count_add_to_word(low, (uint64_t)amount));
+}
+
 HOST_DEVICE void count_atomic_add(count_total *total, count128 amount)
 {
     bool low_carry = count_add_to_word(&total->words[0], (uint64_t)amount);

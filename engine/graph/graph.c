@@ -1,5 +1,7 @@
 #include "engine/graph/graph.h"
 
+#include <math.h>
+
 #include "engine/runtime/host_memory.h"
 
 gmine_status graph_allocate(gmine_context *context, gmine_graph **graph)
@@ -13,6 +15,16 @@ gmine_status graph_allocate(gmine_context *context, gmine_graph **graph)
     both->placement.settings = context->settings;
     *graph = &both->graph;
     return GMINE_OK;
+}
+
+double star_homomorphisms(const graph_facts *facts, unsigned size)
+{
+    double sum = 0;
+    for (const degree_run *run = facts->degree_runs; run < facts->degree_runs + facts->degree_run_count;
+         run++) {
+        sum += (run[1].first - run->first) * pow(run->degree, size - 1);
+    }
+    return sum;
 }
 
 uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree)

@@ -44,6 +44,12 @@ HOST_DEVICE uint32_t in_degree_of(const csr_view *graph, uint32_t vertex)
     return degree_of(graph, vertex) - out_degree_of(graph, vertex);
 }
 
+/* The position in `neighbours` at which its higher ones begin. */
+HOST_DEVICE uint64_t first_out_arc(const csr_view *graph, uint32_t vertex)
+{
+    return graph->offsets[vertex + 1] - out_degree_of(graph, vertex);
+}
+
 /* The two must be neighbours. */
 HOST_DEVICE uint64_t edge_number(const csr_view *graph, uint32_t u, uint32_t v)
 {
@@ -72,6 +78,9 @@ typedef struct {
     bool directed;
     uint32_t label_count; /* 0 unless labelled. */
 } graph_facts;
+
+/* Bounds the homomorphisms of any connected pattern of `size` vertices: those of a star are the most. */
+double star_homomorphisms(const graph_facts *facts, unsigned size);
 
 /* The lowest vertex with at least this degree; vertex_count if there is none. */
 uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree);

@@ -1,15 +1,19 @@
 #include "engine/jobs/census.h"
 
+#include <string.h>
+
 #include "engine/expand/expansion.h"
 #include "engine/graphlet/formulas.h"
-#include "engine/graphlet/triads.h"
 #include "engine/match/plan_census.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/host_memory.h"
+#include "engine/typed/equations.h"
+#include "engine/typed/typed_census.h"
 
 enum { MAX_DIRECTED_CATALOGUE = 4 };
 
-/* How each size will be counted. Undirected closed forms take all their sizes in one go. */
+/* How each size will be counted. Plain closed forms take all their sizes in one go. */
 typedef struct {
     const census_request *request;
     unsigned largest_formula; /* 0 if there is none. */
@@ -23,11 +27,12 @@ static bool is_plain(const census_request *request)
     return !request->directed && !request->labelled;
 }
 
-static bool has_formula(const census_request *request, unsigned size)
+static pattern_packing packing_of(const gmine_graph *graph, const census_request *request, unsigned size)
 {
-    return !request->labelled &&
-           size <= (request->directed ? (unsigned)MAX_TRIAD_SIZE : (unsigned)MAX_FORMULA_SIZE);
+    return packing_for(size, request->directed, request->labelled ? graph->facts.label_count : 0);
 }
+
+_Static_assert((int)MAX_TYPED_SIZE == (int)MAX_FORMULA_SIZE, "one limit is told to users");
 
 gmine_status census_check(gmine_context *context, const census_request *request)
 {
@@ -37,11 +42,10 @@ gmine_status census_check(gmine_context *context, const census_request *request)
                          MAX_CENSUS_SIZE);
     }
     mining_strategy strategy = context->settings.strategy;
-    if (strategy == STRATEGY_FORMULA && !has_formula(request, request->max_size)) {
+    if (strategy == STRATEGY_FORMULA && request->max_size > MAX_FORMULA_SIZE) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "strategy formula does not apply: it counts unlabelled patterns of up to %d "
-                         "vertices, or %d with direction",
-                         MAX_FORMULA_SIZE, MAX_TRIAD_SIZE);
+                         "strategy formula does not apply: it counts patterns of up to %d vertices",
+                         MAX_FORMULA_SIZE);
     }
     if (strategy == STRATEGY_PLAN && !is_plain(request)) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
@@ -55,11 +59,26 @@ static gmine_status plan_size(const running_job *job, census_plan *plan, unsigne
     const census_request *request = plan->request;
     mining_strategy *strategy = &plan->strategies[size];
     *strategy = job->graph->context->settings.strategy;
-    if (has_formula(request, size) && (*strategy == STRATEGY_AUTO || *strategy == STRATEGY_FORMULA)) {
+    const graph_facts *facts = &job->graph->facts;
+    pattern_packing packing = packing_of(job->graph, request, size);
+    bool wants_formula =
+        size <= MAX_FORMULA_SIZE && (*strategy == STRATEGY_AUTO || *strategy == STRATEGY_FORMULA);
+    if (wants_formula && is_plain(request)) {
         *strategy = STRATEGY_FORMULA;
-        plan->largest_formula = request->directed ? 0 : size;
-        plan->formulas = formula_time(&job->graph->facts, request->directed ? 4 : size);
+        plan->largest_formula = size;
+        plan->formulas = formula_time(facts, size);
         return GMINE_OK;
+    }
+    if (wants_formula && typed_census_applies(facts, packing)) {
+        *strategy = STRATEGY_FORMULA;
+        plan->others = time_sum(plan->others, typed_census_time(facts, packing));
+        return GMINE_OK;
+    }
+    if (*strategy == STRATEGY_FORMULA) {
+        return SET_ERROR(
+            job->graph->context, GMINE_ERROR_ARGUMENT,
+            "strategy formula does not apply to patterns of %u vertices with %u labels; use expand", size,
+            facts->label_count);
     }
     expansion_program program = census_program(size, request->directed, request->labelled);
     time_estimate expanding = no_time;
@@ -106,8 +125,7 @@ static gmine_status find_counts(const running_job *job, const census_plan *plan,
     case STRATEGY_PLAN:
         return plan_census(job->graph, max_size, match_budget(job->graph), job->work, found);
     default:
-        return request->directed ? triad_census(job->graph, max_size, job->work, found)
-                                 : formula_census(job->graph, min_size, max_size, job->work, found);
+        return formula_census(job->graph, min_size, max_size, job->work, found);
     }
 }
 
@@ -117,7 +135,7 @@ static gmine_status count_sizes(const running_job *job, const census_plan *plan,
 {
     gmine_context *context = job->graph->context;
     const census_request *request = plan->request;
-    bool finds_induced = plan->strategies[max_size] == STRATEGY_EXPAND || request->directed;
+    bool finds_induced = plan->strategies[max_size] == STRATEGY_EXPAND;
     pattern_tally found = {0};
     gmine_status status = GMINE_OK;
     TRY(find_counts(job, plan, min_size, max_size, &found));
@@ -130,7 +148,24 @@ done:
     return status;
 }
 
-static gmine_status follow_plan(const running_job *job, const census_plan *plan, pattern_tally *counts)
+/* Labelled rows may be millions, so they pass the tally by. No tally has a smaller size then. */
+static gmine_status count_by_type(const running_job *job, const census_request *request, unsigned size,
+                                  pattern_tally *counts, census_result *result)
+{
+    packed_list census = {.packing = packing_of(job->graph, request, size)};
+    work_unit last_step = work_step(job->work, 1, 1, 1);
+    gmine_status status = GMINE_OK;
+    TRY(typed_census(job->graph, NULL, job->work, &census));
+    TRY(request->non_induced ? induced_to_non_induced(last_step, &census) : GMINE_OK);
+    TRY(request->labelled ? packed_list_unpack(last_step, &census, &result->rows, &result->row_count)
+                          : packed_list_tally(job->graph->context, &census, counts));
+done:
+    packed_list_free(&census);
+    return status;
+}
+
+static gmine_status follow_plan(const running_job *job, const census_plan *plan, pattern_tally *counts,
+                                census_result *result)
 {
     const census_request *request = plan->request;
     if (plan->largest_formula) {
@@ -138,7 +173,9 @@ static gmine_status follow_plan(const running_job *job, const census_plan *plan,
     }
     for (unsigned size = max_u32(request->min_size, plan->largest_formula + 1); size <= request->max_size;
          size++) {
-        RETURN_IF_FAILED(count_sizes(job, plan, size, size, counts));
+        RETURN_IF_FAILED(plan->strategies[size] == STRATEGY_FORMULA
+                             ? count_by_type(job, request, size, counts, result)
+                             : count_sizes(job, plan, size, size, counts));
         if (!request->labelled && (!request->directed || size <= MAX_DIRECTED_CATALOGUE)) {
             RETURN_IF_FAILED(catalogue_add(job->graph->context, size, request->directed, counts));
         }
@@ -156,8 +193,16 @@ gmine_status census_finish(const running_job *job, mining_strategy strategy, pat
         }
     }
     tally_sort(counts);
-    *result = (census_result){counts->rows, counts->row_count, job_report(job, strategy)};
-    counts->rows = NULL;
+    if (!result->rows) {
+        result->rows = counts->rows;
+        counts->rows = NULL;
+    } else if (counts->row_count) {
+        RETURN_IF_FAILED(
+            HOST_RESIZE(job->graph->context, result->rows, result->row_count + counts->row_count));
+        memcpy(result->rows + result->row_count, counts->rows, counts->row_count * sizeof *counts->rows);
+    }
+    result->row_count += counts->row_count;
+    result->run = job_report(job, strategy);
     return GMINE_OK;
 }
 
@@ -173,9 +218,13 @@ gmine_status census_run(const gmine_graph *graph, const census_request *request,
     TRY(request->labelled ? require_labels(graph) : GMINE_OK);
     TRY(job_begin(graph, work, no_time, &job));
     TRY(make_plan(&job, &plan));
-    TRY(follow_plan(&job, &plan, &counts));
+    TRY(follow_plan(&job, &plan, &counts, result));
     TRY(census_finish(&job, plan.strategies[request->max_size], &counts, result));
 done:
+    if (status != GMINE_OK) {
+        host_free(result->rows);
+        *result = (census_result){0};
+    }
     tally_free(&counts);
     return status;
 }

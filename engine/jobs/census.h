@@ -28,6 +28,7 @@ gmine_status census_check(gmine_context *context, const census_request *request)
 gmine_status census_run(const gmine_graph *graph, const census_request *request, work_unit work,
                         census_result *result);
 
-/* Sorts the counts and takes their rows, unless one has overflowed. The tally must still be freed. */
+/* Sorts the counts and moves their rows to the end of the result, unless one has overflowed. The tally must
+ * still be freed. */
 gmine_status census_finish(const running_job *job, mining_strategy strategy, pattern_tally *counts,
                            census_result *result);

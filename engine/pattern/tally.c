@@ -90,36 +90,30 @@ void tally_free(pattern_tally *tally)
     *tally = (pattern_tally){0};
 }
 
+typedef struct {
+    gmine_context *context;
+    pattern_tally sum;
+} gathered_tally;
+
+static gmine_status add_gathered(void *state, const void *items, uint64_t count)
+{
+    gathered_tally *gathered = state;
+    const pattern_count *rows = items;
+    for (uint64_t i = 0; i < count; i++) {
+        RETURN_IF_FAILED(tally_add(gathered->context, &gathered->sum, &rows[i].pattern, rows[i].count));
+    }
+    return GMINE_OK;
+}
+
 gmine_status allreduce_tally(work_unit work, pattern_tally *tally)
 {
-    enum { ROWS_GATHERED_AT_ONCE = 1 << 14 };
-    gmine_context *context = work.context;
-    uint64_t ranks = work.roots.count;
     if (partition_is_whole(work.roots)) {
         return GMINE_OK;
     }
-    uint64_t rows_short = UINT64_MAX - tally->row_count;
-    RETURN_IF_FAILED(allreduce_min(work, &rows_short));
-    uint64_t most_rows = UINT64_MAX - rows_short;
-    uint64_t at_once = min_u64(most_rows, divide_up(ROWS_GATHERED_AT_ONCE, ranks));
-    pattern_tally sum = {0};
-    pattern_count *all = NULL;
-    gmine_status status = GMINE_OK;
-    TRY(HOST_ALLOCATE(context, all, (ranks + 1) * at_once));
-    pattern_count *own = all + ranks * at_once;
-    for (uint64_t first = 0; first < most_rows; first += at_once) {
-        /* A rank that has run out of rows sends patterns of no vertices. */
-        for (uint64_t i = 0; i < at_once; i++) {
-            own[i] = first + i < tally->row_count ? tally->rows[first + i] : (pattern_count){0};
-        }
-        TRY(allgather(work, own, at_once * sizeof *own, all));
-        for (const pattern_count *row = all; row < own; row++) {
-            TRY(row->pattern.size ? tally_add(context, &sum, &row->pattern, row->count) : GMINE_OK);
-        }
-    }
-done:
-    host_free(all);
+    gathered_tally gathered = {.context = work.context};
+    gmine_status status =
+        allgather_items(work, tally->rows, tally->row_count, sizeof *tally->rows, add_gathered, &gathered);
     tally_free(tally);
-    *tally = sum;
+    *tally = gathered.sum;
     return status;
 }

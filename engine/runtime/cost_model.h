@@ -50,6 +50,13 @@ static const time_estimate time_per_formula_probe[] = {
     {0, 0}, {0, 0}, {0, 0}, CORE_SECONDS(1e-9), CORE_SECONDS(5e-9), CORE_SECONDS(5e-8)};
 static const double orbits_over_census[] = {0, 0, 0, 0, 10, 4};
 
+/* Closed forms by type: for each neighbour of a set's last member, for each count that is added, and by
+ * pattern size for each probe of an out-neighbour. */
+static const time_estimate time_per_typed_neighbour = CORE_SECONDS(1.5e-8);
+static const time_estimate time_per_typed_addition = CORE_SECONDS(4e-9);
+static const time_estimate time_per_typed_probe[] = {
+    {0, 0}, {0, 0}, {0, 0}, CORE_SECONDS(5e-9), CORE_SECONDS(4e-8), CORE_SECONDS(2e-6)};
+
 /* Plans, whose cost is in candidates tested. */
 static const time_estimate time_per_candidate = CORE_SECONDS(1.5e-8);
 static const double level_cost = 4;

@@ -1,8 +1,8 @@
 /* Labelled graphs: an optional `t` line, `v id label` lines, and then `e u v` lines. */
+#include "engine/runtime/cpu/key_sort.h"
 #include "engine/runtime/host_memory.h"
 #include "io/formats/declared.h"
 #include "io/formats/file_format.h"
-#include "io/ids/key_sort.h"
 #include "io/ids/label_codes.h"
 #include "io/text/numbers.h"
 

@@ -2,8 +2,8 @@
 
 #include <utf8proc.h>
 
+#include "engine/runtime/cpu/key_sort.h"
 #include "engine/runtime/host_memory.h"
-#include "io/ids/key_sort.h"
 #include "io/rows/row_findings.h"
 #include "io/text/numbers.h"
 #include "io/text/unicode.h"

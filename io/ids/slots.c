@@ -1,7 +1,7 @@
 #include "io/ids/slots.h"
 
+#include "engine/runtime/cpu/key_sort.h"
 #include "engine/runtime/host_memory.h"
-#include "io/ids/key_sort.h"
 #include "prims/binary_search.h"
 
 bool find_number(const name_table *names, uint32_t start, uint32_t end, uint64_t number, uint32_t *slot)

@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "engine/runtime/cpu/key_sort.h"
 #include "engine/runtime/host_memory.h"
-#include "io/ids/key_sort.h"
 
 enum { PARTS = 8 };
 

@@ -20,11 +20,6 @@ HOST_DEVICE full_arc arc_from(const graphlet_columns *columns, uint32_t tail, ui
     return arc;
 }
 
-HOST_DEVICE uint64_t first_out_arc(const csr_view *graph, uint32_t vertex)
-{
-    return graph->offsets[vertex + 1] - out_degree_of(graph, vertex);
-}
-
 /* The arcs of the same tail that lead to higher vertices. */
 HOST_DEVICE uint64_t arcs_above(const csr_view *graph, uint32_t tail, uint64_t arc)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/graphlet/passes/arcs.h"
-#include "engine/graphlet/passes/key_table.h"
+#include "engine/runtime/passes/key_table.h"
 
 struct pass_task {
     const graphlet_columns *columns;

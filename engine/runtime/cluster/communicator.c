@@ -270,3 +270,38 @@ gmine_status require_same_on_ranks(work_unit work, uint64_t digest, gmine_status
     }
     return GMINE_OK;
 }
+
+gmine_status allgather_items(work_unit work, const void *own, uint64_t count, size_t item_size,
+                             gmine_status (*take)(void *state, const void *items, uint64_t count),
+                             void *state)
+{
+    enum { ITEMS_AT_ONCE = 1 << 14 };
+    uint64_t ranks = max_u32(1, work.roots.count);
+    uint64_t *counts = NULL;
+    char *all = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(HOST_ALLOCATE(work.context, counts, ranks));
+    TRY(allgather(work, &count, sizeof count, counts));
+    uint64_t most = 0;
+    for (uint64_t rank = 0; rank < ranks; rank++) {
+        most = max_u64(most, counts[rank]);
+    }
+    uint64_t at_once = min_u64(most, divide_up(ITEMS_AT_ONCE, ranks));
+    uint64_t bytes = at_once * item_size;
+    TRY(HOST_ALLOCATE(work.context, all, (ranks + 1) * bytes));
+    for (uint64_t first = 0; first < most; first += at_once) {
+        if (first < count) {
+            memcpy(all + ranks * bytes, (const char *)own + first * item_size,
+                   min_u64(at_once, count - first) * item_size);
+        }
+        TRY(allgather(work, all + ranks * bytes, bytes, all));
+        for (uint64_t rank = 0; rank < ranks; rank++) {
+            TRY(first < counts[rank] ? take(state, all + rank * bytes, min_u64(at_once, counts[rank] - first))
+                                     : GMINE_OK);
+        }
+    }
+done:
+    host_free(counts);
+    host_free(all);
+    return status;
+}

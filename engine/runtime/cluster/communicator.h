@@ -34,6 +34,11 @@ gmine_status allreduce_limbs(work_unit work, uint64_t *limbs, uint64_t count);
 /* Lays every rank's bytes end to end in `all`. There must be equally many, and fewer than 2^31. */
 gmine_status allgather(work_unit work, const void *own, size_t bytes, void *all);
 
+/* Shows take() the items of every rank, some at a time. Ranks may have any number of them. */
+gmine_status allgather_items(work_unit work, const void *own, uint64_t count, size_t item_size,
+                             gmine_status (*take)(void *state, const void *items, uint64_t count),
+                             void *state);
+
 /* Agreements, for choices that depend on a rank's memory, device or arithmetic. Rank 0 broadcasts. */
 gmine_status allreduce_min(work_unit work, uint64_t *value);
 gmine_status broadcast(work_unit work, void *value, size_t bytes);

@@ -5,7 +5,7 @@
  * what is short, and separate arrays let a dense table do without keys, at half the size. */
 #pragma once
 
-#include "engine/graphlet/passes/table_size.h"
+#include "engine/runtime/passes/table_size.h"
 #include "prims/linear_probing.h"
 
 typedef struct {

@@ -9,3 +9,10 @@ typedef struct {
 
 /* Stable. `*items` comes from host_allocate(), and may be replaced by another such block. */
 gmine_status sort_by_key(gmine_context *context, keyed_value **items, uint64_t count);
+
+/* The same for a value of two words. */
+typedef struct {
+    uint64_t key, low, high;
+} keyed_count;
+
+gmine_status sort_counts_by_key(gmine_context *context, keyed_count **items, uint64_t count);

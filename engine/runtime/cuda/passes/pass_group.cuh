@@ -5,8 +5,8 @@
 // list the whole warp and a shorter one eight lanes, so that a few shuffles add the sums up.
 #pragma once
 
-#include "engine/graphlet/passes/group_walk.h"
 #include "engine/runtime/cuda/tasks.cuh"
+#include "engine/runtime/passes/group_walk.h"
 #include "prims/cuda/balance/segment_walk.cuh"
 
 #define GROUP_FUNCTION static __device__ __forceinline__
@@ -34,6 +34,7 @@ struct pass_group {
     uint64_t *memory;
     uint64_t bytes;
     bool scratch_is_slow;
+    uint32_t number;
     walk_storage *storage; // Of all warps.
     uint32_t long_lists_before;
     task_queue queue;
@@ -52,6 +53,11 @@ GROUP_FUNCTION uint32_t group_size()
 GROUP_FUNCTION void group_sync()
 {
     __syncthreads();
+}
+
+GROUP_FUNCTION bool group_any(bool condition)
+{
+    return __syncthreads_or(condition);
 }
 
 GROUP_FUNCTION bool group_stopped(const pass_group *group)
@@ -98,6 +104,11 @@ GROUP_FUNCTION void scratch_add_wide(uint64_t *sum, uint64_t amount)
     if (low && atomicAdd(halves, low) + low < low) {
         atomicAdd(halves + 1, 1);
     }
+}
+
+GROUP_FUNCTION uint64_t scratch_claim(uint64_t *word, uint64_t value)
+{
+    return atomicCAS(reinterpret_cast<unsigned long long *>(word), 0, value);
 }
 
 GROUP_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)
@@ -244,4 +255,5 @@ GROUP_FUNCTION void group_walk_and_sum(pass_group *group, pass_task *task, uint6
 // The passes are C, and know no namespaces.
 using gmine::pass_group, gmine::group_thread, gmine::group_size, gmine::group_sync, gmine::group_stopped,
     gmine::group_clear, gmine::group_add_to, gmine::group_walk, gmine::group_walk_and_sum;
-using gmine::scratch_add, gmine::scratch_add_wide, gmine::scratch_set_bit;
+using gmine::scratch_add, gmine::scratch_add_wide, gmine::scratch_claim, gmine::scratch_set_bit,
+    gmine::group_any;

@@ -2,13 +2,14 @@
  * is one thread, and on a GPU a block. Each back end defines these, and is included before the passes:
  *
  *   GROUP_FUNCTION                    marks code that runs in a group
- *   pass_group                        has `memory`, `bytes`, `scratch_is_slow`, and the thread's `totals`
- *   group_thread(), group_size()      number the threads
- *   group_sync()                      waits for all of them
+ *   pass_group                        has `memory`, `bytes`, `scratch_is_slow`, `number`, and the thread's
+ * `totals` group_thread(), group_size()      number the threads group_sync()                      waits for
+ * all of them group_any(condition)              the same wait, and whether any of them has the condition
  *   group_stopped(group)              whether to give up; threads may disagree
  *   group_clear(memory, bytes)        zeroes scratch, without waiting
  *   group_add_to(counter, amount)     adds all threads' amounts to a counter that other groups share
  *   scratch_add, _add_wide, _set_bit  atomic within the group; amounts are below 2^32
+ *   scratch_claim(word, value)        writes the value if the word is 0, and returns what was there
  *   group_walk(group, task, count, open, visit)
  *   group_walk_and_sum(group, task, count, open, visit, sum_count, close)
  *
@@ -21,6 +22,7 @@
 
 enum { MAX_LIST_SUMS = 5, GROUP_TOTALS = 2 };
 
+/* Each family of passes has its own. */
 typedef struct pass_task pass_task;
 
 typedef struct {

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "engine/graphlet/passes/group_walk.h"
 #include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/passes/group_walk.h"
 #include "prims/best_popcount.h"
 #include "prims/count128.h"
 #include "prims/integers.h"
@@ -16,7 +16,8 @@ typedef struct {
     uint64_t *memory;
     uint64_t bytes;
     task_claim *claim;
-    uint64_t steps; /* Since the last look at the queue. */
+    uint32_t number; /* Among the groups that run side by side. */
+    uint64_t steps;  /* Since the last look at the queue. */
     bool stopped;
     bool scratch_is_slow; /* Never: the cache holds what a core uses of it. */
 } pass_group;
@@ -32,6 +33,11 @@ GROUP_FUNCTION uint32_t group_size(void)
 }
 
 GROUP_FUNCTION void group_sync(void) {}
+
+GROUP_FUNCTION bool group_any(bool condition)
+{
+    return condition;
+}
 
 GROUP_FUNCTION bool group_stopped(pass_group *group)
 {
@@ -62,6 +68,13 @@ GROUP_FUNCTION uint32_t scratch_add(uint32_t *count, uint32_t amount)
 GROUP_FUNCTION void scratch_add_wide(uint64_t *sum, uint64_t amount)
 {
     *sum += amount;
+}
+
+GROUP_FUNCTION uint64_t scratch_claim(uint64_t *word, uint64_t value)
+{
+    uint64_t before = *word;
+    *word = before ? before : value;
+    return before;
 }
 
 GROUP_FUNCTION void scratch_set_bit(uint64_t *words, uint32_t bit)

@@ -1,0 +1,231 @@
+/* The surroundings of a connected set of up to three members: how many of its neighbours have each type.
+ *
+ * They follow from those of the set without its last member, by one pass over that member's list. It is
+ * always the lowest or an end of a wedge, so a hub's list is read only for the hub alone, and for an edge to
+ * a higher one.
+ *
+ * A census counts every pair of neighbours by their two types, whatever joins them. Orbits count each one. */
+#pragma once
+
+#include "engine/typed/passes/typed_task.h"
+
+typedef struct {
+    uint32_t members[MAX_MEMBERS];
+    packed_pattern pattern; /* Of the members. */
+    const type_count *types;
+    uint32_t type_count;
+} surroundings;
+
+HOST_DEVICE type_count *neighbour_types_of(const typed_plan *plan, uint32_t vertex)
+{
+    return plan->neighbour_types +
+           (plan->most_types ? (uint64_t)vertex * plan->most_types : plan->graph.offsets[vertex]);
+}
+
+/* Scratch holds a counter, a list of types for each member, and then the table. */
+HOST_DEVICE uint64_t type_list_bytes(uint64_t most_types, unsigned lists)
+{
+    return 16 + lists * round_up(most_types * sizeof(type_count), 16);
+}
+
+HOST_DEVICE task_size size_surroundings(const typed_plan *plan, unsigned members, uint64_t most_types,
+                                        uint64_t steps)
+{
+    task_size size = size_task(0, 1U << type_shift(plan->packing, members), most_types, 0, steps);
+    size.bytes += type_list_bytes(size.table.most_keys, members == MAX_MEMBERS ? 2 : 1);
+    size.steps += steps ? (uint64_t)size.table.most_keys * size.table.most_keys / 8 : 0;
+    return size;
+}
+
+HOST_DEVICE task_size measure_vertex(const typed_plan *plan, uint32_t vertex)
+{
+    uint32_t degree = degree_of(&plan->graph, vertex);
+    return size_surroundings(plan, 1, degree, degree);
+}
+
+HOST_DEVICE task_size measure_edge(const typed_plan *plan, uint64_t edge)
+{
+    const csr_view *graph = &plan->graph;
+    uint32_t higher = graph->out_neighbours[edge];
+    uint64_t degree = degree_of(graph, (uint32_t)segment_of(graph->out_offsets, graph->vertex_count, edge));
+    uint64_t third = plan->members == MAX_MEMBERS ? degree_of(graph, higher) : 0;
+    return size_surroundings(plan, plan->members, plan->type_counts[higher] + degree + third, 4 * degree);
+}
+
+/* Its type among the first members. */
+GROUP_FUNCTION vertex_type type_among(const typed_plan *plan, const uint32_t *members, unsigned count,
+                                      uint32_t vertex, bool *is_member)
+{
+    vertex_type type = label_of(plan, vertex);
+    for (unsigned i = 0; i < count; i++) {
+        *is_member |= members[i] == vertex;
+        type |= find_link(plan, members[i], plan->graph.offsets[members[i]], vertex)
+                << type_shift(plan->packing, i);
+    }
+    return type;
+}
+
+/* Writes the table's types that have a count to the list, and returns their number. */
+GROUP_FUNCTION uint32_t list_types(const pass_task *task, const key_table *table, type_count *list)
+{
+    uint32_t *count = (uint32_t *)task->group->memory;
+    if (!group_thread()) {
+        *count = 0;
+    }
+    group_sync();
+    for (uint32_t slot = group_thread(); slot < table->slots; slot += group_size()) {
+        if (table->counts[slot]) {
+            type_count found = {table_key(table, slot), table->counts[slot]};
+            list[scratch_add(count, 1)] = found;
+        }
+    }
+    group_sync();
+    return *count;
+}
+
+/* The set with one more member at `position`, which is a neighbour of it unless it is the first. */
+GROUP_FUNCTION surroundings add_member(const pass_task *task, surroundings set, unsigned position,
+                                       uint32_t vertex, type_count *list)
+{
+    const typed_plan *plan = task->plan;
+    const csr_view *graph = task->graph;
+    uint32_t range = 1U << type_shift(plan->packing, position + 1);
+    table_size size = {0, range,
+                       (uint32_t)min_u64(range, (uint64_t)set.type_count + degree_of(graph, vertex))};
+    unsigned lists = position && plan->members == MAX_MEMBERS ? 2 : 1;
+    key_table table = table_open(task->group, type_list_bytes(task->size.most_keys, lists), size, 0);
+    bool is_member = false;
+    vertex_type own = type_among(plan, set.members, position, vertex, &is_member);
+    for (uint32_t i = group_thread(); i < set.type_count; i += group_size()) {
+        table_add(&table, set.types[i].type, set.types[i].count - (set.types[i].type == own));
+    }
+    for (uint64_t arc = graph->offsets[vertex] + group_thread(); arc < graph->offsets[vertex + 1];
+         arc += group_size()) {
+        is_member = false;
+        vertex_type before = type_among(plan, set.members, position, graph->neighbours[arc], &is_member);
+        if (!is_member) {
+            table_add(&table, before | link_on_arc(plan, arc) << type_shift(plan->packing, position), 1);
+        }
+        if (!is_member && before >> plan->packing.label_bits) {
+            table_add(&table, before, UINT32_MAX);
+        }
+    }
+    set.members[position] = vertex;
+    set.pattern |= pack_vertex(plan->packing, position, own);
+    set.types = list;
+    set.type_count = list_types(task, &table, list);
+    return set;
+}
+
+GROUP_FUNCTION void count_pairs_around(const pass_task *task, const surroundings *set, unsigned members)
+{
+    enum { TYPES_BETWEEN_POLLS = 256 };
+    pattern_packing packing = task->plan->packing;
+    /* Each type is paired with the half of the others that follow it round the list, so all threads have
+     * work. */
+    uint32_t types = set->type_count;
+    for (uint32_t first = 0; first < types; first += TYPES_BETWEEN_POLLS) {
+        uint32_t rows = first && group_stopped(task->group) ? 0 : min_u32(types - first, TYPES_BETWEEN_POLLS);
+        uint32_t width = types / 2 + 1;
+        uint32_t row = group_thread() / width;
+        for (uint32_t step = group_thread() % width; row < rows;) {
+            uint32_t other = first + row + step;
+            type_count a = set->types[first + row];
+            type_count b = set->types[other < types ? other : other - types];
+            uint64_t pairs = step ? (uint64_t)a.count * b.count : (uint64_t)a.count * (a.count - 1) / 2;
+            add_pattern_count(task,
+                              set->pattern | pack_vertex(packing, members, min_u32(a.type, b.type)) |
+                                  pack_vertex(packing, members + 1, max_u32(a.type, b.type)),
+                              2 * step == types && other >= types ? 0 : pairs);
+            for (step += group_size(); step >= width; step -= width) {
+                row++;
+            }
+        }
+    }
+}
+
+GROUP_FUNCTION void count_each_around(const pass_task *task, const surroundings *set, unsigned members)
+{
+    const orbit_sink *sink = &task->plan->orbits;
+    for (uint32_t i = group_thread(); i < set->type_count; i += group_size()) {
+        packed_pattern pattern = set->pattern | pack_vertex(task->plan->packing, members, set->types[i].type);
+        add_pattern_count(task, pattern, sink->counts ? 0 : set->types[i].count);
+        for (unsigned position = 0; sink->counts && position < members; position++) {
+            uint64_t row = set->members[position] - sink->first_vertex;
+            if (row < sink->vertex_count) {
+                atomic_add_u64(sink->counts + row * sink->orbit_count +
+                                   sink->numbers[pattern * MAX_MEMBERS + position],
+                               set->types[i].count);
+            }
+        }
+    }
+}
+
+GROUP_FUNCTION void count_around(const pass_task *task, const surroundings *set, unsigned members)
+{
+    const typed_plan *plan = task->plan;
+    if (plan->orbits.counts || members + 1 == plan->packing.size) {
+        count_each_around(task, set, members);
+    } else if (members == plan->members) {
+        count_pairs_around(task, set, members);
+    }
+}
+
+GROUP_FUNCTION surroundings surroundings_of_vertex(const typed_plan *plan, uint32_t vertex)
+{
+    surroundings set = {{vertex, 0, 0},
+                        pack_vertex(plan->packing, 0, label_of(plan, vertex)),
+                        neighbour_types_of(plan, vertex),
+                        plan->type_counts[vertex]};
+    return set;
+}
+
+/* With no members to count around, it prepares the plan's arrays. */
+GROUP_FUNCTION void count_at_vertex(const pass_task *task, uint32_t vertex)
+{
+    const typed_plan *plan = task->plan;
+    const csr_view *graph = task->graph;
+    if (plan->members) {
+        surroundings set = surroundings_of_vertex(plan, vertex);
+        count_around(task, &set, 1);
+        return;
+    }
+    surroundings none = {{0, 0, 0}, 0, NULL, 0};
+    uint32_t types = add_member(task, none, 0, vertex, neighbour_types_of(plan, vertex)).type_count;
+    if (!group_thread()) {
+        plan->type_counts[vertex] = types;
+    }
+    for (uint64_t arc = first_out_arc(graph, vertex) + group_thread(); arc < graph->offsets[vertex + 1];
+         arc += group_size()) {
+        atomic_add_u64(plan->wedges + graph->neighbours[arc], arc - graph->offsets[vertex]);
+    }
+}
+
+/* An edge leads the triangles whose third corner is lower, and the wedges whose other end is lower than the
+ * one in the edge. */
+GROUP_FUNCTION void count_at_edge(const pass_task *task, uint64_t edge)
+{
+    enum { TRIPLES_BETWEEN_POLLS = 16 };
+    const typed_plan *plan = task->plan;
+    const csr_view *graph = task->graph;
+    uint32_t lower = (uint32_t)segment_of(graph->out_offsets, graph->vertex_count, edge);
+    uint32_t higher = graph->out_neighbours[edge];
+    char *scratch = (char *)task->group->memory;
+    surroundings pair = add_member(task, surroundings_of_vertex(plan, higher), 1, lower,
+                                   (type_count *)(scratch + type_list_bytes(0, 0)));
+    count_around(task, &pair, 2);
+    for (unsigned centre = 0; centre < 2 && plan->members == MAX_MEMBERS; centre++) {
+        uint32_t end = centre ? higher : lower;
+        for (uint64_t arc = graph->offsets[centre ? lower : higher]; graph->neighbours[arc] < end; arc++) {
+            uint32_t third = graph->neighbours[arc];
+            if (arc % TRIPLES_BETWEEN_POLLS == 0 && group_any(group_stopped(task->group))) {
+                return;
+            }
+            if (!centre || !find_link(plan, third, first_out_arc(graph, third), higher)) {
+                surroundings triple = add_member(
+                    task, pair, 2, third, (type_count *)(scratch + type_list_bytes(task->size.most_keys, 1)));
+                count_around(task, &triple, MAX_MEMBERS);
+            }
+        }
+    }
+}

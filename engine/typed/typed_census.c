@@ -1,0 +1,75 @@
+#include "engine/typed/typed_census.h"
+
+#include <math.h>
+
+#include "engine/typed/equations.h"
+#include "engine/typed/typed_passes.h"
+
+/* The second bound keeps all sums, over the numberings of a pattern and the arcs that it can spare, within
+ * 128 bits. */
+bool typed_census_applies(const graph_facts *facts, pattern_packing packing)
+{
+    return packing.size >= 2 && packing.size <= MAX_TYPED_SIZE && packing_fits(packing) &&
+           star_homomorphisms(facts, packing.size) < ldexp(1, 112);
+}
+
+static unsigned members_for(pattern_packing packing)
+{
+    return max_u32(packing.size, 3) - 2;
+}
+
+time_estimate typed_census_time(const graph_facts *facts, pattern_packing packing)
+{
+    unsigned members = members_for(packing);
+    double longer_list = star_homomorphisms(facts, 3) / (2.0 * (double)facts->edge_count + 1);
+    double types = fmin(ldexp(0.5, (int)type_shift(packing, members)), longer_list);
+    double probes = packing.size > 2 ? (double)facts->edge_count * facts->max_out_degree / 4 : 0;
+    return time_sum(surroundings_time(facts, members, types * types / 2),
+                    time_for(probes, time_per_typed_probe[packing.size]));
+}
+
+typedef struct {
+    const gmine_graph *graph;
+    typed_plan plan;
+} typed_run;
+
+static gmine_status run_passes(void *state, const packed_counters *counters, work_unit work)
+{
+    const typed_run *run = state;
+    typed_plan plan = run->plan;
+    const typed_pass passes[] = {plan.members == 1 ? TYPED_VERTICES : TYPED_EDGES, TYPED_CLIQUES,
+                                 TYPED_CYCLES};
+    unsigned count = min_u32(plan.packing.size - 1, ARRAY_LENGTH(passes));
+    plan.counters = *counters;
+    for (unsigned i = 0; i < count; i++) {
+        plan.pass = passes[i];
+        RETURN_IF_FAILED(
+            run_typed_pass(run->graph, &plan, work_step(work, i, i + 1, count), (result_sink){0}));
+    }
+    return GMINE_OK;
+}
+
+gmine_status typed_census(const gmine_graph *graph, const uint32_t *labels, work_unit work,
+                          packed_list *census)
+{
+    pattern_packing packing = census->packing;
+    typed_run run = {graph, {.graph = job_csr(graph), .packing = packing, .members = members_for(packing)}};
+    double most = star_homomorphisms(&graph->facts, packing.size);
+    job_memory memory = {.graph = graph};
+    gmine_status status = GMINE_OK;
+    if (labels) {
+        TRY(job_memory_mirror(&memory, work, JOB_ARRAY(labels, graph->facts.vertex_count), false));
+        run.plan.labels = labels;
+    } else {
+        run.plan.labels = run.plan.graph.labels;
+    }
+    TRY(typed_plan_prepare(&memory, work, &run.plan));
+    TRY(count_packed(graph, work_step(work, 0, 9, 10), (counting_bounds){most, most}, run_passes, &run,
+                     census));
+    job_memory_free(&memory);
+    TRY(packed_list_merge_ranks(work_step(work, 9, 10, 10), census));
+    TRY(solve_for_induced(work_step(work, 1, 1, 1), census));
+done:
+    job_memory_free(&memory);
+    return status;
+}

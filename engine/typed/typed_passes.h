@@ -1,0 +1,69 @@
+/* The passes behind the typed census and the directed orbits. Each is written once, in passes/. */
+#pragma once
+
+#include "engine/packed/packed_counters.h"
+#include "engine/runtime/cost_model.h"
+
+BEGIN_C_LINKAGE
+
+typedef enum {
+    TYPED_VERTICES, /* Finds each vertex's neighbours by type, and counts what follows from them alone. */
+    TYPED_EDGES,    /* Counts around the edge, and around the connected triples that it leads. */
+    TYPED_CYCLES,
+    TYPED_CLIQUES,
+    TYPED_PASS_COUNT
+} typed_pass;
+
+typedef struct {
+    vertex_type type;
+    uint32_t count;
+} type_count;
+
+enum { MAX_MEMBERS = 3 };
+
+/* A sink by vertex, for a range of them. */
+typedef struct {
+    const uint16_t *numbers; /* By packed pattern, and then by position: the orbit. */
+    uint64_t *counts;        /* Row by row. */
+    uint32_t first_vertex, vertex_count, orbit_count;
+} orbit_sink;
+
+/* All that a pass reads and writes, in job memory. */
+typedef struct {
+    csr_view graph;
+    const uint32_t *labels; /* By vertex. They need not be the graph's own. */
+    pattern_packing packing;
+    typed_pass pass;
+    uint32_t members; /* Of the connected sets whose neighbours are counted by type. */
+
+    type_count *neighbour_types; /* From `most_types` times the vertex on, or with 0 from its offset. */
+    uint32_t most_types;
+    uint32_t *type_counts; /* By vertex: how many it has. */
+    uint64_t *wedges;      /* By vertex: those from it that stay below it. */
+
+    packed_counters counters;
+    orbit_sink orbits; /* Takes the counters' place if it has counts. */
+} typed_plan;
+
+static inline uint64_t typed_task_count(const typed_plan *plan)
+{
+    return plan->pass == TYPED_EDGES ? plan->graph.edge_count : plan->graph.vertex_count;
+}
+
+static inline const char *typed_stage(const typed_plan *plan)
+{
+    static const char *const stages[TYPED_PASS_COUNT] = {"counting neighbours", "summing over edges",
+                                                         "counting cycles", "counting cliques"};
+    return stages[plan->pass];
+}
+
+/* Takes the tasks in the work's partition. The plan holds the sink. */
+DECLARE_OPERATOR(run_typed_pass, typed_plan)
+
+/* Takes the arrays of neighbours' types and of wedges, and fills them on every rank. */
+gmine_status typed_plan_prepare(job_memory *memory, work_unit work, typed_plan *plan);
+
+/* Of finding the types around every connected set of so many members, and adding so many counts for each. */
+time_estimate surroundings_time(const graph_facts *facts, unsigned members, double additions_each);
+
+END_C_LINKAGE
