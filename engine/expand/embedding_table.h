@@ -52,6 +52,9 @@ typedef struct {
 
     /* Keeps the rows that are still valid in what flatten_level() gave. */
     gmine_status (*keep_valid)(void *table, unsigned level, const flat_rows *flat, uint64_t *rows);
+
+    /* The rows, for an operator that reads them itself. */
+    table_view (*view_of)(const void *table);
 } table_operations;
 
 extern const table_operations cpu_embedding_table, cuda_embedding_table;

@@ -1,5 +1,8 @@
 #include "engine/expand/expansion.h"
 
+#include <math.h>
+
+#include "engine/expand/sibling_pairs.h"
 #include "engine/runtime/cluster/communicator.h"
 
 enum { SAMPLE_SIZE = 4096 };
@@ -8,19 +11,24 @@ enum { SAMPLE_SIZE = 4096 };
 static const uint64_t largest_batch = (uint64_t)1 << 27;
 
 typedef struct {
+    const gmine_graph *graph;
     work_unit whole, work; /* The second is the step that is running. */
     const table_operations *operations;
     const expansion_program *program;
     expansion_step steps[MAX_LEVELS + 1];
     unsigned step_count;
     bool aggregated; /* Then the last step is never written. */
-    uint32_t vertex_count;
     void *table;
     uint64_t batch;
     pattern_coding coding;
     signed_tally tally;
-    double expected, done; /* Candidates of the program's last step. */
-    uint64_t partitioned;  /* The candidates that the ranks have divided so far. */
+    double expected, done;     /* Candidates of the program's last step. */
+    uint64_t partitioned;      /* The candidates that the ranks have divided so far. */
+    uint64_t rows[MAX_LEVELS]; /* In each level's present batch. */
+
+    bool may_pair_siblings;
+    sibling_plan siblings; /* It gets its counters when it is first used. */
+    job_memory memory;
 } expander;
 
 expansion_program census_program(unsigned size, bool directed, bool by_labels)
@@ -53,6 +61,32 @@ static bool is_visited(const expansion_program *program, unsigned level)
     return false;
 }
 
+static bool is_plain_and_canonical(const expansion_step *step)
+{
+    bool conditional = step->labelled || step->adjacent || step->not_adjacent || step->above || step->below;
+    return step->kind == STEP_VERTEX && step->canonical && !conditional && !step->directed;
+}
+
+static counting_bounds sibling_bounds(const expander *e)
+{
+    return (counting_bounds){INFINITY, star_homomorphisms(&e->graph->facts, e->step_count)};
+}
+
+/* The ranks divide level 1, so that must be written. */
+static void plan_sibling_pairs(expander *e)
+{
+    unsigned size = e->step_count;
+    bool applies = size >= 4 && size - 2 <= MAX_SIBLING_PARENTS && e->steps[size - 1].skips_longest_list &&
+                   is_plain_and_canonical(&e->steps[size - 2]) && !is_visited(e->program, size - 2) &&
+                   e->graph->facts.edge_count <= UINT32_MAX;
+    for (unsigned level = 1; applies && level < size; level++) {
+        applies = e->steps[level].kind == STEP_VERTEX && !e->steps[level].directed;
+    }
+    e->siblings =
+        (sibling_plan){.graph = job_csr(e->graph), .level = size - 3, .packing = packing_for(size, false, 0)};
+    e->may_pair_siblings = applies && sibling_bounds(e).largest_count < ldexp(1, 120);
+}
+
 static void plan_last_step(expander *e)
 {
     const expansion_program *program = e->program;
@@ -62,9 +96,8 @@ static void plan_last_step(expander *e)
         e->steps[e->step_count++] = (expansion_step){.kind = STEP_KEEP, .directed = step->directed};
         return;
     }
-    bool conditional = step->labelled || step->adjacent || step->not_adjacent || step->above || step->below;
-    step->skips_longest_list = step->kind == STEP_VERTEX && step->canonical && !conditional &&
-                               !step->directed && !program->by_labels;
+    step->skips_longest_list = is_plain_and_canonical(step) && !program->by_labels;
+    plan_sibling_pairs(e);
 }
 
 static gmine_status expander_start(const gmine_graph *graph, const expansion_program *program, work_unit work,
@@ -72,13 +105,14 @@ static gmine_status expander_start(const gmine_graph *graph, const expansion_pro
 {
     unsigned width = level_width(program->step_count - 1);
     *e = (expander){
+        .graph = graph,
+        .memory.graph = graph,
         .whole = work,
         .work = work_step(work, 0, 0, 1),
         .operations = ON_GPU(graph) ? &cuda_embedding_table : &cpu_embedding_table,
         .program = program,
         .step_count = program->step_count,
         .aggregated = aggregated,
-        .vertex_count = graph->facts.vertex_count,
         .coding = pattern_coding_for(width, program->by_labels ? graph->facts.label_count : 0),
     };
     for (unsigned level = 0; level < program->step_count; level++) {
@@ -97,12 +131,13 @@ static void expander_free(expander *e)
     if (e->table) {
         e->operations->free_table(e->table);
     }
+    job_memory_free(&e->memory);
     signed_tally_free(&e->tally);
 }
 
 static gmine_status count_candidates(expander *e, unsigned level, uint64_t *total)
 {
-    *total = e->vertex_count;
+    *total = e->graph->facts.vertex_count;
     return level ? e->operations->count_candidates(e->table, level - 1, &e->steps[level], total) : GMINE_OK;
 }
 
@@ -124,10 +159,10 @@ static gmine_status visit_level(expander *e, unsigned level, uint64_t *rows)
 }
 
 /* The table reports its own fractions, which are placed within the whole here. */
-static void expect_work(expander *e, unsigned level, uint64_t candidates)
+static void expect_work(expander *e, unsigned level, double candidates)
 {
     double from = e->done;
-    e->done += level + 1 == e->program->step_count ? (double)candidates : 0;
+    e->done += level + 1 == e->program->step_count ? candidates : 0;
     e->expected = e->expected > e->done ? e->expected : e->done + 1;
     e->work = work_step(e->whole, from, e->done, e->expected);
 }
@@ -145,6 +180,40 @@ static candidate_range own_candidates(expander *e, unsigned level, uint64_t tota
     return (candidate_range){first, divide_up(total - min_u64(first, total), part.count), part.count};
 }
 
+/* Rows with few candidates are quicker to extend one by one. */
+static bool pairs_siblings(const expander *e, unsigned level, double candidates_each)
+{
+    return e->may_pair_siblings && level + 2 == e->step_count &&
+           2 * candidates_each * candidates_each >= sibling_cells(e->siblings.level) &&
+           (e->siblings.counters.low ||
+            counters_can_be_direct(e->graph, e->siblings.packing, sibling_bounds(e)));
+}
+
+static gmine_status pair_siblings(expander *e, unsigned level, uint64_t candidates)
+{
+    const double *expected = e->program->expected_candidates + level;
+    sibling_plan *plan = &e->siblings;
+    RETURN_IF_FAILED(plan->counters.low ? GMINE_OK
+                                        : direct_counters_create(&e->memory, e->work, plan->packing,
+                                                                 sibling_bounds(e), &plan->counters));
+    plan->table = e->operations->view_of(e->table);
+    plan->row_count = e->rows[level - 1];
+    expect_work(e, level + 1, (double)candidates * expected[1] / (expected[0] + 1));
+    return count_sibling_pairs(e->graph, plan, work_undivided(e->work), (result_sink){0});
+}
+
+static gmine_status add_sibling_counts(const expander *e, pattern_tally *tally)
+{
+    packed_list counts = {.packing = e->siblings.packing};
+    gmine_status status = GMINE_OK;
+    TRY(counters_drain(e->graph, e->work, &e->siblings.counters, &counts));
+    TRY(packed_list_merge(work_step(e->work, 1, 1, 1), &counts));
+    TRY(packed_list_tally(e->work.context, &counts, tally));
+done:
+    packed_list_free(&counts);
+    return status;
+}
+
 static gmine_status expand_level(expander *e, unsigned level)
 {
     const expansion_step *step = &e->steps[level];
@@ -152,18 +221,22 @@ static gmine_status expand_level(expander *e, unsigned level)
     expect_work(e, level, 0);
     RETURN_IF_FAILED(count_candidates(e, level, &total));
     if (e->aggregated && level + 1 == e->step_count) {
-        expect_work(e, level, total);
+        expect_work(e, level, (double)total);
         return e->operations->aggregate(e->table, level - 1, step, &e->coding, &e->tally);
+    }
+    if (level && pairs_siblings(e, level, (double)total / (double)e->rows[level - 1])) {
+        return pair_siblings(e, level, total);
     }
     candidate_range own = own_candidates(e, level, total);
     for (uint64_t taken = 0; taken < own.count; taken += e->batch) {
         candidate_range range = {own.first + taken * own.stride, min_u64(e->batch, own.count - taken),
                                  own.stride};
         uint64_t rows = 0;
-        expect_work(e, level, range.count);
+        expect_work(e, level, (double)range.count);
         RETURN_IF_FAILED(work_progress(e->work, "expanding", 0));
         RETURN_IF_FAILED(e->operations->write_level(e->table, level, step, range, &rows));
         RETURN_IF_FAILED(visit_level(e, level, &rows));
+        e->rows[level] = rows;
         RETURN_IF_FAILED(rows && level + 1 < e->step_count ? expand_level(e, level + 1) : GMINE_OK);
     }
     return GMINE_OK;
@@ -177,11 +250,12 @@ gmine_status expand_embeddings(const gmine_graph *graph, const expansion_program
     TRY(expander_start(graph, program, work, sink.patterns, &e));
     uint64_t batch_setting = graph->placement->settings.batch;
     e.batch = batch_setting ? min_u64(batch_setting, largest_batch) : e.batch;
-    e.expected = program->expected_candidates / max_u32(1, work.roots.count);
+    e.expected = program->expected_candidates[program->step_count - 1] / max_u32(1, work.roots.count);
     TRY(expand_level(&e, 0));
     if (sink.patterns) {
         TRY(e.operations->finish_aggregating(e.table, &e.tally));
         TRY(signed_tally_settle(work.context, &e.tally, sink.patterns));
+        TRY(e.siblings.counters.low ? add_sibling_counts(&e, sink.patterns) : GMINE_OK);
         TRY(allreduce_tally(work, sink.patterns));
     }
 done:
@@ -198,12 +272,15 @@ gmine_status estimate_expansion(const gmine_graph *graph, expansion_program *pro
     TRY(expander_start(graph, program, work, aggregated, &e));
     double weight = 1; /* The embeddings that one sampled row stands for. */
     uint64_t rows = 1;
+    bool is_paired = false;
     for (unsigned level = 0; level < program->step_count && rows; level++) {
         uint64_t total = 0;
         TRY(count_candidates(&e, level, &total));
-        program->expected_candidates = weight * (double)total;
-        *time = time_sum(
-            *time, time_for(program->expected_candidates * level_width(level), time_per_expansion_test));
+        double candidates = program->expected_candidates[level] = weight * (double)total;
+        double tests = is_paired ? 0 : candidates * level_width(level);
+        is_paired = pairs_siblings(&e, level, (double)total / (double)rows);
+        tests += is_paired ? candidates * graph->facts.max_out_degree / 4 : 0;
+        *time = time_sum(*time, time_for(tests, time_per_expansion_test));
         if (!total || level + 1 == program->step_count) {
             break;
         }

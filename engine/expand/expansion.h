@@ -6,7 +6,8 @@
  * the canonical extension of Arabesque (SOSP 2015) and ESU (Wernicke 2006).
  *
  * A batch is a range of candidates, so it may begin and end inside one hub's list, and batches are finished
- * depth first: memory is bounded on any graph. The last step is aggregated by pattern, and never written. */
+ * depth first: memory is bounded on any graph. The last step is aggregated by pattern, and never written.
+ * Where sibling_pairs.h applies, neither is the one before it. */
 #pragma once
 
 #include "engine/expand/embedding_table.h"
@@ -30,7 +31,7 @@ typedef struct {
     unsigned visitor_count;
     const uint64_t *ids; /* By vertex, for visitors on the device; or NULL. */
     bool by_labels;
-    double expected_candidates; /* Of the last step, for reporting progress. */
+    double expected_candidates[MAX_LEVELS]; /* By step, for reporting progress. */
 } expansion_program;
 
 /* Reaches every connected set of `size` vertices once. */

@@ -18,7 +18,7 @@ typedef struct {
     const census_request *request;
     unsigned largest_formula; /* 0 if there is none. */
     mining_strategy strategies[MAX_CENSUS_SIZE + 1];
-    double expected_candidates[MAX_CENSUS_SIZE + 1];
+    double expected_candidates[MAX_CENSUS_SIZE + 1][MAX_LEVELS];
     time_estimate formulas, others;
 } census_plan;
 
@@ -85,7 +85,7 @@ static gmine_status plan_size(const running_job *job, census_plan *plan, unsigne
     RETURN_IF_FAILED(*strategy == STRATEGY_PLAN
                          ? GMINE_OK
                          : estimate_expansion(job->graph, &program, job->work, true, &expanding));
-    plan->expected_candidates[size] = program.expected_candidates;
+    memcpy(plan->expected_candidates[size], program.expected_candidates, sizeof program.expected_candidates);
     if (*strategy == STRATEGY_PLAN || (*strategy == STRATEGY_AUTO && is_plain(request) &&
                                        expanding.on_one_core > short_expansion_seconds)) {
         time_estimate planned = plan_census_time(job->graph, size);
@@ -120,7 +120,8 @@ static gmine_status find_counts(const running_job *job, const census_plan *plan,
     expansion_program program = census_program(max_size, request->directed, request->labelled);
     switch (plan->strategies[max_size]) {
     case STRATEGY_EXPAND:
-        program.expected_candidates = plan->expected_candidates[max_size];
+        memcpy(program.expected_candidates, plan->expected_candidates[max_size],
+               sizeof program.expected_candidates);
         return expand_embeddings(job->graph, &program, job->work, (result_sink){.patterns = found});
     case STRATEGY_PLAN:
         return plan_census(job->graph, max_size, match_budget(job->graph), job->work, found);

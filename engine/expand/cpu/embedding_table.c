@@ -188,7 +188,12 @@ static gmine_status keep_valid(void *table, unsigned level, const flat_rows *fla
     return GMINE_OK;
 }
 
+static table_view view_of(const void *table)
+{
+    return ((const cpu_table *)table)->view;
+}
+
 const table_operations cpu_embedding_table = {
-    create_table,  free_table,         count_candidates, write_level,
-    cpu_aggregate, finish_aggregating, flatten_level,    keep_valid,
+    create_table,       free_table,    count_candidates, write_level, cpu_aggregate,
+    finish_aggregating, flatten_level, keep_valid,       view_of,
 };

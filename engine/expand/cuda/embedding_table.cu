@@ -186,10 +186,16 @@ gmine_status keep_valid(void *opaque, unsigned level, const flat_rows *flat, uin
     });
 }
 
+table_view view_of(const void *table)
+{
+    return static_cast<const cuda_table *>(table)->view;
+}
+
 } // namespace
 } // namespace gmine
 
 const table_operations cuda_embedding_table{
-    gmine::create_table, gmine::free_table,         gmine::count_candidates, gmine::write_level,
-    gmine::aggregate,    gmine::finish_aggregating, gmine::flatten_level,    gmine::keep_valid,
+    gmine::create_table,  gmine::free_table, gmine::count_candidates,
+    gmine::write_level,   gmine::aggregate,  gmine::finish_aggregating,
+    gmine::flatten_level, gmine::keep_valid, gmine::view_of,
 };
