@@ -41,6 +41,12 @@ HOST_DEVICE count128 count_multiply(count128 a, count128 b)
     return wraps ? COUNT_OVERFLOW : a * b;
 }
 
+/* For sums whose terms may pass 128 bits though they do not: without a modulus, it wraps. */
+HOST_DEVICE count128 wrapping_product(uint64_t modulus, count128 a, count128 b)
+{
+    return modulus ? a * b % modulus : a * b;
+}
+
 /* Rounds down. */
 HOST_DEVICE count128 count_divide(count128 a, count128 b)
 {

@@ -1,50 +1,92 @@
 #include "api/jobs/jobs.h"
+#include "api/jobs/row_table.h"
 #include "engine/graphlet/formulas.h"
-#include "engine/jobs/cliques.h"
+#include "engine/jobs/cliques/cliques.h"
 #include "engine/runtime/host_memory.h"
+#include "io/table/label_row.h"
+
+static const char *const method_names[] = {NULL, "descent", "pivoting", "expansion"};
+
+static gmine_status choose_method(gmine_context *context, const option_values *values, clique_method *method)
+{
+    RETURN_IF_FAILED(cliques_check(context, values->size.min, values->size.max, method));
+    if (*method == CLIQUES_BY_EXPANSION && (values->maximal || values->per || values->list)) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "strategy expand does not apply with --maximal, --per or --list");
+    }
+    if (values->limit && !values->list) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "limit applies only with --list");
+    }
+    *method = values->maximal || values->list ? CLIQUES_BY_PIVOTING : *method;
+    return GMINE_OK;
+}
 
 static gmine_status check(gmine_context *context, const option_values *values)
 {
     clique_method method = CLIQUES_BY_BEST;
-    return cliques_check(context, values->size.min, values->size.max, &method);
+    return choose_method(context, values, &method);
 }
 
-/* A range has a row for every size, but `all` ends at the largest clique, and so does a range that is
- * absurd. */
-static unsigned last_size(gmine_context *context, size_range sizes, const big_counts *counts)
+typedef struct {
+    clique_request request;
+    clique_method method;
+    running_job job;
+} clique_call;
+
+static gmine_status begin(const gmine_graph *graph, const option_values *values, work_unit work,
+                          clique_call *call)
+{
+    call->request = (clique_request){values->size.min, values->size.max, values->maximal};
+    RETURN_IF_FAILED(choose_method(graph->context, values, &call->method));
+    return job_begin(graph, work, formula_time(&graph->facts, min_u32(values->size.max, 3)), &call->job);
+}
+
+static const char *counted(const clique_call *call)
+{
+    return call->request.maximal ? "maximal cliques" : "cliques";
+}
+
+static void report_run(const clique_call *call, table_builder *table)
+{
+    run_report report =
+        job_report(&call->job, call->method == CLIQUES_BY_EXPANSION ? STRATEGY_EXPAND : STRATEGY_FORMULA);
+    table_report_text(table, RUN_PREFIX "method", method_names[call->method]);
+    table_report_run(table, &report);
+}
+
+/* A range has every size, but `all` ends at the largest clique, and so does a range that is absurd. */
+static unsigned last_size(gmine_context *context, clique_request sizes, unsigned largest, unsigned most_zeros,
+                          const char *what)
+{
+    if (sizes.max_size != GMINE_ALL_SIZES && sizes.max_size - largest > most_zeros) {
+        context_tell(context, GMINE_WARNING,
+                     "there is no clique of more than %u vertices, so the %s from there to %u are left out",
+                     largest, what, sizes.max_size);
+    }
+    return sizes.max_size - largest > most_zeros || sizes.max_size == GMINE_ALL_SIZES ? largest
+                                                                                      : sizes.max_size;
+}
+
+static gmine_status tabulate_totals(clique_call *call, gmine_table **result)
 {
     enum { MOST_ROWS_OF_ZERO = 1000000 };
-    unsigned last = min_u32(sizes.max, max_u32(counts->size_limit, sizes.min));
-    while (last > sizes.min && big_count_is_zero(counts, last)) {
+    static const table_column columns[] = {{"size", COLUMN_NUMBER}, {"count", COLUMN_COUNT}};
+    const gmine_graph *graph = call->job.graph;
+    clique_request sizes = call->request;
+    big_counts counts = {0};
+    gmine_status status = GMINE_OK;
+    TRY(sizes.maximal ? count_maximal_cliques(&call->job, sizes.min_size, sizes.max_size, &counts)
+                      : count_cliques(&call->job, sizes.min_size, sizes.max_size, &call->method, &counts));
+    unsigned last = min_u32(sizes.max_size, max_u32(counts.size_limit, sizes.min_size));
+    while (last > sizes.min_size && big_count_is_zero(&counts, last)) {
         last--;
     }
-    if (sizes.max != GMINE_ALL_SIZES && sizes.max - last > MOST_ROWS_OF_ZERO) {
-        context_tell(context, GMINE_WARNING,
-                     "there is no clique of more than %u vertices, so the rows from there to %u are left out",
-                     last, sizes.max);
-    }
-    return sizes.max - last > MOST_ROWS_OF_ZERO || sizes.max == GMINE_ALL_SIZES ? last : sizes.max;
-}
-
-static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
-                        gmine_table **result)
-{
-    static const table_column columns[] = {{"size", COLUMN_NUMBER}, {"count", COLUMN_COUNT}};
-    static const char *const method_names[] = {NULL, "descent", "pivoting", "expansion"};
-    size_range sizes = values->size;
-    clique_method method = CLIQUES_BY_BEST;
-    big_counts counts = {0};
-    running_job job;
-    gmine_status status = GMINE_OK;
-    TRY(cliques_check(graph->context, sizes.min, sizes.max, &method));
-    TRY(job_begin(graph, work, formula_time(&graph->facts, min_u32(sizes.max, 3)), &job));
-    TRY(count_cliques(&job, sizes.min, sizes.max, &method, &counts));
-    run_report report = job_report(&job, method == CLIQUES_BY_EXPANSION ? STRATEGY_EXPAND : STRATEGY_FORMULA);
-
-    unsigned last = last_size(graph->context, sizes, &counts);
+    last = last_size(graph->context, sizes, last, MOST_ROWS_OF_ZERO, "rows");
     table_builder table =
-        table_start(graph->context, columns, ARRAY_LENGTH(columns), (size_t)last - sizes.min + 1);
-    for (unsigned size = sizes.min; size <= last && table.status == GMINE_OK; size++) {
+        table_start(graph->context, columns, ARRAY_LENGTH(columns), (size_t)last - sizes.min_size + 1);
+    table_report_graph(&table, graph, counted(call));
+    report_run(call, &table);
+    for (unsigned size = sizes.min_size; size <= last && table.status == GMINE_OK; size++) {
         count128 count = big_count_value(&counts, size);
         char *digits = count_overflowed(count) ? big_count_text(graph->context, &counts, size) : NULL;
         table_add_number(&table, size);
@@ -57,21 +99,131 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
         }
         host_free(digits);
     }
-    table_report_graph(&table, graph, "cliques");
-    table_report_text(&table, RUN_PREFIX "method", method_names[method]);
-    table_report_run(&table, &report);
     status = table_finish(&table, result);
 done:
     big_counts_free(&counts);
     return status;
 }
 
-const job_definition count_cliques_job = {
-    .name = "count-cliques", .check = check, .run = run, .divides = true};
+static gmine_status tabulate_vertices(clique_call *call, gmine_table **result)
+{
+    enum { MOST_COLUMNS_OF_ZERO = 1000 };
+    clique_request sizes = call->request;
+    row_counts counts;
+    gmine_status status = GMINE_OK;
+    TRY(count_cliques_by_vertex(&call->job, sizes, &call->method, &counts));
+    unsigned last = last_size(call->job.graph->context, sizes, sizes.min_size + counts.columns - 1,
+                              MOST_COLUMNS_OF_ZERO, "columns");
+    shown_columns shown = {.shown = sizes.min_size == sizes.max_size ? 0 : last - sizes.min_size + 1};
+    row_columns columns = {.stem = "k",
+                           .first_number = sizes.min_size,
+                           .counted =
+                               sizes.maximal ? "maximal cliques at each vertex" : "cliques at each vertex"};
+    table_builder table = tabulate_row_counts(&call->job, ROWS_OF_VERTICES, &counts, shown, columns);
+    report_run(call, &table);
+    status = table_finish(&table, result);
+done:
+    row_counts_free(&counts);
+    return status;
+}
+
+typedef struct {
+    const name_table *ids;
+    table_builder table;
+    const row_stream *stream; /* NULL to keep the rows. */
+    char *text;               /* For a clique's ids as one cell; NULL if they have a column each. */
+    uint64_t row_count;
+    bool has_rows;
+} clique_rows;
+
+static gmine_status add_row(void *state, const uint32_t *slots, uint32_t size)
+{
+    clique_rows *rows = state;
+    if (rows->text) {
+        write_label_row(rows->ids, slots, size, rows->text);
+        table_add_number(&rows->table, size);
+        table_add_text(&rows->table, rows->text);
+    }
+    for (uint32_t i = 0; !rows->text && i < size; i++) {
+        table_add_name(&rows->table, rows->ids, slots[i]);
+    }
+    rows->row_count++;
+    rows->has_rows = true;
+    return rows->table.status;
+}
+
+static gmine_status pass_rows(void *state)
+{
+    clique_rows *rows = state;
+    bool has_rows = rows->has_rows;
+    rows->has_rows = false;
+    return has_rows ? pass_rows_on(&rows->table, rows->stream) : GMINE_OK;
+}
+
+static gmine_status tabulate_cliques(clique_call *call, uint64_t limit, const row_stream *stream,
+                                     gmine_table **result)
+{
+    static const table_column columns[] = {{"size", COLUMN_NUMBER}, {"vertices", COLUMN_TEXT}};
+    const gmine_graph *graph = call->job.graph;
+    clique_request sizes = call->request;
+    bool has_one_size = sizes.min_size == sizes.max_size && sizes.max_size <= MAX_COLUMNS;
+    clique_rows rows = {.ids = &graph->ids, .stream = stream};
+    gmine_status status = GMINE_OK;
+    rows.table = has_one_size ? start_listing(graph->context, sizes.max_size, false)
+                              : table_start(graph->context, columns, ARRAY_LENGTH(columns), 0);
+    /* A caption would call the rows counts. */
+    table_report_graph(&rows.table, graph, NULL);
+    table_report_text(&rows.table, "listed", counted(call));
+    TRY(rows.table.status);
+    TRY(has_one_size ? GMINE_OK
+                     : HOST_ALLOCATE(graph->context, rows.text,
+                                     (graph->facts.max_out_degree + (uint64_t)1) * vertex_cell_bytes(graph)));
+    TRY(list_cliques(&call->job, sizes, &(clique_consumer){add_row, pass_rows, &rows, limit}));
+    report_run(call, &rows.table);
+    table_report_number(&rows.table, RUN_PREFIX "rows", rows.row_count);
+done:
+    host_free(rows.text);
+    rows.table.status = status != GMINE_OK ? status : rows.table.status;
+    return table_finish(&rows.table, result);
+}
+
+static gmine_status stream_cliques(const gmine_graph *graph, const option_values *values,
+                                   const row_stream *stream, gmine_table **summary)
+{
+    clique_call call;
+    RETURN_IF_FAILED(begin(graph, values, whole_work(graph->context), &call));
+    return tabulate_cliques(&call, values->limit, stream, summary);
+}
+
+static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
+                        gmine_table **result)
+{
+    if (values->list) {
+        return stream_cliques(graph, values, NULL, result);
+    }
+    clique_call call;
+    RETURN_IF_FAILED(begin(graph, values, work, &call));
+    return values->per ? tabulate_vertices(&call, result) : tabulate_totals(&call, result);
+}
+
+const job_definition count_cliques_job = {.name = "count-cliques",
+                                          .check = check,
+                                          .run = run,
+                                          .stream = stream_cliques,
+                                          .streams_only_lists = true,
+                                          .divides = true};
 
 gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                  const char *const *options, gmine_table **counts)
 {
     return job_call(&count_cliques_job, graph, (job_arguments){.size = &(size_range){min_size, max_size}},
                     options, counts);
+}
+
+gmine_status gmine_list_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
+                                const char *const *options, gmine_rows_callback callback, void *user,
+                                gmine_table **summary)
+{
+    return job_stream(&count_cliques_job, graph, (job_arguments){.size = &(size_range){min_size, max_size}},
+                      options, callback, user, summary);
 }

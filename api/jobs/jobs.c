@@ -40,6 +40,10 @@ static gmine_status read_request(gmine_context *context, const job_definition *j
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "this function takes the support as an argument, not as an option");
     }
+    values->list |= arguments.lists;
+    if (values->per && values->list) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "--per and --list cannot be combined");
+    }
     values->min_support.count = arguments.min_support ? *arguments.min_support : values->min_support.count;
     values->size = arguments.size ? *arguments.size : values->size;
     values->pattern = arguments.pattern ? arguments.pattern : values->pattern;
@@ -118,6 +122,22 @@ gmine_status job_call(const job_definition *job, const gmine_graph *graph, job_a
     gmine_context *context = graph ? graph->context : NULL;
     REQUIRE(context, result);
     return context_end_call(context, run_job(job, graph, arguments, options, result));
+}
+
+gmine_status job_stream(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
+                        const char *const *options, gmine_rows_callback callback, void *user,
+                        gmine_table **summary)
+{
+    CLEAR_OUT(summary);
+    gmine_context *context = graph ? graph->context : NULL;
+    REQUIRE(context, callback);
+    REQUIRE(context, summary);
+    option_values values;
+    user_stream to_user = {context, callback, user};
+    row_stream stream = stream_to_user(&to_user);
+    arguments.lists = true;
+    gmine_status status = prepare_call(job, graph, arguments, options, &values);
+    return context_end_call(context, status ? status : job->stream(graph, &values, &stream, summary));
 }
 
 gmine_status gmine_run(const gmine_graph *graph, const char *job, const char *const *options,

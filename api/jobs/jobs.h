@@ -32,6 +32,7 @@ typedef struct {
     const size_range *size;
     const char *pattern;
     const uint64_t *min_support;
+    bool lists;
 } job_arguments;
 
 /* An error unless the graph was loaded with its directions. */
@@ -40,6 +41,11 @@ gmine_status require_direction(const gmine_graph *graph);
 /* The whole of a job's public function. */
 gmine_status job_call(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
                       const char *const *options, gmine_table **result);
+
+/* The whole of a public function that lists, whether or not its options say so. */
+gmine_status job_stream(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
+                        const char *const *options, gmine_rows_callback callback, void *user,
+                        gmine_table **summary);
 
 /* For a public function that does more than job_call(): reads and checks the options. `pattern` is NULL
  * unless it is among the function's arguments. Return through context_end_call() afterwards. */

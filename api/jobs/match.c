@@ -1,11 +1,12 @@
 #include "engine/jobs/match/match.h"
 #include "api/arguments.h"
 #include "api/jobs/jobs.h"
+#include "api/jobs/row_table.h"
 #include "io/pattern/pattern_input.h"
 
 static match_request request_for(const option_values *values, const given_pattern *given)
 {
-    return (match_request){given->query, values->mappings, values->list, values->limit};
+    return (match_request){given->query, values->mappings, values->list, values->limit, values->per};
 }
 
 static gmine_status read_patterns(gmine_context *context, const option_values *values,
@@ -29,9 +30,10 @@ static gmine_status check_pattern(void *state, const given_pattern *given)
 {
     const checked_options *options = state;
     match_request request = request_for(options->values, given);
-    if (request.lists && given->number) {
+    if ((request.lists || request.pinned) && given->number) {
         return SET_ERROR(options->context, GMINE_ERROR_ARGUMENT,
-                         "--list takes one query, but the file of --pattern holds several");
+                         "--%s takes one query, but the file of --pattern holds several",
+                         request.lists ? "list" : "per");
     }
     return match_check(options->context, &request);
 }
@@ -128,6 +130,18 @@ static gmine_status add_rows(void *state, const uint32_t *slots, uint64_t row_co
     return pass_rows_on(&m->table, m->stream);
 }
 
+static void tell_columns(const match_table *m, const given_pattern *given)
+{
+    context_tell(m->work.context, GMINE_NOTE, "the columns are the vertices of %s%s%s", m->edges,
+                 *given->key ? ", where " : "", given->key);
+}
+
+static void report_pattern(match_table *m, const given_pattern *given)
+{
+    table_report_text(&m->table, "pattern", m->edges);
+    table_report_text(&m->table, "key", *given->key ? given->key : NULL);
+}
+
 static gmine_status list_matches(void *state, const given_pattern *given)
 {
     match_table *m = state;
@@ -135,20 +149,46 @@ static gmine_status list_matches(void *state, const given_pattern *given)
     match_request request = request_for(m->values, given);
     RETURN_IF_FAILED(check_pattern(&(checked_options){context, m->values}, given));
     query_text(given->query, m->edges);
-    context_tell(context, GMINE_NOTE, "the columns are the vertices of %s%s%s", m->edges,
-                 *given->key ? ", where " : "", given->key);
+    tell_columns(m, given);
     m->query_count++;
     m->width = given->query->size;
     m->table = start_listing(context, m->width, false);
     /* A caption would call the rows counts. */
     table_report_graph(&m->table, m->by_label.graph, NULL);
     table_report_text(&m->table, "listed", counted(m->values));
-    table_report_text(&m->table, "pattern", m->edges);
-    if (*given->key) {
-        table_report_text(&m->table, "key", given->key);
-    }
+    report_pattern(m, given);
     RETURN_IF_FAILED(m->table.status);
     return match_list(&m->by_label, &request, m->work, add_rows, m, &m->found);
+}
+
+static gmine_status count_by_row(void *state, const given_pattern *given)
+{
+    match_table *m = state;
+    gmine_context *context = m->work.context;
+    match_request request = request_for(m->values, given);
+    bool has_vertices = m->values->per == PER_VERTEX;
+    match_rows rows = {0};
+    char caption[64];
+    gmine_status status = GMINE_OK;
+    TRY(check_pattern(&(checked_options){context, m->values}, given));
+    query_text(given->query, m->edges);
+    if (has_vertices) {
+        tell_columns(m, given);
+    }
+    TRY(match_by_row(&m->by_label, &request, m->work, &m->found, &rows));
+    (void)snprintf(caption, sizeof caption, "%s at each %s", counted(m->values),
+                   has_vertices ? "vertex" : "edge");
+    shown_columns shown = {has_vertices ? given->query->size : 0, rows.columns,
+                           has_vertices && request.mappings};
+    m->table = tabulate_row_counts(&rows.job, rows.kind, &rows.counts, shown,
+                                   (row_columns){.stem = "v", .counted = caption});
+    m->found.run = job_report(&rows.job, rows.strategy);
+    m->query_count++;
+    report_pattern(m, given);
+    status = m->table.status;
+done:
+    row_counts_free(&rows.counts);
+    return status;
 }
 
 static gmine_status tabulate(const gmine_graph *graph, const option_values *values, work_unit work,
@@ -159,8 +199,9 @@ static gmine_status tabulate(const gmine_graph *graph, const option_values *valu
                      .by_label.graph = graph,
                      .table.context = graph->context,
                      .stream = stream};
+    pattern_taker count = values->per ? count_by_row : count_matches;
     gmine_status status =
-        read_patterns(graph->context, values, graph, values->list ? list_matches : count_matches, &m);
+        read_patterns(graph->context, values, graph, values->list ? list_matches : count, &m);
     m.table.status = status;
     label_index_free(&m.by_label);
     if (m.table.status == GMINE_OK && m.query_count > 1) {
@@ -203,29 +244,12 @@ gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const ch
     return job_call(&match_job, graph, (job_arguments){.pattern = pattern}, options, counts);
 }
 
-/* Checks the options as those of a listing, whether or not they say so. */
-static gmine_status check_listing(gmine_context *context, const option_values *values)
-{
-    option_values listing = *values;
-    listing.list = true;
-    return check(context, &listing);
-}
-
 gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern, const char *const *options,
                                 gmine_rows_callback callback, void *user, gmine_table **summary)
 {
-    static const job_definition listing_job = {.name = "match", .check = check_listing};
     CLEAR_OUT(summary);
     gmine_context *context = graph ? graph->context : NULL;
     REQUIRE(context, pattern);
-    REQUIRE(context, callback);
-    REQUIRE(context, summary);
-    option_values values;
-    row_stream stream = stream_to_user(&(user_stream){context, callback, user});
-    gmine_status status = GMINE_OK;
-    TRY(job_read_options(&listing_job, graph, pattern, options, &values));
-    values.list = true;
-    TRY(stream_matches(graph, &values, &stream, summary));
-done:
-    return context_end_call(context, status);
+    return job_stream(&match_job, graph, (job_arguments){.pattern = pattern}, options, callback, user,
+                      summary);
 }

@@ -20,17 +20,20 @@ gmine_status pattern_table(const gmine_graph *graph, census_result *census, patt
                       : GMINE_OK);
     table_builder table =
         table_start(graph->context, columns, ARRAY_LENGTH(columns) - !kind.labelled, census->row_count);
-    const char *name = "";
-    char edges[PATTERN_TEXT_SIZE] = "";
+    table_cell name = 0;
+    table_cell edges = 0;
     for (const census_row *row = census->rows; row < census->rows + census->row_count; row++) {
         /* Millions of labelled rows may share a few shapes. */
         if (row == census->rows || row->pattern.arcs != row[-1].pattern.arcs) {
-            name = kind.directed ? triad_name(&row->pattern) : pattern_name(&row->pattern);
-            pattern_text(&row->pattern, kind.directed, edges);
+            char text[PATTERN_TEXT_SIZE];
+            pattern_text(&row->pattern, kind.directed, text);
+            name = table_text_cell(&table,
+                                   kind.directed ? triad_name(&row->pattern) : pattern_name(&row->pattern));
+            edges = table_text_cell(&table, text);
         }
         table_add_number(&table, row->pattern.size);
-        table_add_text(&table, name);
-        table_add_text(&table, edges);
+        table_add_cell(&table, name);
+        table_add_cell(&table, edges);
         table_add_count(&table, row->count);
         if (labels) {
             write_label_row(&graph->label_names, row->pattern.labels, row->pattern.size, labels);

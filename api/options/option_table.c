@@ -3,6 +3,8 @@
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 static const char *const format_names[] = {"table", "tsv", "csv", "json", "npy", NULL};
+static const char *const per_names[] = {"vertex", "edge", NULL};
+static const char *const only_vertex[] = {"vertex", NULL};
 static const char *const only_auto[] = {"auto", NULL};
 
 #define STORED(type, member) &type##_type, offsetof(option_values, member)
@@ -17,6 +19,14 @@ const option_row option_table[] = {
 
     {{"count-cliques", "size", "size", "K|A-B|all",
       "vertices in a clique; all is every size from 3 up", "4", NULL}, STORED(clique_sizes, size)},
+    {{"count-cliques", "maximal", "maximal", NULL,
+      "only the cliques that lie in no larger one", NULL, NULL}, STORED(switch, maximal)},
+    {{"count-cliques", "per", "per", "WHAT",
+      "a row for each vertex, with the cliques that hold it", NULL, only_vertex}, STORED(per, per)},
+    {{"count-cliques", "list", "list", NULL,
+      "print each clique instead of their number", NULL, NULL}, STORED(switch, list)},
+    {{"count-cliques", "limit", "limit", "N",
+      "stop listing after N cliques", NULL, NULL}, STORED(positive, limit)},
 
     {{"count-patterns", "size", "size", "K|A-B",
       "vertices in a pattern, from 2 to 7", "3-4", NULL}, STORED(sizes, size)},
@@ -44,6 +54,8 @@ const option_row option_table[] = {
       "leave out subgraphs with further edges among their vertices", NULL, NULL}, STORED(switch, induced)},
     {{"match", "directed", "directed", NULL,
       "keep each edge's direction, and match arcs such as 0>1,1>2", NULL, NULL}, STORED(switch, directed)},
+    {{"match", "per", "per", "WHAT",
+      "a row for each vertex or edge, with the subgraphs that hold it", NULL, per_names}, STORED(per, per)},
     {{"match", "list", "list", NULL,
       "print each subgraph instead of their number", NULL, NULL}, STORED(switch, list)},
     {{"match", "limit", "limit", "N",
@@ -74,7 +86,9 @@ const option_row option_table[] = {
       "keep each edge's direction, for jobs that ask for it", NULL, NULL}, STORED(switch, directed)},
 
     {{"orbits", "size", "size", "4|5",
-      "vertices in the largest graphlet", "4", NULL}, STORED(sizes, size)},
+      "vertices in the largest graphlet; with --directed, 3 or 4", "4", NULL}, STORED(sizes, size)},
+    {{"orbits", "directed", "directed", NULL,
+      "keep each edge's direction, and count directed orbits", NULL, NULL}, STORED(switch, directed)},
     {{"orbits", "edges", "edges", NULL,
       "count the orbits of edges instead of vertices", NULL, NULL}, STORED(switch, edges)},
 

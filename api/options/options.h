@@ -24,6 +24,8 @@ typedef struct {
     anchor_texts anchors;
     bool mappings;
     bool induced;
+    bool maximal;
+    per_choice per;
     bool list;
     uint64_t limit; /* 0 for none. */
     input_options input;

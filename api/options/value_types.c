@@ -85,6 +85,17 @@ static void print_choice(const void *field, const char *const *choices, char tex
 
 const value_type choice_type = {.parse = parse_choice, .print = print_choice};
 
+static bool parse_per(const char *text, const char *const *choices, void *field)
+{
+    int position = find_word(text, choices);
+    if (position >= 0) {
+        *(per_choice *)field = (per_choice)(PER_VERTEX + position);
+    }
+    return position >= 0;
+}
+
+const value_type per_type = {.parse = parse_per};
+
 static bool parse_whole(const char *text, const char *const *choices, void *field)
 {
     (void)choices;

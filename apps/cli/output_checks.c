@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -130,7 +131,7 @@ void warn_of_result(const command_request *request, const gmine_table *result, g
     if (format == GMINE_FORMAT_TSV && has_misread_cell(result)) {
         say("warning: " TSV_WARNING);
     }
-    if (format == GMINE_FORMAT_NPY && !has_option(&request->job_options, "edges") &&
+    if (format == GMINE_FORMAT_NPY && !strcmp(gmine_table_column_name(result, 0), "vertex") &&
         !has_option(&request->load_options, "vertices")) {
         warn_of_gaps(result);
     }

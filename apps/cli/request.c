@@ -247,8 +247,9 @@ static int check_job(gmine_context *context, const command_request *request)
 
 static int check_npy(const command_request *request)
 {
-    if (strcmp(request->command->name, "orbits")) {
-        return FAIL(EXIT_USAGE, "only orbits writes the format npy; %s writes table, tsv, csv or json",
+    if (strcmp(request->command->name, "orbits") && !has_option(&request->job_options, "per")) {
+        return FAIL(EXIT_USAGE,
+                    "only orbits and --per write the format npy; %s writes table, tsv, csv or json",
                     request->command->name);
     }
     if (!request->output && isatty(STDOUT_FILENO)) {

@@ -105,10 +105,22 @@ count128 big_count_value(const big_counts *counts, uint32_t size)
 }
 
 /* By repeated division, since mpn_get_str() may allocate. */
+char *limbs_text(mp_limb_t *limbs, size_t count, char *text)
+{
+    char *digit = text + limbs_text_size(count) - 1;
+    *digit = '\0';
+    for (bool has_more = true; has_more;) {
+        mp_limb_t rest = mpn_divrem_1(limbs, 0, limbs, (mp_size_t)count, DECIMAL_WORD);
+        count -= count > 1 && !limbs[count - 1];
+        has_more = !mpn_zero_p(limbs, (mp_size_t)count);
+        digit = spell_digits(digit, rest, has_more ? DIGITS_IN_A_WORD : 1);
+    }
+    return digit;
+}
+
 char *big_count_text(gmine_context *context, const big_counts *counts, uint32_t size)
 {
-    size_t length = counts->limbs_each * (DIGITS_IN_A_WORD + 1);
-    char *text = host_allocate(context, length + 1, 1);
+    char *text = host_allocate(context, limbs_text_size(counts->limbs_each), 1);
     mp_limb_t *left = text ? host_allocate(context, counts->limbs_each, sizeof *left) : NULL;
     if (!left) {
         host_free(text);
@@ -117,13 +129,20 @@ char *big_count_text(gmine_context *context, const big_counts *counts, uint32_t 
     if (size < counts->size_limit) {
         memcpy(left, limbs_of(counts, size), counts->limbs_each * sizeof *left);
     }
-    char *digit = text + length;
-    for (bool has_more = true; has_more;) {
-        mp_limb_t rest = mpn_divrem_1(left, 0, left, (mp_size_t)counts->limbs_each, DECIMAL_WORD);
-        has_more = !mpn_zero_p(left, (mp_size_t)counts->limbs_each);
-        digit = spell_digits(digit, rest, has_more ? DIGITS_IN_A_WORD : 1);
-    }
-    memmove(text, digit, strlen(digit) + 1);
+    const char *digits = limbs_text(left, counts->limbs_each, text);
+    memmove(text, digits, strlen(digits) + 1);
     host_free(left);
     return text;
+}
+
+uint64_t big_count_bits(const big_counts *counts, uint32_t size)
+{
+    if (big_count_is_zero(counts, size)) {
+        return 0;
+    }
+    size_t highest = counts->limbs_each - 1;
+    while (!limbs_of(counts, size)[highest]) {
+        highest--;
+    }
+    return 64 * highest + bit_width(limbs_of(counts, size)[highest]);
 }

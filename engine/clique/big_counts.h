@@ -24,8 +24,18 @@ gmine_status big_counts_add_leaves(gmine_context *context, big_counts *counts, c
 
 bool big_count_is_zero(const big_counts *counts, uint32_t size);
 
+uint64_t big_count_bits(const big_counts *counts, uint32_t size);
+
 /* COUNT_OVERFLOW if it does not fit. */
 count128 big_count_value(const big_counts *counts, uint32_t size);
 
 /* In decimal, to be freed with host_free(). NULL means that the error is set. */
 char *big_count_text(gmine_context *context, const big_counts *counts, uint32_t size);
+
+static inline size_t limbs_text_size(size_t count)
+{
+    return 20 * count + 1;
+}
+
+/* Any number in decimal. It spoils the limbs, and returns a place within the text. */
+char *limbs_text(mp_limb_t *limbs, size_t count, char *text);

@@ -6,7 +6,7 @@
  * one vertex after another and intersects their rows, and pivoting (pivoting.h) counts without listing. The
  * GPU follows Almasri et al., ICS 2022, in having both.
  *
- * The operators count the work's roots only, into a sink of counts. */
+ * The operators take the work's roots only. */
 #pragma once
 
 #include "engine/clique/edge_sums.h"
@@ -22,6 +22,7 @@ typedef struct {
     /* For size 4: also finds the triangles on every edge, and the sums that are built on them. Only the CPU
      * can do that for divided work, and its ranks then exchange those counts. */
     bool sums_edges;
+    uint32_t column; /* For counts by vertex. */
 } clique_plan;
 
 static inline const char *small_clique_stage(const clique_plan *plan)
@@ -36,8 +37,12 @@ DECLARE_OPERATOR(count_small_cliques, clique_plan)
 /* One count, for a size from 5 to MAX_LISTING_SIZE. */
 DECLARE_OPERATOR(count_cliques_by_listing, clique_plan)
 
+/* Adds to the sink's rows the cliques that hold each vertex, for a size from 3 to MAX_LISTING_SIZE. */
+DECLARE_OPERATOR(credit_cliques_by_listing, clique_plan)
+
 /* The counts are the histogram's cells and then one more, which is not 0 if the search went too deep for
- * them. The smallest size is at least 3. */
+ * them. Counts by vertex are added to the sink's rows, and a listing's rows are the single words of whole
+ * records. The smallest size is at least 3, or 2 for a search that tracks vertices. */
 DECLARE_OPERATOR(count_cliques_by_pivoting, leaf_layout)
 
 END_C_LINKAGE

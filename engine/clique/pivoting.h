@@ -18,6 +18,21 @@ typedef struct {
 /* Fewer pairs than this are multiplied out at each leaf. */
 enum { PAIRS_PER_LAYER = 32 };
 
+/* All but the first keep track of the vertices themselves; pivot_leaves.h has what they do with them. */
+typedef enum { CLIQUE_TOTALS, CLIQUES_BY_VERTEX, CLIQUE_ROWS } pivot_goal;
+
+/* A listing gives records: how many vertices a clique must hold, how many more it may, and then all of those.
+ */
+enum { LEAF_RECORD_HEADER = 2 };
+
+/* The coefficient of x^j in (1 + x)^p (1 + 2x)^q, by q, then p, then j. They wrap, or are taken by a modulus.
+ */
+typedef struct {
+    const count128 *coefficients;
+    uint32_t pair_limit, power_limit;
+    uint64_t modulus;
+} polynomial_table;
+
 /* Cell (g, h, p) of a histogram is the coefficient of (1 + 2x)^(g * PAIRS_PER_LAYER) * x^h * (1 + x)^p. A
  * search that would hold more than `depth` vertices, or outgrow the layers, says so and is run again with a
  * larger histogram. */
@@ -25,7 +40,23 @@ typedef struct {
     uint32_t min_size, max_size;
     uint32_t depth;
     uint32_t pivot_limit; /* Above every number of pivots. */
+
+    pivot_goal goal;
+    bool maximal;
+    uint32_t first_column_size;   /* For counts by vertex. */
+    polynomial_table polynomials; /* For those, unless they are of maximal cliques. */
 } leaf_layout;
+
+HOST_DEVICE bool tracks_vertices(const leaf_layout *layout)
+{
+    return layout->maximal || layout->goal != CLIQUE_TOTALS;
+}
+
+/* Both vertices of a pair would have to be told apart in a row, or in a test for a larger clique. */
+HOST_DEVICE bool removes_pairs(const leaf_layout *layout)
+{
+    return !layout->maximal && layout->goal != CLIQUE_ROWS;
+}
 
 HOST_DEVICE uint32_t layer_limit(const leaf_layout *layout)
 {
@@ -44,7 +75,8 @@ HOST_DEVICE uint64_t leaf_cell(const leaf_layout *layout, uint32_t layer, uint32
 
 HOST_DEVICE uint64_t leaf_cell_count(const leaf_layout *layout)
 {
-    return leaf_cell(layout, layer_limit(layout), 0, 0);
+    /* The totals of maximal cliques have a cell for each size. */
+    return tracks_vertices(layout) ? layout->max_size + 1 : leaf_cell(layout, layer_limit(layout), 0, 0);
 }
 
 /* The candidates of a node, once its pivots and pairs are gone. */

@@ -56,8 +56,9 @@ static gmine_status sum_small_cliques(const gmine_graph *graph, bool sums_edges,
                                       count128 *found)
 {
     RETURN_IF_FAILED(sums_edges ? triangle_pass_work(graph, work, &work) : GMINE_OK);
-    RETURN_IF_FAILED(
-        count_small_cliques(graph, &(clique_plan){sums_edges ? 4 : 3, sums_edges}, work, count_sink(found)));
+    RETURN_IF_FAILED(count_small_cliques(graph,
+                                         &(clique_plan){.size = sums_edges ? 4 : 3, .sums_edges = sums_edges},
+                                         work, count_sink(found)));
     return allreduce_counts(work, found, SMALL_CLIQUE_COUNTS);
 }
 

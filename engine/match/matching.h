@@ -51,8 +51,8 @@ static inline scratch_budget match_budget(const gmine_graph *graph)
     return BACK_END(graph, match_budget)(graph);
 }
 
-/* A count for each plan: the sum, over the matches of its cover, of the product of its choices. Or a list, if
- * the batch is one plan that places every vertex. */
+/* A count for each plan: the sum, over the matches of its cover, of the product of its choices. Plans with
+ * pins also add to the sink's rows. Or a list, if the batch is one plan that places every vertex. */
 DECLARE_OPERATOR(run_plans, plan_batch)
 
 END_C_LINKAGE

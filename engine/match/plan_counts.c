@@ -80,14 +80,14 @@ static gmine_status reserve(plan_system *system, size_t count)
 
 typedef struct {
     gmine_context *context;
-    unsigned size;
+    unsigned size, pinned;
     pattern_tally *quotients;
 } quotient_tally;
 
 static gmine_status add_if_smaller(void *state, const pattern_id *quotient)
 {
     const quotient_tally *tally = state;
-    pattern_id canonical = pattern_canonical(quotient);
+    pattern_id canonical = pattern_canonical_pinned(quotient, tally->pinned);
     return quotient->size < tally->size ? tally_add(tally->context, tally->quotients, &canonical, 1)
                                         : GMINE_OK;
 }
@@ -97,25 +97,22 @@ static gmine_status add_if_smaller(void *state, const pattern_id *quotient)
 static gmine_status add_quotients(gmine_context *context, const pattern_id *pattern, const match_plan *plan,
                                   pattern_tally *quotients)
 {
-    uint8_t order[MAX_PATTERN_SIZE] = {0};
-    unsigned left = all_vertices(pattern);
-    for (unsigned i = 0; i < pattern->size; i++) {
-        order[i] = i < plan->step_count ? plan->order[i] : (uint8_t)lowest_one(left);
-        left &= ~(1U << order[i]);
+    unsigned cover = 0;
+    for (unsigned level = 0; level < plan->step_count; level++) {
+        cover |= 1U << plan->order[level];
     }
-    pattern_id ordered = pattern_renumbered(pattern, order, pattern->size);
     /* The plan itself keeps apart the cover, twins, and a vertex from those of the cover that are surely
      * among its candidates. */
     uint64_t apart = 0;
-    for (unsigned v = 1; v < pattern->size; v++) {
-        for (unsigned u = 0; u < v; u++) {
-            bool is_kept_apart = u < plan->step_count ? v < plan->step_count || can_stand_in(&ordered, u, v)
-                                                      : are_twins(&ordered, u, v);
+    for (unsigned v = 0; v < pattern->size; v++) {
+        for (unsigned u = 0; u < pattern->size; u++) {
+            bool is_kept_apart = cover >> u & 1U ? cover >> v & 1U || can_stand_in(pattern, u, v)
+                                                 : !(cover >> v & 1U) && are_twins(pattern, u, v);
             apart |= is_kept_apart ? arc_bit(u, v) : 0;
         }
     }
-    return for_each_quotient(&ordered, apart, add_if_smaller,
-                             &(quotient_tally){context, pattern->size, quotients});
+    return for_each_quotient(pattern, apart, add_if_smaller,
+                             &(quotient_tally){context, pattern->size, plan->kind.pinned, quotients});
 }
 
 /* Each plan may add rows, which are planned in their turn. Partitions add up only under one plan, so all
@@ -162,6 +159,13 @@ done:
     return status;
 }
 
+static void plan_system_free(plan_system *system)
+{
+    host_free(system->plans);
+    host_free(system->automorphisms);
+    tally_free(&system->patterns);
+}
+
 gmine_status count_by_plans(const gmine_graph *graph, match_kind kind, scratch_budget budget, work_unit work,
                             pattern_tally *counts, plan_summary *summary)
 {
@@ -191,8 +195,60 @@ gmine_status count_by_plans(const gmine_graph *graph, match_kind kind, scratch_b
     }
 done:
     host_free(sums);
-    host_free(system.plans);
-    host_free(system.automorphisms);
-    tally_free(&system.patterns);
+    plan_system_free(&system);
+    return status;
+}
+
+/* A plan's sum times its symmetries is the mappings of its pattern and of its quotients. The larger patterns
+ * must have passed their weights on. */
+static gmine_status pass_weight_on(plan_system *system, size_t index)
+{
+    match_plan *plan = &system->plans[index];
+    pattern_tally quotients = {0};
+    gmine_status status =
+        add_quotients(system->context, &system->patterns.rows[index].pattern, plan, &quotients);
+    for (size_t i = 0; status == GMINE_OK && i < quotients.row_count; i++) {
+        const pattern_count *smaller = tally_find(&system->patterns, &quotients.rows[i].pattern);
+        system->plans[smaller - system->patterns.rows].row_weight -=
+            (int64_t)quotients.rows[i].count * plan->row_weight;
+    }
+    plan->row_weight *= plan->symmetries;
+    tally_free(&quotients);
+    return status;
+}
+
+gmine_status credit_by_plans(const gmine_graph *graph, const pattern_id *pattern, match_kind kind,
+                             scratch_budget budget, work_unit work, result_sink sink, plan_summary *summary)
+{
+    plan_system system = {.context = graph->context};
+    pattern_id canonical = pattern_canonical_pinned(pattern, kind.pinned);
+    count128 *sums = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(tally_add(system.context, &system.patterns, &canonical, 0));
+    TRY(plan_all(&graph->facts, kind, budget.table_slots, work, &system));
+    size_t plan_count = system.patterns.row_count;
+    if (!system.plans) {
+        goto done;
+    }
+    system.plans->row_weight = 1;
+    for (unsigned size = pattern->size; size; size--) {
+        for (size_t i = 0; i < plan_count; i++) {
+            TRY(system.patterns.rows[i].pattern.size == size ? pass_weight_on(&system, i) : GMINE_OK);
+        }
+    }
+    TRY(HOST_ALLOCATE(system.context, sums, plan_count));
+    plan_batch batch = batch_for(graph, budget, system.plans, plan_count, system.tables);
+    TRY(graph->facts.edge_count
+            ? run_plans(graph, &batch, work, (result_sink){.counts = sums, .rows = sink.rows})
+            : GMINE_OK);
+    TRY(allreduce_counts(work, sums, plan_count));
+    *sink.counts = 0;
+    for (size_t i = 0; i < plan_count; i++) {
+        *sink.counts = count_add(*sink.counts, count_multiply(sums[i], system.plans[i].symmetries));
+    }
+    *summary = (plan_summary){system.plans[0], plan_count};
+done:
+    host_free(sums);
+    plan_system_free(&system);
     return status;
 }

@@ -27,3 +27,8 @@ typedef struct {
  * may be NULL. */
 gmine_status count_by_plans(const gmine_graph *graph, match_kind kind, scratch_budget budget, work_unit work,
                             pattern_tally *counts, plan_summary *summary);
+
+/* Adds this rank's part of the mappings that put the pattern's pins at each of the sink's rows. Quotients
+ * keep their pins too. The sink's one count bounds every row, and if it has overflowed they are wrong. */
+gmine_status credit_by_plans(const gmine_graph *graph, const pattern_id *pattern, match_kind kind,
+                             scratch_budget budget, work_unit work, result_sink sink, plan_summary *summary);

@@ -27,6 +27,7 @@ typedef struct {
     pair_tables tables;
     uint32_t set_capacity;
     partition roots;
+    row_counters rows; /* For plans with pins. */
 } plan_inputs;
 
 typedef struct {
@@ -226,4 +227,43 @@ HOST_DEVICE count128 times_lookups(const plan_inputs *in, const partial_match *m
         weight = times_choices(weight, set, size);
     }
     return weight;
+}
+
+/* Consecutive matches mostly have one row, and are summed before they go there. */
+typedef struct {
+    const match_plan *plan;
+    uint32_t pins[MAX_PINS];
+    count128 sum;
+} pending_row;
+
+HOST_DEVICE void flush_row(const plan_inputs *in, pending_row *pending)
+{
+    if (!pending->sum) {
+        return;
+    }
+    const uint32_t *pins = pending->pins;
+    match_kind kind = pending->plan->kind;
+    uint64_t row = kind.pinned == 1 ? pins[0] : edge_number(&in->graph, pins[0], pins[1]);
+    count128 weight = (count128)pending->plan->row_weight;
+    row_counters_add(&in->rows, kind.pinned > 1 && kind.directed ? row_of_arc(row, pins[0], pins[1]) : row, 0,
+                     pending->sum * weight);
+    pending->sum = 0;
+}
+
+HOST_DEVICE void credit_match(const plan_inputs *in, pending_row *pending, const partial_match *match,
+                              count128 weight)
+{
+    const match_plan *plan = match->plan;
+    if (!weight) {
+        return;
+    }
+    uint32_t first = *vertex_at(match, plan->pin_levels[0]);
+    uint32_t last = *vertex_at(match, plan->pin_levels[plan->kind.pinned - 1]);
+    if (plan != pending->plan || first != pending->pins[0] || last != pending->pins[1]) {
+        flush_row(in, pending);
+        pending->plan = plan;
+        pending->pins[0] = first;
+        pending->pins[1] = last;
+    }
+    pending->sum += weight;
 }

@@ -1,5 +1,7 @@
 #include "engine/pattern/symmetry.h"
 
+#include "engine/pattern/canonical.h"
+
 typedef struct {
     const pattern_id *pattern;
     unsigned kept;
@@ -55,4 +57,25 @@ uint32_t automorphism_count(const pattern_id *pattern)
     pattern_symmetry symmetry;
     symmetry_find(pattern, 0, &symmetry);
     return symmetry.count;
+}
+
+pattern_id pattern_with_pins(const pattern_id *pattern, unsigned pinned)
+{
+    pattern_id marked = *pattern;
+    for (unsigned v = 0; v < min_u32(pinned, MAX_PATTERN_SIZE); v++) {
+        marked.labels[v] = UINT32_MAX - v;
+    }
+    return marked;
+}
+
+pattern_id pattern_canonical_pinned(const pattern_id *pattern, unsigned pinned)
+{
+    pattern_id marked = pattern_with_pins(pattern, pinned);
+    uint8_t canonical[MAX_PATTERN_SIZE];
+    uint8_t order[MAX_PATTERN_SIZE] = {0};
+    (void)pattern_canonical_order(&marked, canonical);
+    for (unsigned i = 0, next = pinned; i < pattern->size; i++) {
+        order[canonical[i] < pinned ? canonical[i] : next++] = canonical[i];
+    }
+    return pattern_renumbered(pattern, order, pattern->size);
 }

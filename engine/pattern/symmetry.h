@@ -17,4 +17,11 @@ static inline unsigned orbit_of(const pattern_symmetry *symmetry, unsigned held,
     return arcs_from(symmetry->moves[held], vertex);
 }
 
+/* The pattern with labels that tell its first `pinned` vertices from all others, so that no automorphism
+ * moves them. */
+pattern_id pattern_with_pins(const pattern_id *pattern, unsigned pinned);
+
+/* As pattern_canonical(), but those vertices stay where they are. */
+pattern_id pattern_canonical_pinned(const pattern_id *pattern, unsigned pinned);
+
 uint32_t automorphism_count(const pattern_id *pattern);

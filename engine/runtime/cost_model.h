@@ -41,6 +41,7 @@ static const double short_expansion_seconds = 0.2;
 
 /* Cliques. Listing is paid for each clique of one vertex less, and a short one is not raced by pivoting. */
 static const time_estimate time_per_subclique = {2e-9, 4e-13};
+static const time_estimate time_per_credited_subclique = {6e-9, 6e-12};
 static const double short_listing_seconds = 0.2;
 static const double pivoting_seconds_before_a_gpu = 0.1;
 

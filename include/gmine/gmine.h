@@ -287,6 +287,16 @@ GMINE_API gmine_status gmine_list_matches(const gmine_graph *graph, const char *
                                           const char *const *options, gmine_rows_callback callback,
                                           void *user, gmine_table **summary);
 
+/** Streams each clique of these sizes once, in no fixed order and in bounded memory. Fails as
+ * gmine_list_matches() does. With one size, the columns are `v0 v1 ...`. With several, they are `size
+ * vertices`, and the second holds the ids as one CSV row.
+ *
+ * @param options  "maximal" and "limit".
+ */
+GMINE_API gmine_status gmine_list_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
+                                          const char *const *options, gmine_rows_callback callback,
+                                          void *user, gmine_table **summary);
+
 /** Finds every connected labelled pattern whose support reaches min_support. Support is the minimum
  * image: over the pattern's vertices, the fewest distinct graph vertices that play one of them in a
  * non-induced embedding. Fails as gmine_count_patterns() does, and with GMINE_ERROR_ARGUMENT for a graph with

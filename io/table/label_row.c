@@ -24,13 +24,23 @@ void write_label_row(const name_table *names, const uint32_t *labels, uint32_t c
     }
 }
 
-/* Enough for the longest, with every letter a quote. */
-uint64_t label_cell_bytes(const name_table *names, uint32_t name_count)
+/* Enough for the longest, with every letter a quote. Without codes, they are the first so many. */
+static uint64_t cell_bytes(const name_table *names, const uint32_t *codes, uint32_t count)
 {
     uint64_t longest = 0;
-    for (uint32_t code = 0; code < name_count; code++) {
+    for (uint32_t i = 0; i < count; i++) {
         char digits[NAME_NUMBER_SIZE];
-        longest = max_u64(longest, strlen(name_text(names, code, digits)));
+        longest = max_u64(longest, strlen(name_text(names, codes ? codes[i] : i, digits)));
     }
     return 2 * longest + 3;
+}
+
+uint64_t label_cell_bytes(const name_table *names, uint32_t name_count)
+{
+    return cell_bytes(names, NULL, name_count);
+}
+
+uint64_t vertex_cell_bytes(const gmine_graph *graph)
+{
+    return cell_bytes(&graph->ids, graph->slots, graph->facts.vertex_count);
 }

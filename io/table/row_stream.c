@@ -1,7 +1,5 @@
 #include "io/table/row_stream.h"
 
-#include "engine/pattern/query.h"
-
 gmine_status pass_rows_on(table_builder *table, const row_stream *stream)
 {
     RETURN_IF_FAILED(table->status);
@@ -25,19 +23,8 @@ row_stream stream_to_user(user_stream *user)
     return (row_stream){call_user, user};
 }
 
-#define TEN_NAMES(tens)                                                                                      \
-    "v" #tens "0", "v" #tens "1", "v" #tens "2", "v" #tens "3", "v" #tens "4", "v" #tens "5", "v" #tens "6", \
-        "v" #tens "7", "v" #tens "8", "v" #tens "9"
-
 table_builder start_listing(gmine_context *context, unsigned width, bool has_patterns)
 {
-    /* A table does not copy its columns' names. */
-    static const char *const names[] = {TEN_NAMES(),  TEN_NAMES(1), TEN_NAMES(2), TEN_NAMES(3),
-                                        TEN_NAMES(4), TEN_NAMES(5), TEN_NAMES(6)};
-    table_column columns[MAX_QUERY_SIZE + 1];
-    for (unsigned position = 0; position < width; position++) {
-        columns[position] = (table_column){names[position], COLUMN_TEXT};
-    }
-    columns[width] = (table_column){"pattern", COLUMN_TEXT};
-    return table_start(context, columns, width + has_patterns, 0);
+    static const table_column columns[] = {{"v", COLUMN_TEXT}, {"pattern", COLUMN_TEXT}};
+    return table_start_numbered(context, columns, 1U + has_patterns, (column_numbering){0, 0, width});
 }

@@ -13,7 +13,7 @@ typedef uint64_t table_cell;
 #define CELL_IS_DIGITS ((table_cell)1 << 62)
 #define CELL_OFFSET(cell) ((cell) & (CELL_IS_DIGITS - 1))
 
-enum { MAX_COLUMNS = 96, MAX_REPORT_ITEMS = 24 };
+enum { MAX_COLUMNS = 4096, MAX_REPORT_ITEMS = 24 };
 
 typedef enum {
     COLUMN_NUMBER, /* A number in JSON: surely below 2^53, or a real as text, or empty for null. */
@@ -22,7 +22,7 @@ typedef enum {
 } column_kind;
 
 typedef struct {
-    const char *name; /* Static text. */
+    const char *name;
     column_kind kind;
 } table_column;
 
@@ -37,7 +37,6 @@ typedef struct {
 
 /* Its arrays come from malloc(), since it may outlive its context. */
 struct gmine_table {
-    table_column columns[MAX_COLUMNS];
     size_t column_count;
     table_cell *cells; /* Row by row. */
     size_t cell_count;
@@ -45,9 +44,10 @@ struct gmine_table {
     size_t string_bytes;
     report_item report[MAX_REPORT_ITEMS];
     size_t report_count;
-    size_t array_columns; /* The last columns, if they are counts that make sense as an array; or 0. */
-    bool has_digits;      /* Whether any cell may have CELL_IS_DIGITS. */
-    unsigned threads;     /* That may write it. */
+    size_t array_columns;   /* The last columns, if they are counts that make sense as an array; or 0. */
+    bool has_digits;        /* Whether any cell may have CELL_IS_DIGITS. */
+    unsigned threads;       /* That may write it. */
+    table_column columns[]; /* Their names follow them. */
 };
 
 /* A number is spelled at the end of `scratch`. */

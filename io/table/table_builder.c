@@ -36,29 +36,53 @@ static void *reserve(table_builder *builder, void *block, size_t *capacity, size
     return moved;
 }
 
-table_builder table_start(gmine_context *context, const table_column *columns, size_t column_count,
-                          size_t expected_rows)
+table_builder table_start_numbered(gmine_context *context, const table_column *columns, size_t column_count,
+                                   column_numbering numbering)
 {
     table_builder builder = {.context = context};
-    if (!column_count || column_count > MAX_COLUMNS) {
-        builder.status = SET_ERROR(context, GMINE_ERROR_ARGUMENT, "a table has 1 to %d columns", MAX_COLUMNS);
+    size_t count = numbering.place < column_count ? column_count - 1 + numbering.count : column_count;
+    if (!count || count > MAX_COLUMNS) {
+        builder.status = SET_ERROR(context, GMINE_ERROR_ARGUMENT, "a table has 1 to %d columns, not %zu",
+                                   MAX_COLUMNS, count);
         return builder;
     }
-    gmine_table *table = allocation_must_fail(context) ? NULL : calloc(1, sizeof *table);
+    size_t name_bytes = 0;
+    for (size_t i = 0; i < column_count; i++) {
+        name_bytes = max_u64(name_bytes, strlen(columns[i].name) + DIGITS_IN_A_WORD + 2);
+    }
+    size_t bytes = sizeof(gmine_table) + count * (sizeof *columns + name_bytes);
+    gmine_table *table = builder.table = allocation_must_fail(context) ? NULL : calloc(1, bytes);
     if (!table) {
-        fail_for_memory(&builder, sizeof *table);
+        fail_for_memory(&builder, bytes);
         return builder;
     }
-    builder.table = table;
-    memcpy(table->columns, columns, column_count * sizeof *columns);
-    table->column_count = column_count;
+    char *name = (char *)(table->columns + count);
+    for (size_t i = 0; i < column_count; i++) {
+        for (size_t copy = 0; copy < (i == numbering.place ? numbering.count : 1);
+             copy++, name += name_bytes) {
+            char digits[COUNT_TEXT_SIZE];
+            (void)snprintf(name, name_bytes, "%s%s", columns[i].name,
+                           i == numbering.place ? count_text(numbering.first + copy, digits) : "");
+            table->columns[table->column_count++] = (table_column){name, columns[i].kind};
+        }
+    }
     table->threads = context_threads(context);
-    table->cells =
-        reserve(&builder, NULL, &builder.cell_capacity, expected_rows * column_count * sizeof(table_cell));
     return builder;
 }
 
-static void add_cell(table_builder *builder, table_cell cell)
+table_builder table_start(gmine_context *context, const table_column *columns, size_t column_count,
+                          size_t expected_rows)
+{
+    table_builder builder =
+        table_start_numbered(context, columns, column_count, (column_numbering){.place = column_count});
+    if (builder.table) {
+        builder.table->cells = reserve(&builder, NULL, &builder.cell_capacity,
+                                       expected_rows * column_count * sizeof(table_cell));
+    }
+    return builder;
+}
+
+void table_add_cell(table_builder *builder, table_cell cell)
 {
     if (builder->status != GMINE_OK) {
         return;
@@ -88,17 +112,17 @@ static size_t add_string(table_builder *builder, const char *text)
     return offset;
 }
 
-static table_cell text_cell(table_builder *builder, const char *text)
+table_cell table_text_cell(table_builder *builder, const char *text)
 {
     return CELL_IS_STRING | add_string(builder, text);
 }
 
-static table_cell digits_cell(table_builder *builder, const char *digits)
+table_cell table_digits_cell(table_builder *builder, const char *digits)
 {
     if (builder->status == GMINE_OK) {
         builder->table->has_digits = true;
     }
-    return CELL_IS_DIGITS | text_cell(builder, digits);
+    return CELL_IS_DIGITS | table_text_cell(builder, digits);
 }
 
 table_cell table_count_cell(table_builder *builder, count128 count)
@@ -110,34 +134,34 @@ table_cell table_count_cell(table_builder *builder, count128 count)
         builder->status = SET_ERROR(builder->context, GMINE_ERROR_OVERFLOW, "a count does not fit 128 bits");
     }
     char digits[COUNT_TEXT_SIZE];
-    return digits_cell(builder, count_text(count, digits));
+    return table_digits_cell(builder, count_text(count, digits));
 }
 
 table_cell table_name_cell(table_builder *builder, const name_table *names, uint32_t index)
 {
     char unused[NAME_NUMBER_SIZE];
     return names_are_numbers(names) ? table_count_cell(builder, name_number(names, index))
-                                    : text_cell(builder, name_text(names, index, unused));
+                                    : table_text_cell(builder, name_text(names, index, unused));
 }
 
 void table_add_name(table_builder *builder, const name_table *names, uint32_t index)
 {
-    add_cell(builder, table_name_cell(builder, names, index));
+    table_add_cell(builder, table_name_cell(builder, names, index));
 }
 
 void table_add_text(table_builder *builder, const char *text)
 {
-    add_cell(builder, text_cell(builder, text));
+    table_add_cell(builder, table_text_cell(builder, text));
 }
 
 void table_add_digits(table_builder *builder, const char *digits)
 {
-    add_cell(builder, digits_cell(builder, digits));
+    table_add_cell(builder, table_digits_cell(builder, digits));
 }
 
 void table_add_count(table_builder *builder, count128 count)
 {
-    add_cell(builder, table_count_cell(builder, count));
+    table_add_cell(builder, table_count_cell(builder, count));
 }
 
 /* Faulting small pages in can take longer than computing what goes into them. */

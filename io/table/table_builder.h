@@ -20,6 +20,14 @@ typedef struct {
 table_builder table_start(gmine_context *context, const table_column *columns, size_t column_count,
                           size_t expected_rows);
 
+/* The column at `place` stands for `count` of them, whose names end in the numbers from `first` up. */
+typedef struct {
+    size_t place, first, count;
+} column_numbering;
+
+table_builder table_start_numbered(gmine_context *context, const table_column *columns, size_t column_count,
+                                   column_numbering numbering);
+
 void table_add_number(table_builder *builder, uint64_t number);
 void table_add_text(table_builder *builder, const char *text);
 
@@ -35,8 +43,13 @@ void table_add_digits(table_builder *builder, const char *digits);
 /* For a job that fills many rows itself, in any order. Returns their cells, which stay in place until more
  * are added, or NULL after a failure. */
 table_cell *table_add_rows(table_builder *builder, size_t row_count);
+table_cell table_text_cell(table_builder *builder, const char *text);
+table_cell table_digits_cell(table_builder *builder, const char *digits);
 table_cell table_name_cell(table_builder *builder, const name_table *names, uint32_t index);
 table_cell table_count_cell(table_builder *builder, count128 count);
+
+/* A cell may stand in any number of rows. */
+void table_add_cell(table_builder *builder, table_cell cell);
 
 /* Lets the last columns be written as npy. */
 void table_end_in_array(table_builder *builder, size_t column_count);

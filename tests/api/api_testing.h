@@ -8,7 +8,6 @@
 #include "engine/runtime/context.h"
 #include "tests/support/testing.h"
 
-#define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define CONTEXT_TEST(test) cmocka_unit_test_setup_teardown(test, open_context, close_context)
 
 enum { WRITTEN_SIZE = 4096 };

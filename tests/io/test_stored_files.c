@@ -7,8 +7,6 @@
 #include "tests/support/resealing.h"
 
 #define STORED(name) SOURCE_DIR "/tests/io/stored/" name
-#define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 enum { TEXT_SIZE = 512 };
 
 typedef struct {

@@ -38,6 +38,8 @@ typedef struct {
     uint32_t images[MAX_QUERY_SIZE];
     uint64_t *played;
     automorphism_list automorphisms;
+    void (*visit)(void *state, const uint32_t *images);
+    void *state;
 } enumeration;
 
 static enumeration *start_enumeration(const test_graph *graph, const query_graph *query)
@@ -45,6 +47,8 @@ static enumeration *start_enumeration(const test_graph *graph, const query_graph
     static enumeration e;
     e.graph = graph;
     e.query = query;
+    e.played = NULL;
+    e.visit = NULL;
     e.automorphisms = (automorphism_list){0};
     for (unsigned u = 0; u < query->size; u++) {
         for (unsigned v = 0; v < query->size; v++) {
@@ -86,6 +90,9 @@ static uint64_t extend_mapping(enumeration *e, unsigned placed)
         for (unsigned v = 0; e->played && v < placed; v++) {
             e->played[v] |= (uint64_t)1 << e->images[v];
         }
+        if (e->visit) {
+            e->visit(e->state, e->images);
+        }
         return 1;
     }
     uint64_t count = 0;
@@ -99,6 +106,15 @@ uint64_t brute_force_mappings(const test_graph *graph, const query_graph *query,
 {
     enumeration *e = start_enumeration(graph, query);
     e->played = played;
+    return extend_mapping(e, 0);
+}
+
+uint64_t for_each_mapping(const test_graph *graph, const query_graph *query,
+                          void (*visit)(void *state, const uint32_t *images), void *state)
+{
+    enumeration *e = start_enumeration(graph, query);
+    e->visit = visit;
+    e->state = state;
     return extend_mapping(e, 0);
 }
 

@@ -12,6 +12,10 @@ bool keeps_constraints(const test_graph *graph, const query_graph *query, const 
 /* `played` may be NULL, or gets a bit for each image of each of the query's vertices. */
 uint64_t brute_force_mappings(const test_graph *graph, const query_graph *query, uint64_t *played);
 
+/* Shows visit() the images of each. */
+uint64_t for_each_mapping(const test_graph *graph, const query_graph *query,
+                          void (*visit)(void *state, const uint32_t *images), void *state);
+
 typedef struct {
     uint8_t (*images)[MAX_QUERY_SIZE];
     uint64_t count;

@@ -12,3 +12,5 @@ BEGIN_C_LINKAGE
 END_C_LINKAGE
 
 enum { EXIT_SKIPPED = 77 };
+
+#define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})

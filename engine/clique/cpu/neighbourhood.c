@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine/runtime/host_memory.h"
-#include "prims/integers.h"
+#include "prims/bit_set.h"
 
 /* Few probes meet a chain by chance, and yet the table stays in the nearest caches. */
 static uint32_t chain_mask_for(uint64_t out_neighbours, uint32_t vertex_count)
@@ -121,4 +121,41 @@ uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edg
         around->chains[out_neighbours[i] & mask] = 0;
     }
     return edges;
+}
+
+void neighbourhood_make_symmetric(const neighbourhood *around)
+{
+    for (uint32_t i = around->size; i--;) {
+        const uint64_t *row = neighbourhood_row(around, i);
+        for (uint32_t x = i / 64; x < around->words; x++) {
+            for (uint64_t rest = row[x]; rest; rest &= rest - 1) {
+                bit_set_add(neighbourhood_row(around, 64 * x + lowest_one(rest)), i);
+            }
+        }
+    }
+}
+
+gmine_status root_view_create(const gmine_graph *graph, row_counters counters, root_view *view)
+{
+    *view = (root_view){.counters = counters};
+    return HOST_ALLOCATE(graph->context, view->own_counts,
+                         ((uint64_t)graph->facts.max_out_degree + 1) * counters.columns);
+}
+
+void root_view_enter(root_view *view, const neighbourhood *around, uint32_t root)
+{
+    *view = (root_view){root,         around->size,   around->words,   around->out_neighbours,
+                        around->rows, view->counters, view->own_counts};
+}
+
+void root_view_leave(const root_view *view)
+{
+    count128 *own = view->own_counts;
+    for (uint32_t member = 0; member <= view->size; member++) {
+        for (uint32_t column = 0; column < view->counters.columns; column++, own++) {
+            row_counters_add(&view->counters, member < view->size ? view->members[member] : view->root,
+                             column, *own);
+            *own = 0;
+        }
+    }
 }

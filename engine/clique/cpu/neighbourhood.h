@@ -5,7 +5,7 @@
 #pragma once
 
 #include "engine/clique/cpu/deferred_adds.h"
-#include "engine/graph/graph.h"
+#include "engine/clique/cpu/lanes.h"
 
 typedef struct {
     const csr_view *graph;
@@ -29,6 +29,14 @@ void neighbourhood_free(neighbourhood *around);
 /* Returns the number of edges in it. Unless `edge_triangles` is NULL, adds each triangle at the root to the
  * counts of its three edges, by the time of neighbourhood_free(). */
 uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edge_triangles);
+
+/* Gives each row the bits below it too. */
+void neighbourhood_make_symmetric(const neighbourhood *around);
+
+/* Free `own_counts` afterwards. Leaving a root passes them on to the counters. */
+gmine_status root_view_create(const gmine_graph *graph, row_counters counters, root_view *view);
+void root_view_enter(root_view *view, const neighbourhood *around, uint32_t root);
+void root_view_leave(const root_view *view);
 
 static inline uint64_t *neighbourhood_row(const neighbourhood *around, uint32_t out_neighbour)
 {

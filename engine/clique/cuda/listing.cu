@@ -260,14 +260,15 @@ void count_by_listing(cuda_graph &graph, unsigned size, work_unit work, result_s
         planned[index].plan(graph, classes[index], most, size);
     }
     device_totals total(graph.memory, 1);
-    for_each_matrix_range(graph, work, size - 1, false, [&](const matrices_view &matrices, work_unit step) {
-        concurrent_kernels kernels(graph.memory, "counting cliques");
-        for (auto one = planned.rbegin(); one != planned.rend(); ++one) {
-            kernels.launch(list_cliques, one->shape, uint64_t{one->list.count} * one->parts, one->list.roots,
-                           one->parts, matrices, size, one->view, total.data());
-        }
-        kernels.wait(step);
-    });
+    for_each_matrix_range(
+        graph, work, size - 1, matrix_form::upper, [&](const matrices_view &matrices, work_unit step) {
+            concurrent_kernels kernels(graph.memory, "counting cliques");
+            for (auto one = planned.rbegin(); one != planned.rend(); ++one) {
+                kernels.launch(list_cliques, one->shape, uint64_t{one->list.count} * one->parts,
+                               one->list.roots, one->parts, matrices, size, one->view, total.data());
+            }
+            kernels.wait(step);
+        });
     total.give_to(sink);
 }
 

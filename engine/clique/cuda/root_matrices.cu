@@ -89,35 +89,59 @@ struct writing_kernel {
 
 const preloaded_kernels preloaded(write_packed_matrices);
 
-buffer<uint64_t> matrix_starts(cuda_graph &graph, partition roots, uint32_t least_size)
+// `largest` gets the words of the root that has most, where lower rows make that hard to bound.
+buffer<uint64_t> matrix_starts(cuda_graph &graph, partition roots, uint32_t least_size,
+                               unsigned long long *largest)
 {
     buffer<uint64_t> starts(graph.memory, uint64_t{graph.facts.vertex_count} + 1, residence::prefer_device);
-    for_each_index(graph.device.stream, starts.size(),
-                   [view = graph.view, roots, least_size, words = starts.data()] __device__(uint64_t i) {
-                       uint32_t size = i && partition_has(roots, i - 1) ? out_degree_of(&view, i - 1) : 0;
-                       words[i] = size < least_size ? 0 : bit_rows::words_for(size);
-                   });
+    for_each_index(
+        graph.device.stream, starts.size(),
+        [view = graph.view, roots, least_size, largest, words = starts.data()] __device__(uint64_t i) {
+            uint32_t size = i && partition_has(roots, i - 1) ? out_degree_of(&view, i - 1) : 0;
+            words[i] = size < least_size ? 0 : bit_rows::words_for(size);
+            if (largest && words[i]) {
+                atomicMax(largest, words[i] += uint64_t{size} * lower_row_words(view, i - 1));
+            }
+        });
     inclusive_sums(graph.memory, starts.data(), starts.size(), starts.data());
     return starts;
 }
 
+// A thread has one arc, so that a hub's lower neighbours are spread like any others.
+void write_lower_rows(cuda_graph &graph, const matrices_view &matrices)
+{
+    uint64_t first = graph.arrays.offsets.read(matrices.first_root);
+    for_each_index(graph.device.stream, graph.arrays.offsets.read(matrices.end_root) - first,
+                   [view = graph.view, matrices, first] __device__(uint64_t i) {
+                       uint32_t root = segment_of(view.offsets, view.vertex_count, first + i);
+                       uint32_t position = first + i - view.offsets[root];
+                       bit_rows matrix = matrices.of(root);
+                       if (matrix.size && position < in_degree_of(&view, root)) {
+                           mark_lower_neighbour(&view, root, position, matrix.row(matrix.size),
+                                                lower_row_words(view, root));
+                       }
+                   });
+}
+
 } // namespace
 
-void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_size, bool symmetric,
+void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_size, matrix_form form,
                            const std::function<void(const matrices_view &, work_unit)> &visit)
 {
     constexpr uint64_t most_bytes = uint64_t{1} << 30;
     uint32_t vertices = graph.facts.vertex_count;
-    buffer<uint64_t> starts = matrix_starts(graph, work.roots, least_size);
+    bool symmetric = form != matrix_form::upper;
+    auto largest = form == matrix_form::with_lower_rows ? zeroed_buffer<unsigned long long>(graph.memory, 1)
+                                                        : buffer<unsigned long long>();
+    buffer<uint64_t> starts = matrix_starts(graph, work.roots, least_size, largest.data());
     uint64_t total = starts.read(vertices);
     if (!total) {
         return;
     }
-    neighbourhood_launch<writing_kernel> launch(graph, work.roots, least_size);
+    neighbourhood_launch<writing_kernel> launch(graph, work.roots, max_u32(least_size, 2));
+    uint64_t needed = largest.size() ? largest.read(0) : bit_rows::words_for(graph.facts.max_out_degree);
     uint64_t fitting = min_u64(most_bytes, graph.memory.largest_block(0.25)) / 4;
-    buffer<uint32_t> words(graph.memory,
-                           min_u64(total, max_u64(fitting, bit_rows::words_for(graph.facts.max_out_degree))),
-                           residence::prefer_device);
+    buffer<uint32_t> words(graph.memory, min_u64(total, max_u64(fitting, needed)), residence::prefer_device);
     auto hubs = device_hub_bitmap::triangle(graph, false, 0.25);
     concurrent_kernels kernels(graph.memory, "counting cliques");
     for_each_fitting_range(graph.memory, work, {starts.data(), vertices, total}, words.size(),
@@ -127,6 +151,9 @@ void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_siz
                                words.fill_bytes(0);
                                launch.start(kernels, graph.view, hubs.view(), matrices, symmetric);
                                kernels.wait(work_step(step, 0, 0, 1));
+                               if (largest.size()) {
+                                   write_lower_rows(graph, matrices);
+                               }
                                visit(matrices, step);
                            });
 }

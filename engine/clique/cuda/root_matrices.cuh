@@ -4,10 +4,16 @@
 
 #include <functional>
 
+#include "engine/clique/cuda/lanes.cuh"
 #include "engine/graph/cuda/graph.cuh"
 
 namespace gmine
 {
+
+__device__ inline uint32_t lower_row_words(const csr_view &graph, uint32_t root)
+{
+    return divide_up(in_degree_of(&graph, root), 32);
+}
 
 // Row by row, with no padding.
 struct bit_rows {
@@ -37,11 +43,25 @@ struct matrices_view {
         uint32_t size = out_offsets[root + 1] - out_offsets[root];
         return {words + (starts[root] - starts[first_root]), size};
     }
+
+    __device__ root_view view_of(const csr_view &graph, uint32_t root, row_counters counters) const
+    {
+        bit_rows matrix = of(root);
+        return {
+            root,     matrix.size, matrix.row_words(), graph.out_neighbours + out_offsets[root], matrix.words,
+            counters, nullptr};
+    }
 };
 
-// Calls visit(matrices, step of the work). Unless `symmetric`, a row has only the bits above its own number.
+enum class matrix_form {
+    upper, // A row has only the bits above its own number.
+    symmetric,
+    with_lower_rows // Symmetric, and followed by the rows of mark_lower_neighbour().
+};
+
+// Calls visit(matrices, step of the work).
 // Only the work's roots have a matrix, and of those only the ones with `least_size` out-neighbours.
-void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_size, bool symmetric,
+void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_size, matrix_form form,
                            const std::function<void(const matrices_view &, work_unit)> &visit);
 
 } // namespace gmine

@@ -23,15 +23,3 @@ count128 big_value(const big_number *number);
 
 /* In decimal. It starts somewhere in the buffer. */
 const char *big_text(const big_number *number, char buffer[BIG_TEXT_SIZE]);
-
-/* A number, as far as its remainders tell it: the Chinese remainder theorem, in Garner's form. */
-typedef struct {
-    big_number value, product;
-    uint64_t modulus;
-} remainders;
-
-enum { BITS_PER_MODULUS = 62 };
-
-/* These choose the modulus whose remainder is needed next. */
-remainders remainders_start(void);
-void remainders_add(remainders *known, uint64_t remainder);

@@ -1,9 +1,8 @@
 /* Chooses the method that counts a query's matches. Each leaves the number of subgraphs in the result. */
-#include <math.h>
-
 #include "engine/graphlet/formulas.h"
-#include "engine/jobs/cliques.h"
+#include "engine/jobs/cliques/cliques.h"
 #include "engine/jobs/match/running_match.h"
+#include "engine/jobs/remainders.h"
 #include "engine/match/plan_census.h"
 #include "engine/match/plan_counts.h"
 #include "engine/pattern/catalogue.h"
@@ -33,25 +32,18 @@ static gmine_status count_exactly(const gmine_graph *graph, const prepared_query
     count128 found = 0;
     RETURN_IF_FAILED(search_count(graph, prepared, search_budget_of(graph), 0, work, &found));
     *count = big_of(found);
-    remainders known = remainders_start();
+    big_number product = {0};
+    big_number known = {0};
+    remainder_basis basis = basis_start(product.limbs, BIG_LIMBS);
     for (unsigned bits = 0; count_overflowed(found) && bits < prepared->count_bits;
          bits += BITS_PER_MODULUS) {
         count128 remainder = 0;
         RETURN_IF_FAILED(
-            search_count(graph, prepared, search_budget_of(graph), known.modulus, work, &remainder));
-        remainders_add(&known, (uint64_t)remainder);
-        *count = known.value;
+            search_count(graph, prepared, search_budget_of(graph), basis.modulus, work, &remainder));
+        basis_add_remainder(&basis, known.limbs, (uint64_t)remainder);
+        basis_next_modulus(&basis);
+        *count = known;
     }
-    return GMINE_OK;
-}
-
-/* A trial under a deadline succeeds on all ranks or on none. */
-static gmine_status end_trial(const running_match *match, gmine_status status, bool *has_finished)
-{
-    uint64_t finished = status == GMINE_OK;
-    RETURN_IF_FAILED(ran_out_of_time(match, status) ? GMINE_OK : status);
-    RETURN_IF_FAILED(allreduce_min(match->job.work, &finished));
-    *has_finished = finished;
     return GMINE_OK;
 }
 
@@ -74,21 +66,11 @@ static gmine_status count_by_search(running_match *match, double deadline, bool 
     return GMINE_OK;
 }
 
-/* `seconds` is what the plan should take. On a small graph that is too rough a guess to go by. */
-static gmine_status try_search(running_match *match, double seconds, bool *has_count)
+static gmine_status try_search(running_match *match, time_estimate other, bool is_rough, bool *has_count)
 {
-    const gmine_graph *graph = match->job.graph;
-    double filtering =
-        seconds_to_start_a_search + (double)graph->facts.edge_count * seconds_per_filtered_edge;
-    if (query_has_labels(match->request->query)) {
-        seconds = fmax(search_share_with_labels * seconds,
-                       filtering < short_filtering_seconds ? race_on_a_small_graph : 0);
-    } else {
-        seconds = fmin(search_share_without_labels * seconds, longest_race_without_labels);
-    }
-    bool tries = graph->context->settings.strategy != STRATEGY_PLAN && seconds > filtering;
-    RETURN_IF_FAILED(broadcast(match->job.work, &tries, sizeof tries));
-    return tries ? count_by_search(match, seconds_now() + seconds, has_count) : GMINE_OK;
+    double seconds = 0;
+    RETURN_IF_FAILED(time_for_search(match, job_seconds(&match->job, other), is_rough, &seconds));
+    return seconds > 0 ? count_by_search(match, seconds_now() + seconds, has_count) : GMINE_OK;
 }
 
 static gmine_status run_plans_for(running_match *match, const pattern_id *pattern, bool by_census,
@@ -132,7 +114,7 @@ static gmine_status count_by_plan(running_match *match, const pattern_id *patter
     time_estimate least = by_census ? census : alone;
     RETURN_IF_FAILED(broadcast(match->job.work, &by_census, sizeof by_census));
     RETURN_IF_FAILED(kind.labelled ? GMINE_OK : job_reconsider(&match->job, least));
-    RETURN_IF_FAILED(try_search(match, job_seconds(&match->job, least), has_count));
+    RETURN_IF_FAILED(try_search(match, least, true, has_count));
     if (!*has_count) {
         count128 count = 0;
         RETURN_IF_FAILED(job_reconsider(&match->job, least));
@@ -155,6 +137,33 @@ static gmine_status count_by_formula(running_match *match, const pattern_id *pat
     return GMINE_OK;
 }
 
+/* Unless a plan is cheaper, or the search ends in its turn. */
+static gmine_status count_by_types(running_match *match, bool *has_count, bool *by_formula)
+{
+    const graph_facts *facts = &match->job.graph->facts;
+    const query_graph *query = match->request->query;
+    time_estimate time = typed_form_time(facts, query);
+    bool is_chosen = match->job.work.context->settings.strategy == STRATEGY_FORMULA || !suits_plans(query);
+    if (!is_chosen) {
+        pattern_id pattern = pattern_of_query(query);
+        is_chosen = time.on_one_core < plan_time(facts, &pattern, kind_of_query(query)).on_one_core;
+    }
+    RETURN_IF_FAILED(broadcast(match->job.work, &is_chosen, sizeof is_chosen));
+    RETURN_IF_FAILED(is_chosen && !query_has_labels(query) ? job_reconsider(&match->job, time) : GMINE_OK);
+    RETURN_IF_FAILED(is_chosen ? try_search(match, time, false, has_count) : GMINE_OK);
+    if (is_chosen && !*has_count) {
+        count128 mappings = 0;
+        RETURN_IF_FAILED(job_reconsider(&match->job, time));
+        job_announce(&match->job, job_seconds(&match->job, time), "");
+        RETURN_IF_FAILED(count_by_typed_form(match, &mappings));
+        match->result->count = big_of(count_divide(mappings, big_value(&match->result->automorphisms)));
+        match->result->plan_count = 0;
+        *match->result->plan = '\0';
+        *has_count = *by_formula = !count_overflowed(mappings);
+    }
+    return GMINE_OK;
+}
+
 gmine_status match_count(label_index *by_label, const match_request *request, work_unit work,
                          match_result *result)
 {
@@ -162,11 +171,15 @@ gmine_status match_count(label_index *by_label, const match_request *request, wo
     running_match match;
     RETURN_IF_FAILED(match_begin(by_label, request, work, result, &match));
     RETURN_IF_FAILED(require_same_on_ranks(work, query_hash(query), GMINE_ERROR_INPUT, "pattern"));
-    bool by_formula = has_closed_form(request) && work.context->settings.strategy != STRATEGY_PLAN;
+    bool allows_formulas = work.context->settings.strategy != STRATEGY_PLAN;
+    bool by_formula = allows_formulas && has_closed_form(request);
     bool has_count = by_formula && is_plain_clique(query);
     if (has_count) {
         RETURN_IF_FAILED(count_as_clique(&match));
-    } else if (suits_plans(query)) {
+    } else if (allows_formulas && !by_formula && has_typed_form(request)) {
+        RETURN_IF_FAILED(count_by_types(&match, &has_count, &by_formula));
+    }
+    if (!has_count && suits_plans(query)) {
         pattern_id pattern = pattern_of_query(query);
         pattern = pattern_canonical(&pattern);
         RETURN_IF_FAILED((by_formula ? count_by_formula : count_by_plan)(&match, &pattern, &has_count));

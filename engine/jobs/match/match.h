@@ -1,8 +1,8 @@
 /* The matches of one query: their number, or each of them. */
 #pragma once
 
-#include "engine/jobs/job.h"
 #include "engine/jobs/match/big_number.h"
+#include "engine/jobs/rows/row_counts.h"
 #include "engine/match/candidates/label_index.h"
 #include "engine/match/matching.h"
 
@@ -10,7 +10,8 @@ typedef struct {
     const query_graph *query; /* Connected and normalised. */
     bool mappings;            /* Otherwise those that an automorphism exchanges are one match. */
     bool lists;
-    uint64_t limit; /* On the rows of a listing; 0 for none. */
+    uint64_t limit;  /* On the rows of a listing; 0 for none. */
+    unsigned pinned; /* 1 to count for each vertex, 2 for each edge or arc, and otherwise 0. */
 } match_request;
 
 typedef struct {
@@ -33,6 +34,19 @@ gmine_status match_check(gmine_context *context, const match_request *request);
 /* The index needs only its `graph`. It is filled if that is needed, and then serves later queries too. */
 gmine_status match_count(label_index *by_label, const match_request *request, work_unit work,
                          match_result *result);
+
+/* The matches that hold each vertex, edge or arc. Call row_counts_free() even after a failure. */
+typedef struct {
+    running_job job;
+    mining_strategy strategy;
+    row_kind kind;
+    row_counts counts;
+    uint8_t
+        columns[MAX_QUERY_SIZE]; /* For vertices: that of each vertex of the query. Otherwise they add up. */
+} match_rows;
+
+gmine_status match_by_row(label_index *by_label, const match_request *request, work_unit work,
+                          match_result *result, match_rows *rows);
 
 /* Gets rows of slots, in the order of the query's vertices. Any status but GMINE_OK ends the listing. */
 typedef gmine_status (*match_consumer)(void *state, const uint32_t *slots, uint64_t row_count);

@@ -93,7 +93,7 @@ static inline void enter(backtracker *search, unsigned level, count128 weight)
     if (level + 1 == plan->step_count) {
         search->sum = count_add(search->sum, weight);
         if (search->on_match) {
-            search->on_match(search);
+            search->on_match(search, weight);
         }
     } else if (weight) {
         extend(search, level + 1, weight);

@@ -14,7 +14,7 @@ typedef struct backtracker {
     count128 sum;
 
     /* A sink that wants more than the sum sets these. Either may set `stopped`. */
-    void (*on_match)(struct backtracker *search);
+    void (*on_match)(struct backtracker *search, count128 weight);
     void (*on_poll)(struct backtracker *search);
     void *sink;
 } backtracker;

@@ -83,15 +83,23 @@ static uint64_t tasks_per_root(const plan_batch *batch)
     return batch->tables == TABLES_ROOT ? 1 : batch->plan_count;
 }
 
+static void credit_row(backtracker *search, count128 weight)
+{
+    credit_match(&search->in, search->sink, &search->match, weight);
+}
+
 static gmine_status root_worker(task_claim *claim, void *shared)
 {
     counting_job *job = shared;
     const plan_batch *batch = job->batch;
     backtracker search = {0};
+    pending_row pending = {0};
     pair_slot *own_table = NULL;
     count128 *sums = NULL;
     gmine_status status = GMINE_OK;
     TRY(backtracker_start(job->work.context, &job->in, claim, &search));
+    search.on_match = job->in.rows.words ? credit_row : NULL;
+    search.sink = &pending;
     TRY(HOST_ALLOCATE(job->work.context, sums, batch->plan_count));
     TRY(batch->tables == TABLES_ROOT ? HOST_ALLOCATE(job->work.context, own_table, job->largest_table)
                                      : GMINE_OK);
@@ -105,6 +113,7 @@ static gmine_status root_worker(task_claim *claim, void *shared)
             sums[i] = count_add(sums[i], search_from_root(&search, &batch->plans[i], root));
         }
     }
+    flush_row(&job->in, &pending);
     for (size_t i = 0; i < batch->plan_count; i++) {
         count_atomic_add(&job->totals[i], sums[i]);
     }
@@ -120,6 +129,7 @@ static gmine_status count(const gmine_graph *graph, const plan_batch *batch, wor
     counting_job job = {.work = work, .batch = batch};
     gmine_status status = GMINE_OK;
     TRY(plan_inputs_prepare(graph, batch, work, &job.in));
+    job.in.rows = sink.rows;
     TRY(batch->tables == TABLES_NONE ? GMINE_OK : prepare_tables(&job));
     TRY(HOST_ALLOCATE(work.context, job.totals, batch->plan_count));
     uint64_t tasks = graph->facts.vertex_count * tasks_per_root(batch);

@@ -58,6 +58,29 @@ __global__ void __launch_bounds__(warp_group::block_threads, blocks_per_multipro
     sink.flush();
 }
 
+struct row_sink : counting_sink {
+    const plan_inputs &in;
+    pending_row pending{};
+
+    __device__ void take(const partial_match &match, count128 weight)
+    {
+        counting_sink::take(match, weight);
+        credit_match(&in, &pending, &match, weight);
+    }
+};
+
+__global__ void __launch_bounds__(warp_group::block_threads, blocks_per_multiprocessor)
+    credit_matches(task_queue queue, const __grid_constant__ plan_tasks cut, count_total *totals)
+{
+    __shared__ search_shared shared[warp_group::per_block];
+    search_frame frames[MAX_PATTERN_SIZE - 1];
+    search_place place{};
+    row_sink sink{{totals}, cut.in};
+    warp_backtracker<row_sink>(cut, queue, frames, shared[warp_id()], sink).run(place);
+    sink.flush();
+    flush_row(&cut.in, &sink.pending);
+}
+
 struct listing_counters {
     uint32_t rows;
     uint32_t paused_warps;
@@ -154,7 +177,7 @@ public:
         }
         launch.most_blocks = min_u64(most_blocks, resident_blocks(graph));
         stored_ = buffer<uint32_t>(graph.memory, uint64_t{stored_per_warp} * warps());
-        cut = {{graph.view, hubs_.view(), {}, batch.budget.set_capacity, roots},
+        cut = {{graph.view, hubs_.view(), {}, batch.budget.set_capacity, roots, {}},
                plans_.data(),
                shapes_.data(),
                first_tasks_.data(),
@@ -212,10 +235,12 @@ void count_on_device(cuda_graph &graph, const plan_batch &batch, work_unit work,
 {
     device_batch placed(graph, batch, work.roots, UINT32_MAX);
     device_totals totals(graph.memory, batch.plan_count);
+    placed.cut.in.rows = sink.rows;
     auto count = [&](fitting_range roots, uint64_t all_slots, work_unit step) {
         concurrent_kernels kernels(graph.memory, "matching");
         uint64_t tasks = placed.cut_into_tasks(roots, all_slots);
-        kernels.launch(count_matches, placed.launch, tasks, placed.cut, totals.data());
+        kernels.launch(sink.rows.words ? credit_matches : count_matches, placed.launch, tasks, placed.cut,
+                       totals.data());
         kernels.wait(step);
     };
     if (batch.tables == TABLES_NONE) {

@@ -168,9 +168,13 @@ void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *
     for (unsigned level = 0; level < outline->step_count; level++) {
         plan->order[level] = outline->order[level];
         b.cover |= 1U << outline->order[level];
+        if (outline->order[level] < kind.pinned) {
+            plan->pin_levels[outline->order[level]] = (uint8_t)level;
+        }
     }
     pattern_symmetry symmetry;
-    symmetry_find(pattern, b.cover, &symmetry);
+    pattern_id marked = pattern_with_pins(pattern, kind.pinned);
+    symmetry_find(&marked, b.cover, &symmetry);
     plan->symmetries = symmetry.count;
     for (unsigned level = 0; level < outline->step_count; level++) {
         add_step(&b, &symmetry, first_of_degree, level);

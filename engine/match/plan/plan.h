@@ -11,6 +11,7 @@
 BEGIN_C_LINKAGE
 
 enum {
+    MAX_PINS = 2,
     MAX_STORED_SETS = 8,
     MAX_PLAN_SETS = MAX_STORED_SETS + MAX_PATTERN_SIZE - 1,
     NO_LEVEL = 0xff,
@@ -20,6 +21,8 @@ enum {
 
 typedef struct {
     bool induced, directed, labelled;
+    uint8_t pinned; /* For counts by vertex 1, and by edge 2: the pattern's first vertices, whose images name
+                       the row. */
 } match_kind;
 
 /* What a vertex of the graph must satisfy. The masks are of earlier levels. */
@@ -61,7 +64,9 @@ typedef struct {
     bool rising; /* Whether a bound is a lower bound. */
     bool uses_tables;
     uint32_t symmetries; /* The automorphisms that keep the cover, which the plan does not repeat. */
-    double cost;         /* Roughly, the candidates that it tests. */
+    uint8_t pin_levels[MAX_PINS];
+    int64_t row_weight; /* What each of its matches adds to its row. */
+    double cost;        /* Roughly, the candidates that it tests. */
 } match_plan;
 
 /* Which vertices have a pair table while a plan runs. */

@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     const pattern_id *pattern;
+    pattern_id marked; /* With its pins. */
     const graph_model *model;
     match_kind kind;
     uint64_t edges;
@@ -204,7 +205,7 @@ static void try_cover(search *s, unsigned cover, double fixed_cost)
         }
         s->distinct_independents |= is_new ? 1U << lowest_one(left) : 0;
     }
-    symmetry_find(s->pattern, cover, &s->symmetry);
+    symmetry_find(&s->marked, cover, &s->symmetry);
     /* On a small graph, planning must not take longer than the plan would. */
     for (unsigned left = cover; left && s->effort <= s->best_cost;) {
         unsigned root = lowest_one(left);
@@ -223,7 +224,8 @@ static bool is_usable_cover(const search *s, unsigned cover)
             return false;
         }
     }
-    return s->tables != TABLES_NONE || pattern_is_connected(s->edges, cover);
+    unsigned pins = (1U << s->kind.pinned) - 1;
+    return (cover & pins) == pins && (s->tables != TABLES_NONE || pattern_is_connected(s->edges, cover));
 }
 
 /* A larger cover pays only where it can be listed in a better order, so two sizes are enough. */
@@ -248,6 +250,7 @@ void plan_choose(const pattern_id *pattern, const graph_model *model, const plan
 {
     match_kind kind = options->kind;
     search s = {.pattern = pattern,
+                .marked = pattern_with_pins(pattern, kind.pinned),
                 .model = model,
                 .kind = kind,
                 .edges = arcs_undirected(pattern->arcs),
@@ -262,7 +265,7 @@ void plan_choose(const pattern_id *pattern, const graph_model *model, const plan
         try_small_covers(&s, options->tables, options->tables_are_due ? 0 : pair_tables_cost(model));
     }
     /* Listing everything wins only by breaking more symmetry. */
-    if (isinf(s.best_cost) || automorphism_count(pattern) > 1) {
+    if (isinf(s.best_cost) || automorphism_count(&s.marked) > 1) {
         s.tables = TABLES_NONE;
         try_cover(&s, all_vertices(pattern), 0);
     }

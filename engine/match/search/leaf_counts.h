@@ -15,12 +15,6 @@ typedef struct {
     uint32_t shared[1 << MAX_LEAF_GROUPS]; /* By set of groups: the free candidates that all have. */
 } leaf_groups;
 
-/* Terms may pass 128 bits though the sum does not, so without a modulus they wrap. */
-HOST_DEVICE count128 wrapping_product(uint64_t modulus, count128 a, count128 b)
-{
-    return modulus ? a * b % modulus : a * b;
-}
-
 HOST_DEVICE bool have_same_candidates(const candidate_set *x, const candidate_set *y)
 {
     return x->list.count == y->list.count && x->sketch == y->sketch && x->taken == y->taken &&

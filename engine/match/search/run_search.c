@@ -19,6 +19,7 @@ typedef struct {
     const prepared_query *query;
     search_budget budget;
     work_unit work;
+    search_roots roots; /* On the host. */
     search_plan plan;
     job_memory inputs, workers, cache;
     bool moves;
@@ -43,7 +44,12 @@ static gmine_status send_query(running_search *s)
     for (size_t i = 0; i < ARRAY_LENGTH(arrays); i++) {
         RETURN_IF_FAILED(job_memory_mirror(&s->workers, s->work, arrays[i], false));
     }
-    return GMINE_OK;
+    plan->roots = s->roots;
+    return s->roots.pin_count
+               ? job_memory_mirror(
+                     &s->workers, s->work,
+                     JOB_ARRAY(plan->roots.images, (uint64_t)s->roots.count * s->roots.pin_count), false)
+               : GMINE_OK;
 }
 
 static const uint64_t bytes_per_slot = (1 + WORDS_PER_SLOT) * sizeof(uint64_t);
@@ -77,6 +83,7 @@ static gmine_status hire_workers(running_search *s, uint64_t rows_wanted)
     plan->cache.slot_count = plan->goal == GOAL_COUNT ? cache_slots(s, s->budget.first_cache_slots) : 0;
     const job_array arrays[] = {
         JOB_ARRAY(plan->control, 1),
+        JOB_ARRAY(plan->roots.results, plan->roots.count),
         JOB_ARRAY(plan->workers, workers),
         JOB_ARRAY(plan->idle_workers, divide_up(workers, 32)),
         JOB_ARRAY(plan->terms, workers * plan->terms_each),
@@ -142,22 +149,24 @@ static gmine_status run_launches(running_search *s, result_sink sink)
             ? GMINE_OK
             : HOST_ALLOCATE(s->work.context, rows,
                             ((uint64_t)plan->row_limit + plan->worker_count) * plan->size));
-    while (!control.has_finished && !s->moves) {
+    while (control.finished_roots < plan->roots.count && !s->moves) {
         TRY(advance_search(s->graph, plan, s->work, sink));
         TRY(job_to_host(s->graph, &control, plan->control, sizeof control));
         TRY(rows && control.row_count ? pass_rows(s, control.row_count, rows, sink) : GMINE_OK);
-        if (!control.has_finished) {
+        if (control.finished_roots < plan->roots.count) {
             TRY(consider_moving(s, control.row_count != 0));
             bool is_full =
                 plan->goal == GOAL_COUNT && control.cache_words >= WORDS_PER_SLOT * plan->cache.slot_count;
             TRY(is_full ? renew_cache(s) : GMINE_OK);
-            search_control next = {.has_begun = 1, .cache_words = is_full ? 0 : control.cache_words};
+            search_control next = {.claimed_roots = control.claimed_roots,
+                                   .finished_roots = control.finished_roots,
+                                   .cache_words = is_full ? 0 : control.cache_words};
             TRY(job_from_host(s->graph, s->work, plan->control, &next, sizeof next));
         }
     }
-    if (sink.counts) {
-        *sink.counts = control.result;
-    }
+    TRY(sink.counts
+            ? job_to_host(s->graph, sink.counts, plan->roots.results, plan->roots.count * sizeof *sink.counts)
+            : GMINE_OK);
 done:
     host_free(rows);
     job_memory_free(&s->cache);
@@ -176,22 +185,30 @@ static gmine_status run_search(running_search *s, result_sink sink)
         return GMINE_OK;
     }
     RETURN_IF_FAILED(graph_place(s->graph, long_work, s->work));
-    *s = (running_search){s->graph, s->query, search_budget_of(s->graph), s->work,
-                          .plan = {.goal = s->plan.goal, .modulus = s->plan.modulus}};
+    *s = (running_search){s->graph, s->query, search_budget_of(s->graph),
+                          s->work,  s->roots, .plan = {.goal = s->plan.goal, .modulus = s->plan.modulus}};
     return run_launches(s, sink);
 }
 
 gmine_status search_count(const gmine_graph *graph, const prepared_query *query, search_budget budget,
                           uint64_t modulus, work_unit work, count128 *count)
 {
-    running_search s = {graph, query, budget, work, .plan = {.goal = GOAL_COUNT, .modulus = modulus}};
     *count = 0;
-    return query->is_absent ? GMINE_OK : run_search(&s, count_sink(count));
+    return query->is_absent ? GMINE_OK
+                            : search_from_roots(graph, query, budget, modulus,
+                                                (search_roots){.count = 1, .results = count}, work);
+}
+
+gmine_status search_from_roots(const gmine_graph *graph, const prepared_query *query, search_budget budget,
+                               uint64_t modulus, search_roots roots, work_unit work)
+{
+    running_search s = {graph, query, budget, work, roots, .plan = {.goal = GOAL_COUNT, .modulus = modulus}};
+    return run_search(&s, count_sink(roots.results));
 }
 
 gmine_status search_list(const gmine_graph *graph, const prepared_query *query, search_budget budget,
                          work_unit work, result_sink sink)
 {
-    running_search s = {graph, query, budget, work, .plan.goal = GOAL_LIST};
+    running_search s = {graph, query, budget, work, {.count = 1}, .plan.goal = GOAL_LIST};
     return query->is_absent ? GMINE_OK : run_search(&s, sink);
 }

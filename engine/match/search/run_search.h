@@ -10,6 +10,10 @@
 gmine_status search_count(const gmine_graph *graph, const prepared_query *query, search_budget budget,
                           uint64_t modulus, work_unit work, count128 *count);
 
+/* The same from each of fewer than 2^30 roots, whose arrays are on the host. The query must not be absent. */
+gmine_status search_from_roots(const gmine_graph *graph, const prepared_query *query, search_budget budget,
+                               uint64_t modulus, search_roots roots, work_unit work);
+
 /* Each row has the graph's vertex for each role. */
 gmine_status search_list(const gmine_graph *graph, const prepared_query *query, search_budget budget,
                          work_unit work, result_sink sink);

@@ -59,7 +59,18 @@ typedef struct {
 } search_level;
 
 enum { ANY_ROLE = MAX_QUERY_SIZE };
-#define NO_TERM UINT32_MAX
+
+/* From here up, a term is the number of a root, and gets the result of all its search. */
+#define FIRST_ROOT_TERM 0x80000000U
+
+/* Where the search starts. With no pins, it has one root, and all of the query is open. */
+typedef struct {
+    uint32_t pin_count;
+    uint32_t pins[2];       /* Roles. The second is a neighbour of the first. */
+    const uint32_t *images; /* For each root, one for each pin. */
+    uint32_t count;
+    count128 *results;
+} search_roots;
 
 /* To place the open roles, given the images of the placed ones. */
 typedef struct {
@@ -105,9 +116,7 @@ typedef struct {
 
 /* What the workers share, and the host reads between launches. */
 typedef struct {
-    count128 result;
-    uint64_t has_begun;
-    uint32_t has_finished;
+    uint32_t claimed_roots, finished_roots;
     uint32_t running; /* The workers in this launch that have a task. */
     uint32_t pauses;  /* The host is needed: for the rows, or for a larger cache. */
     uint32_t row_count;
@@ -128,6 +137,7 @@ typedef struct {
     search_goal goal;
     uint64_t modulus; /* Counts are taken modulo it, or with 0 may overflow. */
 
+    search_roots roots;
     search_control *control;
     search_worker *workers;
     uint32_t worker_count;

@@ -1,8 +1,9 @@
 /* Many workers on one search.
  *
- * One worker starts with all of it. After each turn, a busy worker looks for an idle one, and mails it half
- * of the candidates that its lowest level has left, or a component that waits there. That level's sum or
- * product becomes a term, into which each worker folds its part. Whoever folds the last passes the result on.
+ * Workers claim roots while there are any; most searches have only one. After each turn, a busy worker looks
+ * for an idle one, and mails it half of the candidates that its lowest level has left, or a component that
+ * waits there. That level's sum or product becomes a term, into which each worker folds its part. Whoever
+ * folds the last passes the result on.
  *
  * A launch ends when the search does, or when the host is needed. No worker waits for one that is not
  * running, so any number of threads can serve any number of workers. */
@@ -55,7 +56,8 @@ HOST_DEVICE void finish_task(const backtracker *b)
 {
     const search_plan *plan = b->plan;
     count128 count = b->worker->result;
-    for (uint32_t index = b->worker->term; index != NO_TERM;) {
+    uint32_t index = b->worker->term;
+    while (index < FIRST_ROOT_TERM) {
         shared_term *term = &plan->terms[index];
         if (!fold_into_term(plan, term, count, -1)) {
             return;
@@ -68,8 +70,8 @@ HOST_DEVICE void finish_task(const backtracker *b)
         memory_fence();
         SHARED_STORE(term->is_used, 0);
     }
-    plan->control->result = count;
-    plan->control->has_finished = 1;
+    plan->roots.results[index - FIRST_ROOT_TERM] = count;
+    atomic_add_u32(&plan->control->finished_roots, 1);
 }
 
 /* Gives up a task whose count will be multiplied by 0. The sums between must then not be cached. */
@@ -77,10 +79,10 @@ HOST_DEVICE void drop_needless_task(backtracker *b)
 {
     shared_term *terms = b->plan->terms;
     uint32_t zero = b->worker->term;
-    while (zero != NO_TERM && !SHARED_LOAD(terms[zero].is_zero)) {
+    while (zero < FIRST_ROOT_TERM && !SHARED_LOAD(terms[zero].is_zero)) {
         zero = terms[zero].parent;
     }
-    if (zero != NO_TERM) {
+    if (zero < FIRST_ROOT_TERM) {
         for (uint32_t index = b->worker->term; index != zero; index = terms[index].parent) {
             SHARED_STORE(terms[index].is_partial, 1);
         }
@@ -99,12 +101,14 @@ HOST_DEVICE_INLINED void start_task(backtracker *b, search_goal goal)
     worker->result = 0;
     worker->term = task->term;
     worker->is_busy = true;
-    worker->stage = task->role == ANY_ROLE ? SHARES_NOTHING : SHARES_SUM;
+    worker->stage = task->role == ANY_ROLE || task->term >= FIRST_ROOT_TERM ? SHARES_NOTHING : SHARES_SUM;
     reset_candidates(b, task->open);
     FOR_EACH_ROLE (role, task->placed) {
         b->images[role] = task->images[role];
         b->placed |= role_bit(role);
-        (void)narrow_open_roles(b, role, task->open);
+        if (narrow_open_roles(b, role, task->open) != ANY_ROLE) {
+            return;
+        }
     }
     worker->levels[0].key.words[0] = 0;
     if (task->role != ANY_ROLE) {
@@ -289,14 +293,36 @@ HOST_DEVICE backtracker enter_search(const search_plan *plan, uint64_t index)
     worker->room.end = worker->room.next;
     if (worker->is_busy) {
         atomic_add_u32(&plan->control->running, 1);
-    } else if (!SHARED_LOAD(plan->control->has_begun) && atomic_claim_u64(&plan->control->has_begun, 1)) {
-        atomic_add_u32(&plan->control->running, 1);
-        worker->mail.open = first_roles(plan->size);
-        worker->mail.role = ANY_ROLE;
-        worker->mail.term = NO_TERM;
-        worker->has_mail = 1;
     }
     return b;
+}
+
+/* Mails the worker the next root. Its last pin is a level with one candidate. */
+HOST_DEVICE bool claim_root(const search_plan *plan, search_task *task)
+{
+    const search_roots *roots = &plan->roots;
+    search_control *control = plan->control;
+    if (SHARED_LOAD(control->claimed_roots) >= roots->count || SHARED_LOAD(control->pauses)) {
+        return false;
+    }
+    atomic_add_u32(&control->running, 1);
+    uint32_t root = atomic_add_u32(&control->claimed_roots, 1);
+    if (root >= roots->count) {
+        atomic_add_u32(&control->running, UINT32_MAX);
+        return false;
+    }
+    const uint32_t *images = roots->images + (uint64_t)root * roots->pin_count;
+    task->term = FIRST_ROOT_TERM + root;
+    task->placed = roots->pin_count > 1 ? role_bit(roots->pins[0]) : 0;
+    task->open = first_roles(plan->size) & ~task->placed;
+    task->role = ANY_ROLE;
+    if (roots->pin_count) {
+        task->images[roots->pins[0]] = images[0];
+        task->role = roots->pins[roots->pin_count - 1];
+        task->first_vertex = images[roots->pin_count - 1];
+        task->end_vertex = task->first_vertex + 1;
+    }
+    return true;
 }
 
 HOST_DEVICE turn_outcome wait_for_mail(const backtracker *b)
@@ -325,7 +351,7 @@ HOST_DEVICE_INLINED turn_outcome take_turn(backtracker *b, search_goal goal)
     search_control *control = b->plan->control;
     worker->turns++;
     if (!worker->is_busy) {
-        if (!SHARED_LOAD(worker->has_mail)) {
+        if (!SHARED_LOAD(worker->has_mail) && (worker->is_waiting || !claim_root(b->plan, &worker->mail))) {
             return wait_for_mail(b);
         }
         memory_fence();

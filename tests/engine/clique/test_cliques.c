@@ -1,6 +1,6 @@
 /* Cliques by k-clique listing, pivoting and expansion. */
 #include "engine/clique/cliques.h"
-#include "engine/jobs/cliques.h"
+#include "engine/jobs/cliques/cliques.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/pattern_id.h"
 #include "tests/support/faults.h"

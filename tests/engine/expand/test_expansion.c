@@ -5,32 +5,9 @@
 #include "engine/jobs/census.h"
 #include "engine/runtime/host_memory.h"
 #include "tests/support/brute_force.h"
+#include "tests/support/censuses.h"
 #include "tests/support/faults.h"
 #include "tests/support/setups.h"
-
-static census_result census_of(gmine_context *context, const test_graph *graph, census_request request,
-                               mining_strategy strategy)
-{
-    context->settings.strategy = strategy;
-    gmine_graph *built = load_test_graph(context, graph, request.directed);
-    census_result result;
-    expect_ok(context, census_run(built, &request, whole_work(built->context), &result));
-    assert_string_equal(result.run.strategy, strategy_names[strategy]);
-    assert_true(!context->settings.device_budget ||
-                result.run.peak_device_bytes <= context->settings.device_budget);
-    graph_free(built);
-    return result;
-}
-
-static void expect_same_and_free(const census_result *expected, census_result actual)
-{
-    assert_int_equal(actual.row_count, expected->row_count);
-    for (size_t i = 0; i < actual.row_count; i++) {
-        assert_true(pattern_equal(&actual.rows[i].pattern, &expected->rows[i].pattern));
-        expect_count("row", actual.rows[i].count, expected->rows[i].count);
-    }
-    host_free(actual.rows);
-}
 
 /* Right rows whose sum is right cannot hide a missing one. */
 static void expect_brute_force(gmine_context *context, const test_graph *graph, census_request request)
@@ -102,7 +79,7 @@ static void many_labelled_patterns_sum_to_their_shapes(void **state)
 
 static void expansion_equals_the_closed_forms(void **state)
 {
-    test_graph graphs[] = {empty_graph(0), empty_graph(5), skewed_graph(400, 250, 1),
+    test_graph graphs[] = {empty_graph(0), empty_graph(5), skewed_graph(1000, 900, 1),
                            random_graph(60, 0.6, 2), random_graph(8, 0.5, 3)};
     graphs[4].leaves[0] = 300;
     for (size_t i = 0; i < ARRAY_LENGTH(graphs); i++) {
@@ -127,6 +104,50 @@ static void the_three_strategies_agree(void **state)
         }
         host_free(expected.rows);
     }
+    test_graph_free(&graph);
+}
+
+static gmine_status keep_all(void *user, const flat_rows *rows, const device_handles *handles)
+{
+    (void)user, (void)rows, (void)handles;
+    return GMINE_OK;
+}
+
+/* Labels choose a few rows, and leaves lift their many candidates above them. A visitor has the step before
+ * the last written, so that siblings are not paired. */
+static void paired_siblings_equal_single_steps(void **state)
+{
+    gmine_context *context = context_of(state);
+    test_graph graph = random_graph(70, 0.6, 1);
+    add_random_labels(&graph, 2, 1);
+    for (uint32_t v = 0; v < graph.size; v++) {
+        graph.labels[v] = v < 7;
+        graph.leaves[v] = v < 7 || v % 9 == 0 ? 0 : 30;
+    }
+    gmine_graph *built = load_test_graph(context, &graph, false);
+    for (unsigned size = 4; size <= MAX_CENSUS_SIZE; size++) {
+        expansion_program program = census_program(size, false, false);
+        pattern_tally tallies[2] = {0};
+        for (unsigned level = 0; level < size - 2; level++) {
+            program.steps[level] = (expansion_step){
+                .kind = program.steps[level].kind, .labelled = true, .label = 1, .canonical = level > 1};
+        }
+        program.visitors[0] = (batch_visitor){.level = size - 2, .call = keep_all};
+        for (; program.visitor_count < 2; program.visitor_count++) {
+            expect_ok(context, expand_embeddings(built, &program, whole_work(context),
+                                                 (result_sink){.patterns = &tallies[program.visitor_count]}));
+            tally_sort(&tallies[program.visitor_count]);
+        }
+        assert_true(tallies[0].row_count >= 6);
+        assert_int_equal(tallies[0].row_count, tallies[1].row_count);
+        for (size_t i = 0; i < tallies[0].row_count; i++) {
+            assert_true(pattern_equal(&tallies[0].rows[i].pattern, &tallies[1].rows[i].pattern));
+            expect_count("row", tallies[0].rows[i].count, tallies[1].rows[i].count);
+        }
+        tally_free(&tallies[0]);
+        tally_free(&tallies[1]);
+    }
+    graph_free(built);
     test_graph_free(&graph);
 }
 
@@ -244,6 +265,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(many_labelled_patterns_sum_to_their_shapes),
         cmocka_unit_test(expansion_equals_the_closed_forms),
         cmocka_unit_test(the_three_strategies_agree),
+        cmocka_unit_test(paired_siblings_equal_single_steps),
         cmocka_unit_test(batches_and_numbering_change_nothing),
         cmocka_unit_test(one_scan_may_pass_2_to_the_32),
         cmocka_unit_test(an_endless_job_says_so_first),

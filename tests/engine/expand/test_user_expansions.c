@@ -7,8 +7,6 @@
 #include "tests/support/faults.h"
 #include "tests/support/setups.h"
 
-#define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 typedef struct {
     gmine_context *context;
     test_graph matrix;

@@ -28,7 +28,7 @@ static gmine_status try_orbits(const gmine_graph *graph, orbit_request request, 
     table->cells = memset(must_allocate(cell_count, sizeof(uint64_t)), 0xff, cell_count * sizeof(uint64_t));
     running_job job;
     RETURN_IF_FAILED(orbits_begin(graph, &request, whole_work(graph->context), &job));
-    gmine_status status = orbits_fill(&job, &request, &(orbit_table){.cells = table->cells});
+    gmine_status status = orbits_fill(&job, &request, &(row_table){.cells = table->cells});
     uint64_t budget = graph->placement->settings.device_budget;
     assert_true(!budget || graph_report(graph).peak_device_bytes <= budget);
     return status;
@@ -176,7 +176,7 @@ static void every_vertex_and_edge_agrees_with_brute_force(void **state)
         test_graph graph = random_graph(cases[i].vertices, cases[i].density, i + 1);
         for (unsigned variant = 0; variant < 4; variant++) {
             static const unsigned orbit_counts[] = {15, 12, 73, 68};
-            orbit_request request = {4 + variant / 2, variant % 2};
+            orbit_request request = {4 + variant / 2, variant % 2, false};
             assert_int_equal(orbit_count(&request), orbit_counts[variant]);
             unsigned occurring = expect_brute_force(context_of(state), &graph, cases[i].copies, request);
             assert_true(!cases[i].has_every_orbit || occurring == orbit_counts[variant]);
@@ -222,10 +222,10 @@ static void expect_census_and_cpu_to_agree(void **state, test_graph graph)
                                   whole_work(built->context), &census));
     graph_free(built);
     for (unsigned edges = 0; edges < 2; edges++) {
-        orbit_rows table = orbits_of(context, &graph, (orbit_request){5, edges});
+        orbit_rows table = orbits_of(context, &graph, (orbit_request){5, edges, false});
         expect_sums_of_census(&table, &census);
         if (on_gpu(state)) {
-            orbit_rows expected = orbits_of(cpu, &graph, (orbit_request){5, edges});
+            orbit_rows expected = orbits_of(cpu, &graph, (orbit_request){5, edges, false});
             assert_false(memcmp(table.cells, expected.cells,
                                 table.rows * (table.ids + table.orbits) * sizeof(uint64_t)));
             free(expected.cells);
@@ -259,7 +259,7 @@ static gmine_status all_orbits(const gmine_graph *graph, count128 *digest)
     gmine_status status = GMINE_OK;
     for (unsigned edges = 0; edges < 2 && status == GMINE_OK; edges++) {
         orbit_rows table;
-        status = try_orbits(graph, (orbit_request){5 - edges, edges}, &table);
+        status = try_orbits(graph, (orbit_request){5 - edges, edges, false}, &table);
         for (size_t i = 0; i < table.rows * (table.ids + table.orbits); i++) {
             *digest = *digest * 31 + table.cells[i];
         }

@@ -7,8 +7,6 @@
 #include "tests/support/setups.h"
 #include "tests/support/test_graph.h"
 
-#define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 enum { MOST_RANKS = 5 };
 
 typedef struct {
@@ -182,6 +180,18 @@ static const request every_kind[] = {
     {"count-patterns", {"size=2-5"}, STRATEGY_PLAN},
     {"count-patterns", {"size=2-4"}, STRATEGY_EXPAND},
     {"count-patterns", {"size=2-4", "directed", "labels"}, STRATEGY_AUTO},
+    {"count-patterns", {"size=4", "labels"}, STRATEGY_EXPAND},
+    {"count-patterns", {"size=5", "directed"}, STRATEGY_FORMULA},
+    {"count-cliques", {"size=1-5", "per=vertex"}, STRATEGY_AUTO},
+    {"count-cliques", {"size=all", "per=vertex"}, STRATEGY_AUTO},
+    {"count-cliques", {"size=1-9", "maximal"}, STRATEGY_AUTO},
+    {"count-cliques", {"size=all", "maximal", "per=vertex"}, STRATEGY_AUTO},
+    {"match", {"pattern=house", "per=edge"}, STRATEGY_AUTO},
+    {"match", {"pattern=0>1,1>2,2>3", "directed", "per=edge"}, STRATEGY_PLAN},
+    {"match", {"pattern=0-1-2-3-0,0!-2", "per=vertex"}, STRATEGY_AUTO},
+    {"match", {"pattern=0>1,1>2,2>3,0!>2", "directed"}, STRATEGY_FORMULA},
+    {"match", {"pattern=30-star", "mappings", "per=edge"}, STRATEGY_AUTO},
+    {"orbits", {"size=4", "directed"}, STRATEGY_AUTO},
     {"count-cliques", {"size=3"}, STRATEGY_AUTO},
     {"count-cliques", {"size=1-6"}, STRATEGY_AUTO},
     {"count-cliques", {"size=all"}, STRATEGY_AUTO},

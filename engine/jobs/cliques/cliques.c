@@ -1,25 +1,17 @@
-/* Listing visits every clique of a few vertices less, very fast. Pivoting visits none, but its cost is hard
- * to foresee: it is nothing on one large clique, and vast on a dense random graph. So the job estimates the
- * listing from the graph's triangles and 4-cliques, and where that is long, gives pivoting a fraction of the
- * time first.
- *
- * Both find a clique from its lowest vertex, so each rank runs its own race on its own roots. */
-#include "engine/jobs/cliques.h"
+#include "engine/jobs/cliques/cliques.h"
 
 #include <math.h>
 
-#include "engine/clique/cliques.h"
+#include "engine/jobs/cliques/race.h"
 #include "engine/jobs/expansion.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
-#include "prims/timer.h"
 
 enum { FIRST_DEPTH = 32 };
 
 typedef struct {
     running_job *job;
     gmine_context *context;
-    work_unit work;              /* With the deadline of the method that is being tried. */
     unsigned min_size, max_size; /* What is still to count. */
     big_counts *counts;
 } clique_job;
@@ -64,28 +56,33 @@ static gmine_status expand(const clique_job *c)
 }
 
 /* Keeps each size that it finishes, in case the deadline passes. */
-static gmine_status list(clique_job *c)
+static gmine_status list(void *state, work_unit work)
 {
+    clique_job *c = state;
     for (; c->min_size <= c->max_size; c->min_size++) {
         count128 cliques = 0;
-        RETURN_IF_FAILED(count_cliques_by_listing(c->job->graph, &(clique_plan){.size = c->min_size}, c->work,
+        RETURN_IF_FAILED(count_cliques_by_listing(c->job->graph, &(clique_plan){.size = c->min_size}, work,
                                                   count_sink(&cliques)));
         RETURN_IF_FAILED(big_counts_add(c->context, c->counts, c->min_size, cliques));
     }
     return GMINE_OK;
 }
 
-static gmine_status pivot(clique_job *c)
+static gmine_status pivot(void *state, work_unit work)
 {
+    clique_job *c = state;
     const gmine_graph *graph = c->job->graph;
-    leaf_layout layout = {c->min_size, c->max_size, FIRST_DEPTH / 2, graph->facts.max_out_degree + 1};
+    leaf_layout layout = {.min_size = c->min_size,
+                          .max_size = c->max_size,
+                          .depth = FIRST_DEPTH / 2,
+                          .pivot_limit = graph->facts.max_out_degree + 1};
     count128 *cells = NULL;
     gmine_status status = GMINE_OK;
     do {
         layout.depth *= 2;
         host_free(cells);
         TRY(HOST_ALLOCATE(c->context, cells, leaf_cell_count(&layout) + 1));
-        TRY(count_cliques_by_pivoting(graph, &layout, c->work, count_sink(cells)));
+        TRY(count_cliques_by_pivoting(graph, &layout, work, count_sink(cells)));
     } while (cells[leaf_cell_count(&layout)]);
     TRY(big_counts_add_leaves(c->context, c->counts, &layout, cells));
     c->min_size = c->max_size + 1;
@@ -99,15 +96,6 @@ static bool is_done(const clique_job *c)
     return c->min_size > c->max_size;
 }
 
-/* Running out of time is no failure. */
-static gmine_status try_for(clique_job *c, gmine_status (*method)(clique_job *), double seconds)
-{
-    c->work.deadline = seconds_now() + seconds;
-    gmine_status status = is_done(c) ? GMINE_OK : method(c);
-    c->work.deadline = 0;
-    return status == GMINE_CANCELLED && !context_cancelled(c->context) ? GMINE_OK : status;
-}
-
 static gmine_status take_size(clique_job *c, unsigned size, count128 cliques)
 {
     if (size != c->min_size || is_done(c)) {
@@ -117,52 +105,24 @@ static gmine_status take_size(clique_job *c, unsigned size, count128 cliques)
     return big_counts_add(c->context, c->counts, size, cliques);
 }
 
-/* Also estimates the cliques one vertex short of the largest size, as if they grew like those of one clique.
- */
 static gmine_status count_small_sizes(clique_job *c, double *subcliques)
 {
     count128 found[SMALL_CLIQUE_COUNTS];
     RETURN_IF_FAILED(count_small_cliques(c->job->graph, &(clique_plan){.size = min_u32(c->max_size, 4)},
-                                         c->work, count_sink(found)));
-    count128 triangles = found[FOUND_TRIANGLES];
-    count128 four_cliques = found[FOUND_4_CLIQUES];
-    /* A clique of n vertices has C(n, 4) / C(n, 3) = (n - 3) / 4, and C(n, k) = C(n, k - 1) (n - k + 1) /
-     * k. */
-    double like_clique = triangles ? 4 * (double)four_cliques / (double)triangles + 3 : 0;
-    *subcliques = (double)four_cliques;
-    for (unsigned size = 5; size < c->max_size; size++) {
-        *subcliques *= fmax(1, (like_clique - size + 1) / size);
-    }
-    RETURN_IF_FAILED(take_size(c, 3, triangles));
-    return take_size(c, 4, four_cliques);
-}
-
-/* The limits grow until one method finishes, so a wrong estimate costs a small factor at worst. */
-static gmine_status race(clique_job *c, time_estimate listing, clique_method *winner)
-{
-    *winner = CLIQUES_BY_PIVOTING;
-    if (!ON_GPU(c->job->graph) && job_seconds(c->job, listing) > short_listing_seconds) {
-        RETURN_IF_FAILED(try_for(c, pivot, pivoting_seconds_before_a_gpu));
-        RETURN_IF_FAILED(is_done(c) ? GMINE_OK : job_reconsider(c->job, listing));
-    }
-    double seconds = fmax(job_seconds(c->job, listing), short_listing_seconds);
-    while (!is_done(c)) {
-        RETURN_IF_FAILED(seconds > short_listing_seconds ? try_for(c, pivot, seconds / 8) : GMINE_OK);
-        *winner = is_done(c) ? CLIQUES_BY_PIVOTING : CLIQUES_BY_LISTING;
-        RETURN_IF_FAILED(try_for(c, list, 4 * seconds));
-        seconds *= 8;
-    }
-    return GMINE_OK;
+                                         c->job->work, count_sink(found)));
+    *subcliques = expected_subcliques(found, c->max_size);
+    RETURN_IF_FAILED(take_size(c, 3, found[FOUND_TRIANGLES]));
+    return take_size(c, 4, found[FOUND_4_CLIQUES]);
 }
 
 static gmine_status count_own_roots(clique_job *c, clique_method *method)
 {
     const graph_facts *facts = &c->job->graph->facts;
-    bool is_first = !c->work.roots.index;
+    bool is_first = !c->job->work.roots.index;
     RETURN_IF_FAILED(take_size(c, 1, is_first ? facts->vertex_count : 0));
     RETURN_IF_FAILED(take_size(c, 2, is_first ? facts->edge_count : 0));
     if (!is_done(c) && *method == CLIQUES_BY_PIVOTING) {
-        return pivot(c);
+        return pivot(c, c->job->work);
     }
     double subcliques = INFINITY;
     if (!is_done(c) && c->max_size <= MAX_LISTING_SIZE) {
@@ -170,17 +130,17 @@ static gmine_status count_own_roots(clique_job *c, clique_method *method)
     }
     if (is_done(c) || (*method == CLIQUES_BY_LISTING && c->max_size <= MAX_LISTING_SIZE)) {
         *method = CLIQUES_BY_LISTING;
-        return list(c);
+        return list(c, c->job->work);
     }
-    return race(c, time_for(subcliques, time_per_subclique), method);
+    return race_methods(&(clique_race){c->job, list, pivot, c}, time_for(subcliques, time_per_subclique),
+                        method);
 }
 
 gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_size, clique_method *method,
                            big_counts *counts)
 {
     const graph_facts *facts = &job->graph->facts;
-    clique_job c = {
-        job, job->graph->context, job->work, min_size, min_u32(max_size, facts->max_out_degree + 1), counts};
+    clique_job c = {job, job->graph->context, min_size, min_u32(max_size, facts->max_out_degree + 1), counts};
     /* Each of under 2^32 roots has at most 2^max_out_degree cliques. */
     RETURN_IF_FAILED(
         big_counts_create(c.context, c.max_size + 1, (uint64_t)facts->max_out_degree + 32, counts));
@@ -189,5 +149,5 @@ gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_siz
     }
     RETURN_IF_FAILED(count_own_roots(&c, method));
     /* No total outgrows its limbs, so all sizes can be summed as one number. */
-    return allreduce_limbs(c.work, counts->limbs, counts->size_limit * counts->limbs_each);
+    return allreduce_limbs(job->work, counts->limbs, counts->size_limit * counts->limbs_each);
 }

@@ -1,0 +1,257 @@
+/* The matches that hold each vertex or edge.
+ *
+ * One vertex or edge of each of the query's orbits is pinned in turn, and the matches are counted by where it
+ * lies. Closed forms, plans and the search can each do that without listing. */
+#include <math.h>
+
+#include "engine/graphlet/formulas.h"
+#include "engine/jobs/cliques/cliques.h"
+#include "engine/jobs/match/pinned_formulas.h"
+#include "engine/jobs/match/pinned_search.h"
+#include "engine/match/plan_counts.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/timer.h"
+
+typedef struct {
+    running_match match;
+    match_rows *rows;
+    uint8_t lowest_alike[MAX_QUERY_SIZE];
+    query_graph marked; /* The query, with anchors in place of its pins. */
+    pattern_id graphlets[MAX_FORMULA_SIZE * MAX_FORMULA_SIZE]; /* For closed forms: one for each orbit. */
+    unsigned graphlet_count;
+} row_job;
+
+/* An anchor is a constraint that no automorphism breaks, and these are no vertex of any graph. */
+static void mark_pins(row_job *r, const unsigned *roles, unsigned count)
+{
+    query_renumber(r->match.request->query, NULL, &r->marked);
+    for (unsigned pin = 0; pin < count; pin++) {
+        r->marked.anchors[roles[pin]] = NO_ANCHOR - 1 - pin;
+    }
+}
+
+typedef gmine_status (*pins_visitor)(row_job *r, query_pins *pins);
+
+/* The edges at a vertex, one for each orbit of the automorphisms that hold it still. An edge between two
+ * orbits of vertices is taken from the lower one alone. */
+static gmine_status for_each_edge_at(row_job *r, unsigned from, pins_visitor visit)
+{
+    const query_graph *query = r->match.request->query;
+    uint8_t alike[MAX_QUERY_SIZE];
+    role_set targets = 0;
+    mark_pins(r, &from, 1);
+    query_orbits(&r->marked, alike);
+    for (const query_edge *edge = query->edges; edge < query->edges + query->edge_count; edge++) {
+        targets |= !edge->forbidden && edge->from == from ? role_bit(edge->to) : 0;
+        targets |= !edge->forbidden && edge->to == from && !query->directed ? role_bit(edge->from) : 0;
+    }
+    FOR_EACH_ROLE (to, targets) {
+        if (alike[to] == to && (query->directed || r->lowest_alike[to] >= from)) {
+            RETURN_IF_FAILED(visit(r, &(query_pins){.count = 2, .roles = {from, to}}));
+        }
+    }
+    return GMINE_OK;
+}
+
+static gmine_status for_each_orbit(row_job *r, pins_visitor visit)
+{
+    for (unsigned role = 0; role < r->match.request->query->size; role++) {
+        if (r->lowest_alike[role] == role) {
+            RETURN_IF_FAILED(r->rows->kind == ROWS_OF_VERTICES
+                                 ? visit(r, &(query_pins){.count = 1, .roles = {role}})
+                                 : for_each_edge_at(r, role, visit));
+        }
+    }
+    return GMINE_OK;
+}
+
+/* With its pins first. */
+static pattern_id pinned_pattern(const query_graph *query, const query_pins *pins)
+{
+    pattern_id pattern = pattern_of_query(query);
+    uint8_t order[MAX_PATTERN_SIZE] = {0};
+    unsigned left = all_vertices(&pattern);
+    for (unsigned i = 0; i < pattern.size; i++) {
+        order[i] = (uint8_t)(i < min_u32(pins->count, MAX_PINS) ? pins->roles[i] : lowest_one(left));
+        left &= ~(1U << order[i]);
+    }
+    return pattern_renumbered(&pattern, order, pattern.size);
+}
+
+/* Closed forms */
+
+static gmine_status add_graphlet(row_job *r, query_pins *pins)
+{
+    r->graphlets[r->graphlet_count++] = pinned_pattern(r->match.request->query, pins);
+    return GMINE_OK;
+}
+
+/* The bits of the mappings that pin one vertex: each other one is a neighbour of an earlier one. */
+static double pinned_bits(const row_job *r)
+{
+    return (r->match.request->query->size - 1) * log2(r->match.job.graph->facts.max_degree + 1.0);
+}
+
+static gmine_status count_by_formulas(row_job *r)
+{
+    RETURN_IF_FAILED(for_each_orbit(r, add_graphlet));
+    return count_rows_by_formulas(&r->match.job, r->graphlets, r->graphlet_count,
+                                  r->match.request->query->induced, r->rows->kind, pinned_bits(r),
+                                  &r->rows->counts);
+}
+
+static gmine_status count_as_clique(row_job *r)
+{
+    unsigned size = r->match.request->query->size;
+    clique_method method = CLIQUES_BY_BEST;
+    RETURN_IF_FAILED(
+        job_reconsider(&r->match.job, formula_time(&r->match.job.graph->facts, min_u32(size, 3))));
+    return count_cliques_by_vertex(&r->match.job, (clique_request){size, size, false}, &method,
+                                   &r->rows->counts);
+}
+
+/* Plans and the search */
+
+typedef struct {
+    running_match *match;
+    pattern_id pattern;
+    match_kind kind;
+    count128 bound;
+} pinned_plan;
+
+static gmine_status run_pinned_plans(void *state, work_unit work, result_sink sink)
+{
+    pinned_plan *plan = state;
+    const gmine_graph *graph = plan->match->job.graph;
+    plan_summary summary = {0};
+    sink.counts = &plan->bound;
+    RETURN_IF_FAILED(
+        credit_by_plans(graph, &plan->pattern, plan->kind, match_budget(graph), work, sink, &summary));
+    plan_text(&summary.first_plan, plan->match->result->plan);
+    plan->match->result->plan_count += summary.plan_count;
+    return GMINE_OK;
+}
+
+/* Leaves the counts empty if they pass 128 bits. The search has its turn first. */
+static gmine_status count_by_plan(row_job *r, const query_pins *pins, row_counts *counts)
+{
+    running_match *match = &r->match;
+    running_job *job = &match->job;
+    const graph_facts *facts = &job->graph->facts;
+    pinned_plan plan = {match, pinned_pattern(match->request->query, pins),
+                        kind_of_query(match->request->query), 0};
+    plan.kind.pinned = (uint8_t)pins->count;
+    time_estimate time = plan_time(facts, &plan.pattern, plan.kind);
+    double seconds = 0;
+    RETURN_IF_FAILED(plan.kind.labelled ? GMINE_OK : job_reconsider(job, time));
+    RETURN_IF_FAILED(time_for_search(match, job_seconds(job, time), true, &seconds));
+    RETURN_IF_FAILED(seconds > 0 ? search_by_row(match, pins, r->rows->kind, seconds_now() + seconds, counts)
+                                 : GMINE_OK);
+    if (counts->limbs) {
+        return GMINE_OK;
+    }
+    RETURN_IF_FAILED(job_reconsider(job, time));
+    job_announce(job, job_seconds(job, time), "");
+    RETURN_IF_FAILED(row_counts_create(job->work.context, row_numbers_of(facts, r->rows->kind), 1,
+                                       fmin(pinned_bits(r) + 1, 128), counts));
+    RETURN_IF_FAILED(row_counts_collect(job->graph, job->work, run_pinned_plans, &plan, counts));
+    if (count_overflowed(plan.bound)) {
+        row_counts_free(counts);
+        return GMINE_OK;
+    }
+    uint64_t symmetries = 1;
+    for (unsigned i = 0; i < pins->chain.length; i++) {
+        symmetries *= count_ones(pins->chain.orbits[i]);
+    }
+    RETURN_IF_FAILED(allreduce_row_counts(job->work, counts));
+    return row_counts_scale(job->work, counts, 0, 1, symmetries);
+}
+
+/* An edge within an orbit of vertices is seen from both its ends, so all others count double until the end.
+ */
+static gmine_status add_orbit(row_job *r, query_pins *pins)
+{
+    match_rows *rows = r->rows;
+    bool doubles = rows->kind == ROWS_OF_EDGES && r->lowest_alike[pins->roles[1]] != pins->roles[0];
+    row_counts found = {0};
+    gmine_status status = GMINE_OK;
+    mark_pins(r, pins->roles, pins->count);
+    query_stabiliser_chain(&r->marked, &pins->chain);
+    TRY(suits_plans(r->match.request->query) ? count_by_plan(r, pins, &found) : GMINE_OK);
+    TRY(found.limbs ? GMINE_OK : search_by_row(&r->match, pins, rows->kind, 0, &found));
+    TRY(row_counts_add(r->match.job.work.context, &rows->counts,
+                       pins->count == 1 ? rows->columns[pins->roles[0]] : 0, &found, 1U + doubles));
+done:
+    row_counts_free(&found);
+    return status;
+}
+
+static gmine_status count_orbit_by_orbit(row_job *r, uint32_t vertex_orbits)
+{
+    match_rows *rows = r->rows;
+    work_unit work = r->match.job.work;
+    RETURN_IF_FAILED(row_counts_create(work.context, row_numbers_of(&r->match.job.graph->facts, rows->kind),
+                                       rows->kind == ROWS_OF_VERTICES ? vertex_orbits : 1, 64,
+                                       &rows->counts));
+    RETURN_IF_FAILED(for_each_orbit(r, add_orbit));
+    return row_counts_scale(work, &rows->counts, 0, 1, rows->kind == ROWS_OF_EDGES ? 2 : 1);
+}
+
+/* Each match is a mapping for every automorphism. At a vertex, those are shared among the query's vertices
+ * that are alike. */
+static gmine_status turn_into_mappings(row_job *r)
+{
+    work_unit work = r->match.job.work;
+    const stabiliser_chain *chain = &r->match.chain;
+    row_counts *counts = &r->rows->counts;
+    double bits = 0;
+    for (unsigned i = 0; i < chain->length; i++) {
+        bits += log2(count_ones(chain->orbits[i]));
+    }
+    RETURN_IF_FAILED(row_counts_widen(work.context, counts, ceil(bits)));
+    for (uint32_t column = 0; column < counts->columns; column++) {
+        uint64_t alike = 0;
+        for (unsigned role = 0; role < r->match.request->query->size; role++) {
+            alike += r->rows->columns[role] == column;
+        }
+        for (unsigned i = 0; i < chain->length; i++) {
+            RETURN_IF_FAILED(row_counts_scale(work, counts, column, count_ones(chain->orbits[i]), 1));
+        }
+        RETURN_IF_FAILED(
+            row_counts_scale(work, counts, column, 1, r->rows->kind == ROWS_OF_VERTICES ? alike : 1));
+    }
+    return GMINE_OK;
+}
+
+gmine_status match_by_row(label_index *by_label, const match_request *request, work_unit work,
+                          match_result *result, match_rows *rows)
+{
+    const query_graph *query = request->query;
+    row_kind edges = query->directed ? ROWS_OF_ARCS : ROWS_OF_EDGES;
+    bool by_formula = has_closed_form(request) && work.context->settings.strategy != STRATEGY_PLAN;
+    *rows = (match_rows){.strategy = by_formula ? STRATEGY_FORMULA : STRATEGY_PLAN,
+                         .kind = request->pinned == 1 ? ROWS_OF_VERTICES : edges};
+    row_job *r = NULL;
+    gmine_status status = GMINE_OK;
+    RETURN_IF_FAILED(HOST_ALLOCATE(work.context, r, 1));
+    r->rows = rows;
+    TRY(match_begin(by_label, request, work, result, &r->match));
+    TRY(require_same_on_ranks(work, query_hash(query), GMINE_ERROR_INPUT, "pattern"));
+    query_orbits(query, r->lowest_alike);
+    uint8_t orbits = 0;
+    for (unsigned role = 0; role < query->size; role++) {
+        rows->columns[role] = r->lowest_alike[role] == role ? orbits++ : rows->columns[r->lowest_alike[role]];
+    }
+    if (!by_formula) {
+        TRY(count_orbit_by_orbit(r, orbits));
+    } else {
+        TRY(is_plain_clique(query) && rows->kind == ROWS_OF_VERTICES ? count_as_clique(r)
+                                                                     : count_by_formulas(r));
+    }
+    TRY(request->mappings ? turn_into_mappings(r) : GMINE_OK);
+    rows->job = r->match.job;
+done:
+    host_free(r);
+    return status;
+}

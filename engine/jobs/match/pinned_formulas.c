@@ -1,0 +1,43 @@
+#include "engine/jobs/match/pinned_formulas.h"
+
+#include "engine/graphlet/formula_run.h"
+#include "engine/graphlet/formulas.h"
+#include "engine/runtime/host_memory.h"
+
+static gmine_status take_rows(void *state, const counted_rows *batch)
+{
+    const row_counts *counts = state;
+    mp_limb_t *limbs = row_count_at(counts, batch->first, 0);
+    for (uint64_t i = 0; i < batch->count * counts->columns; i++, limbs += counts->limbs_each) {
+        limbs[counts->limbs_each - 1] = batch->high_words ? batch->high_words[i] : 0;
+        limbs[0] = batch->low_words[i];
+    }
+    return GMINE_OK;
+}
+
+gmine_status count_rows_by_formulas(running_job *job, const pattern_id *patterns, unsigned count,
+                                    bool induced, row_kind kind, double bits, row_counts *counts)
+{
+    const graph_facts *facts = &job->graph->facts;
+    unsigned size = patterns->size;
+    formula_plan *plan = NULL;
+    bool is_planned[MAX_ORBITS] = {0};
+    gmine_status status = GMINE_OK;
+    TRY(job_reconsider(job, time_for(orbits_over_census[max_u32(size, 4)], formula_time(facts, size))));
+    TRY(formula_plan_create(job->work.context, kind == ROWS_OF_VERTICES ? ROOT_VERTEX : ROOT_EDGE, size,
+                            induced, &plan));
+    for (unsigned i = 0; i < count; i++) {
+        unsigned number = plan->list.numbers[pair_set(patterns[i].arcs)];
+        if (!is_planned[number]) {
+            formula_plan_add(plan, number);
+        }
+        is_planned[number] = true;
+    }
+    TRY(row_counts_create(job->work.context, row_numbers_of(facts, kind), plan->equation_count, bits,
+                          counts));
+    TRY(evaluate_formulas(job->graph, plan, job->work,
+                          (result_sink){.take_counts = take_rows, .state = counts}));
+done:
+    host_free(plan);
+    return status;
+}

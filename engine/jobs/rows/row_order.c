@@ -1,0 +1,251 @@
+#include "engine/jobs/rows/row_order.h"
+
+#include <string.h>
+
+#include "engine/graph/job_memory.h"
+#include "engine/runtime/passes/cpu_passes.h"
+#include "prims/decimal.h"
+#include "prims/host_sort.h"
+
+enum { ROWS_PER_THREAD = 4096 };
+
+/* Slots may have gaps, so a place is the number of used slots below. */
+static gmine_status allocate_places(row_order *order)
+{
+    const gmine_graph *graph = order->job->graph;
+    uint32_t slot_count = 0;
+    for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
+        slot_count = max_u32(slot_count, graph->slots[vertex] + 1);
+    }
+    order->slot_count = slot_count;
+    order->places = graph->slots;
+    if (slot_count != graph->facts.vertex_count) {
+        RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, graph->facts.vertex_count));
+        RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->slot_words, slot_count / 64 + 1));
+        order->places = order->packed_slots;
+    }
+    return GMINE_OK;
+}
+
+static void fill_places(const row_order *order)
+{
+    const uint32_t *slots = order->job->graph->slots;
+    uint32_t vertices = order->job->graph->facts.vertex_count;
+    slot_word *words = order->slot_words;
+    if (!words) {
+        return;
+    }
+    for (uint32_t vertex = 0; vertex < vertices; vertex++) {
+        words[slots[vertex] / 64].used |= (uint64_t)1 << slots[vertex] % 64;
+    }
+    for (uint32_t i = 0; i < order->slot_count / 64; i++) {
+        words[i + 1].used_before = words[i].used_before + count_ones(words[i].used);
+    }
+    for (uint32_t vertex = 0; vertex < vertices; vertex++) {
+        uint64_t below = words[slots[vertex] / 64].used & (((uint64_t)1 << slots[vertex] % 64) - 1);
+        order->packed_slots[vertex] = (uint32_t)words[slots[vertex] / 64].used_before + count_ones(below);
+    }
+}
+
+/* Also makes the system hand over the table's pages, until they are needed. */
+static void *prepare_vertex_rows(void *shared)
+{
+    enum { CELLS_PER_PAGE = 512, PAGES_PER_TURN = 512, MOST_THREADS = 8 };
+    const row_order *order = shared;
+    const gmine_graph *graph = order->job->graph;
+    uint64_t pages = (uint64_t)graph->facts.vertex_count * (1 + order->count_columns) / CELLS_PER_PAGE;
+#pragma omp parallel num_threads(min_u32(context_threads(graph->context), MOST_THREADS)) if (pages >         \
+                                                                                             PAGES_PER_TURN)
+    {
+#pragma omp single nowait
+        fill_places(order);
+#pragma omp for schedule(dynamic, PAGES_PER_TURN)
+        for (uint64_t page = 0; page < pages; page++) {
+            if (__atomic_load_n(&order->is_preparing, __ATOMIC_RELAXED)) {
+                order->table->cells[page * CELLS_PER_PAGE] = 0;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* The host is idle while a GPU counts, and this can take as long. */
+static void start_preparing(row_order *order)
+{
+    order->is_preparing = ON_GPU(order->job->graph) && order->kind == ROWS_OF_VERTICES;
+    if (!order->is_preparing || pthread_create(&order->preparer, NULL, prepare_vertex_rows, order)) {
+        order->is_preparing = false;
+        fill_places(order);
+    }
+}
+
+void row_order_wait(row_order *order)
+{
+    if (__atomic_exchange_n(&order->is_preparing, false, __ATOMIC_RELAXED)) {
+        (void)pthread_join(order->preparer, NULL);
+    }
+}
+
+/* The rows of edges and arcs: by the place of their first end, and then by that of the second. */
+
+static gmine_status for_each_vertex(row_order *order, task_worker worker)
+{
+    return run_tasks(order->job->work, "ordering edges", order->job->graph->facts.vertex_count,
+                     ROWS_PER_THREAD, worker, order);
+}
+
+/* Gives the two ends of a row, and returns whether it is there. `lower` is the lower end of its edge. */
+static bool find_ends(const row_order *order, uint32_t lower, uint64_t number, uint32_t ends[2])
+{
+    const csr_view *lists = &order->lists;
+    bool has_arcs = order->kind == ROWS_OF_ARCS;
+    uint64_t edge = number >> has_arcs;
+    uint32_t higher = lists->out_neighbours[edge];
+    bool is_backward = has_arcs ? number & 1U : order->places[higher] < order->places[lower];
+    ends[is_backward] = lower;
+    ends[!is_backward] = higher;
+    return !has_arcs || lists->directions[first_out_arc(lists, lower) + edge - lists->out_offsets[lower]] &
+                            (is_backward ? ARC_BACKWARD : ARC_FORWARD);
+}
+
+/* Counts each first end's rows; or, once there are targets, lists them from the end of those rows down. */
+static gmine_status gather_edges(task_claim *claim, void *shared)
+{
+    row_order *order = shared;
+    const uint64_t *offsets = order->lists.out_offsets;
+    bool has_arcs = order->kind == ROWS_OF_ARCS;
+    for (uint64_t vertex = 0; next_task(claim, &vertex);) {
+        for (uint64_t number = offsets[vertex] << has_arcs; number < offsets[vertex + 1] << has_arcs;
+             number++) {
+            uint32_t ends[2];
+            if (!find_ends(order, (uint32_t)vertex, number, ends)) {
+                continue;
+            }
+            uint64_t end =
+                atomic_add_u64(&order->first_rows[order->places[ends[0]]], order->targets ? UINT64_MAX : 1);
+            if (order->targets) {
+                order->targets[end - 1] = order->places[ends[1]];
+            }
+        }
+    }
+    return GMINE_OK;
+}
+
+static gmine_status sort_targets(task_claim *claim, void *shared)
+{
+    const row_order *order = shared;
+    for (uint64_t place = 0; next_task(claim, &place);) {
+        sort_u32(order->targets + order->first_rows[place],
+                 order->first_rows[place + 1] - order->first_rows[place]);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status order_edges(row_order *order)
+{
+    const gmine_graph *graph = order->job->graph;
+    uint32_t vertices = graph->facts.vertex_count;
+    RETURN_IF_FAILED(host_lists_copy(
+        graph, WITH_OUT_NEIGHBOURS | (order->kind == ROWS_OF_ARCS ? WITH_DIRECTIONS : 0), &order->lists));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->first_rows, (uint64_t)vertices + 1));
+    RETURN_IF_FAILED(for_each_vertex(order, gather_edges));
+    for (uint32_t place = 0; place < vertices; place++) {
+        order->first_rows[place + 1] += order->first_rows[place];
+    }
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->targets, order->first_rows[vertices]));
+    RETURN_IF_FAILED(for_each_vertex(order, gather_edges));
+    return for_each_vertex(order, sort_targets);
+}
+
+static uint64_t id_of(const row_order *order, uint64_t vertex)
+{
+    const gmine_graph *graph = order->job->graph;
+    return order->table->ids ? order->table->ids[vertex] : name_number(&graph->ids, graph->slots[vertex]);
+}
+
+uint64_t *row_order_start_row(const row_order *order, uint64_t number)
+{
+    uint64_t width = id_columns(order->kind) + order->count_columns;
+    if (order->kind == ROWS_OF_VERTICES) {
+        uint64_t *cells = order->table->cells + order->places[number] * width;
+        cells[0] = id_of(order, number);
+        return cells + 1;
+    }
+    uint32_t ends[2];
+    uint64_t lower = segment_of(order->lists.out_offsets, order->lists.vertex_count,
+                                number >> (order->kind == ROWS_OF_ARCS));
+    if (!find_ends(order, (uint32_t)lower, number, ends)) {
+        return NULL;
+    }
+    const uint64_t *rows = order->first_rows + order->places[ends[0]];
+    uint64_t row =
+        rows[0] + lower_bound_u32(order->targets + rows[0], rows[1] - rows[0], order->places[ends[1]]);
+    uint64_t *cells = order->table->cells + row * width;
+    cells[0] = id_of(order, ends[0]);
+    cells[1] = id_of(order, ends[1]);
+    return cells + 2;
+}
+
+typedef struct {
+    const row_order *order;
+    const counted_rows *batch;
+} moved_batch;
+
+static void move_rows(const void *shared, uint64_t first, uint64_t end)
+{
+    const moved_batch *moved = shared;
+    size_t columns = moved->order->count_columns;
+    for (uint64_t i = first; i < end; i++) {
+        uint64_t *cells = row_order_start_row(moved->order, moved->batch->first + i);
+        if (cells) {
+            memcpy(cells, moved->batch->low_words + i * columns, columns * sizeof *cells);
+        }
+    }
+}
+
+static gmine_status take_batch(void *user, const counted_rows *batch)
+{
+    row_order *order = user;
+    const row_table *table = order->table;
+    double done = (double)(batch->first + batch->count);
+    work_unit step = work_step(order->job->work, done, done,
+                               (double)row_numbers_of(&order->job->graph->facts, order->kind));
+    row_order_wait(order);
+    RETURN_IF_FAILED(run_steps(step, "summing over edges", batch->count, ROWS_PER_THREAD, move_rows,
+                               &(moved_batch){order, batch}));
+    for (uint64_t i = 0; batch->high_words && i < batch->count * order->count_columns; i++) {
+        count128 count = (count128)batch->high_words[i] << 64 | batch->low_words[i];
+        if (count_overflowed(count)) {
+            return SET_ERROR(step.context, GMINE_ERROR_OVERFLOW, "a count does not fit 128 bits");
+        }
+        if (count >> 63) {
+            char digits[COUNT_TEXT_SIZE];
+            uint64_t *counts = row_order_start_row(order, batch->first + i / order->count_columns);
+            RETURN_IF_FAILED(
+                table->widen(table->user, count_text(count, digits), counts + i % order->count_columns));
+        }
+    }
+    return GMINE_OK;
+}
+
+result_sink row_order_sink(row_order *order)
+{
+    return (result_sink){.take_counts = take_batch, .state = order};
+}
+
+gmine_status row_order_start(row_order *order)
+{
+    RETURN_IF_FAILED(allocate_places(order));
+    start_preparing(order);
+    return order->kind == ROWS_OF_VERTICES ? GMINE_OK : order_edges(order);
+}
+
+void row_order_free(row_order *order)
+{
+    row_order_wait(order);
+    host_free(order->slot_words);
+    host_free(order->packed_slots);
+    host_lists_free(&order->lists);
+    host_free(order->first_rows);
+    host_free(order->targets);
+}
