@@ -9,22 +9,25 @@ const command_definition commands[] = {
      "  gmine count-patterns graph.el\n"
      "  gmine count-patterns graph.el --directed --labels --vertex-labels types.tsv\n"
      "  gmine count-patterns graph.csv.gz --size 4 --device cuda --format json\n"},
-    {"count-cliques", RUNS_JOB, "count the cliques of one size, or of all",
-     "Counts the cliques of the given sizes, each vertex set once. Counts are exact\n"
-     "at any magnitude.\n",
+    {"count-cliques", RUNS_JOB, "count or list the cliques of one size, or of all",
+     "Counts or lists the cliques of the given sizes, each vertex set once. Counts are\n"
+     "exact at any magnitude.\n",
      "  gmine count-cliques graph.el --size 5\n"
-     "  gmine count-cliques graph.el --size all\n"},
+     "  gmine count-cliques graph.el --size all --per vertex\n"
+     "  gmine count-cliques graph.el --size all --maximal --list\n"},
     {"match", RUNS_JOB, "count or list the copies of one pattern",
      "Counts or lists the copies of a connected pattern of up to 64 vertices, each\n"
      "subgraph once. Subgraphs are non-induced unless --induced is given.\n",
      "  gmine match graph.el --pattern house\n"
+     "  gmine match graph.el --pattern 4-cycle --per edge\n"
      "  gmine match graph.el --pattern 0-1,1-2,2-3,3-0 --induced --list --limit 10\n"
      "  gmine match graph.lg --pattern '0-1,1-2,0!-2' --pattern-labels 'A,*,B'\n"
      "  gmine match graph.lg --pattern queries.lg --mappings\n"},
     {"orbits", RUNS_JOB, "count the graphlet orbits of every vertex or edge",
      "Counts, for every vertex or edge, the induced graphlets that hold it in each position.\n"
-     "Columns are numbered as in ORCA.\n",
+     "Without --directed, columns are numbered as in ORCA.\n",
      "  gmine orbits graph.el\n"
+     "  gmine orbits graph.el --directed --size 3\n"
      "  gmine orbits graph.el --size 5 --edges --format npy --output orbits.npy\n"},
     {"frequent", RUNS_JOB, "find the labelled patterns that occur often",
      "Finds every connected labelled pattern whose minimum-image support\n"

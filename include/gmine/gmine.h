@@ -53,7 +53,7 @@ typedef enum gmine_format {
     GMINE_FORMAT_TSV = 1,
     GMINE_FORMAT_CSV = 2,
     GMINE_FORMAT_JSON = 3, /**< The rows and the report. Counts are decimal strings. */
-    GMINE_FORMAT_NPY = 4   /**< The counts of an orbit table as a NumPy array of uint64, without the ids. */
+    GMINE_FORMAT_NPY = 4   /**< Counts by vertex or edge as a NumPy array of uint64, without the ids. */
 } gmine_format;
 
 /** The library's version, such as "1.2.3". */
@@ -66,8 +66,8 @@ GMINE_API const char *gmine_status_text(gmine_status status);
 
 /** Makes a context with every setting at `auto`. It starts no GPU and no thread.
  *
- * @param[out] context  Free with gmine_context_free(), after its graphs. @retval GMINE_ERROR_MEMORY  There
- * was no memory for it.
+ * @param[out] context  Free with gmine_context_free(), after its graphs.
+ * @retval GMINE_ERROR_MEMORY  There was no memory for it.
  */
 GMINE_API gmine_status gmine_context_create(gmine_context **context);
 
@@ -148,11 +148,13 @@ GMINE_API gmine_status gmine_context_join_team(gmine_context *context, unsigned 
  * is used where it lies, so while the graph lives it may be replaced or deleted, but not written over. The
  * option "copy" reads it into memory instead.
  *
- * @param options     Those of the scope "load". @param[out] graph  Free with gmine_graph_free(). @retval
- * GMINE_ERROR_ARGUMENT  An option is wrong, or settings contradict each other. @retval GMINE_ERROR_INPUT
- * The file is missing or malformed; the message gives the line and cause. @retval GMINE_ERROR_MEMORY    A
- * budget is too small; the message gives the bytes needed. @retval GMINE_ERROR_DEVICE    The GPU that the
- * settings ask for cannot be used. @retval GMINE_CANCELLED       A stop was asked for.
+ * @param options     Those of the scope "load".
+ * @param[out] graph  Free with gmine_graph_free().
+ * @retval GMINE_ERROR_ARGUMENT  An option is wrong, or settings contradict each other.
+ * @retval GMINE_ERROR_INPUT     The file is missing or malformed; the message gives the line and cause.
+ * @retval GMINE_ERROR_MEMORY    A budget is too small; the message gives the bytes needed.
+ * @retval GMINE_ERROR_DEVICE    The GPU that the settings ask for cannot be used.
+ * @retval GMINE_CANCELLED       A stop was asked for.
  */
 GMINE_API gmine_status gmine_graph_load(gmine_context *context, const char *path, const char *const *options,
                                         gmine_graph **graph);
@@ -160,10 +162,10 @@ GMINE_API gmine_status gmine_graph_load(gmine_context *context, const char *path
 /** Copies a graph from an array of edges. Fails as gmine_graph_load() does, and with GMINE_ERROR_ARGUMENT for
  * an id beyond vertex_count.
  *
- * @param ends          2 * edge_count ids: edge i runs from ends[2 * i] to ends[2 * i + 1]. @param
- * vertex_count  The vertices are 0 to vertex_count - 1; with 0, they are the ids that appear. @param options
- * Of the scope "load", only "directed", "bipartite", "vertices", "vertex-labels", and those that say how to
- * read these two files.
+ * @param ends          2 * edge_count ids: edge i runs from ends[2 * i] to ends[2 * i + 1].
+ * @param vertex_count  The vertices are 0 to vertex_count - 1; with 0, they are the ids that appear.
+ * @param options       Of the scope "load", only "directed", "bipartite", "vertices", "vertex-labels", and
+ *                      those that say how to read these two files.
  */
 GMINE_API gmine_status gmine_graph_from_edges(gmine_context *context, const uint64_t *ends,
                                               uint64_t edge_count, uint64_t vertex_count,
@@ -172,9 +174,10 @@ GMINE_API gmine_status gmine_graph_from_edges(gmine_context *context, const uint
 /** Copies a graph as gmine_graph_from_edges() does, and gives its vertices, 0 to vertex_count - 1, the ids
  * that results show and their labels. Both are UTF-8 and not empty, and no id comes twice on one side.
  *
- * @param ids      vertex_count strings, or NULL to keep the numbers. @param labels   vertex_count strings, or
- * NULL for none. @param options  As above. With "bipartite", all first ends must come before all second ends
- * among the vertices.
+ * @param ids      vertex_count strings, or NULL to keep the numbers.
+ * @param labels   vertex_count strings, or NULL for none.
+ * @param options  As above. With "bipartite", all first ends must come before all second ends among the
+ *                 vertices.
  */
 GMINE_API gmine_status gmine_graph_from_named_edges(gmine_context *context, const uint64_t *ends,
                                                     uint64_t edge_count, uint64_t vertex_count,
@@ -219,9 +222,10 @@ GMINE_API gmine_status gmine_select_rows(gmine_context *context, const char *csv
 /** Stores a graph with its ids, labels and direction as a .gmg file, which gmine_graph_load() reads much
  * faster than text. The file appears whole or not at all: after a failure, an older one is as it was.
  *
- * @retval GMINE_ERROR_OUTPUT  The file cannot be written; the message says why. @retval GMINE_ERROR_MEMORY
- * The graph is on a GPU, and the host budget has no room for a copy. @retval GMINE_ERROR_DEVICE  The GPU
- * failed. @retval GMINE_CANCELLED     A stop was asked for.
+ * @retval GMINE_ERROR_OUTPUT  The file cannot be written; the message says why.
+ * @retval GMINE_ERROR_MEMORY  The graph is on a GPU, and the host budget has no room for a copy.
+ * @retval GMINE_ERROR_DEVICE  The GPU failed.
+ * @retval GMINE_CANCELLED     A stop was asked for.
  */
 GMINE_API gmine_status gmine_graph_save(const gmine_graph *graph, const char *path);
 
@@ -238,8 +242,10 @@ GMINE_API void gmine_graph_free(gmine_graph *graph);
 /** Counts the cliques of each size from min_size to max_size, each vertex set once. Counts are exact at any
  * magnitude; read those above 2^64 - 1 as text. Fails as gmine_count_patterns() does.
  *
- * @param max_size     GMINE_ALL_SIZES to end at the largest clique. @param[out] counts  Columns `size count`;
- * one row a size, zeros included.
+ * @param max_size     GMINE_ALL_SIZES to end at the largest clique.
+ * @param options      "maximal", and "per=vertex".
+ * @param[out] counts  Columns `size count`; one row a size, zeros included. With "per", `vertex count`, and
+ *                     for several sizes `k3 k4 ...`.
  */
 GMINE_API gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                            const char *const *options, gmine_table **counts);
@@ -263,8 +269,10 @@ GMINE_API gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned m
  * non-induced unless the option "induced" is given.
  *
  * @param pattern      A name such as "house", edges such as "0-1,1-2", arcs such as "0>1,1>2", or a file.
- * @param options      "induced", "directed", "mappings", "anchor", "pattern-labels", "pattern-edge-labels".
+ * @param options      "induced", "directed", "mappings", "anchor", "pattern-labels", "pattern-edge-labels",
+ *                     and "per=vertex" or "per=edge".
  * @param[out] counts  One row: `pattern count`; or for each query of a file of several, with `query` too.
+ *                     With "per", `vertex count v0 v1 ...` or `source target count`.
  * @retval GMINE_ERROR_ARGUMENT  The pattern is malformed, disconnected, too large or contradictory, or an
  *                               option or the setting `strategy` does not apply. Otherwise it fails as
  *                               gmine_count_patterns() does.
@@ -280,8 +288,9 @@ typedef int (*gmine_rows_callback)(void *user, const gmine_table *rows);
 /** Streams each copy of a pattern once, in no fixed order and in bounded memory. Column `v0` holds the id of
  * the vertex that plays the pattern's first vertex, and so on. Fails as gmine_match() does.
  *
- * @param options       Those of gmine_match(), and "limit". @param[out] summary  No rows, and the report of
- * the run. @retval GMINE_CANCELLED  The callback returned nonzero, or a stop was asked for.
+ * @param options       Those of gmine_match() but "per", and "limit".
+ * @param[out] summary  No rows, and the report of the run.
+ * @retval GMINE_CANCELLED  The callback returned nonzero, or a stop was asked for.
  */
 GMINE_API gmine_status gmine_list_matches(const gmine_graph *graph, const char *pattern,
                                           const char *const *options, gmine_rows_callback callback,
@@ -312,9 +321,10 @@ GMINE_API gmine_status gmine_find_frequent(const gmine_graph *graph, uint64_t mi
 /** Compares the induced census of one size with those of random graphs that have the same degrees. The result
  * depends only on the graph and the options. Fails as gmine_count_patterns() does.
  *
- * @param size         From 3 to 5, or to 4 with the option "directed". @param options      "directed",
- * "samples" (100), "seed" (1) and "plot". @param[out] motifs  Columns `size name pattern count mean sd z p`.
- * Read the last four as text, which has a point in every locale; `z` is empty where `sd` is 0.
+ * @param size         From 3 to 5, or to 4 with the option "directed".
+ * @param options      "directed", "samples" (100), "seed" (1) and "plot".
+ * @param[out] motifs  Columns `size name pattern count mean sd z p`. Read the last four as text, which has a
+ *                     point in every locale; `z` is empty where `sd` is 0.
  */
 GMINE_API gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size, const char *const *options,
                                          gmine_table **motifs);
@@ -331,16 +341,19 @@ GMINE_API gmine_status gmine_graph_info(const gmine_graph *graph, const char *co
 
 /** Lists the vertices in the order of the rows of gmine_count_orbits().
  *
- * @param options        None so far. @param[out] vertices  The column `vertex`. @retval GMINE_ERROR_ARGUMENT
- * An option is given. @retval GMINE_ERROR_MEMORY    There was no memory for the table.
+ * @param options        None so far.
+ * @param[out] vertices  The column `vertex`.
+ * @retval GMINE_ERROR_ARGUMENT  An option is given.
+ * @retval GMINE_ERROR_MEMORY    There was no memory for the table.
  */
 GMINE_API gmine_status gmine_graph_vertices(const gmine_graph *graph, const char *const *options,
                                             gmine_table **vertices);
 
 /** Counts, for each vertex or with the option "edges" for each edge, the induced connected subgraphs of up to
- * `size` vertices that hold it in each position. Orbits are numbered as in ORCA.
+ * `size` vertices that hold it in each position. Undirected orbits are numbered as in ORCA.
  *
- * @param size         4 or 5, which give 15 or 73 orbits of a vertex, and 12 or 68 of an edge.
+ * @param size         4 or 5, which give 15 or 73 orbits of a vertex, and 12 or 68 of an edge. With the
+ *                     option "directed", 3 or 4, which give 33 or 730 orbits of a vertex.
  * @param[out] orbits  Columns `vertex o0 o1 ...` or `source target o0 ...`. Fails as gmine_count_patterns()
  *                     does.
  */
@@ -411,10 +424,10 @@ typedef int (*gmine_filter)(void *user, const gmine_batch *batch);
 
 /** Makes an expansion with no steps.
  *
- * @param options         "directed" to see arcs, and "labels" to aggregate by labelled pattern. @param[out]
- * expansion  Free with gmine_expansion_free(), before its graph. @retval GMINE_ERROR_ARGUMENT  An option is
- * wrong, or the graph has no direction or labels for it. @retval GMINE_ERROR_MEMORY    There was no memory
- * for it.
+ * @param options         "directed" to see arcs, and "labels" to aggregate by labelled pattern.
+ * @param[out] expansion  Free with gmine_expansion_free(), before its graph.
+ * @retval GMINE_ERROR_ARGUMENT  An option is wrong, or the graph has no direction or labels for it.
+ * @retval GMINE_ERROR_MEMORY    There was no memory for it.
  */
 GMINE_API gmine_status gmine_expansion_create(const gmine_graph *graph, const char *const *options,
                                               gmine_expansion **expansion);
@@ -485,8 +498,9 @@ GMINE_API const char *gmine_table_column_name(const gmine_table *table, size_t c
 
 /** Reads a cell that holds a whole number.
  *
- * @param[out] value  0 after a failure. @retval GMINE_ERROR_ARGUMENT  There is no such cell, or it holds
- * text. @retval GMINE_ERROR_OVERFLOW  The number is above 2^64 - 1; gmine_table_text() has all its digits.
+ * @param[out] value  0 after a failure.
+ * @retval GMINE_ERROR_ARGUMENT  There is no such cell, or it holds text.
+ * @retval GMINE_ERROR_OVERFLOW  The number is above 2^64 - 1; gmine_table_text() has all its digits.
  */
 GMINE_API gmine_status gmine_table_u64(const gmine_table *table, size_t row, size_t column, uint64_t *value);
 
@@ -500,8 +514,8 @@ GMINE_API gmine_status gmine_table_u64_columns(const gmine_table *table, size_t 
 
 /** Reads any cell as text, with no escaping, and numbers of any magnitude in decimal.
  *
- * @param scratch  Room in which a short number may be spelled. @return Text that lies in the table or in
- * `scratch`, and lasts as they do; NULL if there is no such cell.
+ * @param scratch  Room in which a short number may be spelled.
+ * @return  Text that lies in the table or in `scratch`, and lasts as they do; NULL if there is no such cell.
  */
 GMINE_API const char *gmine_table_text(const gmine_table *table, size_t row, size_t column,
                                        char scratch[GMINE_SCRATCH_SIZE]);
@@ -518,17 +532,17 @@ GMINE_API const char *gmine_table_report_key(const gmine_table *table, size_t in
 
 /** Writes the table as the command prints it, and flushes the stream.
  *
- * @retval GMINE_ERROR_ARGUMENT  There is no such format, or it does not suit this table. @retval
- * GMINE_ERROR_OVERFLOW  The format is npy, and a count is above 2^64 - 1. Nothing was written. @retval
- * GMINE_ERROR_OUTPUT    A write failed; errno says why.
+ * @retval GMINE_ERROR_ARGUMENT  There is no such format, or it does not suit this table.
+ * @retval GMINE_ERROR_OVERFLOW  The format is npy, and a count is above 2^64 - 1. Nothing was written.
+ * @retval GMINE_ERROR_OUTPUT    A write failed; errno says why.
  */
 GMINE_API gmine_status gmine_table_write(const gmine_table *table, gmine_format format, FILE *stream);
 
 /** Draws a table of patterns as SVG, each beside a bar for its z-score or else its count, and flushes the
  * stream. Of a table with more than 40 rows, the 40 with the longest bars are drawn.
  *
- * @retval GMINE_ERROR_ARGUMENT  The table has no columns `name`, `pattern` and `count`. @retval
- * GMINE_ERROR_OUTPUT    A write failed; errno says why.
+ * @retval GMINE_ERROR_ARGUMENT  The table has no columns `name`, `pattern` and `count`.
+ * @retval GMINE_ERROR_OUTPUT    A write failed; errno says why.
  */
 GMINE_API gmine_status gmine_table_plot(const gmine_table *table, FILE *stream);
 

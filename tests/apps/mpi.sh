@@ -52,6 +52,11 @@ test_results_equal_one_process() {
     as_one_process "3" count-cliques social.el --size 6
     as_one_process "2" count-patterns karate.el --size 6 --set strategy=plan
     as_one_process "7" count-patterns "$source_folder/datasets/karate_clubs.lg" --labels --directed
+    as_one_process "3" count-patterns social.el --size 4-5 --directed
+    as_one_process "2" orbits karate.el --directed
+    as_one_process "3" count-cliques social.el --size all --maximal --per vertex
+    as_one_process "2" match social.el --pattern house --per vertex
+    as_one_process "3" match karate.el --pattern 6-cycle --per edge
 }
 
 test_ranks_on_one_machine_divide_it() {

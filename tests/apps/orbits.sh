@@ -12,6 +12,17 @@ test_each_size_and_kind_has_its_columns() {
     equals "$(wc -l <out)" 79
 }
 
+test_directed_orbits_have_their_columns() {
+    printf '0 1\n1 0\n1 2\n' >arcs.el
+    exits 0 gmine orbits arcs.el --directed --size 3
+    equals "$(cut -f 1-4 out | xargs)" "vertex o0 o1 o2 0 0 0 1 1 1 0 1 2 0 1 0"
+    equals "$(head -n 1 out | cut -f 34-)" o32
+    exits 0 gmine orbits arcs.el --directed
+    equals "$(head -n 1 out | cut -f 731-)" o729
+    refuses "--edges" gmine orbits missing.el --directed --edges
+    refuses "3 or 4" gmine orbits missing.el --directed --size 5
+}
+
 test_both_sides_of_a_bipartite_graph_have_rows() {
     printf '2 1\n1 1\n2 3\n' >pairs.el
     exits 0 gmine orbits pairs.el --bipartite
@@ -34,7 +45,7 @@ test_npy_refuses_a_count_beyond_64_bits() {
 test_wrong_requests_fail_before_loading() {
     refuses "4 or 5" gmine orbits missing.el --size 3
     refuses "does not apply to orbits" gmine orbits missing.el --set strategy=plan
-    refuses "only orbits writes the format npy" gmine count-patterns missing.el --format npy
+    refuses "only orbits and --per write the format npy" gmine count-patterns missing.el --format npy
 }
 
 run_tests

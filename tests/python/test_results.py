@@ -112,9 +112,13 @@ def test_every_option_of_the_library_is_a_typed_keyword():
     assert options.pop("load") == {"directed", "vertices", *_options.LoadOptions.__annotations__}
     # These are methods, or follow from the graph.
     assert options.pop("info") == options.pop("convert", {"directed"}) == {"directed"}
+    listings = {"match": gmine.Graph.list_matches, "count-cliques": gmine.Graph.list_cliques}
     for scope, keywords in options.items():
-        method = getattr(gmine.Graph, "list_matches" if scope == "match" else scope.replace("-", "_"))
-        assert set(inspect.signature(method).parameters) - {"self"} == keywords - {"plot", "list"}
+        counting = getattr(gmine.Graph, scope.replace("-", "_"))
+        counted = set(inspect.signature(counting).parameters) - {"self"}
+        assert counted == keywords - {"plot", "list", "limit"}
+        if scope in listings:
+            assert set(inspect.signature(listings[scope]).parameters) - {"self"} == keywords - {"list", "per"}
     assert "samples: random graphs to compare with; default 100" in gmine.Graph.motifs.__doc__
 
 

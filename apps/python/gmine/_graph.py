@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import csv
 import ctypes
 import os
 from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NoReturn, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +22,8 @@ from ._errors import ArgumentError, warn
 from ._handle import Handle, apply_vertex_files, copy_to_library
 from ._labels import Labels, LabelSource
 from ._library import RowsCallback, c_strings, c_text, lib, quick
-from ._options import OPTIONS, FilePath, LoadOptions, Sizes, option_list, sizes_text, takes_options
-from ._patterns import Anchors, anchor_texts, own_edge_labels, own_labels, pattern_text
+from ._options import OPTIONS, FilePath, LoadOptions, Sizes, option_list, size_bounds, sizes_text, takes_options
+from ._patterns import Anchors, MatchOptions, anchor_texts, own_edge_labels, own_labels, pattern_text
 from ._sources import ROW_OPTIONS, read_edges
 from ._table import Converter, Table
 
@@ -192,10 +194,24 @@ class Graph:
         return Table(self._run("count-patterns", size=sizes_text(size), **options), {"labels": self._labels.tuples})
 
     @takes_options("count-cliques")
-    def count_cliques(self, size: Sizes | None = None) -> Table:
+    def count_cliques(self, size: Sizes | None = None, *, maximal: bool = False, per: str | None = None) -> Table:
         """Counts the cliques of a size, of the sizes (first, last), or of "all"."""
-        return Table(self._run("count-cliques", size=sizes_text(size)))
+        return self._table_with_vertices(self._run("count-cliques", size=sizes_text(size), maximal=maximal, per=per))
 
+    @takes_options("count-cliques")
+    def list_cliques(
+        self, size: Sizes | None = None, *, maximal: bool = False, limit: int | None = None
+    ) -> Generator[tuple[Any, ...], None, None]:
+        """Yields the vertices of each clique that count_cliques() counts, in the manner of list_matches()."""
+        options = option_list("count-cliques", {"maximal": maximal, "limit": limit})
+        sizes = sizes_text(size) or OPTIONS["count-cliques"]["size"].default_value.decode()
+        self._check_options("count-cliques", [*options, "list", f"size={sizes}"])
+        return self._stream_rows(lib.gmine_list_cliques, *size_bounds(sizes), c_strings(options))
+
+    @overload
+    def match(self, pattern: object, *, per: None = None, **options: Unpack[MatchOptions]) -> int: ...
+    @overload
+    def match(self, pattern: object, *, per: str, **options: Unpack[MatchOptions]) -> Table: ...
     @takes_options("match")
     def match(
         self,
@@ -207,10 +223,11 @@ class Graph:
         anchor: Anchors | None = None,
         mappings: bool = False,
         directed: bool | None = None,
-    ) -> int:
+        per: str | None = None,
+    ) -> int | Table:
         """Counts the copies of one pattern, each subgraph once. The pattern may also be any source of a Graph.
 
-        `anchor` maps vertices of the pattern to those of the graph.
+        `anchor` maps vertices of the pattern to those of the graph. With `per`, the result is a table.
         """
         table = self.match_table(
             pattern,
@@ -220,7 +237,10 @@ class Graph:
             anchor=anchor,
             mappings=mappings,
             directed=directed,
+            per=per,
         )
+        if per is not None:
+            return table
         if len(table) > 1:
             raise ArgumentError(f"the file holds {len(table)} queries; match_table() gives a row for each")
         return int(table[0]["count"])
@@ -236,12 +256,13 @@ class Graph:
         anchor: Anchors | None = None,
         mappings: bool = False,
         directed: bool | None = None,
+        per: str | None = None,
     ) -> Table:
         """The count of match() beside its `pattern`, with a row for each `query` of a file that holds several."""
         options = self._match_options(
             pattern, pattern_labels, pattern_edge_labels, anchor, directed, induced=induced, mappings=mappings
         )
-        return Table(self._run("match", **options))
+        return self._table_with_vertices(self._run("match", per=per, **options))
 
     @takes_options("match")
     def list_matches(
@@ -265,18 +286,20 @@ class Graph:
         )
         options |= {"list": True, "limit": limit}
         self._check_options("match", option_list("match", options))
-        return self._stream_matches(c_text(str(options.pop("pattern"))), option_list("match", options))
+        text = c_text(str(options.pop("pattern")))
+        return self._stream_rows(lib.gmine_list_matches, text, c_strings(option_list("match", options)))
 
     @takes_options("orbits")
-    def orbits(self, size: int | None = None, *, edges: bool = False) -> NDArray[Any]:
+    def orbits(self, size: int | None = None, *, edges: bool = False, directed: bool = False) -> NDArray[Any]:
         """Counts the induced graphlets that hold each vertex, or edge, in each position. Column i is ORCA's orbit i.
 
         Row i belongs to vertices[i]. With `edges`, it belongs to edge i of the source as given, so a repeated or
         reversed edge repeats its row and a self-loop or a dropped row has zeros; for a file, the rows are those
         of orbit_table().
         The type is uint64, or object, with Python integers, if a count passes 2**64 - 1.
+        It uses direction only with `directed=True`, and the manual says how those orbits are numbered.
         """
-        cells = self._run("orbits", size=size, edges=edges)
+        cells = self._run("orbits", size=size, edges=edges, directed=directed)
         id_count = 2 if edges else 1
         counts = cells.block(id_count, cells.column_count - id_count)
         if not edges:
@@ -307,10 +330,9 @@ class Graph:
                 )
 
     @takes_options("orbits")
-    def orbit_table(self, size: int | None = None, *, edges: bool = False) -> Table:
+    def orbit_table(self, size: int | None = None, *, edges: bool = False, directed: bool = False) -> Table:
         """The counts of orbits() beside their `vertex`, or their `source` and `target`, with each edge once."""
-        converters = dict.fromkeys(("vertex", "source", "target"), self._vertices_of)
-        return Table(self._run("orbits", size=size, edges=edges), converters)
+        return self._table_with_vertices(self._run("orbits", size=size, edges=edges, directed=directed))
 
     @takes_options("frequent")
     def frequent(self, min_support: int | str, *, max_edges: int | str | None = None, directed: bool = False) -> Table:
@@ -410,25 +432,38 @@ class Graph:
             return ids
         return np.asarray(self._vertex_objects[ids])
 
-    def _stream_matches(self, pattern: bytes, options: list[str]) -> Generator[tuple[Any, ...], None, None]:
+    def _table_with_vertices(self, cells: Cells) -> Table:
+        return Table(cells, dict.fromkeys(("vertex", "source", "target"), self._vertices_of))
+
+    def _tuples_of(self, rows: NDArray[Any], are_csv: bool) -> Iterable[tuple[Any, ...]]:
+        if not are_csv:
+            return map(tuple, self._vertices_of(rows).tolist())
+        cliques = list(csv.reader(rows.tolist()))
+        ids = np.array([vertex for clique in cliques for vertex in clique], object)
+        are_numbers = self._edges is not None or isinstance(self.vertices[0], int)
+        vertices = iter(self._vertices_of(ids.astype(np.uint64) if are_numbers else ids).tolist())
+        return (tuple(islice(vertices, len(clique))) for clique in cliques)
+
+    def _stream_rows(self, listing: Callable[..., int], *arguments: object) -> Generator[tuple[Any, ...], None, None]:
         worker = self._worker
 
         def take(_user: int, table: int) -> bool:
             try:
                 cells = Cells(table, borrowed=True)
-                rows = cells.block(0, cells.column_count)
-                return not worker.send(rows, rows.size)
+                # Cliques of several sizes come as their size and one CSV row.
+                are_csv = cells.names()[0] == "size"
+                rows = cells.column(1) if are_csv else cells.block(0, cells.column_count)
+                return not worker.send((rows, are_csv), int(cells.column(0).sum()) if are_csv else rows.size)
             except BaseException as failure:  # noqa: BLE001 - the caller raises it.
                 worker.abandon(failure)
                 return True
 
         def search() -> None:
             summary = ctypes.c_void_p()
-            arguments = pattern, c_strings(options), RowsCallback(take), None, summary
-            worker.check(lib.gmine_list_matches, self._handle.graph, *arguments)
+            worker.check(listing, self._handle.graph, *arguments, RowsCallback(take), None, summary)
             quick.gmine_table_free(summary)
 
         with closing(worker.stream(search)) as batches:
-            for rows in batches:
+            for rows, are_csv in batches:
                 for first in range(0, len(rows), _ROWS_AT_A_TIME):
-                    yield from map(tuple, self._vertices_of(rows[first : first + _ROWS_AT_A_TIME]).tolist())
+                    yield from self._tuples_of(rows[first : first + _ROWS_AT_A_TIME], are_csv)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
 from importlib import resources
 
 from ._errors import ArgumentError
 
+ALL_SIZES = 0xFFFFFFFF
 SCRATCH_SIZE = 32
 SEVERITY_WARNING = 1
 
@@ -62,6 +63,7 @@ lib = _declare(
     gmine_graph_free=(None, c_void_p),
     gmine_run=(c_int, c_void_p, c_char_p, _strings, _out),
     gmine_list_matches=(c_int, c_void_p, c_char_p, _strings, RowsCallback, c_void_p, _out),
+    gmine_list_cliques=(c_int, c_void_p, c_uint, c_uint, _strings, RowsCallback, c_void_p, _out),
     gmine_table_plot=(c_int, c_void_p, c_void_p),
 )
 

@@ -11,7 +11,7 @@ from typing import TypeAlias, TypedDict, TypeVar
 import numpy as np
 
 from ._errors import ArgumentError
-from ._library import Option, lib
+from ._library import ALL_SIZES, Option, lib
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Sizes: TypeAlias = int | tuple[int, int] | range | str
@@ -75,6 +75,14 @@ def sizes_text(sizes: Sizes | None) -> str | None:
     if isinstance(sizes, tuple):
         return "-".join(map(str, sizes))
     return None if sizes is None else str(sizes)
+
+
+def size_bounds(sizes: str) -> tuple[int, int]:
+    """The first and last of the clique sizes that the library has accepted as this text."""
+    if sizes.strip().lower() == "all":
+        return 3, ALL_SIZES
+    first, _, last = sizes.partition("-")
+    return int(first), int(last or first)
 
 
 def value_text(value: object) -> str:

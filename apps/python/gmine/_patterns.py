@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
 
@@ -12,6 +12,15 @@ from ._errors import ArgumentError, warn
 from ._labels import Labels
 
 Anchors: TypeAlias = Mapping[Any, Any] | str | Sequence[str]
+
+
+class MatchOptions(TypedDict, total=False):
+    induced: bool
+    pattern_labels: Iterable[Hashable] | None
+    pattern_edge_labels: Iterable[Hashable] | None
+    anchor: Anchors | None
+    mappings: bool
+    directed: bool | None
 
 
 def pattern_text(edges: Edges, directed: bool) -> str:

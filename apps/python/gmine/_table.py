@@ -74,14 +74,24 @@ class Table:
 
     @property
     def counts(self) -> dict[Any, int]:
-        """The column `count` by clique size, or by pattern: its name, else its edges; with labels, (that, labels)."""
-        counts = self["count"]
-        if "pattern" not in self._columns:
-            return dict(zip(self["size"], counts, strict=True))
-        keys = [name or pattern for name, pattern in zip(self["name"], self["pattern"], strict=True)]
+        """The column `count` by vertex, by (source, target), by clique size, or by pattern.
+
+        A pattern goes by its name, else by its edges; with labels, by (that, labels).
+        """
+        keys: list[Any]
+        if "pattern" in self._columns:
+            names = self["name"] if "name" in self._columns else self["pattern"]
+            keys = [name or pattern for name, pattern in zip(names, self["pattern"], strict=True)]
+        elif "source" in self._columns:
+            keys = list(zip(self["source"], self["target"], strict=True))
+        else:
+            keys = self["vertex" if "vertex" in self._columns else "size"]
         if "labels" in self._columns:
             keys = list(zip(keys, self["labels"], strict=True))
-        return dict(zip(keys, counts, strict=True))
+        counts = dict(zip(keys, self["count"], strict=True))
+        if len(counts) < len(self):
+            raise ArgumentError("some rows have the same key, so read the table's rows or columns instead")
+        return counts
 
     def to_pandas(self) -> pd.DataFrame:
         """A column of whole numbers is int64 if that holds it, and Python integers otherwise."""
