@@ -6,7 +6,8 @@
  * one vertex after another and intersects their rows, and pivoting (pivoting.h) counts without listing. The
  * GPU follows Almasri et al., ICS 2022, in having both.
  *
- * The operators take the work's roots only. */
+ * The operators take the work's roots only. Those that give totals by listing or pivoting also serve the
+ * ranges of streamed/streamed_cliques.h. */
 #pragma once
 
 #include "engine/clique/edge_sums.h"

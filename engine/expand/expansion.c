@@ -83,7 +83,7 @@ static void plan_sibling_pairs(expander *e)
         applies = e->steps[level].kind == STEP_VERTEX && !e->steps[level].directed;
     }
     e->siblings =
-        (sibling_plan){.graph = job_csr(e->graph), .level = size - 3, .packing = packing_for(size, false, 0)};
+        (sibling_plan){.graph = e->siblings.graph, .level = size - 3, .packing = packing_for(size, false, 0)};
     e->may_pair_siblings = applies && sibling_bounds(e).largest_count < ldexp(1, 120);
 }
 
@@ -118,6 +118,7 @@ static gmine_status expander_start(const gmine_graph *graph, const expansion_pro
     for (unsigned level = 0; level < program->step_count; level++) {
         e->steps[level] = program->steps[level];
     }
+    RETURN_IF_FAILED(job_csr(graph, work, &e->siblings.graph));
     if (aggregated) {
         plan_last_step(e);
     }

@@ -2,25 +2,33 @@
 #pragma once
 
 #include "engine/graph/graph.h"
+#include "engine/runtime/block_copy.h"
 #include "engine/runtime/work.h"
 
 BEGIN_C_LINKAGE
 
+/* From now on, the graph's job memory is the GPU's. */
+gmine_status cuda_attach_graph(const gmine_graph *graph);
+bool cuda_can_build_at_once(const gmine_graph *graph, const edge_list *edges);
+
 /* Both fill in the slots, the labels and the counts in graph->facts. The first makes the host's CSR, and
- * frees the rows as soon as it can. The second makes the GPU's, unless building does not fit the device
- * budget, and then it does nothing. */
+ * frees the rows as soon as it can. The second makes the GPU's. */
 gmine_status cpu_build_graph(gmine_graph *graph, edge_list *edges, work_unit work);
 gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges, work_unit work);
 
-/* Makes the GPU's CSR from the host's. */
-gmine_status cuda_upload_graph(const gmine_graph *graph, work_unit work);
+/* For a graph that is on the host. The first tells whether its lists are so large that they had best stay
+ * there, and the second copies them to where the mode wants them. */
+gmine_status cuda_choose_mode(const gmine_graph *graph, bool *will_stream);
+gmine_status cuda_upload_lists(const gmine_graph *graph, work_unit work);
 
 void cuda_free_graph(struct cuda_graph *graph);
 
 typedef struct {
     csr_view csr;
     memory_mode mode; /* Never `auto`. */
-    uint64_t peak_bytes, bytes_left;
+    double device_share;
+    bool may_spill; /* From mode gpu. */
+    uint64_t peak_bytes, bytes_for_jobs, largest_pool;
 } cuda_graph_state;
 
 cuda_graph_state cuda_state_of(const gmine_graph *graph);
@@ -33,5 +41,13 @@ gmine_status cuda_upload(const gmine_graph *graph, work_unit work, void *target,
                          uint64_t bytes);
 gmine_status cuda_prefix_sums(const gmine_graph *graph, const uint32_t *values, uint64_t count,
                               uint64_t *sums);
+gmine_status cuda_sort_pairs(const gmine_graph *graph, uint32_t *halves[2], uint64_t count,
+                             unsigned key_bits);
+gmine_status cuda_open_pool(const gmine_graph *graph, uint64_t bytes);
+void cuda_close_pool(const gmine_graph *graph);
+gmine_status cuda_start_spilling(const gmine_graph *graph);
+gmine_status cuda_start_copy(const gmine_graph *graph, const block_copy *copy);
+gmine_status cuda_finish_copies(const gmine_graph *graph, work_unit work);
+void cuda_abandon_copies(const gmine_graph *graph);
 
 END_C_LINKAGE

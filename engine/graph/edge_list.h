@@ -11,6 +11,7 @@
 BEGIN_C_LINKAGE
 
 #define MAX_VERTICES (UINT32_MAX - 1)
+#define BUILD_STAGE "building the graph"
 
 /* Threads read into blocks of their own, which are never joined. */
 typedef struct {

@@ -16,6 +16,12 @@ BEGIN_C_LINKAGE
 /* The input's own direction: an arc from the owner of a list to its neighbour, and one back. */
 enum { ARC_FORWARD = 1, ARC_BACKWARD = 2 };
 
+/* As the neighbour sees them. */
+HOST_DEVICE unsigned direction_reversed(unsigned arcs)
+{
+    return (arcs >> 1 | arcs << 1) & (ARC_FORWARD | ARC_BACKWARD);
+}
+
 /* What kernels read. The pointers are a back end's own, and every list rises. */
 typedef struct {
     uint32_t vertex_count;
@@ -82,6 +88,15 @@ typedef struct {
 /* Bounds the homomorphisms of any connected pattern of `size` vertices: those of a star are the most. */
 double star_homomorphisms(const graph_facts *facts, unsigned size);
 
+/* For code that has the runs but not the offsets. */
+HOST_DEVICE uint32_t degree_in_runs(const degree_run *runs, uint32_t run_count, uint32_t vertex)
+{
+    for (; run_count > 1; run_count -= run_count / 2) {
+        runs += runs[run_count / 2].first <= vertex ? run_count / 2 : 0;
+    }
+    return runs->degree;
+}
+
 /* The lowest vertex with at least this degree; vertex_count if there is none. */
 uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree);
 
@@ -89,9 +104,10 @@ uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree);
  * from the graph, which jobs only read. */
 typedef struct {
     context_settings settings; /* Device and memory settings bind when the graph is loaded. */
-    csr_view host;             /* Empty once the graph is on a GPU. */
-    struct cuda_graph *cuda;   /* NULL until then. */
+    csr_view host;             /* Empty once a GPU has the lists. Those too large for it may stay here. */
+    struct cuda_graph *cuda;   /* NULL until the graph's jobs run on a GPU. */
     double build_seconds;
+    uint64_t build_bus_bytes;
     uint64_t digest; /* By which ranks tell that their graphs are the same; 0 until they ask. */
 } graph_placement;
 
@@ -116,6 +132,11 @@ struct gmine_graph {
 static inline const csr_view *host_csr(const gmine_graph *graph)
 {
     return &graph->placement->host;
+}
+
+static inline bool lists_are_on_host(const gmine_graph *graph)
+{
+    return host_csr(graph)->offsets != NULL;
 }
 
 /* An empty graph with its placement, in one block. */

@@ -1,5 +1,6 @@
 #include "engine/graph/graph_image.h"
 
+#include <inttypes.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -26,6 +27,37 @@ void graph_image_drop_from(graph_image *image, const void *first)
     uint64_t refund = image->charged_bytes - min_u64(image->charged_bytes, kept);
     host_refund(image->context, refund);
     image->charged_bytes -= refund;
+}
+
+void graph_image_evict(const graph_image *image, const void *start, uint64_t bytes)
+{
+    if (image && image->uncharged_bytes && (uintptr_t)start - (uintptr_t)image->start < image->mapped_bytes) {
+        host_advise(start, bytes, MADV_DONTNEED);
+    }
+}
+
+void graph_image_evict_all(const graph_image *image)
+{
+    if (image) {
+        graph_image_evict(image, image->start, image->mapped_bytes);
+    }
+}
+
+gmine_status graph_image_charge_in_full(graph_image *image)
+{
+    if (!image || !image->uncharged_bytes) {
+        return GMINE_OK;
+    }
+    if (host_charge(image->context, image->uncharged_bytes) != GMINE_OK) {
+        return SET_ERROR(
+            image->context, GMINE_ERROR_MEMORY,
+            "out of host memory: this job needs all %" PRIu64 " bytes of the .gmg file at once, and "
+            "memory.host_budget leaves %" PRIu64 "; cliques and censuses of up to 4 vertices need less",
+            image->uncharged_bytes, host_bytes_left(image->context));
+    }
+    image->charged_bytes += image->uncharged_bytes;
+    image->uncharged_bytes = 0;
+    return GMINE_OK;
 }
 
 void graph_image_free(graph_image *image)

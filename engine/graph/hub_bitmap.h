@@ -98,5 +98,5 @@ HOST_DEVICE unsigned arcs_between(const csr_view *graph, const hub_bitmap *hubs,
     }
     unsigned arcs = hubs->directed ? graph->directions[graph->offsets[low + 1] - length + position]
                                    : ARC_FORWARD | ARC_BACKWARD;
-    return low == u ? arcs : (arcs >> 1 | arcs << 1) & (ARC_FORWARD | ARC_BACKWARD);
+    return low == u ? arcs : direction_reversed(arcs);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/graph/graph.h"
+#include "engine/runtime/block_copy.h"
 #include "engine/runtime/work.h"
 
 enum { MAX_JOB_BLOCKS = 8 };
@@ -35,8 +36,12 @@ void job_memory_free(job_memory *memory);
 /* What the budget still allows where the back end works fastest. */
 uint64_t job_bytes_left(const gmine_graph *graph);
 
-/* The CSR as the back end reads it. */
-csr_view job_csr(const gmine_graph *graph);
+/* The whole CSR, as the back end reads it. */
+gmine_status job_csr(const gmine_graph *graph, work_unit work, csr_view *lists);
+
+/* The CSR wherever it now is, to be copied from. */
+csr_view csr_to_copy(const gmine_graph *graph);
+gmine_status csr_part_to_host(const gmine_graph *graph, void *target, const void *source, uint64_t bytes);
 
 gmine_status job_clear(const gmine_graph *graph, void *array, uint64_t bytes);
 gmine_status job_to_host(const gmine_graph *graph, void *target, const void *source, uint64_t bytes);
@@ -47,9 +52,26 @@ gmine_status job_from_host(const gmine_graph *graph, work_unit work, void *targe
 gmine_status job_prefix_sums(const gmine_graph *graph, const uint32_t *values, uint64_t count,
                              uint64_t *sums);
 
-enum { WITH_NEIGHBOURS = 1, WITH_DIRECTIONS = 2, WITH_OUT_NEIGHBOURS = 4 };
+/* Each half holds `count` keys, and from the next multiple of 4 on their values. Sorts those of the first,
+ * stably, and may exchange the two pointers. */
+gmine_status job_sort_pairs(const gmine_graph *graph, uint32_t *halves[2], uint64_t count, unsigned key_bits);
 
-/* Copies those lists to the host, with their offsets. Call host_lists_free() even after a failure. */
+/* Copies that a GPU makes in their order, while other kernels run. After a failure, abandon them before their
+ * blocks are freed. */
+gmine_status job_start_copy(const gmine_graph *graph, block_copy copy);
+gmine_status job_finish_copies(const gmine_graph *graph, work_unit work);
+void job_abandon_copies(const gmine_graph *graph);
+
+/* Lists come with their offsets. */
+enum {
+    WITH_NEIGHBOURS = 1,
+    WITH_DIRECTIONS = 2,
+    WITH_OUT_NEIGHBOURS = 4,
+    WITH_OFFSETS = 8,
+    WITH_OUT_OFFSETS = 16
+};
+
+/* Copies those lists to the host. Call host_lists_free() even after a failure. */
 gmine_status host_lists_copy(const gmine_graph *graph, unsigned wanted, csr_view *lists);
 void host_lists_free(csr_view *lists);
 

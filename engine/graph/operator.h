@@ -5,7 +5,7 @@
  * work mean the same on both back ends, because each rank chooses its device for itself. */
 #pragma once
 
-#include "engine/graph/graph.h"
+#include "engine/graph/placement.h"
 #include "engine/runtime/sink.h"
 #include "engine/runtime/work.h"
 
@@ -19,5 +19,6 @@
     static inline gmine_status name(const gmine_graph *graph, const Plan *plan, work_unit work,              \
                                     result_sink sink)                                                        \
     {                                                                                                        \
+        RETURN_IF_FAILED(work.room ? GMINE_OK : graph_make_whole(graph, work));                              \
         return BACK_END(graph, name)(graph, plan, work, sink);                                               \
     }

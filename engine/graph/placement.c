@@ -3,6 +3,7 @@
 #include "engine/graph/back_ends.h"
 #include "engine/graph/graph_image.h"
 #include "engine/graph/job_memory.h"
+#include "engine/graph/pieces/build_in_pieces.h"
 #include "engine/runtime/device_choice.h"
 #include "engine/runtime/forking.h"
 #include "engine/runtime/host_memory.h"
@@ -19,10 +20,39 @@ static void free_host_csr(const gmine_graph *graph)
     }
 }
 
+static gmine_status give_lists_to_gpu(const gmine_graph *graph, work_unit work)
+{
+    work.deadline = 0;
+    RETURN_IF_FAILED(GMINE_HAS_CUDA ? cuda_upload_lists(graph, work) : GMINE_OK);
+    free_host_csr(graph);
+    return GMINE_OK;
+}
+
+/* After a failure the graph is still on the host. */
 static gmine_status move_to_gpu(const gmine_graph *graph, work_unit work)
 {
-    RETURN_IF_FAILED(GMINE_HAS_CUDA ? cuda_upload_graph(graph, work) : GMINE_OK);
-    free_host_csr(graph);
+    bool will_stream = false;
+    gmine_status status = GMINE_OK;
+    TRY(GMINE_HAS_CUDA && !ON_GPU(graph) ? cuda_attach_graph(graph) : GMINE_OK);
+    TRY(GMINE_HAS_CUDA ? cuda_choose_mode(graph, &will_stream) : GMINE_OK);
+    TRY(will_stream ? GMINE_OK : give_lists_to_gpu(graph, work));
+done:
+    if (status != GMINE_OK && ON_GPU(graph)) {
+        cuda_free_graph(graph->placement->cuda);
+        graph->placement->cuda = NULL;
+    }
+    return status;
+}
+
+/* Does something that counts as building the graph. */
+static gmine_status as_building(const gmine_graph *graph,
+                                gmine_status (*step)(const gmine_graph *, work_unit), work_unit work,
+                                double start)
+{
+    uint64_t earlier_bytes = graph->context->bus_bytes;
+    RETURN_IF_FAILED(step(graph, work));
+    graph->placement->build_seconds += seconds_now() - start;
+    graph->placement->build_bus_bytes += graph->context->bus_bytes - earlier_bytes;
     return GMINE_OK;
 }
 
@@ -31,11 +61,11 @@ static gmine_status build(gmine_graph *graph, edge_list *edges, work_unit work)
     bool has_gpu = false;
     RETURN_IF_FAILED(start_gpu_if_wanted(graph->context, &graph->placement->settings,
                                          time_for((double)graph->facts.rows, time_per_loaded_row), &has_gpu));
-    RETURN_IF_FAILED(GMINE_HAS_CUDA && has_gpu ? cuda_build_graph(graph, edges, work) : GMINE_OK);
-    if (ON_GPU(graph)) {
-        return GMINE_OK;
+    RETURN_IF_FAILED(GMINE_HAS_CUDA && has_gpu ? cuda_attach_graph(graph) : GMINE_OK);
+    if (ON_GPU(graph) && !graph->context->forced_parts && cuda_can_build_at_once(graph, edges)) {
+        return cuda_build_graph(graph, edges, work);
     }
-    RETURN_IF_FAILED(cpu_build_graph(graph, edges, work));
+    RETURN_IF_FAILED((keys_in_a_piece(graph, edges) ? build_in_pieces : cpu_build_graph)(graph, edges, work));
     edge_list_free_rows(edges);
     return has_gpu ? move_to_gpu(graph, work) : GMINE_OK;
 }
@@ -52,6 +82,7 @@ static gmine_status create(const gmine_graph *model, work_unit work, edge_list *
                            gmine_graph **graph)
 {
     double start = seconds_now();
+    uint64_t earlier_bytes = work.context->bus_bytes;
     gmine_graph *created = NULL;
     labelled_rows labelled = {0};
     gmine_status status = GMINE_OK;
@@ -74,6 +105,7 @@ static gmine_status create(const gmine_graph *model, work_unit work, edge_list *
     edge_list_free(edges);
     TRY(created->edge_labels.count ? attach_edge_labels(created, &labelled) : GMINE_OK);
     created->placement->build_seconds = seconds_now() - start;
+    created->placement->build_bus_bytes = work.context->bus_bytes - earlier_bytes;
     *graph = created;
     created = NULL;
 done:
@@ -102,11 +134,17 @@ gmine_status graph_place(const gmine_graph *graph, time_estimate time, work_unit
     double start = seconds_now();
     bool moves = false;
     RETURN_IF_FAILED(start_gpu_if_wanted(graph->context, &graph->placement->settings, time, &moves));
-    if (moves) {
-        RETURN_IF_FAILED(move_to_gpu(graph, work));
-        graph->placement->build_seconds += seconds_now() - start;
+    return moves ? as_building(graph, move_to_gpu, work, start) : GMINE_OK;
+}
+
+gmine_status graph_make_whole(const gmine_graph *graph, work_unit work)
+{
+    if (!ON_GPU(graph)) {
+        return graph_image_charge_in_full(graph->image);
     }
-    return GMINE_OK;
+    return lists_are_on_host(graph)
+               ? as_building(graph, give_lists_to_gpu, work_step(work, 0, 0, 1), seconds_now())
+               : GMINE_OK;
 }
 
 void graph_free(gmine_graph *graph)
@@ -138,6 +176,7 @@ run_report graph_report(const gmine_graph *graph)
         .peak_host_bytes = graph->context->peak_host_bytes,
         .load_seconds = graph->load_seconds,
         .build_seconds = graph->placement->build_seconds,
+        .build_bus_bytes = graph->placement->build_bus_bytes,
     };
     if (ON_GPU(graph)) {
         cuda_graph_state state = cuda_state_of(graph);

@@ -1,12 +1,15 @@
 /* The life of a graph: where it is built, and when it moves to a GPU.
  *
- * The GPU builds it if that fits the device budget, and otherwise the host does; both give the same arrays. A
- * stored graph starts on the host, and with `device: auto` moves with its first long job. */
+ * The GPU builds it, at once or in pieces, if the device budget allows, and otherwise the host does; all give
+ * the same arrays. A stored graph starts on the host, and with `device: auto` moves with its first long job.
+ * Lists that are too large for the GPU stay on the host until a job comes that cannot stream them. */
 #pragma once
 
 #include "engine/graph/graph.h"
 #include "engine/runtime/cost_model.h"
 #include "engine/runtime/work.h"
+
+BEGIN_C_LINKAGE
 
 /* Empties `edges`, whatever the outcome. The caller fills in load_seconds. */
 gmine_status graph_create(gmine_context *context, edge_list *edges, bool directed, gmine_graph **graph);
@@ -19,6 +22,10 @@ gmine_status graph_create_internal(const gmine_graph *model, work_unit work, edg
  * open and the work is long. */
 gmine_status graph_place(const gmine_graph *graph, time_estimate time, work_unit work);
 
+/* Comes before any work that reads the lists in place. It gives a GPU those that were left on the host, and
+ * charges a stored graph that was larger than the host budget. */
+gmine_status graph_make_whole(const gmine_graph *graph, work_unit work);
+
 void graph_free(gmine_graph *graph);
 
 /* What really ran. */
@@ -29,7 +36,10 @@ typedef struct {
     uint64_t peak_device_bytes;
     uint64_t peak_host_bytes;
     double load_seconds, build_seconds, mine_seconds;
+    uint64_t build_bus_bytes, mine_bus_bytes;
 } run_report;
 
 /* Describes the loading alone. */
 run_report graph_report(const gmine_graph *graph);
+
+END_C_LINKAGE

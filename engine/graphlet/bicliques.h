@@ -6,12 +6,17 @@
  * the 4-cycle counter of ESCAPE (Pinar, Seshadhri, Vishal, WWW 2017). */
 #pragma once
 
-#include "engine/graph/operator.h"
+#include "engine/graph/stream/endpoint_lists.h"
 
 BEGIN_C_LINKAGE
 
 typedef struct {
     unsigned centres; /* The t, from 2 up. */
+
+    /* For streamed work, which only a GPU's operator serves: the wedges run from these roots to these
+     * endpoints. */
+    const vertex_range *roots;
+    const endpoint_lists *endpoints;
 } biclique_plan;
 
 /* Adds the bicliques that a wedge completes with the earlier ones, for t from 3 up. The first case is the
@@ -24,9 +29,9 @@ HOST_DEVICE count128 add_completed(count128 sum, uint32_t earlier, unsigned cent
     return earlier < centres - 1 ? sum : count_add(sum, count_choose(earlier, centres - 1));
 }
 
-static inline const char *biclique_stage(const biclique_plan *plan)
+static inline const char *biclique_stage(unsigned centres)
 {
-    return plan->centres == 2 ? "counting 4-cycles" : "counting common neighbours";
+    return centres == 2 ? "counting 4-cycles" : "counting common neighbours";
 }
 
 /* One count: the non-induced copies at the work's roots. */

@@ -66,6 +66,9 @@ typedef enum {
     TOTAL_COUNT
 } graph_total;
 
+/* A copy has one for each automorphism. */
+enum { K23_AUTOMORPHISMS = 12, K23_PLUS_EDGE_AUTOMORPHISMS = 4, CLIQUE_MAPPINGS = 5 * 4 * 3 * 2 };
+
 /* An orbit's count is a weighted sum of homomorphism counts, divided by its symmetries. */
 typedef struct {
     int32_t weight;

@@ -2,11 +2,14 @@
 
 #include "engine/clique/cliques.h"
 #include "engine/graph/job_memory.h"
+#include "engine/graph/stream/room.h"
+#include "engine/graphlet/formula_rows.h"
 #include "engine/graphlet/passes/steps.h"
+#include "engine/graphlet/streamed/streamed_formulas.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
-enum { GRAPH_HOM_ROWS = 512, MOST_BATCH_COUNTS = 1 << 21, ARCS_SUMMED_AT_ONCE = 1 << 20 };
+enum { GRAPH_HOM_ROWS = 512, ARCS_SUMMED_AT_ONCE = 1 << 20 };
 
 typedef struct {
     const gmine_graph *graph;
@@ -16,7 +19,9 @@ typedef struct {
     job_memory memory;
 } formula_run;
 
-gmine_status triangle_pass_work(const gmine_graph *graph, work_unit work, work_unit *own)
+/* The work of a pass that sums over the triangles on each edge. It is divided only if all ranks are on CPUs,
+ * since a GPU repeats such a pass in less time than it would take to exchange the sums. */
+static gmine_status triangle_pass_work(const gmine_graph *graph, work_unit work, work_unit *own)
 {
     uint64_t all_on_cpus = !ON_GPU(graph);
     gmine_status status = allreduce_min(work, &all_on_cpus);
@@ -161,9 +166,8 @@ static gmine_status fill_columns(formula_run *run)
     const formula_plan *plan = run->plan;
     const graph_facts *facts = &run->graph->facts;
     graphlet_columns *columns = &run->columns;
-    RETURN_IF_FAILED(check_columns_fit(run->graph));
     RETURN_IF_FAILED(triangle_pass_work(run->graph, run->work, &run->triangle_work));
-    columns->graph = job_csr(run->graph);
+    RETURN_IF_FAILED(job_csr(run->graph, run->work, &columns->graph));
     columns->first_paired_vertex = first_vertex_of_degree(facts, plan->list.root == ROOT_NONE ? 3 : 2);
     const job_array small_arrays[] = {
         JOB_ARRAY(columns->totals, TOTAL_COUNT), JOB_ARRAY(columns->reverse_positions, arc_count(run)),
@@ -196,14 +200,8 @@ static gmine_status fill_columns(formula_run *run)
 
 /* The whole graph */
 
-static count_total total_of(count128 count)
-{
-    return (count_total){{(uint64_t)count, (uint64_t)(count >> 64), count_overflowed(count)}};
-}
-
 static gmine_status find_totals(formula_run *run, const bool *wanted, count128 *totals)
 {
-    enum { CLIQUE_MAPPINGS = 5 * 4 * 3 * 2 };
     RETURN_IF_FAILED(wanted[TOTAL_5_WALKS] ? run_pass(run, PASS_5_CYCLE_TOTAL) : GMINE_OK);
     RETURN_IF_FAILED(wanted[TOTAL_K23] || wanted[TOTAL_K23_PLUS_EDGE] ? run_pass(run, PASS_PAIR_TOTALS)
                                                                       : GMINE_OK);
@@ -223,8 +221,7 @@ static gmine_status find_totals(formula_run *run, const bool *wanted, count128 *
     return GMINE_OK;
 }
 
-/* Leaves the graph's homomorphism counts in the first row. */
-static gmine_status sum_graph_homs(formula_run *run, count_total *homs)
+static gmine_status sum_graph_homs(formula_run *run, count_total *homs, count128 *sums)
 {
     const formula_plan *plan = run->plan;
     row_batch *rows = &run->columns.rows;
@@ -246,7 +243,7 @@ static gmine_status sum_graph_homs(formula_run *run, count_total *homs)
         for (uint64_t row = 0; row < rows->count; row++) {
             sum = count_add(sum, count_total_value(&homs[row * plan->homs_used + i]));
         }
-        homs[i] = total_of(plan->homs[i].total == NO_TOTAL ? sum : totals[plan->homs[i].total]);
+        sums[i] = plan->homs[i].total == NO_TOTAL ? sum : totals[plan->homs[i].total];
     }
     return GMINE_OK;
 }
@@ -257,96 +254,66 @@ static gmine_status count_in_graph(formula_run *run, result_sink sink)
     run->columns.rows.count = min_u64(GRAPH_HOM_ROWS, 1 + arc_count(run) / GRAPH_HOM_ROWS);
     count_total *homs = NULL;
     RETURN_IF_FAILED(HOST_ALLOCATE(run->graph->context, homs, run->columns.rows.count * plan->homs_used));
-    gmine_status status = sum_graph_homs(run, homs);
-    for (unsigned i = 0; i < plan->equation_count; i++) {
-        sink.counts[i] = solve_equation(plan->equations[i], plan->weighted_homs, homs);
-    }
+    count128 sums[MAX_ORBITS] = {0};
+    gmine_status status = sum_graph_homs(run, homs, sums);
+    solve_totals(plan, sums, sink);
     host_free(homs);
     return status;
 }
 
 /* Vertices and edges */
 
-static gmine_status allocate_batch(formula_run *run, uint64_t capacity)
+static gmine_status find_row_homs(void *state, work_unit work)
 {
-    const formula_plan *plan = run->plan;
-    row_batch *rows = &run->columns.rows;
-    uint32_t weighted_count = plan->equations[plan->equation_count - 1].end;
-    rows->equation_count = plan->equation_count;
-    const job_array arrays[] = {
-        JOB_ARRAY(rows->equations, plan->equation_count),
-        JOB_ARRAY(rows->weighted_homs, weighted_count),
-        JOB_ARRAY(rows->has_wide_count, 1),
-        JOB_ARRAY(rows->low_words, capacity * plan->equation_count),
-        JOB_ARRAY(rows->high_words, capacity * plan->equation_count),
-        JOB_ARRAY(rows->homs, capacity * plan->homs_used),
-    };
-    RETURN_IF_FAILED(job_memory_allocate(&run->memory, run->work, arrays, ARRAY_LENGTH(arrays)));
-    RETURN_IF_FAILED(job_from_host(run->graph, run->work, rows->equations, plan->equations, arrays[0].bytes));
-    return job_from_host(run->graph, run->work, rows->weighted_homs, plan->weighted_homs, arrays[1].bytes);
-}
-
-static gmine_status solve_batch(formula_run *run)
-{
-    row_batch *rows = &run->columns.rows;
-    if (run->plan->list.root == ROOT_EDGE) {
-        RETURN_IF_FAILED(run_step(run, STEP_EDGE_HOMS, rows->count));
-    } else {
-        uint64_t first_arc = 0;
-        uint64_t end_arc = 0;
-        RETURN_IF_FAILED(
-            job_to_host(run->graph, &first_arc, run->columns.graph.offsets + rows->first, sizeof first_arc));
-        RETURN_IF_FAILED(job_to_host(run->graph, &end_arc,
-                                     run->columns.graph.offsets + rows->first + rows->count, sizeof end_arc));
-        RETURN_IF_FAILED(
-            job_clear(run->graph, rows->homs, rows->count * run->plan->homs_used * sizeof *rows->homs));
-        RETURN_IF_FAILED(sum_over_arcs(run, STEP_VERTEX_HOMS, first_arc, end_arc));
-    }
-    return run_step(run, STEP_SOLVE, rows->count * rows->equation_count);
-}
-
-/* `words` takes the low words and then the high ones. */
-static gmine_status deliver_batch(const formula_run *run, uint64_t *words, result_sink sink)
-{
+    formula_run *run = state;
     const row_batch *rows = &run->columns.rows;
-    uint64_t count = rows->count * rows->equation_count;
-    uint32_t wide = 0;
-    RETURN_IF_FAILED(job_to_host(run->graph, &wide, rows->has_wide_count, sizeof wide));
-    RETURN_IF_FAILED(job_to_host(run->graph, words, rows->low_words, count * sizeof *words));
-    RETURN_IF_FAILED(wide ? job_to_host(run->graph, words + count, rows->high_words, count * sizeof *words)
-                          : GMINE_OK);
-    return sink.take_counts(sink.state,
-                            &(counted_rows){rows->first, rows->count, words, wide ? words + count : NULL});
+    run->work = work;
+    if (run->plan->list.root == ROOT_EDGE) {
+        return run_step(run, STEP_EDGE_HOMS, rows->count);
+    }
+    const uint64_t *offsets = run->columns.graph.offsets + rows->first;
+    uint64_t first_arc = 0;
+    uint64_t end_arc = 0;
+    RETURN_IF_FAILED(job_to_host(run->graph, &first_arc, offsets, sizeof first_arc));
+    RETURN_IF_FAILED(job_to_host(run->graph, &end_arc, offsets + rows->count, sizeof end_arc));
+    RETURN_IF_FAILED(
+        job_clear(run->graph, rows->homs, rows->count * run->plan->homs_used * sizeof *rows->homs));
+    return sum_over_arcs(run, STEP_VERTEX_HOMS, first_arc, end_arc);
 }
 
 static gmine_status count_by_row(formula_run *run, result_sink sink)
 {
-    const gmine_graph *graph = run->graph;
-    const formula_plan *plan = run->plan;
-    work_unit whole = run->work;
-    uint64_t row_count = plan->list.root == ROOT_EDGE ? graph->facts.edge_count : graph->facts.vertex_count;
-    uint64_t row_bytes = plan->homs_used * (sizeof(count_total) + sizeof(count128));
-    uint64_t capacity = min_u64(MOST_BATCH_COUNTS / plan->homs_used, job_bytes_left(graph) / 8 / row_bytes);
-    capacity = min_u64(max_u64(capacity, 16), row_count);
-    uint64_t *words = NULL;
+    const graph_facts *facts = &run->graph->facts;
+    row_solver solver = {.memory.graph = run->graph, .plan = run->plan, .columns = &run->columns};
     gmine_status status = GMINE_OK;
-    TRY(allocate_batch(run, capacity));
-    TRY(HOST_ALLOCATE(graph->context, words, 2 * capacity * plan->equation_count));
-    for (row_batch *rows = &run->columns.rows; rows->first < row_count; rows->first += capacity) {
-        rows->count = min_u64(capacity, row_count - rows->first);
-        run->work =
-            work_step(whole, (double)rows->first, (double)(rows->first + rows->count), (double)row_count);
-        TRY(solve_batch(run));
-        TRY(deliver_batch(run, words, sink));
-    }
+    TRY(row_solver_start(&solver, run->work, job_bytes_left(run->graph) / 8));
+    TRY(solve_rows(&solver, 0, run->plan->list.root == ROOT_EDGE ? facts->edge_count : facts->vertex_count,
+                   find_row_homs, run, run->work, sink));
 done:
-    host_free(words);
+    row_solver_free(&solver);
     return status;
+}
+
+/* Streaming keeps the columns on the host, which saves the CPU nothing. */
+static needs_in_place needs_of(const graph_facts *facts, const formula_plan *plan)
+{
+    uint64_t per_arc = sizeof(uint32_t) + sizeof(uint64_t) * formula_column_count(plan, 2);
+    return (needs_in_place){.device_bytes =
+                                2 * facts->edge_count * per_arc +
+                                sizeof(uint64_t) * facts->vertex_count * formula_column_count(plan, 1)};
 }
 
 gmine_status evaluate_formulas(const gmine_graph *graph, const formula_plan *plan, work_unit work,
                                result_sink sink)
 {
+    RETURN_IF_FAILED(check_columns_fit(graph));
+    work.room = 0;
+    RETURN_IF_FAILED(formulas_can_stream(&graph->facts, plan)
+                         ? choose_streaming(graph, needs_of(&graph->facts, plan), &work)
+                         : GMINE_OK);
+    if (work.room) {
+        return stream_formulas(graph, plan, work, sink);
+    }
     formula_run run = {.graph = graph, .plan = plan, .work = work, .memory.graph = graph};
     gmine_status status = GMINE_OK;
     TRY(fill_columns(&run));

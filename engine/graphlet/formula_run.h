@@ -7,7 +7,3 @@
  * otherwise by vertex or by edge. */
 gmine_status evaluate_formulas(const gmine_graph *graph, const formula_plan *plan, work_unit work,
                                result_sink sink);
-
-/* The work of a pass that sums over the triangles on each edge. It is divided only if all ranks are on CPUs,
- * since a GPU repeats such a pass in less time than it would take to exchange the sums. */
-gmine_status triangle_pass_work(const gmine_graph *graph, work_unit work, work_unit *own);

@@ -1,8 +1,10 @@
 #include "engine/graphlet/formulas.h"
 
 #include "engine/clique/cliques.h"
+#include "engine/clique/streamed/streamed_cliques.h"
 #include "engine/graphlet/bicliques.h"
 #include "engine/graphlet/formula_run.h"
+#include "engine/graphlet/streamed/streamed_wedges.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
@@ -42,7 +44,12 @@ static unsigned biclique_centres(const pattern_id *pattern)
 
 static gmine_status sum_bicliques(const gmine_graph *graph, unsigned centres, work_unit work, count128 *count)
 {
-    RETURN_IF_FAILED(count_bicliques(graph, &(biclique_plan){centres}, work, count_sink(count)));
+    /* Each thread counts in an array by vertex. */
+    uint64_t counter_bytes = sizeof(uint32_t) * graph->facts.vertex_count * context_threads(graph->context);
+    RETURN_IF_FAILED(choose_streaming(graph, (needs_in_place){.host_bytes = counter_bytes}, &work));
+    RETURN_IF_FAILED(
+        work.room ? stream_bicliques(graph, centres, work, count)
+                  : count_bicliques(graph, &(biclique_plan){.centres = centres}, work, count_sink(count)));
     return allreduce_counts(work, count, 1);
 }
 
@@ -55,10 +62,17 @@ static bool has_row(const pattern_tally *tally, const char *name)
 static gmine_status sum_small_cliques(const gmine_graph *graph, bool sums_edges, work_unit work,
                                       count128 *found)
 {
-    RETURN_IF_FAILED(sums_edges ? triangle_pass_work(graph, work, &work) : GMINE_OK);
-    RETURN_IF_FAILED(count_small_cliques(graph,
-                                         &(clique_plan){.size = sums_edges ? 4 : 3, .sums_edges = sums_edges},
-                                         work, count_sink(found)));
+    needs_in_place needs = {.host_bytes = sums_edges * sizeof(uint32_t) * graph->facts.edge_count,
+                            .gpus_repeat_work = sums_edges};
+    RETURN_IF_FAILED(choose_streaming(graph, needs, &work));
+    if (work.room) {
+        RETURN_IF_FAILED(sums_edges ? stream_edge_sums(graph, work, NULL, found)
+                                    : stream_triangles(graph, work, found));
+    } else {
+        RETURN_IF_FAILED(
+            count_small_cliques(graph, &(clique_plan){.size = sums_edges ? 4 : 3, .sums_edges = sums_edges},
+                                work, count_sink(found)));
+    }
     return allreduce_counts(work, found, SMALL_CLIQUE_COUNTS);
 }
 

@@ -4,13 +4,15 @@
 
 gmine_status job_begin(const gmine_graph *graph, work_unit work, time_estimate time, running_job *job)
 {
-    *job = (running_job){graph, work, seconds_now(), graph->placement->build_seconds};
+    *job = (running_job){graph, work, seconds_now(), graph->placement->build_seconds,
+                         graph->context->bus_bytes - graph->placement->build_bus_bytes};
     return job_reconsider(job, time);
 }
 
 gmine_status job_reconsider(running_job *job, time_estimate time)
 {
-    return graph_place(job->graph, time, job->work);
+    /* A range is in the memory of the device that it was loaded for. */
+    return job->work.range ? GMINE_OK : graph_place(job->graph, time, job->work);
 }
 
 double job_seconds(const running_job *job, time_estimate time)
@@ -42,5 +44,6 @@ run_report job_report(const running_job *job, mining_strategy strategy)
     /* Moving the graph counts as building it. */
     report.mine_seconds =
         seconds_now() - job->start_time - (report.build_seconds - job->earlier_build_seconds);
+    report.mine_bus_bytes = job->graph->context->bus_bytes - report.build_bus_bytes - job->earlier_bus_bytes;
     return report;
 }

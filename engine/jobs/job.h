@@ -8,6 +8,7 @@ typedef struct {
     work_unit work;
     double start_time;
     double earlier_build_seconds;
+    uint64_t earlier_bus_bytes; /* Apart from those of building. */
 } running_job;
 
 /* With `device: auto`, a long job on a small graph moves it to the GPU now. */

@@ -20,7 +20,7 @@ static gmine_status digest_array(const gmine_graph *graph, const void *array, ui
         uint64_t length = min_u64(capacity * sizeof *words, bytes - first);
         uint64_t count = divide_up(length, sizeof *words);
         words[count - 1] = 0;
-        TRY(job_to_host(graph, words, (const char *)array + first, length));
+        TRY(csr_part_to_host(graph, words, (const char *)array + first, length));
         for (uint64_t i = 0; i < count; i++, salt += 0x9e3779b97f4a7c15U) {
             *digest += mix_bits(words[i] + salt);
         }
@@ -33,7 +33,7 @@ done:
 static gmine_status digest_graph(const gmine_graph *graph, work_unit work)
 {
     RETURN_IF_FAILED(graph_place(graph, no_time, work));
-    csr_view view = job_csr(graph);
+    csr_view view = csr_to_copy(graph);
     uint64_t vertices = view.vertex_count;
     uint64_t digest = vertices;
     RETURN_IF_FAILED(digest_array(graph, view.out_offsets, vertices * sizeof *view.out_offsets, &digest));

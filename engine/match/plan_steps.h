@@ -78,12 +78,12 @@ HOST_DEVICE unsigned stride_of(const candidate_rule *rule)
 /* From `low` up to, but not including, `high`. */
 typedef struct {
     uint32_t low, high;
-} vertex_range;
+} vertex_bounds;
 
-HOST_DEVICE vertex_range allowed_range(const plan_inputs *in, const partial_match *match,
-                                       const candidate_rule *rule)
+HOST_DEVICE vertex_bounds allowed_range(const plan_inputs *in, const partial_match *match,
+                                        const candidate_rule *rule)
 {
-    vertex_range range = {rule->lowest_vertex, in->graph.vertex_count};
+    vertex_bounds range = {rule->lowest_vertex, in->graph.vertex_count};
     if (rule->bound != NO_LEVEL && match->plan->rising) {
         range.low = max_u32(range.low, *vertex_at(match, rule->bound) + 1);
     } else if (rule->bound != NO_LEVEL) {
@@ -93,7 +93,7 @@ HOST_DEVICE vertex_range allowed_range(const plan_inputs *in, const partial_matc
 }
 
 HOST_DEVICE candidate_list table_candidates(const plan_inputs *in, const partial_match *match,
-                                            const candidate_rule *rule, vertex_range range)
+                                            const candidate_rule *rule, vertex_bounds range)
 {
     pair_table table = pair_table_of(&in->tables, *vertex_at(match, rule->anchor));
     candidate_list list = {(const uint32_t *)table.slots, table.size, rule->tests};
@@ -139,7 +139,7 @@ HOST_DEVICE candidate_list shortest_list(const plan_inputs *in, const partial_ma
 HOST_DEVICE candidate_list list_candidates(const plan_inputs *in, const partial_match *match,
                                            const candidate_rule *rule)
 {
-    vertex_range range = allowed_range(in, match, rule);
+    vertex_bounds range = allowed_range(in, match, rule);
     if (rule->anchor != NO_LEVEL) {
         return table_candidates(in, match, rule, range);
     }
@@ -181,7 +181,7 @@ HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, co
         return false;
     }
     if (rule->anchor != NO_LEVEL) {
-        vertex_range range = allowed_range(in, match, rule);
+        vertex_bounds range = allowed_range(in, match, rule);
         if (candidate < range.low || candidate >= range.high) {
             return false;
         }

@@ -65,7 +65,7 @@ HOST_DEVICE uint64_t packed_shape(pattern_packing packing, packed_pattern packed
 
 HOST_DEVICE unsigned link_reversed(pattern_packing packing, unsigned link)
 {
-    return packing.link_bits == 1 ? link : (link >> 1 | link << 1) & 3U;
+    return packing.link_bits == 1 ? link : direction_reversed(link);
 }
 
 static inline packed_pattern pack_pattern(pattern_packing packing, const pattern_id *pattern)

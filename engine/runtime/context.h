@@ -22,6 +22,7 @@ struct gmine_context {
     uint64_t host_bytes; /* Atomic, as are the next two. */
     uint64_t peak_host_bytes;
     uint64_t failing_allocation; /* Tests set it to N to make the Nth allocation from now fail. */
+    uint64_t forced_parts;       /* Tests set it to N to stream any graph, in N parts. */
     uint64_t machine_bytes;      /* What `auto` means as a host budget. */
 
     /* NULL when alone. Only the cluster layer understands it, and has every report of progress call this. */
@@ -31,6 +32,7 @@ struct gmine_context {
     /* The GPUs that have been started, which only the CUDA back end understands. */
     struct cuda_device *devices;
     void (*close_devices)(struct cuda_device *devices);
+    uint64_t bus_bytes; /* Copied to them and from them, so far. */
 };
 
 /* For functions with a `status` variable and one exit, `done`, that frees what they own. */

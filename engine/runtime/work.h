@@ -13,11 +13,13 @@ typedef struct {
     double deadline;   /* Past it, the work stops as if cancelled. 0 for none. */
     double from, to;   /* The part of the job's progress that it makes up. */
     const char *stage; /* If not NULL, reported in place of the operators' own stages. */
+    uint64_t room;     /* The bytes that ranges of the graph may take, or 0 if it is read in place. */
+    struct vertex_range *range; /* While streaming: the range that stays. Its vertices are then the roots. */
 } work_unit;
 
 static inline work_unit whole_work(gmine_context *context)
 {
-    work_unit work = {context, {0, 1}, 0, 0, 1, NULL};
+    work_unit work = {context, {0, 1}, 0, 0, 1, NULL, 0, NULL};
     return work;
 }
 

@@ -115,9 +115,8 @@ static gmine_status count_ranges(job_memory *memory, typed_plan *plan, const orb
             work_step(work, range->first_vertex, range->first_vertex + range->vertex_count, vertices);
         RETURN_IF_FAILED(range->first_vertex ? job_clear(graph, range->counts, capacity * row_bytes)
                                              : GMINE_OK);
-        for (plan->pass = TYPED_VERTICES; plan->pass <= TYPED_EDGES; plan->pass++) {
-            RETURN_IF_FAILED(
-                run_typed_pass(graph, plan, work_step(step, 0, plan->pass, 1), (result_sink){0}));
+        for (typed_pass pass = TYPED_VERTICES; pass <= TYPED_EDGES; pass++) {
+            RETURN_IF_FAILED(run_in_place(graph, plan, pass, work_step(step, 0, pass, 1)));
         }
         RETURN_IF_FAILED(deliver_range(graph, range, numbering, work_step(step, 1, 1, 1), sink));
     }
@@ -132,7 +131,7 @@ gmine_status count_directed_orbits(const gmine_graph *graph, unsigned size, work
                          "directed orbits of %u vertices are counted in 63 bits, too few for a degree of %u",
                          size, graph->facts.max_degree);
     }
-    typed_plan plan = {.graph = job_csr(graph), .packing = packing_for(size, true, 0), .members = size - 1};
+    typed_plan plan = {.packing = packing_for(size, true, 0), .members = size - 1};
     orbit_numbering *numbering = NULL;
     job_memory memory = {.graph = graph};
     gmine_status status = GMINE_OK;

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "engine/graph/stream/room.h"
 #include "engine/typed/equations.h"
+#include "engine/typed/streamed_passes.h"
 #include "engine/typed/typed_passes.h"
 
 /* The second bound keeps all sums, over the numberings of a pattern and the arcs that it can spare, within
@@ -42,10 +44,34 @@ static gmine_status run_passes(void *state, const packed_counters *counters, wor
     unsigned count = min_u32(plan.packing.size - 1, ARRAY_LENGTH(passes));
     plan.counters = *counters;
     for (unsigned i = 0; i < count; i++) {
-        plan.pass = passes[i];
-        RETURN_IF_FAILED(
-            run_typed_pass(run->graph, &plan, work_step(work, i, i + 1, count), (result_sink){0}));
+        work_unit step = work_step(work, i, i + 1, count);
+        RETURN_IF_FAILED(work.room ? stream_typed_pass(run->graph, &plan, passes[i], step)
+                                   : run_in_place(run->graph, &plan, passes[i], step));
     }
+    return GMINE_OK;
+}
+
+/* Leaves the work a room if the graph is to be streamed. */
+static gmine_status prepare(job_memory *memory, const uint32_t *labels, work_unit *work, typed_plan *plan)
+{
+    const gmine_graph *graph = memory->graph;
+    uint64_t bytes = 12 * (uint64_t)graph->facts.vertex_count +
+                     sizeof(type_count) * plan_neighbour_types(&graph->facts, plan);
+    needs_in_place needs = {.host_bytes = bytes, .device_bytes = bytes};
+    work->room = 0;
+    RETURN_IF_FAILED(plan->packing.size <= MAX_STREAMED_TYPED_SIZE ? choose_streaming(graph, needs, work)
+                                                                   : GMINE_OK);
+    plan->labels = !labels && work->room && plan->packing.label_bits ? graph->labels : labels;
+    RETURN_IF_FAILED(
+        plan->labels
+            ? job_memory_mirror(memory, *work, JOB_ARRAY(plan->labels, graph->facts.vertex_count), false)
+            : GMINE_OK);
+    if (!work->room) {
+        return typed_plan_prepare(memory, *work, plan);
+    }
+    /* The labels have taken a part, and the counters will take another. */
+    RETURN_IF_FAILED(choose_streaming(graph, needs, work));
+    *work = with_part_of_room(*work, 0.75);
     return GMINE_OK;
 }
 
@@ -53,17 +79,11 @@ gmine_status typed_census(const gmine_graph *graph, const uint32_t *labels, work
                           packed_list *census)
 {
     pattern_packing packing = census->packing;
-    typed_run run = {graph, {.graph = job_csr(graph), .packing = packing, .members = members_for(packing)}};
+    typed_run run = {graph, {.packing = packing, .members = members_for(packing)}};
     double most = star_homomorphisms(&graph->facts, packing.size);
     job_memory memory = {.graph = graph};
     gmine_status status = GMINE_OK;
-    if (labels) {
-        TRY(job_memory_mirror(&memory, work, JOB_ARRAY(labels, graph->facts.vertex_count), false));
-        run.plan.labels = labels;
-    } else {
-        run.plan.labels = run.plan.graph.labels;
-    }
-    TRY(typed_plan_prepare(&memory, work, &run.plan));
+    TRY(prepare(&memory, labels, &work, &run.plan));
     TRY(count_packed(graph, work_step(work, 0, 9, 10), (counting_bounds){most, most}, run_passes, &run,
                      census));
     job_memory_free(&memory);

@@ -1,6 +1,7 @@
 /* The passes behind the typed census and the directed orbits. Each is written once, in passes/. */
 #pragma once
 
+#include "engine/graph/stream/endpoint_lists.h"
 #include "engine/packed/packed_counters.h"
 #include "engine/runtime/cost_model.h"
 
@@ -30,7 +31,12 @@ typedef struct {
 
 /* All that a pass reads and writes, in job memory. */
 typedef struct {
-    csr_view graph;
+    /* The lists of the tasks' own vertices, and those that they look into. They differ only while streaming.
+     */
+    csr_view graph, probed;
+    uint32_t first_own, own_count, first_probed, probed_count;
+    uint64_t first_task, end_task;
+
     const uint32_t *labels; /* By vertex. They need not be the graph's own. */
     pattern_packing packing;
     typed_pass pass;
@@ -41,14 +47,19 @@ typedef struct {
     uint32_t *type_counts; /* By vertex: how many it has. */
     uint64_t *wedges;      /* By vertex: those from it that stay below it. */
 
+    /* While streaming: where cycles end, with the number of the range's first arc; and the roots' matrices.
+     */
+    endpoint_lists endpoints;
+    uint64_t first_probed_arc;
+    range_matrices matrices;
+    bool fills_matrices; /* Otherwise the pass over cliques counts in them. */
+
     packed_counters counters;
     orbit_sink orbits; /* Takes the counters' place if it has counts. */
 } typed_plan;
 
-static inline uint64_t typed_task_count(const typed_plan *plan)
-{
-    return plan->pass == TYPED_EDGES ? plan->graph.edge_count : plan->graph.vertex_count;
-}
+/* Sets the pass and the lists. */
+void typed_plan_aim(typed_plan *plan, typed_pass pass, const vertex_range *own, const vertex_range *probed);
 
 static inline const char *typed_stage(const typed_plan *plan)
 {
@@ -60,8 +71,16 @@ static inline const char *typed_stage(const typed_plan *plan)
 /* Takes the tasks in the work's partition. The plan holds the sink. */
 DECLARE_OPERATOR(run_typed_pass, typed_plan)
 
-/* Takes the arrays of neighbours' types and of wedges, and fills them on every rank. */
+/* For `most_types`, and the number of the array's items. */
+uint64_t plan_neighbour_types(const graph_facts *facts, typed_plan *plan);
+
+/* Fills the arrays of neighbours' types, and any of wedges, for these vertices on every rank. */
+gmine_status list_neighbour_types(const gmine_graph *graph, work_unit work, const typed_plan *plan,
+                                  const vertex_range *range);
+
+/* Takes and fills both for a graph that is read in place, on which the second then runs a pass. */
 gmine_status typed_plan_prepare(job_memory *memory, work_unit work, typed_plan *plan);
+gmine_status run_in_place(const gmine_graph *graph, typed_plan *plan, typed_pass pass, work_unit work);
 
 /* Of finding the types around every connected set of so many members, and adding so many counts for each. */
 time_estimate surroundings_time(const graph_facts *facts, unsigned members, double additions_each);

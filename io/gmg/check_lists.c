@@ -2,6 +2,7 @@
  * the higher subtracts, and all must cancel. The hash has a random key, so no file can be made to suit it. */
 #include <sys/random.h>
 
+#include "engine/graph/graph_image.h"
 #include "engine/runtime/host_memory.h"
 #include "io/gmg/stored_checks.h"
 
@@ -79,13 +80,29 @@ problem_with_lists(const list_check *check, uint32_t v, const uint8_t *direction
     return agree ? NULL : "a vertex's two lists disagree";
 }
 
+static void evict_lists(const gmine_graph *graph, uint32_t first, uint32_t end)
+{
+    const csr_view *view = host_csr(graph);
+    uint64_t arc = view->offsets[first];
+    uint64_t arcs = view->offsets[end] - arc;
+    uint64_t edge = view->out_offsets[first];
+    const graph_image *image = graph->image;
+    graph_image_evict(image, view->neighbours + arc, arcs * sizeof *view->neighbours);
+    graph_image_evict(image, view->directions ? view->directions + arc : NULL, arcs);
+    graph_image_evict(image, view->out_neighbours + edge,
+                      (view->out_offsets[end] - edge) * sizeof *view->out_neighbours);
+    graph_image_evict(image, view->offsets + first, (end - first) * sizeof *view->offsets);
+    graph_image_evict(image, view->out_offsets + first, (end - first) * sizeof *view->out_offsets);
+    graph_image_evict(image, graph->slots + first, (end - first) * sizeof *graph->slots);
+}
+
 static gmine_status check_vertices(task_claim *claim, void *job)
 {
     list_check *check = job;
     const csr_view *view = host_csr(check->graph);
     list_sums sums = {0};
-    for (uint32_t v = 0, end = 0; next_items(claim, view->vertex_count, &v, &end);) {
-        for (; v < end; v++) {
+    for (uint32_t first = 0, end = 0; next_items(claim, view->vertex_count, &first, &end);) {
+        for (uint32_t v = first; v < end; v++) {
             const char *problem = problem_with_offsets(check->graph, v);
             if (!problem) {
                 problem = view->directions
@@ -96,6 +113,7 @@ static gmine_status check_vertices(task_claim *claim, void *job)
                 return DAMAGED(check->graph->context, check->file, problem);
             }
         }
+        evict_lists(check->graph, first, end);
     }
 #pragma omp critical(gmine_list_sums)
     check->sums = (list_sums){check->sums.balance + sums.balance, check->sums.arcs + sums.arcs,

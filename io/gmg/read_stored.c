@@ -123,7 +123,8 @@ static gmine_status copy_stream(text_source *source, uint64_t file_bytes, graph_
     return filled == file_bytes ? GMINE_OK : wrong_size(source, filled, file_bytes);
 }
 
-/* Mapped pages count against the budget too: mining reads them all, again and again. */
+/* Mapped pages count against the budget too, since mining reads them again and again. A file that would leave
+ * too little for a job is read a range at a time instead. */
 static gmine_status take_image(text_source *source, uint64_t file_bytes, gmine_graph *graph)
 {
     if (source->mapping && source->size != file_bytes) {
@@ -132,8 +133,10 @@ static gmine_status take_image(text_source *source, uint64_t file_bytes, gmine_g
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, graph->image, 1));
     graph_image *image = graph->image;
     image->context = graph->context;
-    RETURN_IF_FAILED(host_charge(graph->context, file_bytes));
-    image->charged_bytes = file_bytes;
+    image->uncharged_bytes =
+        source->mapping && file_bytes > host_bytes_left(graph->context) / 2 ? file_bytes : 0;
+    RETURN_IF_FAILED(host_charge(graph->context, file_bytes - image->uncharged_bytes));
+    image->charged_bytes = file_bytes - image->uncharged_bytes;
     if (!source->mapping) {
         return copy_stream(source, file_bytes, image);
     }
@@ -217,6 +220,21 @@ done:
     return status;
 }
 
+static gmine_status find_body_checksum(const graph_image *image, uint64_t file_bytes, uint32_t *checksum)
+{
+    enum { LEAST_AT_ONCE = 1 << 20 };
+    uint64_t at_once =
+        image->uncharged_bytes ? max_u64(LEAST_AT_ONCE, host_bytes_left(image->context) / 2) : file_bytes;
+    for (uint64_t first = sizeof(stored_header); first < file_bytes; first += at_once) {
+        uint64_t bytes = min_u64(at_once, file_bytes - first);
+        work_unit step =
+            work_step(whole_work(image->context), (double)first, (double)(first + bytes), (double)file_bytes);
+        RETURN_IF_FAILED(extend_checksum(step, "reading", image->start + first, bytes, checksum));
+        graph_image_evict(image, image->start + first, bytes);
+    }
+    return GMINE_OK;
+}
+
 gmine_status read_stored_graph(text_source *source, const input_options *options, gmine_graph **stored)
 {
     stored_header header;
@@ -234,16 +252,16 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
     stored_layout layout = stored_layout_of(&header, &columns);
     RETURN_IF_FAILED(take_image(source, layout.file_bytes, graph));
     uint32_t checksum = 0;
-    RETURN_IF_FAILED(extend_checksum(whole_work(graph->context), "reading",
-                                     graph->image->start + sizeof header, layout.file_bytes - sizeof header,
-                                     &checksum));
+    RETURN_IF_FAILED(find_body_checksum(graph->image, layout.file_bytes, &checksum));
     if (checksum != header.body_checksum) {
         return DAMAGED(graph->context, source->name, "its checksum is wrong");
     }
     point_into_image(graph, &header, &columns, &layout, options->directed);
     RETURN_IF_FAILED(check_stored_names(graph, &header, source->name));
+    graph_image_evict_all(graph->image);
     RETURN_IF_FAILED(check_stored_lists(graph, source->name));
     RETURN_IF_FAILED(check_stored_edge_labels(graph, &columns, source->name));
+    graph_image_evict_all(graph->image);
     if (options->edge_labels) {
         graph->edge_labels = (edge_label_table){0};
     }

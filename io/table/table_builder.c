@@ -259,6 +259,8 @@ void table_report_run(table_builder *builder, const run_report *run)
     table_report_text(builder, RUN_PREFIX "strategy", run->strategy);
     table_report_number(builder, RUN_PREFIX "peak_device_bytes", run->peak_device_bytes);
     table_report_number(builder, RUN_PREFIX "peak_host_bytes", run->peak_host_bytes);
+    table_report_number(builder, RUN_PREFIX "bus_bytes.build", run->build_bus_bytes);
+    table_report_number(builder, RUN_PREFIX "bus_bytes.mine", run->mine_bus_bytes);
     report_seconds(builder, RUN_PREFIX "seconds.load", run->load_seconds);
     report_seconds(builder, RUN_PREFIX "seconds.build", run->build_seconds);
     report_seconds(builder, RUN_PREFIX "seconds.mine", run->mine_seconds);

@@ -15,6 +15,26 @@ class arena
 public:
     void add(void *start, uint64_t bytes) { blocks_.emplace_back(static_cast<char *>(start), bytes); }
 
+    // Makes sure that the next add() cannot fail.
+    void reserve() { blocks_.reserve(blocks_.size() + 1); }
+
+    // The latest, of which no piece may be in use.
+    void remove_last() { blocks_.pop_back(); }
+
+    uint64_t largest_gap() const
+    {
+        uint64_t largest = 0;
+        for (auto [gap, size] : blocks_) {
+            const char *end = gap + size;
+            for (auto piece = taken_.lower_bound(gap); piece != taken_.end() && piece->first < end; ++piece) {
+                largest = max_u64(largest, piece->first - gap);
+                gap = piece->first + piece->second;
+            }
+            largest = max_u64(largest, end - gap);
+        }
+        return largest;
+    }
+
     // The first gap that fits, or null. Pieces are aligned as the blocks are if their sizes are.
     void *take(uint64_t bytes)
     {

@@ -19,24 +19,37 @@ void scan_in_64_bits(device_allocator &allocator, const Value *values, uint64_t 
     });
 }
 
-struct is_in_range {
-    uint32_t first, end;
-    __device__ bool operator()(uint32_t value) const { return value >= first && value < end; }
-};
-
 } // namespace
 
-void sort_keys(device_allocator &allocator, buffer<uint64_t> &keys, buffer<uint64_t> &spare, uint64_t count,
+bool sort_keys(device_allocator &allocator, std::array<uint64_t *, 2> keys, uint64_t count,
                unsigned first_bit, unsigned end_bit)
 {
-    cub::DoubleBuffer<uint64_t> both(keys.data(), spare.data());
+    cub::DoubleBuffer<uint64_t> both(keys[0], keys[1]);
     run_with_scratch(allocator, "sorting", [&](void *scratch, size_t &bytes) {
         return cub::DeviceRadixSort::SortKeys(scratch, bytes, both, count, static_cast<int>(first_bit),
                                               static_cast<int>(end_bit), allocator.stream());
     });
-    if (both.selector) {
+    return both.selector != 0;
+}
+
+void sort_keys(device_allocator &allocator, buffer<uint64_t> &keys, buffer<uint64_t> &spare, uint64_t count,
+               unsigned first_bit, unsigned end_bit)
+{
+    if (sort_keys(allocator, {keys.data(), spare.data()}, count, first_bit, end_bit)) {
         keys.swap(spare);
     }
+}
+
+bool sort_pairs(device_allocator &allocator, std::array<uint32_t *, 2> keys, std::array<uint32_t *, 2> values,
+                uint64_t count, unsigned end_bit)
+{
+    cub::DoubleBuffer<uint32_t> both_keys(keys[0], keys[1]);
+    cub::DoubleBuffer<uint32_t> both_values(values[0], values[1]);
+    run_with_scratch(allocator, "sorting", [&](void *scratch, size_t &bytes) {
+        return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_values, count, 0,
+                                               static_cast<int>(end_bit), allocator.stream());
+    });
+    return both_keys.selector != 0;
 }
 
 void sort_pairs(device_allocator &allocator, buffer<uint32_t> &keys, buffer<uint32_t> &values, uint64_t count,
@@ -44,16 +57,9 @@ void sort_pairs(device_allocator &allocator, buffer<uint32_t> &keys, buffer<uint
 {
     buffer<uint32_t> spare_keys(allocator, keys.size());
     buffer<uint32_t> spare_values(allocator, values.size());
-    cub::DoubleBuffer<uint32_t> both_keys(keys.data(), spare_keys.data());
-    cub::DoubleBuffer<uint32_t> both_values(values.data(), spare_values.data());
-    run_with_scratch(allocator, "sorting", [&](void *scratch, size_t &bytes) {
-        return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_values, count, 0,
-                                               static_cast<int>(end_bit), allocator.stream());
-    });
-    if (both_keys.selector) {
+    if (sort_pairs(allocator, {keys.data(), spare_keys.data()}, {values.data(), spare_values.data()}, count,
+                   end_bit)) {
         keys.swap(spare_keys);
-    }
-    if (both_values.selector) {
         values.swap(spare_values);
     }
 }
@@ -66,17 +72,6 @@ uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t
                                          static_cast<int64_t>(count), allocator.stream());
     });
     return kept_count.read();
-}
-
-void copy_values_in_range(device_allocator &allocator, const uint32_t *values, uint64_t count, uint32_t first,
-                          uint32_t end, uint32_t *kept)
-{
-    device_scalar<uint64_t> kept_count(allocator);
-    run_with_scratch(allocator, "compacting", [&](void *scratch, size_t &bytes) {
-        return cub::DeviceSelect::If(scratch, bytes, values, kept, kept_count.data(),
-                                     static_cast<int64_t>(count), is_in_range{first, end},
-                                     allocator.stream());
-    });
 }
 
 void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums)

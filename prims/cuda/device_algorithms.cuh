@@ -2,6 +2,8 @@
 // instantiated once, because each costs seconds to compile.
 #pragma once
 
+#include <array>
+
 #include "prims/cuda/buffer.cuh"
 
 namespace gmine
@@ -13,12 +15,14 @@ void sort_keys(device_allocator &allocator, buffer<uint64_t> &keys, buffer<uint6
 void sort_pairs(device_allocator &allocator, buffer<uint32_t> &keys, buffer<uint32_t> &values, uint64_t count,
                 unsigned end_bit);
 
+// The same from the first array of each pair. They return whether the result is in the second.
+bool sort_keys(device_allocator &allocator, std::array<uint64_t *, 2> keys, uint64_t count,
+               unsigned first_bit, unsigned end_bit);
+bool sort_pairs(device_allocator &allocator, std::array<uint32_t *, 2> keys, std::array<uint32_t *, 2> values,
+                uint64_t count, unsigned end_bit);
+
 // Keeps the first of each run of equal keys, and returns how many there are.
 uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t count, uint64_t *kept);
-
-// Keeps the values from `first` up to `end`, in order.
-void copy_values_in_range(device_allocator &allocator, const uint32_t *values, uint64_t count, uint32_t first,
-                          uint32_t end, uint32_t *kept);
 
 // Writes count + 1 sums, of which the last is the total. Sums are 64-bit, whatever the input.
 void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums);
@@ -32,7 +36,7 @@ void run_with_scratch(device_allocator &allocator, const char *action, Algorithm
 {
     size_t bytes = 0;
     check(algorithm(nullptr, bytes), action);
-    buffer<char> scratch(allocator, bytes);
+    buffer<char> scratch(allocator, bytes, residence::prefer_device);
     check(algorithm(scratch.data(), bytes), action);
 }
 

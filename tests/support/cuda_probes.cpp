@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "engine/runtime/cuda/transfer.cuh"
+#include "engine/runtime/cuda/staging_ring.cuh"
 #include "tests/support/setups.h"
 
 namespace

@@ -9,23 +9,27 @@
 #define GIB ((uint64_t)1 << 30)
 
 static const test_setup setups[] = {
-    {"one-thread", {.device = DEVICE_CPU, .threads = 1}, 0},
-    {"three-threads", {.device = DEVICE_CPU, .threads = 3}, 0},
-    {"gpu", {.device = DEVICE_CUDA, .mode = MEMORY_GPU}, 0},
-    {"99KB-shared", {.device = DEVICE_CUDA, .mode = MEMORY_GPU}, 100 << 10},
-    {"28KB-shared", {.device = DEVICE_CUDA, .mode = MEMORY_GPU}, 28 << 10},
-    {"unified", {.device = DEVICE_CUDA, .mode = MEMORY_UNIFIED, .device_budget = GIB}, 0},
-    {"zero-copy", {.device = DEVICE_CUDA, .mode = MEMORY_ZERO_COPY}, 0},
+    {"one-thread", {.device = DEVICE_CPU, .threads = 1}, 0, 0},
+    {"three-threads", {.device = DEVICE_CPU, .threads = 3}, 0, 0},
+    {"streamed", {.device = DEVICE_CPU, .threads = 2}, 0, 3},
+    {"gpu", {.device = DEVICE_CUDA, .mode = MEMORY_GPU}, 0, 0},
+    {"99KB-shared", {.device = DEVICE_CUDA, .mode = MEMORY_GPU}, 100 << 10, 0},
+    {"28KB-shared", {.device = DEVICE_CUDA, .mode = MEMORY_GPU}, 28 << 10, 0},
+    {"unified", {.device = DEVICE_CUDA, .mode = MEMORY_UNIFIED, .device_budget = GIB}, 0, 0},
+    {"zero-copy", {.device = DEVICE_CUDA, .mode = MEMORY_ZERO_COPY}, 0, 0},
     {"combined",
      {.device = DEVICE_CUDA, .mode = MEMORY_COMBINED, .has_device_share = true, .device_share = 0.5},
+     0,
      0},
-    {"1MiB-budget", {.device = DEVICE_CUDA, .device_budget = 1 << 20}, 0},
+    {"streamed-on-gpu", {.device = DEVICE_CUDA, .mode = MEMORY_COMBINED}, 0, 3},
+    {"1MiB-budget", {.device = DEVICE_CUDA, .device_budget = 1 << 20}, 0, 0},
 };
 
 static int reset_settings(void **state)
 {
     test_run *run = *state;
     run->context->settings = run->setup->settings;
+    run->context->forced_parts = run->setup->forced_parts;
     run->context->on_progress = NULL;
     run->context->on_message = NULL;
     return 0;

@@ -10,6 +10,7 @@ typedef struct {
     const char *name;
     context_settings settings;
     unsigned shared_bytes; /* Of a multiprocessor, to stand in for a smaller card; 0 for the card's own. */
+    unsigned forced_parts; /* In which every graph is streamed; 0 for none. */
 } test_setup;
 
 /* The state of each test. */

@@ -11,6 +11,7 @@ enum { ROOTS_PER_THREAD = 256 };
 
 typedef struct {
     const gmine_graph *graph;
+    const vertex_range *streamed;
     unsigned size;
     count_total cliques;
 } listing_job;
@@ -128,12 +129,12 @@ static gmine_status worker(task_claim *claim, void *shared)
     lister search = {.claim = claim};
     count128 cliques = 0;
     gmine_status status = GMINE_OK;
-    TRY(neighbourhood_create(graph, &search.around));
+    TRY(neighbourhood_create(graph, job->streamed, &search.around));
     TRY(HOST_ALLOCATE(graph->context, search.sets,
                       MAX_LISTING_SIZE * divide_up(graph->facts.max_out_degree, 64)));
     TRY(HOST_ALLOCATE(graph->context, search.numbers, graph->facts.max_out_degree));
     for (uint64_t root = 0; next_root(claim, &root);) {
-        uint64_t edges = out_degree_of(host_csr(graph), (uint32_t)root) + 1 < job->size
+        uint64_t edges = out_degree_of(search.around.graph, (uint32_t)root) + 1 < job->size
                              ? 0
                              : neighbourhood_build(&search.around, (uint32_t)root, NULL);
         cliques += 2 * edges >= (uint64_t)(job->size - 1) * (job->size - 2)
@@ -151,9 +152,10 @@ done:
 gmine_status cpu_count_cliques_by_listing(const gmine_graph *graph, const clique_plan *plan, work_unit work,
                                           result_sink sink)
 {
-    listing_job job = {.graph = graph, .size = plan->size};
-    RETURN_IF_FAILED(
-        run_tasks(work, "counting cliques", graph->facts.vertex_count, ROOTS_PER_THREAD, worker, &job));
+    listing_job job = {.graph = graph, .streamed = work.range, .size = plan->size};
+    vertex_range roots = roots_of(work, host_csr(graph));
+    RETURN_IF_FAILED(run_tasks_between(work, "counting cliques", roots.first[BY_VERTEX], roots.end[BY_VERTEX],
+                                       ROOTS_PER_THREAD, worker, &job));
     sink_take_totals(sink, &job.cliques, 1);
     return GMINE_OK;
 }

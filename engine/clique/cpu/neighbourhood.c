@@ -13,11 +13,12 @@ static uint32_t chain_mask_for(uint64_t out_neighbours, uint32_t vertex_count)
     return (uint32_t)(((uint64_t)1 << bit_width(chains)) - 1);
 }
 
-gmine_status neighbourhood_create(const gmine_graph *graph, neighbourhood *around)
+gmine_status neighbourhood_create(const gmine_graph *graph, const vertex_range *streamed,
+                                  neighbourhood *around)
 {
     gmine_context *context = graph->context;
     uint64_t widest = graph->facts.max_out_degree;
-    *around = (neighbourhood){.graph = host_csr(graph)};
+    *around = (neighbourhood){.graph = streamed ? &streamed->lists : host_csr(graph), .streamed = streamed};
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->chains,
                                    (uint64_t)chain_mask_for(widest, graph->facts.vertex_count) + 1));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, around->next_in_chain, widest));
@@ -90,6 +91,19 @@ static void fetch_for_next_roots(const csr_view *graph, uint32_t root)
     }
 }
 
+static uint64_t copy_matrix(const neighbourhood *around, root_matrix matrix)
+{
+    uint64_t edges = 0;
+    for (uint32_t i = 0; i < around->size; i++) {
+        for (uint32_t x = i / 32; x < matrix.row_words; x++) {
+            uint64_t word = matrix_row_at(matrix, i)[x] & bits_above(i, x);
+            neighbourhood_row(around, i)[x / 2] |= word << x % 2 * 32;
+            edges += count_ones(word);
+        }
+    }
+    return edges;
+}
+
 uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edge_triangles)
 {
     const csr_view *graph = around->graph;
@@ -100,6 +114,9 @@ uint64_t neighbourhood_build(neighbourhood *around, uint32_t root, uint32_t *edg
     memset(around->rows, 0, (uint64_t)size * around->words * sizeof *around->rows);
     if (size < 2) {
         return 0;
+    }
+    if (around->streamed) {
+        return copy_matrix(around, matrix_of(around->streamed, root));
     }
     fetch_for_next_roots(graph, root);
     uint32_t mask = around->chain_mask = chain_mask_for(size, graph->vertex_count);

@@ -6,9 +6,11 @@
 
 #include "engine/clique/cpu/deferred_adds.h"
 #include "engine/clique/cpu/lanes.h"
+#include "engine/clique/streamed/triangle_walk.h"
 
 typedef struct {
     const csr_view *graph;
+    const vertex_range *streamed; /* If not NULL, it has the matrices already. */
     const uint32_t *out_neighbours;
     /* Chains of the out-neighbours whose numbers end in the same bits, each as 1 + its row. Clear between
      * roots. */
@@ -23,7 +25,8 @@ typedef struct {
 } neighbourhood;
 
 /* Sized for any root of the graph. Call neighbourhood_free() even after a failure. */
-gmine_status neighbourhood_create(const gmine_graph *graph, neighbourhood *around);
+gmine_status neighbourhood_create(const gmine_graph *graph, const vertex_range *streamed,
+                                  neighbourhood *around);
 void neighbourhood_free(neighbourhood *around);
 
 /* Returns the number of edges in it. Unless `edge_triangles` is NULL, adds each triangle at the root to the

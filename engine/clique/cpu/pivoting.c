@@ -12,6 +12,7 @@ enum { ROOTS_PER_THREAD = 64, BUFFER_WORDS = 1 << 14, NODES_BETWEEN_POLLS = 1024
 
 typedef struct {
     const gmine_graph *graph;
+    const vertex_range *streamed;
     const leaf_layout *layout;
     result_sink sink;
     count_total *cells;
@@ -196,7 +197,7 @@ static gmine_status search_roots(task_claim *claim, pivot_job *job, row_buffer *
     uint64_t stack_words = (uint64_t)job->layout->depth * NODE_SETS * words;
     search s = {.job = job, .claim = claim, .leaves.layout = job->layout, .records = records};
     gmine_status status = GMINE_OK;
-    TRY(neighbourhood_create(graph, &s.around));
+    TRY(neighbourhood_create(graph, job->streamed, &s.around));
     TRY(root_view_create(graph, job->sink.rows, &s.leaves.view));
     TRY(HOST_ALLOCATE(graph->context, s.leaves.running_sums,
                       (uint64_t)VERTEX_KINDS * job->sink.rows.columns));
@@ -237,15 +238,16 @@ static gmine_status list_roots(row_buffer *records, void *job)
 gmine_status cpu_count_cliques_by_pivoting(const gmine_graph *graph, const leaf_layout *plan, work_unit work,
                                            result_sink sink)
 {
-    pivot_job job = {.graph = graph, .layout = plan, .sink = sink};
+    pivot_job job = {.graph = graph, .streamed = work.range, .layout = plan, .sink = sink};
+    vertex_range roots = roots_of(work, host_csr(graph));
     listing_tasks listing = {graph->facts.vertex_count, ROOTS_PER_THREAD,
                              (uint64_t)BUFFER_WORDS + LEAF_RECORD_HEADER + plan->pivot_limit, list_roots,
                              &job};
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, job.cells, leaf_cell_count(plan)));
     gmine_status status = plan->goal == CLIQUE_ROWS
                               ? run_listing(work, &listing, sink)
-                              : run_tasks(work, "counting cliques", graph->facts.vertex_count,
-                                          ROOTS_PER_THREAD, count_roots, &job);
+                              : run_tasks_between(work, "counting cliques", roots.first[BY_VERTEX],
+                                                  roots.end[BY_VERTEX], ROOTS_PER_THREAD, count_roots, &job);
     if (sink.counts) {
         sink_take_totals(sink, job.cells, leaf_cell_count(plan));
         sink.counts[leaf_cell_count(plan)] = job.too_deep;

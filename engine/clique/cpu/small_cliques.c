@@ -45,7 +45,7 @@ static gmine_status root_worker(task_claim *claim, void *shared)
     neighbourhood around;
     count128 triangles = 0;
     count128 four_cliques = 0;
-    gmine_status status = neighbourhood_create(job->graph, &around);
+    gmine_status status = neighbourhood_create(job->graph, NULL, &around);
     for (uint64_t root = 0; status == GMINE_OK && next_root(claim, &root);) {
         uint64_t edges = neighbourhood_build(&around, (uint32_t)root, job->edge_triangles);
         triangles += edges;

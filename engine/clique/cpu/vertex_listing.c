@@ -41,7 +41,7 @@ static gmine_status worker(task_claim *claim, void *shared)
     root_view view = {0};
     set_word *sets = NULL;
     gmine_status status = GMINE_OK;
-    TRY(neighbourhood_create(graph, &around));
+    TRY(neighbourhood_create(graph, NULL, &around));
     TRY(root_view_create(graph, job->counters, &view));
     TRY(HOST_ALLOCATE(graph->context, sets, MAX_LISTING_SIZE * divide_up(graph->facts.max_out_degree, 64)));
     for (uint64_t root = 0; next_root(claim, &root);) {

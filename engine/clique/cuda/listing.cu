@@ -252,7 +252,7 @@ struct planned_class {
 void count_by_listing(cuda_graph &graph, unsigned size, work_unit work, result_sink sink)
 {
     const size_limits limits{size - 1, {32, 64, narrow_size, 256, 512, 1024, 2048}};
-    size_classes classes = classify_by_size(graph, work.roots, limits);
+    size_classes classes = classify_by_size(graph, root_choice::of(graph, work), limits);
     std::array<planned_class, most_size_classes> planned;
     for (unsigned index = 0; index < most_size_classes; index++) {
         uint32_t most =

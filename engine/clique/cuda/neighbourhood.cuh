@@ -8,7 +8,7 @@
 // memory and may be any number.
 #pragma once
 
-#include "engine/graph/cuda/hub_bitmap.cuh"
+#include "engine/clique/cuda/probed_lists.cuh"
 #include "prims/binary_search.h"
 #include "prims/cuda/balance/segment_walk.cuh"
 
@@ -42,8 +42,9 @@ public:
     // Visitor::numbers_edges. Each also goes to just one of on_bit(row, column) and on_word(row, x, bits),
     // which gets a word once. Synchronises the group before the first call and after the last.
     template <class Visitor>
-    __device__ void find_edges(const csr_view &graph, const hub_bitmap &hubs, Visitor &visitor)
+    __device__ void find_edges(const probed_lists &probed, Visitor &visitor)
     {
+        const hub_bitmap &hubs = probed.hubs;
         if constexpr (CAPACITY != 0) {
             for (uint32_t i = group::thread(); i < CAPACITY; i += THREADS) {
                 storage_.out_neighbours[i] = i < size_ ? list_[i] : UINT32_MAX;
@@ -55,7 +56,7 @@ public:
         if (below_hubs + 1 < size_) {
             look_up_hubs(hubs, below_hubs, visitor);
         }
-        stream_lists(graph, min_u32(below_hubs, size_ - 1), visitor);
+        stream_lists(probed, min_u32(below_hubs, size_ - 1), visitor);
         group::sync();
     }
 
@@ -81,22 +82,24 @@ private:
     }
 
     template <class Visitor>
-    __device__ void stream_lists(const csr_view &graph, uint32_t rows, Visitor &visitor)
+    __device__ void stream_lists(const probed_lists &probed, uint32_t rows, Visitor &visitor)
     {
         for (uint32_t first = 0; first < rows; first += THREADS) {
             uint64_t start = 0;
             uint32_t length = 0;
             if (first + group::thread() < rows) {
                 uint32_t vertex = out_neighbour(first + group::thread());
-                start = graph.out_offsets[vertex];
-                length = graph.out_offsets[vertex + 1] - start;
+                if (probed.has(vertex)) {
+                    start = probed.offsets[vertex];
+                    length = probed.offsets[vertex + 1] - start;
+                }
             }
-            storage_.walk.run(graph.out_neighbours + start, length,
+            storage_.walk.run(probed.items + start, length,
                               [&](uint32_t item, uint32_t owner, const uint32_t *address) {
                                   uint32_t column = neighbours_below(item);
                                   if (out_neighbour(column) == item) {
                                       visitor.on_bit(first + owner, column);
-                                      visitor.on_edge(column, address - graph.out_neighbours);
+                                      visitor.on_edge(column, address - probed.items);
                                   }
                               });
         }

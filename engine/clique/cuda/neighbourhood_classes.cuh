@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/graph/cuda/graph.cuh"
+#include "engine/graph/stream/vertex_range.h"
 #include "engine/runtime/cuda/size_classes.cuh"
 #include "engine/runtime/cuda/tasks.cuh"
 
@@ -44,7 +45,25 @@ struct size_limits {
     uint32_t most[unbounded_class];
 };
 
-size_classes classify_by_size(cuda_graph &graph, partition roots, const size_limits &limits);
+// The roots of a range that are in a partition, and that have a middle corner among the probed vertices.
+struct root_choice {
+    vertex_range range;
+    partition roots;
+    uint32_t first_probed = 0, end_probed = UINT32_MAX;
+
+    static root_choice of(const cuda_graph &graph, work_unit work)
+    {
+        return {roots_of(work, &graph.view), work.roots};
+    }
+
+    static root_choice of_join(const vertex_range &range, const vertex_range &probed, partition roots)
+    {
+        return {range, roots, static_cast<uint32_t>(probed.first[BY_VERTEX]),
+                static_cast<uint32_t>(probed.end[BY_VERTEX])};
+    }
+};
+
+size_classes classify_by_size(cuda_graph &graph, const root_choice &choice, const size_limits &limits);
 
 // Where the thread groups of a launch keep what they need for one root.
 struct group_memory {
@@ -66,7 +85,7 @@ template <class Kernel>
 class neighbourhood_launch
 {
 public:
-    neighbourhood_launch(cuda_graph &graph, partition roots, uint32_t least_size)
+    neighbourhood_launch(cuda_graph &graph, const root_choice &roots, uint32_t least_size)
         : graph_(graph), limits_(fit_limits(graph, least_size)),
           classes_(classify_by_size(graph, roots, limits_))
     {

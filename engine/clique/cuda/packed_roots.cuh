@@ -9,7 +9,7 @@
 // Limits: every root has from 1 to 32 out-neighbours.
 #pragma once
 
-#include "engine/graph/cuda/hub_bitmap.cuh"
+#include "engine/clique/cuda/probed_lists.cuh"
 #include "engine/runtime/cuda/size_classes.cuh"
 #include "engine/runtime/cuda/tasks.cuh"
 #include "prims/cuda/balance/chunk_walk.cuh"
@@ -50,16 +50,17 @@ public:
     // Calls on_bits(row, bits) for parts of the rows that do not overlap, in any lane. A row has bits only
     // above its own number.
     template <class Edges, class OnBits>
-    __device__ void find_edges(const csr_view &graph, const hub_bitmap &hubs, const Edges &edges,
+    __device__ void find_edges(const csr_view &graph, const probed_lists &probed, const Edges &edges,
                                OnBits on_bits) const
     {
+        const hub_bitmap &hubs = probed.hubs;
         uint32_t out_neighbour = has_neighbour ? graph.out_neighbours[edge] : UINT32_MAX;
         uint32_t later = has_neighbour ? low_bits(end_lane) & ~low_bits(lane_id() + 1) : 0;
         uint64_t start = 0;
         uint32_t length = 0;
-        if (later && out_neighbour < hubs.first_vertex) {
-            start = graph.out_offsets[out_neighbour];
-            length = graph.out_offsets[out_neighbour + 1] - start;
+        if (later && out_neighbour < hubs.first_vertex && probed.has(out_neighbour)) {
+            start = probed.offsets[out_neighbour];
+            length = probed.offsets[out_neighbour + 1] - start;
         }
         storage.out_neighbours[lane_id()] = out_neighbour;
         storage.later[lane_id()] = later;
@@ -68,7 +69,7 @@ public:
             on_bits(lane_id(), look_up_row(hubs, out_neighbour, edges));
         }
         uint32_t multiplier = hash_out_neighbours(out_neighbour);
-        storage.walk.run(graph.out_neighbours + start, length, [&](const item_chunk &chunk) {
+        storage.walk.run(probed.items + start, length, [&](const item_chunk &chunk) {
             uint32_t columns = storage.later[chunk.owner];
             uint32_t bits[item_chunk::size];
 #pragma unroll
@@ -78,17 +79,18 @@ public:
                 bits[i] = found ? 1U << lane & columns : 0;
             }
             on_bits(chunk.owner, bits[0] | bits[1] | bits[2] | bits[3]);
-            edges.on_two_edges(chunk.address - graph.out_neighbours, bits[0] != 0, bits[1] != 0);
-            edges.on_two_edges(chunk.address - graph.out_neighbours + 2, bits[2] != 0, bits[3] != 0);
+            edges.on_two_edges(chunk.address - probed.items, bits[0] != 0, bits[1] != 0);
+            edges.on_two_edges(chunk.address - probed.items + 2, bits[2] != 0, bits[3] != 0);
         });
     }
 
     // This lane's row. All rows stay in the storage until the next pack.
     template <class Edges = unnumbered_edges>
-    __device__ uint32_t find_row(const csr_view &graph, const hub_bitmap &hubs, const Edges &edges = {}) const
+    __device__ uint32_t find_row(const csr_view &graph, const probed_lists &probed,
+                                 const Edges &edges = {}) const
     {
         storage.rows[lane_id()] = 0;
-        find_edges(graph, hubs, edges, [&](unsigned row, uint32_t bits) {
+        find_edges(graph, probed, edges, [&](unsigned row, uint32_t bits) {
             if (bits) {
                 atomicOr(&storage.rows[row], bits);
             }

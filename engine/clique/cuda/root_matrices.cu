@@ -3,6 +3,7 @@
 #include "engine/clique/cuda/neighbourhood.cuh"
 #include "engine/clique/cuda/neighbourhood_classes.cuh"
 #include "engine/clique/cuda/packed_roots.cuh"
+#include "engine/clique/cuda/range_joins.cuh"
 #include "engine/runtime/cuda/fitting_ranges.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
 #include "prims/cuda/device_algorithms.cuh"
@@ -47,21 +48,20 @@ struct row_writer {
 template <class Class>
 __global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
     write_matrices(task_queue queue, const uint32_t *roots, group_memory /*unused*/, csr_view graph,
-                   hub_bitmap hubs, matrices_view matrices, bool symmetric)
+                   probed_lists probed, matrices_view matrices, bool symmetric)
 {
     using group = thread_group<Class::threads>;
     __shared__ neighbourhood_storage<Class::threads, Class::capacity> storage[group::per_block];
     queue.for_each<Class::threads>([&](uint64_t task) {
         row_writer writer{matrices.of(roots[task]), symmetric};
         if (writer.matrix.size) {
-            neighbourhood(graph, roots[task], storage[group::index_in_block()])
-                .find_edges(graph, hubs, writer);
+            neighbourhood(graph, roots[task], storage[group::index_in_block()]).find_edges(probed, writer);
         }
     });
 }
 
 __global__ void __launch_bounds__(thread_group<warp_size>::block_threads, 12)
-    write_packed_matrices(task_queue queue, root_list roots, csr_view graph, hub_bitmap hubs,
+    write_packed_matrices(task_queue queue, root_list roots, csr_view graph, probed_lists probed,
                           matrices_view matrices, bool symmetric)
 {
     for_each_root_pack(queue, roots, graph, [&](const root_pack &pack) {
@@ -69,9 +69,9 @@ __global__ void __launch_bounds__(thread_group<warp_size>::block_threads, 12)
         if (!__any_sync(all_lanes, words != nullptr)) {
             return;
         }
-        uint32_t row = pack.find_row(graph, hubs);
+        uint32_t row = pack.find_row(graph, probed);
         row |= symmetric ? transpose_bits(row) : 0;
-        if (words) {
+        if (words && row) {
             words[lane_id() - pack.first_lane] = row >> pack.first_lane;
         }
     });
@@ -123,12 +123,33 @@ void write_lower_rows(cuda_graph &graph, const matrices_view &matrices)
                    });
 }
 
+matrices_view matrices_of(const vertex_range &range)
+{
+    return {static_cast<uint32_t>(range.first[BY_VERTEX]), static_cast<uint32_t>(range.end[BY_VERTEX]),
+            range.lists.out_offsets, range.matrices.starts, range.matrices.words};
+}
+
 } // namespace
+
+// A row is filled from one list, so the joins never write the same word.
+void join_into_matrices(cuda_graph &graph, const clique_step_plan &plan, work_unit work)
+{
+    neighbourhood_launch<writing_kernel> launch(graph,
+                                                root_choice::of_join(plan.roots, plan.probed, work.roots), 2);
+    probed_range lists(graph, plan.probed, false, 0.75);
+    concurrent_kernels kernels(graph.memory, "counting triangles");
+    launch.start(kernels, plan.roots.lists, lists.view(), matrices_of(plan.roots), false);
+    kernels.wait(work);
+}
 
 void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_size, matrix_form form,
                            const std::function<void(const matrices_view &, work_unit)> &visit)
 {
     constexpr uint64_t most_bytes = uint64_t{1} << 30;
+    if (work.range) {
+        visit(matrices_of(*work.range), work);
+        return;
+    }
     uint32_t vertices = graph.facts.vertex_count;
     bool symmetric = form != matrix_form::upper;
     auto largest = form == matrix_form::with_lower_rows ? zeroed_buffer<unsigned long long>(graph.memory, 1)
@@ -138,18 +159,18 @@ void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_siz
     if (!total) {
         return;
     }
-    neighbourhood_launch<writing_kernel> launch(graph, work.roots, max_u32(least_size, 2));
+    neighbourhood_launch<writing_kernel> launch(graph, root_choice::of(graph, work), max_u32(least_size, 2));
     uint64_t needed = largest.size() ? largest.read(0) : bit_rows::words_for(graph.facts.max_out_degree);
     uint64_t fitting = min_u64(most_bytes, graph.memory.largest_block(0.25)) / 4;
     buffer<uint32_t> words(graph.memory, min_u64(total, max_u64(fitting, needed)), residence::prefer_device);
-    auto hubs = device_hub_bitmap::triangle(graph, false, 0.25);
+    probed_range lists(graph, whole_range(&graph.view), false, 0.25);
     concurrent_kernels kernels(graph.memory, "counting cliques");
     for_each_fitting_range(graph.memory, work, {starts.data(), vertices, total}, words.size(),
                            [&](fitting_range range, work_unit step) {
                                matrices_view matrices{range.first, range.end, graph.view.out_offsets,
                                                       starts.data(), words.data()};
                                words.fill_bytes(0);
-                               launch.start(kernels, graph.view, hubs.view(), matrices, symmetric);
+                               launch.start(kernels, graph.view, lists.view(), matrices, symmetric);
                                kernels.wait(work_step(step, 0, 0, 1));
                                if (largest.size()) {
                                    write_lower_rows(graph, matrices);

@@ -61,6 +61,7 @@ enum class matrix_form {
 
 // Calls visit(matrices, step of the work).
 // Only the work's roots have a matrix, and of those only the ones with `least_size` out-neighbours.
+// Streamed work brings its own, which the job has put in this form.
 void for_each_matrix_range(cuda_graph &graph, work_unit work, uint32_t least_size, matrix_form form,
                            const std::function<void(const matrices_view &, work_unit)> &visit);
 

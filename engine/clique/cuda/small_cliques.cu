@@ -10,6 +10,7 @@
 #include "engine/clique/cuda/neighbourhood.cuh"
 #include "engine/clique/cuda/neighbourhood_classes.cuh"
 #include "engine/clique/cuda/packed_roots.cuh"
+#include "engine/clique/cuda/range_joins.cuh"
 #include "engine/runtime/cuda/fitting_ranges.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
 #include "engine/runtime/cuda/totals.cuh"
@@ -20,8 +21,9 @@ namespace gmine
 namespace
 {
 
-// Each needs what the one before does.
-enum class wanted { triangles, four_cliques, edge_triangles };
+// Of the first three, each needs what the one before does. The last counts a triangle only on the edge
+// opposite its root.
+enum class wanted { triangles, four_cliques, edge_triangles, far_edge_triangles };
 
 // The counters of the edges out of one range of roots. Two share a word, so the first edge is even, and the
 // first and last counter may be those of edges outside the range.
@@ -56,8 +58,9 @@ struct edge_counters {
 
 template <wanted WANTED, class Index>
 struct edge_recorder {
-    static constexpr bool has_matrix = WANTED != wanted::triangles;
-    static constexpr bool numbers_edges = WANTED == wanted::edge_triangles;
+    static constexpr bool sums_columns = WANTED == wanted::edge_triangles;
+    static constexpr bool has_matrix = WANTED == wanted::four_cliques || sums_columns;
+    static constexpr bool numbers_edges = WANTED >= wanted::edge_triangles;
     bit_matrix<Index> matrix;
     uint32_t *column_sums;
     edge_counters counters;
@@ -70,8 +73,10 @@ struct edge_recorder {
 
     __device__ void on_edge(uint32_t column, uint64_t edge) const
     {
-        if constexpr (numbers_edges) {
+        if constexpr (sums_columns) {
             atomicAdd(column_sums + column, 1);
+        }
+        if constexpr (numbers_edges) {
             counters.add(edge, 1);
         }
     }
@@ -100,7 +105,7 @@ __global__ void
 __launch_bounds__(Class::block_threads,
                   Class::blocks_for(WANTED == wanted::four_cliques && Class::threads <= 256 ? 1280 : 1536))
     count_at_roots(task_queue queue, const uint32_t *roots, group_memory memory, csr_view graph,
-                   hub_bitmap hubs, edge_counters counters, count_total *totals)
+                   probed_lists probed, edge_counters counters, count_total *totals)
 {
     using group = thread_group<Class::threads>;
     using Index = std::conditional_t<Class::capacity != 0, uint32_t, uint64_t>;
@@ -111,7 +116,7 @@ __launch_bounds__(Class::block_threads,
     partial_count cliques;
     queue.for_each<Class::threads>([&](uint64_t task) {
         uint32_t root = roots[task];
-        if (recorder::numbers_edges && root >= counters.end_root) {
+        if (recorder::sums_columns && root >= counters.end_root) {
             return;
         }
         bool counts_cliques =
@@ -120,9 +125,9 @@ __launch_bounds__(Class::block_threads,
         recorder found{
             {words, around.size()}, words + bit_matrix<Index>::bytes(around.size()) / 4, counters, triangles};
         group::clear(words, recorder::bytes(around.size()));
-        around.find_edges(graph, hubs, found);
+        around.find_edges(probed, found);
         triangles = found.triangles;
-        for (uint32_t i = group::thread(); recorder::numbers_edges && i < around.size(); i += group::size) {
+        for (uint32_t i = group::thread(); recorder::sums_columns && i < around.size(); i += group::size) {
             if (uint32_t on_edge = found.column_sums[i] + found.matrix.ones_in_row(i)) {
                 counters.add(around.first_edge() + i, on_edge);
             }
@@ -145,30 +150,32 @@ __launch_bounds__(Class::block_threads,
 
 template <wanted WANTED>
 __global__ void __launch_bounds__(thread_group<warp_size>::block_threads,
-                                  WANTED == wanted::edge_triangles ? 10 : 12)
-    count_at_packed_roots(task_queue queue, root_list roots, csr_view graph, hub_bitmap hubs,
+                                  WANTED >= wanted::edge_triangles ? 10 : 12)
+    count_at_packed_roots(task_queue queue, root_list roots, csr_view graph, probed_lists probed,
                           edge_counters counters, count_total *totals)
 {
     uint64_t triangles = 0;
     uint64_t cliques = 0; // A root has under 2^13.
     for_each_root_pack(queue, roots, graph, [&](const root_pack &pack) {
         if constexpr (WANTED == wanted::triangles) {
-            pack.find_edges(graph, hubs, unnumbered_edges{},
+            pack.find_edges(graph, probed, unnumbered_edges{},
                             [&](unsigned /*row*/, uint32_t bits) { triangles += __popc(bits); });
+        } else if constexpr (WANTED == wanted::far_edge_triangles) {
+            pack.find_edges(graph, probed, counters, [](unsigned /*row*/, uint32_t /*bits*/) {});
         } else if constexpr (WANTED == wanted::four_cliques) {
-            uint32_t row = pack.find_row(graph, hubs);
+            uint32_t row = pack.find_row(graph, probed);
             triangles += __popc(row);
             cliques += pack.triangles_from(row);
         } else if (__any_sync(all_lanes, pack.has_neighbour && pack.root < counters.end_root)) {
             bool counts_cliques = pack.root >= counters.first_root && pack.root < counters.end_root;
-            uint32_t row = pack.find_row(graph, hubs, counters);
+            uint32_t row = pack.find_row(graph, probed, counters);
             if (uint32_t on_edge = __popc(row | transpose_bits(row))) {
                 counters.add(pack.edge, on_edge);
             }
             cliques += counts_cliques ? pack.triangles_from(row) : 0;
         }
     });
-    if constexpr (WANTED != wanted::edge_triangles) {
+    if constexpr (WANTED < wanted::edge_triangles) {
         warp_add_to(totals + FOUND_TRIANGLES, triangles);
     }
     if constexpr (WANTED != wanted::triangles) {
@@ -212,29 +219,38 @@ __global__ void add_edge_sums(task_queue queue, csr_view graph, edge_counters co
 const preloaded_kernels preloaded(add_edge_sums);
 
 template <wanted WANTED>
+void count_between(cuda_graph &graph, const vertex_range &roots, const vertex_range &probed,
+                   edge_counters counters, const char *stage, work_unit work, count_total *totals)
+{
+    neighbourhood_launch<counting_kernel<WANTED>> launch(graph,
+                                                         root_choice::of_join(roots, probed, work.roots), 2);
+    probed_range lists(graph, probed, counters.triangles != nullptr, 0.75);
+    concurrent_kernels kernels(graph.memory, stage);
+    launch.start(kernels, roots.lists, lists.view(), counters, totals);
+    kernels.wait(work);
+}
+
+template <wanted WANTED>
 void count_totals(cuda_graph &graph, const char *stage, work_unit work, count_total *totals)
 {
-    neighbourhood_launch<counting_kernel<WANTED>> launch(graph, work.roots, 2);
-    auto hubs = device_hub_bitmap::triangle(graph, false, 0.75);
-    concurrent_kernels kernels(graph.memory, stage);
-    launch.start(kernels, graph.view, hubs.view(), edge_counters{}, totals);
-    kernels.wait(work);
+    count_between<WANTED>(graph, whole_range(&graph.view), whole_range(&graph.view), {}, stage, work, totals);
 }
 
 void sum_over_edges(cuda_graph &graph, const char *stage, work_unit work, count_total *totals)
 {
-    neighbourhood_launch<counting_kernel<wanted::edge_triangles>> launch(graph, work.roots, 2);
+    neighbourhood_launch<counting_kernel<wanted::edge_triangles>> launch(graph, root_choice::of(graph, work),
+                                                                         2);
     items_by_vertex edges{graph.view.out_offsets, graph.facts.vertex_count, graph.facts.edge_count};
     uint64_t pairs = max_u64(graph.memory.largest_block(0.9) / 8, 512 + graph.facts.max_out_degree);
     buffer<uint32_t> triangles(graph.memory, 2 * min_u64(edges.total / 2 + 1, pairs));
-    auto hubs = device_hub_bitmap::triangle(graph, true, 0.75);
+    probed_range lists(graph, whole_range(&graph.view), true, 0.75);
     concurrent_kernels kernels(graph.memory, stage);
     for_each_fitting_range(
         graph.memory, work, edges, triangles.size() - 1, [&](fitting_range range, work_unit step) {
             uint64_t first = range.first_item / 2 * 2;
             edge_counters counters{first, range.end_item - first, triangles.data(), range.first, range.end};
             triangles.fill_bytes(0);
-            launch.start(kernels, graph.view, hubs.view(), counters, totals);
+            launch.start(kernels, graph.view, lists.view(), counters, totals);
             kernels.wait(step);
             kernels.launch(add_edge_sums, shape_of<warp_size>(0, 8),
                            divide_up(range.end - range.first, warp_size), graph.view, counters, totals);
@@ -243,6 +259,17 @@ void sum_over_edges(cuda_graph &graph, const char *stage, work_unit work, count_
 }
 
 } // namespace
+
+void join_and_count(cuda_graph &graph, const clique_step_plan &plan, work_unit work, result_sink sink)
+{
+    device_totals totals(graph.memory, SMALL_CLIQUE_COUNTS);
+    bool on_edges = plan.step == JOIN_ONTO_PROBED;
+    auto count = on_edges ? count_between<wanted::far_edge_triangles> : count_between<wanted::triangles>;
+    count(graph, plan.roots, plan.probed, {0, UINT64_MAX, on_edges ? plan.counts : nullptr, 0, 0},
+          "counting triangles", work, totals.data());
+    totals.give_to(sink);
+}
+
 } // namespace gmine
 
 gmine_status cuda_count_small_cliques(const gmine_graph *graph, const clique_plan *plan, work_unit work,

@@ -226,7 +226,7 @@ const preloaded_kernels preloaded(credit_roots);
 void credit_by_listing(cuda_graph &graph, const clique_plan &plan, work_unit work, row_counters counters)
 {
     const size_limits limits{plan.size - 1, {32, 64, 128, 256, 512, 1024, 2048}};
-    size_classes classes = classify_by_size(graph, work.roots, limits);
+    size_classes classes = classify_by_size(graph, root_choice::of(graph, work), limits);
     for_each_matrix_range(
         graph, work, plan.size - 1, matrix_form::symmetric,
         [&](const matrices_view &matrices, work_unit step) {

@@ -28,6 +28,6 @@ gmine_status cuda_count_sibling_pairs(const gmine_graph *graph, const sibling_pl
                                       result_sink /*sink*/)
 {
     return gmine::with_cuda_graph(graph, [&](cuda_graph &g) {
-        gmine::run_pass(g.memory, work, "expanding", plan->row_count, gmine::sibling_kernel{*plan});
+        gmine::run_pass(g.memory, work, "expanding", 0, plan->row_count, gmine::sibling_kernel{*plan});
     });
 }

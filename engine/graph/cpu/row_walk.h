@@ -4,8 +4,6 @@
 #include "engine/graph/edge_list.h"
 #include "engine/runtime/work.h"
 
-#define BUILD_STAGE "building the graph"
-
 /* The parts are equal ranges of the rows, the same in every walk. One thread gets all pieces of a part. */
 typedef void (*row_visitor)(void *job, unsigned part, const packed_edge *rows, uint64_t count);
 

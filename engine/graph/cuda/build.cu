@@ -44,7 +44,7 @@ struct builder {
     {
     }
 
-    void step(double fraction) const { throw_if_failed(work_progress(work, "building the graph", fraction)); }
+    void step(double fraction) const { throw_if_failed(work_progress(work, BUILD_STAGE, fraction)); }
 
     void upload_rows(packed_edge *target) const
     {
@@ -251,15 +251,17 @@ uint64_t build_bytes(uint64_t rows, uint64_t slots)
 } // namespace
 } // namespace gmine
 
+bool cuda_can_build_at_once(const gmine_graph *graph, const edge_list *edges)
+{
+    return gmine::build_bytes(graph->facts.rows, edges->slot_count) <=
+           graph->placement->cuda->memory.bytes_left();
+}
+
 gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges, work_unit work)
 {
-    return gmine::guarded(
-        gmine::started_device(graph->context, graph->placement->settings.device_index), [&] {
-            auto built = std::make_unique<cuda_graph>(*graph);
-            if (gmine::build_bytes(graph->facts.rows, edges->slot_count) <= built->memory.bytes_left()) {
-                gmine::graph_arrays arrays = gmine::builder(*graph, *built, *edges, work).run();
-                built->place(&arrays, work);
-                graph->placement->cuda = built.release();
-            }
-        });
+    return gmine::with_cuda_graph(graph, [&](cuda_graph &g) {
+        gmine::graph_arrays arrays = gmine::builder(*graph, g, *edges, work).run();
+        g.choose_mode();
+        g.place(&arrays, work);
+    });
 }

@@ -41,8 +41,9 @@ cuda_graph::cuda_graph(const gmine_graph &owner)
 {
 }
 
-void cuda_graph::choose_mode()
+bool cuda_graph::choose_mode()
 {
+    device.wait_for_preloading();
     const context_settings &settings = graph.placement->settings;
     uint64_t needed = vertex_array_bytes(facts) + edge_array_bytes(facts) + working_bytes(facts);
     bool fits = needed <= bytes_available_;
@@ -65,13 +66,14 @@ void cuda_graph::choose_mode()
     if (!fits && (mode == MEMORY_GPU || mode == MEMORY_UNIFIED)) {
         memory.refuse(needed - (bytes_available_ - memory.bytes_left()));
     }
+    memory.set_aside(bytes_available_ - for_edges);
+    return !fits && !settings.has_device_share && settings.mode != MEMORY_ZERO_COPY;
 }
 
 void cuda_graph::place(graph_arrays *built, work_unit work)
 {
     constexpr double most_for_scratch = 1.0 / 16;
-    device.wait_for_preloading();
-    choose_mode();
+    memory.set_aside(0);
     if (built && (memory.mode() != MEMORY_GPU ||
                   16 * built->scratch[0].size() > memory.largest_block(most_for_scratch))) {
         built->scratch = {};
@@ -107,12 +109,26 @@ void cuda_graph::place(graph_arrays *built, work_unit work)
     }
 }
 
-gmine_status cuda_upload_graph(const gmine_graph *graph, work_unit work)
+gmine_status cuda_attach_graph(const gmine_graph *graph)
 {
-    return guarded(started_device(graph->context, graph->placement->settings.device_index), [&] {
-        auto copy = std::make_unique<cuda_graph>(*graph);
-        copy->place(nullptr, work);
-        graph->placement->cuda = copy.release();
+    return guarded(started_device(graph->context, graph->placement->settings.device_index),
+                   [&] { graph->placement->cuda = std::make_unique<cuda_graph>(*graph).release(); });
+}
+
+gmine_status cuda_choose_mode(const gmine_graph *graph, bool *will_stream)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { *will_stream = g.choose_mode(); });
+}
+
+gmine_status cuda_upload_lists(const gmine_graph *graph, work_unit work)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        try {
+            g.place(nullptr, work);
+        } catch (...) {
+            g.arrays = {};
+            throw;
+        }
     });
 }
 
@@ -127,5 +143,7 @@ void cuda_free_graph(cuda_graph *graph)
 cuda_graph_state cuda_state_of(const gmine_graph *graph)
 {
     const cuda_graph &placed = *graph->placement->cuda;
-    return {placed.view, placed.memory.mode(), placed.memory.peak_bytes(), placed.memory.bytes_left()};
+    const device_memory &memory = placed.memory;
+    return {placed.view,         memory.mode(),           memory.device_share(), memory.may_spill(),
+            memory.peak_bytes(), memory.bytes_for_jobs(), memory.largest_pool()};
 }

@@ -25,8 +25,11 @@ struct graph_arrays {
 struct cuda_graph {
     explicit cuda_graph(const gmine_graph &owner);
 
-    // Settles the memory mode, and copies the arrays to where it wants them. `built` holds them if they were
-    // built on the device; otherwise they come from the host.
+    // Returns whether the lists are so large that they are best left on the host, and streamed.
+    bool choose_mode();
+
+    // Copies the arrays to where the mode wants them. `built` holds them if they were built on the device;
+    // otherwise they come from the host.
     void place(gmine::graph_arrays *built, work_unit work);
 
     const gmine_graph &graph;
@@ -37,8 +40,6 @@ struct cuda_graph {
     csr_view view{};
 
 private:
-    void choose_mode();
-
     uint64_t bytes_available_; // Before anything was allocated for this graph.
 };
 

@@ -1,6 +1,7 @@
 #include "engine/graph/cuda/hub_bitmap.cuh"
 
 #include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "engine/runtime/cuda/transfer.cuh"
 #include "prims/cuda/warp.cuh"
 
 namespace gmine
@@ -23,7 +24,9 @@ const preloaded_kernels preloaded(fill_rows);
 
 } // namespace
 
-device_hub_bitmap::device_hub_bitmap(cuda_graph &graph, hub_bitmap empty, bool numbers_edges) : view_(empty)
+device_hub_bitmap::device_hub_bitmap(cuda_graph &graph, const csr_view &lists, hub_bitmap empty,
+                                     bool numbers_edges)
+    : view_(empty)
 {
     uint64_t words = hub_bitmap_words(&view_);
     if (!words) {
@@ -33,29 +36,30 @@ device_hub_bitmap::device_hub_bitmap(cuda_graph &graph, hub_bitmap empty, bool n
     view_.bits = words_.data();
     if (numbers_edges) {
         view_.word_edges = words_.data() + words;
-        view_.first_edge = graph.arrays.out_offsets.read(view_.first_vertex);
+        download(graph.device, &view_.first_edge, lists.out_offsets + view_.first_vertex,
+                 sizeof view_.first_edge);
     }
     check(cudaMemsetAsync(view_.bits, 0, 4 * words, graph.device.stream), "clearing an array");
     fill_rows<<<divide_up(graph.facts.vertex_count - view_.first_vertex, warps_per_block),
-                warps_per_block * warp_size, 0, graph.device.stream>>>(graph.view, view_);
+                warps_per_block * warp_size, 0, graph.device.stream>>>(lists, view_);
     check_launch();
 }
 
 device_hub_bitmap device_hub_bitmap::square(cuda_graph &graph, uint32_t hub_count, bool directed)
 {
-    return {graph, hub_bitmap_of(graph.facts.vertex_count, hub_count, true, directed), false};
+    return {graph, graph.view, hub_bitmap_of(graph.facts.vertex_count, hub_count, true, directed), false};
 }
 
-device_hub_bitmap device_hub_bitmap::triangle(cuda_graph &graph, bool numbers_edges, double part)
+device_hub_bitmap device_hub_bitmap::triangle(cuda_graph &graph, const csr_view &lists, uint32_t most_hubs,
+                                              uint64_t edges, bool numbers_edges, double part)
 {
-    uint64_t most_words =
-        min_u64(graph.facts.edge_count, graph.memory.largest_block(part) / (numbers_edges ? 8 : 4));
+    uint64_t most_words = min_u64(edges, graph.memory.largest_block(part) / (numbers_edges ? 8 : 4));
     uint32_t vertices = graph.facts.vertex_count;
-    hub_bitmap hubs = hub_bitmap_of(vertices, min_u32(vertices, MAX_HUBS), false, false);
+    hub_bitmap hubs = hub_bitmap_of(vertices, min_u32(most_hubs, MAX_HUBS), false, false);
     while (hub_bitmap_words(&hubs) > most_words) {
         hubs = hub_bitmap_of(vertices, 32 * (hubs.row_words - 1), false, false);
     }
-    return {graph, hubs, numbers_edges};
+    return {graph, lists, hubs, numbers_edges};
 }
 
 } // namespace gmine

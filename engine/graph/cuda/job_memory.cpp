@@ -1,4 +1,5 @@
 #include "engine/graph/cuda/graph.cuh"
+#include "engine/runtime/cuda/staging_ring.cuh"
 #include "engine/runtime/cuda/transfer.cuh"
 #include "prims/cuda/device_algorithms.cuh"
 
@@ -38,4 +39,48 @@ gmine_status cuda_prefix_sums(const gmine_graph *graph, const uint32_t *values, 
                               uint64_t *sums)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) { exclusive_sums(g.memory, values, count, sums); });
+}
+
+gmine_status cuda_sort_pairs(const gmine_graph *graph, uint32_t *halves[2], uint64_t count, unsigned key_bits)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        if (sort_pairs(g.memory, {halves[0], halves[1]},
+                       {halves[0] + round_up(count, 4), halves[1] + round_up(count, 4)}, count, key_bits)) {
+            std::swap(halves[0], halves[1]);
+        }
+    });
+}
+
+gmine_status cuda_open_pool(const gmine_graph *graph, uint64_t bytes)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { g.memory.open_pool(bytes); });
+}
+
+void cuda_close_pool(const gmine_graph *graph)
+{
+    (void)with_cuda_graph(graph, [&](cuda_graph &g) { g.memory.close_pool(); });
+}
+
+gmine_status cuda_start_spilling(const gmine_graph *graph)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { g.memory.start_spilling(); });
+}
+
+gmine_status cuda_start_copy(const gmine_graph *graph, const block_copy *copy)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { staging_ring::of(g.device).enqueue(*copy); });
+}
+
+gmine_status cuda_finish_copies(const gmine_graph *graph, work_unit work)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { staging_ring::of(g.device).finish(work); });
+}
+
+void cuda_abandon_copies(const gmine_graph *graph)
+{
+    (void)with_cuda_graph(graph, [&](cuda_graph &g) {
+        if (g.device.staging) {
+            g.device.staging->abandon();
+        }
+    });
 }

@@ -117,8 +117,8 @@ gmine_status cpu_count_bicliques(const gmine_graph *graph, const biclique_plan *
                                  result_sink sink)
 {
     wedge_job job = {.graph = graph, .centres = plan->centres};
-    RETURN_IF_FAILED(run_tasks(work, biclique_stage(plan), graph->facts.vertex_count, ROOTS_PER_THREAD,
-                               root_worker, &job));
+    RETURN_IF_FAILED(run_tasks(work, biclique_stage(plan->centres), graph->facts.vertex_count,
+                               ROOTS_PER_THREAD, root_worker, &job));
     sink_take_totals(sink, &job.bicliques, 1);
     return GMINE_OK;
 }

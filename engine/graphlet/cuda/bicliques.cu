@@ -26,15 +26,15 @@ constexpr uint8_t split_class = hashed_classes + 1;
 // How much of a centre's list to read. A lower centre's endpoints are mostly below the root, and then a
 // search costs more than it saves; but few of a hub's may be.
 template <class Shape>
-__device__ uint32_t most_endpoints(const endpoint_lists &endpoints, uint32_t centre, uint32_t root)
+__device__ list_range most_endpoints(const endpoint_lists &endpoints, uint32_t centre, uint32_t root)
 {
-    return Shape::centres_are_lower || centre < root ? endpoints.count(centre)
-                                                     : endpoints.count_below(centre, root);
+    return Shape::centres_are_lower || centre < root ? endpoints_of(&endpoints, centre)
+                                                     : endpoints_below(&endpoints, centre, root);
 }
 
 template <class Shape>
 struct wedge_classifier {
-    biclique_plan plan;
+    biclique_size plan;
     csr_view graph;
     endpoint_lists endpoints;
     uint32_t capacities[hashed_classes];
@@ -71,7 +71,7 @@ struct wedge_classifier {
         uint64_t sum = 0;
 #pragma unroll 4
         for (uint32_t i = 0; i < count; i++) {
-            sum += most_endpoints<Shape>(endpoints, list[i * stride], root);
+            sum += most_endpoints<Shape>(endpoints, list[i * stride], root).length;
         }
         return sum;
     }
@@ -81,7 +81,7 @@ template <class Shape, unsigned THREADS>
 __global__ void __launch_bounds__(thread_group<THREADS>::block_threads,
                                   resident_threads / thread_group<THREADS>::block_threads)
     count_hashed_wedges(task_queue queue, const uint32_t *roots, csr_view graph, endpoint_lists endpoints,
-                        uint32_t table_bytes, biclique_plan plan, count_total *total)
+                        uint32_t table_bytes, biclique_size plan, count_total *total)
 {
     using group = thread_group<THREADS>;
     __shared__ chunk_walk<THREADS> walks[group::per_block];
@@ -94,14 +94,11 @@ __global__ void __launch_bounds__(thread_group<THREADS>::block_threads,
         hashed_counters counters(memory, table_bytes, Shape::most_wedges(graph, root));
         group::clear(memory, counters.bytes());
         for (uint64_t first = 0; first < centre_count; first += THREADS) {
-            const uint32_t *list = endpoints.items;
-            uint32_t length = 0;
+            list_range own{endpoints.items, 0};
             if (first + group::thread() < centre_count) {
-                uint32_t centre = centres[first + group::thread()];
-                list = endpoints.of(centre);
-                length = most_endpoints<Shape>(endpoints, centre, root);
+                own = most_endpoints<Shape>(endpoints, centres[first + group::thread()], root);
             }
-            walks[group::index_in_block()].run(list, length, [&](const item_chunk &chunk) {
+            walks[group::index_in_block()].run(own.list, own.length, [&](const item_chunk &chunk) {
                 counters.add(chunk, root, [&](uint32_t earlier) { shapes.add(earlier); });
             });
         }
@@ -114,7 +111,7 @@ __global__ void __launch_bounds__(thread_group<THREADS>::block_threads,
 template <class Shape, bool SPLIT>
 __global__ void __launch_bounds__(tiled_threads, 1)
     count_tiled_wedges(task_queue queue, root_list list, const __grid_constant__ csr_view graph,
-                       const __grid_constant__ tiles_view tiles, uint32_t table_bytes, biclique_plan plan,
+                       const __grid_constant__ tiles_view tiles, uint32_t table_bytes, biclique_size plan,
                        count_total *total)
 {
     __shared__ tiled_storage storage;
@@ -144,8 +141,8 @@ launch_shape table_shape(const cuda_graph &graph, Kernel kernel, uint32_t larges
 }
 
 template <class Shape>
-void count_in_range(cuda_graph &graph, const biclique_plan &plan, const endpoint_lists &endpoints,
-                    work_unit work, count_total *total)
+void count_in_range(cuda_graph &graph, biclique_size plan, const vertex_range &roots,
+                    const endpoint_lists &endpoints, work_unit work, count_total *total)
 {
     const std::array hashing{count_hashed_wedges<Shape, 32>, count_hashed_wedges<Shape, 128>,
                              count_hashed_wedges<Shape, 384>, count_hashed_wedges<Shape, 768>};
@@ -156,7 +153,7 @@ void count_in_range(cuda_graph &graph, const biclique_plan &plan, const endpoint
     vertex_tiles tiles(graph, endpoints, tile_bytes);
 
     wedge_classifier<Shape> classifier{plan,
-                                       graph.view,
+                                       roots.lists,
                                        endpoints,
                                        {},
                                        uint64_t{tiles.view().count} * hashed_counters::capacity(tile_bytes) /
@@ -164,20 +161,21 @@ void count_in_range(cuda_graph &graph, const biclique_plan &plan, const endpoint
     for (unsigned index = 0; index < hashed_classes; index++) {
         classifier.capacities[index] = hashed_counters::capacity(shapes[index].shared_bytes_per_group);
     }
-    size_classes classes(graph.memory, graph.facts.vertex_count, work.roots, classifier);
+    size_classes classes(graph.memory, range_size(&roots, BY_VERTEX), work.roots, classifier,
+                         roots.first[BY_VERTEX]);
     root_list split = classes[split_class];
     root_list ranged = classes[ranged_class];
-    if (split.count || ranged.count) {
+    if (!work.range && (split.count || ranged.count)) {
         tiles.tabulate_cuts(graph);
     }
 
-    concurrent_kernels kernels(graph.memory, biclique_stage(&plan));
+    concurrent_kernels kernels(graph.memory, biclique_stage(plan.centres));
     kernels.launch(count_tiled_wedges<Shape, true>, tiled, uint64_t{split.count} * tiles.view().count, split,
-                   graph.view, tiles.view(), tile_bytes, plan, total);
-    kernels.launch(count_tiled_wedges<Shape, false>, tiled, ranged.count, ranged, graph.view, tiles.view(),
+                   roots.lists, tiles.view(), tile_bytes, plan, total);
+    kernels.launch(count_tiled_wedges<Shape, false>, tiled, ranged.count, ranged, roots.lists, tiles.view(),
                    tile_bytes, plan, total);
     for (unsigned index = hashed_classes; index--;) {
-        kernels.launch(hashing[index], shapes[index], classes[index].count, classes[index].roots, graph.view,
+        kernels.launch(hashing[index], shapes[index], classes[index].count, classes[index].roots, roots.lists,
                        endpoints, shapes[index].shared_bytes_per_group, plan, total);
     }
     kernels.wait(work);
@@ -195,9 +193,8 @@ gmine_status cuda_count_bicliques(const gmine_graph *graph, const biclique_plan 
         auto larger =
             plan->centres == 3 ? count_in_range<larger_biclique<3>> : count_in_range<larger_biclique<0>>;
         auto count = plan->centres == 2 ? count_in_range<four_cycle> : larger;
-        for_each_endpoint_range(g, work, [&](const endpoint_lists &endpoints, work_unit step) {
-            count(g, *plan, endpoints, step, total.data());
-        });
+        count(g, {plan->centres}, work.range ? *plan->roots : whole_range(&g.view),
+              work.range ? *plan->endpoints : all_endpoints(&g.view), work, total.data());
         total.give_to(sink);
     });
 }

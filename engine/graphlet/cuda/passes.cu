@@ -53,7 +53,7 @@ gmine_status cuda_run_pass(const gmine_graph *graph, graphlet_pass pass, work_un
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         with_constant<PASS_COUNT>(pass, [&](auto number) {
-            run_pass(g.memory, work, pass_stage(pass), pass_task_count(pass, &columns->graph),
+            run_pass(g.memory, work, pass_stage(pass), 0, pass_task_count(pass, &columns->graph),
                      column_pass<number>{*columns});
         });
     });

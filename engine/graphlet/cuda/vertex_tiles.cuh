@@ -4,7 +4,8 @@
 // degree needs. Vertices of degree 1 close no cycle and are in no tile.
 #pragma once
 
-#include "engine/graphlet/cuda/endpoint_lists.cuh"
+#include "engine/graph/cuda/graph.cuh"
+#include "engine/graph/stream/endpoint_lists.h"
 
 namespace gmine
 {
@@ -13,11 +14,6 @@ struct vertex_tile {
     uint32_t first_vertex;
     uint32_t counter_bits;
     float endpoints_before; // The degrees of all earlier tiles, summed: endpoints fall roughly in proportion.
-};
-
-struct list_range {
-    const uint32_t *list;
-    uint32_t length;
 };
 
 // One tile's part of one list.
@@ -39,10 +35,10 @@ struct tiles_view {
     __device__ list_range endpoints_in(uint32_t centre, uint32_t first, uint32_t end) const
     {
         if (centre < first_cut_vertex) {
-            uint32_t skipped = endpoints.count_below(centre, tiles[first].first_vertex);
-            const uint32_t *list = endpoints.of(centre) + skipped;
-            return {list,
-                    lower_bound_in_list(list, endpoints.count(centre) - skipped, tiles[end].first_vertex)};
+            list_range all = endpoints_of(&endpoints, centre);
+            uint32_t skipped = lower_bound_in_list(all.list, all.length, tiles[first].first_vertex);
+            return {all.list + skipped,
+                    lower_bound_in_list(all.list + skipped, all.length - skipped, tiles[end].first_vertex)};
         }
         const list_cut *column = cuts + (centre - first_cut_vertex);
         list_cut cut = column[uint64_t{first} * cut_lists];

@@ -9,12 +9,16 @@
 namespace gmine
 {
 
+struct biclique_size {
+    unsigned centres;
+};
+
 // A cycle is found from its highest vertex, so its centres are below the root too.
 struct four_cycle {
     static constexpr bool centres_are_lower = true;
     partial_count count;
 
-    __device__ explicit four_cycle(biclique_plan /*plan*/) {}
+    __device__ explicit four_cycle(biclique_size /*plan*/) {}
 
     __device__ static uint32_t centres_of(const csr_view &graph, uint32_t root)
     {
@@ -39,7 +43,7 @@ struct larger_biclique {
     unsigned centres;
     count128 count = 0;
 
-    __device__ explicit larger_biclique(biclique_plan plan) : centres(plan.centres) {}
+    __device__ explicit larger_biclique(biclique_size plan) : centres(plan.centres) {}
 
     __device__ static uint32_t centres_of(const csr_view &graph, uint32_t root)
     {

@@ -13,9 +13,6 @@
 
 enum { ROOF_WEIGHT, DIAMOND_WEIGHT, PAIR_WEIGHTS };
 
-/* Totals count mappings: a copy once for each automorphism. */
-enum { K23_AUTOMORPHISMS = 12, K23_PLUS_EDGE_AUTOMORPHISMS = 4 };
-
 HOST_DEVICE uint64_t common_count_at(const graphlet_columns *columns, uint32_t root)
 {
     const uint64_t *offsets = columns->graph.offsets;

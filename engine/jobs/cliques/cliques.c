@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/clique/streamed/streamed_cliques.h"
 #include "engine/jobs/cliques/race.h"
 #include "engine/jobs/expansion.h"
 #include "engine/runtime/cluster/communicator.h"
@@ -59,6 +60,7 @@ static gmine_status expand(const clique_job *c)
 static gmine_status list(void *state, work_unit work)
 {
     clique_job *c = state;
+    RETURN_IF_FAILED(c->min_size <= c->max_size ? set_matrix_form(c->job->graph, work, false) : GMINE_OK);
     for (; c->min_size <= c->max_size; c->min_size++) {
         count128 cliques = 0;
         RETURN_IF_FAILED(count_cliques_by_listing(c->job->graph, &(clique_plan){.size = c->min_size}, work,
@@ -78,6 +80,7 @@ static gmine_status pivot(void *state, work_unit work)
                           .pivot_limit = graph->facts.max_out_degree + 1};
     count128 *cells = NULL;
     gmine_status status = GMINE_OK;
+    RETURN_IF_FAILED(set_matrix_form(graph, work, true));
     do {
         layout.depth *= 2;
         host_free(cells);
@@ -108,8 +111,12 @@ static gmine_status take_size(clique_job *c, unsigned size, count128 cliques)
 static gmine_status count_small_sizes(clique_job *c, double *subcliques)
 {
     count128 found[SMALL_CLIQUE_COUNTS];
-    RETURN_IF_FAILED(count_small_cliques(c->job->graph, &(clique_plan){.size = min_u32(c->max_size, 4)},
-                                         c->job->work, count_sink(found)));
+    const gmine_graph *graph = c->job->graph;
+    work_unit work = c->job->work;
+    RETURN_IF_FAILED(work.range  ? count_in_matrices(graph, work, found)
+                     : work.room ? stream_triangles(graph, work, found)
+                                 : count_small_cliques(graph, &(clique_plan){.size = min_u32(c->max_size, 4)},
+                                                       work, count_sink(found)));
     *subcliques = expected_subcliques(found, c->max_size);
     RETURN_IF_FAILED(take_size(c, 3, found[FOUND_TRIANGLES]));
     return take_size(c, 4, found[FOUND_4_CLIQUES]);
@@ -117,10 +124,6 @@ static gmine_status count_small_sizes(clique_job *c, double *subcliques)
 
 static gmine_status count_own_roots(clique_job *c, clique_method *method)
 {
-    const graph_facts *facts = &c->job->graph->facts;
-    bool is_first = !c->job->work.roots.index;
-    RETURN_IF_FAILED(take_size(c, 1, is_first ? facts->vertex_count : 0));
-    RETURN_IF_FAILED(take_size(c, 2, is_first ? facts->edge_count : 0));
     if (!is_done(c) && *method == CLIQUES_BY_PIVOTING) {
         return pivot(c, c->job->work);
     }
@@ -136,6 +139,38 @@ static gmine_status count_own_roots(clique_job *c, clique_method *method)
                         method);
 }
 
+typedef struct {
+    const clique_job *whole;
+    clique_method asked, *used;
+} streamed_job;
+
+/* Each range runs its own race, so the graph is streamed only once. */
+static gmine_status count_in_range(void *state, work_unit work)
+{
+    const streamed_job *streamed = state;
+    running_job job = *streamed->whole->job;
+    clique_job c = *streamed->whole;
+    job.work = work;
+    c.job = &job;
+    *streamed->used = streamed->asked;
+    return count_own_roots(&c, streamed->used);
+}
+
+static gmine_status count_on_this_rank(clique_job *c, clique_method *method)
+{
+    running_job *job = c->job;
+    bool is_first = !job->work.roots.index;
+    RETURN_IF_FAILED(take_size(c, 1, is_first ? job->graph->facts.vertex_count : 0));
+    RETURN_IF_FAILED(take_size(c, 2, is_first ? job->graph->facts.edge_count : 0));
+    RETURN_IF_FAILED(is_done(c) ? GMINE_OK : choose_streaming(job->graph, (needs_in_place){0}, &job->work));
+    if (is_done(c) || !job->work.room || (c->max_size == 3 && *method != CLIQUES_BY_PIVOTING)) {
+        return count_own_roots(c, method);
+    }
+    streamed_job streamed = {c, *method, method};
+    *method = CLIQUES_BY_LISTING; /* For a rank that gets no range. */
+    return stream_matrices(job->graph, job->work, (range_contents){0}, count_in_range, &streamed);
+}
+
 gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_size, clique_method *method,
                            big_counts *counts)
 {
@@ -147,7 +182,8 @@ gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_siz
     if (*method == CLIQUES_BY_EXPANSION) {
         return expand(&c);
     }
-    RETURN_IF_FAILED(count_own_roots(&c, method));
+    RETURN_IF_FAILED(count_on_this_rank(&c, method));
+    job->work.room = 0;
     /* No total outgrows its limbs, so all sizes can be summed as one number. */
     return allreduce_limbs(job->work, counts->limbs, counts->size_limit * counts->limbs_each);
 }

@@ -90,3 +90,27 @@ gmine_status sort_counts_by_key(gmine_context *context, keyed_count **items, uin
     *items = (keyed_count *)words;
     return status;
 }
+
+void sort_pairs_in_halves(uint32_t *halves[2], uint64_t count, unsigned key_bits)
+{
+    enum { PAIR_DIGIT_BITS = 9, PAIR_DIGITS = 1 << PAIR_DIGIT_BITS };
+    uint64_t values = round_up(count, 4);
+    for (unsigned shift = 0; shift < key_bits; shift += PAIR_DIGIT_BITS) {
+        uint32_t *from = halves[0];
+        uint32_t *to = halves[1];
+        uint64_t places[PAIR_DIGITS + 1] = {0};
+        for (uint64_t i = 0; i < count; i++) {
+            places[(from[i] >> shift) % PAIR_DIGITS + 1]++;
+        }
+        for (unsigned digit = 0; digit < PAIR_DIGITS; digit++) {
+            places[digit + 1] += places[digit];
+        }
+        for (uint64_t i = 0; i < count; i++) {
+            uint64_t place = places[(from[i] >> shift) % PAIR_DIGITS]++;
+            to[place] = from[i];
+            to[values + place] = from[values + i];
+        }
+        halves[0] = to;
+        halves[1] = from;
+    }
+}

@@ -16,3 +16,6 @@ typedef struct {
 } keyed_count;
 
 gmine_status sort_counts_by_key(gmine_context *context, keyed_count **items, uint64_t count);
+
+/* As job_sort_pairs(): on one thread, but in no memory beyond the two halves. */
+void sort_pairs_in_halves(uint32_t *halves[2], uint64_t count, unsigned key_bits);

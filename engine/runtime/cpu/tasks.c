@@ -13,7 +13,7 @@ struct task_queue {
     _Alignas(64) uint64_t claimed; /* Atomic, as are the last two. */
     work_unit work;
     const char *stage;
-    uint64_t count;
+    uint64_t first, count;
     uint64_t threads;
     gmine_status status;
     int finished_threads;
@@ -55,8 +55,8 @@ bool claim_more_tasks(task_claim *claim)
     if (claimed >= queue->count) {
         return false;
     }
-    claim->next = queue->count - claimed;
-    claim->end = claim->next - min_u64(size, claim->next);
+    claim->next = queue->first + queue->count - claimed;
+    claim->end = claim->next - min_u64(size, queue->count - claimed);
     return true;
 }
 
@@ -77,10 +77,17 @@ static void wait_for_threads(task_claim *claim)
 gmine_status run_tasks(work_unit work, const char *stage, uint64_t task_count, uint64_t tasks_per_thread,
                        task_worker worker, void *job)
 {
+    return run_tasks_between(work, stage, 0, task_count, tasks_per_thread, worker, job);
+}
+
+gmine_status run_tasks_between(work_unit work, const char *stage, uint64_t first, uint64_t end,
+                               uint64_t tasks_per_thread, task_worker worker, void *job)
+{
+    uint64_t task_count = end - first;
     if (!task_count) {
         return GMINE_OK;
     }
-    task_queue queue = {.work = work, .stage = stage, .count = task_count};
+    task_queue queue = {.work = work, .stage = stage, .first = first, .count = task_count};
     queue.threads = min_u64(context_threads(work.context), divide_up(task_count, tasks_per_thread));
 #pragma omp parallel num_threads((int)queue.threads)
     {

@@ -22,6 +22,10 @@ typedef gmine_status (*task_worker)(task_claim *claim, void *job);
 gmine_status run_tasks(work_unit work, const char *stage, uint64_t task_count, uint64_t tasks_per_thread,
                        task_worker worker, void *job);
 
+/* The same for the tasks from `first` up to `end`. */
+gmine_status run_tasks_between(work_unit work, const char *stage, uint64_t first, uint64_t end,
+                               uint64_t tasks_per_thread, task_worker worker, void *job);
+
 bool claim_more_tasks(task_claim *claim);
 
 static inline bool next_task(task_claim *claim, uint64_t *task)

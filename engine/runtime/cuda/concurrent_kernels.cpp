@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "engine/runtime/cuda/staging_ring.cuh"
 #include "prims/timer.h"
 
 namespace gmine
@@ -109,7 +110,8 @@ void concurrent_kernels::wait(work_unit work)
     while (!finished()) {
         bool is_long = seconds_now() - start > spinning_seconds;
         throw_if_failed(work_progress(work, stage_, is_long ? fraction_claimed() : 0));
-        if (is_long) {
+        bool has_copied = device_.staging && device_.staging->advance();
+        if (is_long && !has_copied) {
             std::this_thread::sleep_for(nap);
         }
     }

@@ -63,7 +63,8 @@ public:
         }
     }
 
-    // Reports progress until all have finished. More can then be launched.
+    // Reports progress, and makes the copies that are waiting, until all have finished. More can then be
+    // launched.
     void wait(work_unit work);
 
 private:

@@ -5,7 +5,7 @@
 #include <future>
 
 #include "engine/runtime/cuda/kernel_preloading.cuh"
-#include "engine/runtime/cuda/transfer.cuh"
+#include "engine/runtime/cuda/staging_ring.cuh"
 
 namespace gmine
 {

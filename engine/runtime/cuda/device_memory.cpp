@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cmath>
+#include <utility>
 
 #include "engine/runtime/cuda/split_mapping.cuh"
 #include "engine/runtime/host_memory.h"
@@ -19,6 +20,13 @@ constexpr uint64_t page_bytes = 2 << 20;
 uint64_t padded(uint64_t bytes)
 {
     return round_up(max_u64(bytes, 1), block_alignment);
+}
+
+// The largest that is charged no more than this.
+uint64_t block_within(uint64_t bytes)
+{
+    return bytes >= page_bytes ? bytes / page_bytes * page_bytes
+                               : min_u64(bytes / block_alignment * block_alignment, page_bytes / 2);
 }
 
 // Some is left for kernels' code and stacks, and for other programs.
@@ -66,11 +74,46 @@ uint64_t device_memory::bytes_left() const
     return budget_ - min_u64(budget_, device_.bytes_in_use);
 }
 
+uint64_t device_memory::bytes_for_jobs() const
+{
+    return pool_ ? max_u64(arena_.largest_gap(), bytes_left())
+                 : bytes_left() - min_u64(bytes_left(), set_aside_);
+}
+
 uint64_t device_memory::largest_block(double part) const
 {
-    auto bytes = static_cast<uint64_t>(part * static_cast<double>(bytes_left()));
-    return bytes >= page_bytes ? bytes / page_bytes * page_bytes
-                               : min_u64(bytes / block_alignment * block_alignment, page_bytes / 2);
+    return block_within(static_cast<uint64_t>(part * static_cast<double>(bytes_for_jobs())));
+}
+
+uint64_t device_memory::largest_pool() const
+{
+    return block_within(bytes_left());
+}
+
+void device_memory::open_pool(uint64_t bytes)
+{
+    bytes = min_u64(charge_for(bytes), largest_pool());
+    arena_.reserve();
+    pool_ = take_block(plan_block(bytes, residence::device), bytes);
+    arena_.add(pool_, bytes);
+}
+
+void device_memory::close_pool() noexcept
+{
+    if (pool_) {
+        arena_.remove_last();
+        release(std::exchange(pool_, nullptr));
+    }
+}
+
+void device_memory::start_spilling()
+{
+    set_mode(spilling_mode(), 1, false);
+    if (tells_of_spilling_) {
+        context_tell(device_.context, GMINE_NOTE,
+                     "using memory mode %s: this job's arrays exceed the device budget",
+                     memory_mode_names[mode_]);
+    }
 }
 
 void device_memory::refuse(uint64_t bytes_needed) const
@@ -86,8 +129,8 @@ void device_memory::refuse(uint64_t bytes_needed) const
 
 device_memory::block device_memory::plan_block(uint64_t bytes, residence where) const
 {
-    bool follows_mode =
-        where == residence::large || (where == residence::prefer_device && bytes > largest_block(0.25));
+    bool follows_mode = where == residence::large ||
+                        (where == residence::prefer_device && bytes > block_within(bytes_left() / 4));
     block planned{nullptr, nullptr, follows_mode ? mode_ : MEMORY_GPU, 0, 0};
     if (planned.kind == MEMORY_ZERO_COPY) {
         planned.host_bytes = padded(bytes);
@@ -146,15 +189,14 @@ void *device_memory::allocate(uint64_t bytes, residence where)
     if (void *piece = arena_.take(padded(bytes))) {
         return piece;
     }
-    if (may_spill_ && mode_ == MEMORY_GPU && where != residence::device && bytes > largest_block(0.75)) {
-        set_mode(spilling_mode(), 1, false);
-        if (tells_of_spilling_) {
-            context_tell(device_.context, GMINE_NOTE,
-                         "using memory mode %s: this job's arrays exceed the device budget",
-                         memory_mode_names[mode_]);
-        }
+    if (may_spill() && where != residence::device && bytes > largest_block(0.75)) {
+        start_spilling();
     }
-    block planned = plan_block(bytes, where);
+    return take_block(plan_block(bytes, where), bytes);
+}
+
+void *device_memory::take_block(block planned, uint64_t bytes)
+{
     if (planned.device_bytes > bytes_left()) {
         refuse(planned.device_bytes);
     }

@@ -26,9 +26,19 @@ public:
         tells_of_spilling_ = tells_user;
     }
     memory_mode spilling_mode() const;
+    bool may_spill() const { return may_spill_ && mode_ == MEMORY_GPU; }
+    void start_spilling();
 
     // Later blocks on the device come from this one while they fit. It must outlive them.
     void add_to_arena(void *start, uint64_t bytes) { arena_.add(start, bytes); }
+
+    // Takes up to so many bytes as an arena, for work that allocates again and again.
+    void open_pool(uint64_t bytes);
+    uint64_t largest_pool() const;
+    void close_pool() noexcept;
+
+    // Keeps jobs from planning with bytes that are not yet taken, except within a pool.
+    void set_aside(uint64_t bytes) { set_aside_ = bytes; }
 
     void *allocate(uint64_t bytes, residence where) override;
     void release(void *address) noexcept override;
@@ -41,7 +51,8 @@ public:
     uint64_t peak_bytes() const { return peak_; }
     uint64_t bytes_left() const;
 
-    // The largest block that takes no more than this part of what is left.
+    // What jobs may plan with, and the largest block that takes no more than a part of that.
+    uint64_t bytes_for_jobs() const;
     uint64_t largest_block(double part) const;
 
     // What a block of this size really takes from the card.
@@ -58,12 +69,15 @@ private:
     };
 
     block plan_block(uint64_t bytes, residence where) const;
+    void *take_block(block planned, uint64_t bytes);
     void *take_from_cuda(const block &planned);
     void *take_managed(uint64_t bytes);
 
     cuda_device &device_;
     uint64_t budget_;
     uint64_t peak_ = 0;
+    uint64_t set_aside_ = 0;
+    void *pool_ = nullptr;
     memory_mode mode_ = MEMORY_GPU;
     double device_share_ = 1;
     bool share_is_binding_ = false;

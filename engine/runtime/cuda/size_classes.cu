@@ -12,7 +12,7 @@ constexpr unsigned gathering_threads = warp_size * warp_size;
 
 // Each block reserves one range of every class, which keeps the global atomics few, and fills it in order.
 // The last block takes the ends of the classes: its roots cost the most, and must be claimed first.
-__global__ void gather_roots(uint32_t count, const uint8_t *classes, class_counters *counters,
+__global__ void gather_roots(uint32_t first, uint32_t count, const uint8_t *classes, class_counters *counters,
                              uint32_t *roots)
 {
     __shared__ uint32_t places[most_size_classes + 1][warp_size]; // By class and warp.
@@ -40,7 +40,7 @@ __global__ void gather_roots(uint32_t count, const uint8_t *classes, class_count
     }
     __syncthreads();
     if (mine != no_class) {
-        roots[places[mine][warp_id()] + __popc(peers & lanes_below())] = static_cast<uint32_t>(root);
+        roots[places[mine][warp_id()] + __popc(peers & lanes_below())] = first + static_cast<uint32_t>(root);
     }
 }
 
@@ -48,11 +48,12 @@ const preloaded_kernels preloaded(gather_roots);
 
 } // namespace
 
-void size_classes::gather(device_memory &memory, uint32_t count,
+void size_classes::gather(device_memory &memory, uint32_t first, uint32_t count,
                           const device_scalar<class_counters> &counters)
 {
     gather_roots<<<divide_up(count, gathering_threads), gathering_threads, 0, memory.stream()>>>(
-        count, reinterpret_cast<const uint8_t *>(words_.data() + count), counters.data(), words_.data());
+        first, count, reinterpret_cast<const uint8_t *>(words_.data() + count), counters.data(),
+        words_.data());
     check_launch();
     class_counters found = counters.read();
     for (unsigned i = 0; i < most_size_classes; i++) {

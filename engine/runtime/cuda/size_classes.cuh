@@ -40,8 +40,7 @@ struct class_counters {
 class size_classes
 {
 public:
-    // Sorts the roots from 0 to count - 1 by classify(root), which gives a root_size. The partition knows
-    // each by `first` plus its number.
+    // Sorts `count` roots, from `first` on, by classify(root), which gives a root_size. Roots keep 32 bits.
     template <class Classify>
     size_classes(device_memory &memory, uint32_t count, partition roots, Classify classify,
                  uint64_t first = 0);
@@ -54,7 +53,8 @@ public:
     uint64_t most_scratch_bytes() const { return most_scratch_bytes_; }
 
 private:
-    void gather(device_memory &memory, uint32_t count, const device_scalar<class_counters> &counters);
+    void gather(device_memory &memory, uint32_t first, uint32_t count,
+                const device_scalar<class_counters> &counters);
 
     buffer<uint32_t> words_; // The roots, class by class, and then a byte for each with its class.
     std::array<uint32_t, most_size_classes + 1> starts_{};
@@ -77,7 +77,7 @@ __global__ void classify_roots(uint32_t count, partition roots, uint32_t first,
     uint64_t index = uint64_t{gridDim.x - 1 - blockIdx.x} * blockDim.x + threadIdx.x;
     if (index < count) {
         auto root = static_cast<uint32_t>(index);
-        root_size found = partition_has(roots, first + root) ? classify(root) : root_size{no_class};
+        root_size found = partition_has(roots, first + root) ? classify(first + root) : root_size{no_class};
         classes[root] = found.size_class;
         atomicAdd(&block_sizes[found.size_class], 1);
         if (found.scratch_bytes) {
@@ -103,7 +103,7 @@ size_classes::size_classes(device_memory &memory, uint32_t count, partition root
         count, roots, static_cast<uint32_t>(first), classify,
         reinterpret_cast<uint8_t *>(words_.data() + count), counters.data());
     check_launch();
-    gather(memory, count, counters);
+    gather(memory, static_cast<uint32_t>(first), count, counters);
 }
 
 } // namespace gmine

@@ -31,6 +31,8 @@ done:
     return status;
 }
 
+enum { LIGHT_ITEMS_PER_THREAD = 4096 };
+
 typedef void (*item_taker)(const void *job, uint64_t first, uint64_t end);
 
 /* Takes every item, whatever the work's partition. */

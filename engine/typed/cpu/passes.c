@@ -34,6 +34,6 @@ gmine_status cpu_run_typed_pass(const gmine_graph *graph, const typed_plan *plan
 {
     (void)sink;
     uint64_t tasks_per_thread = plan->packing.size < 5 ? 512 : 16;
-    return run_tasks(work, typed_stage(plan), typed_task_count(plan), tasks_per_thread, pass_worker,
-                     &(typed_job){graph->context, plan});
+    return run_tasks_between(work, typed_stage(plan), plan->first_task, plan->end_task, tasks_per_thread,
+                             pass_worker, &(typed_job){graph->context, plan});
 }

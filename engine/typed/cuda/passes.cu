@@ -34,7 +34,8 @@ gmine_status cuda_run_typed_pass(const gmine_graph *graph, const typed_plan *pla
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         with_constant<TYPED_PASS_COUNT>(plan->pass, [&](auto number) {
-            run_pass(g.memory, work, typed_stage(plan), typed_task_count(plan), typed_kernel<number>{*plan});
+            run_pass(g.memory, work, typed_stage(plan), plan->first_task, plan->end_task,
+                     typed_kernel<number>{*plan});
         });
     });
 }

@@ -10,8 +10,19 @@
 /* The matrices, and for each out-neighbour its type and those in its word that have the same. */
 HOST_DEVICE uint64_t typed_matrix_bytes(const typed_plan *plan, uint64_t out_neighbours)
 {
-    uint64_t words = plan->packing.size > 3 ? plan->packing.link_bits * divide_up(out_neighbours, 64) + 1 : 0;
+    uint64_t row_words = plan->matrices.words ? 0 : divide_up(out_neighbours, 64);
+    uint64_t words = plan->packing.size > 3 ? plan->packing.link_bits * row_words + 1 : 0;
     return round_up(out_neighbours * (8 * words + sizeof(vertex_type)), 16);
+}
+
+HOST_DEVICE bool has_probed_corner(const typed_plan *plan, uint32_t root, uint32_t count)
+{
+    if (plan->probed_count == plan->graph.vertex_count || (plan->matrices.words && !plan->fills_matrices)) {
+        return true;
+    }
+    const uint32_t *list = plan->graph.neighbours + first_out_arc(&plan->graph, root);
+    uint32_t place = lower_bound_in_list(list, count - 1, plan->first_probed);
+    return place + 1 < count && is_probed(plan, list[place]);
 }
 
 HOST_DEVICE task_size measure_cliques(const typed_plan *plan, uint32_t root)
@@ -20,7 +31,7 @@ HOST_DEVICE task_size measure_cliques(const typed_plan *plan, uint32_t root)
     uint64_t steps_per_pair = plan->packing.size == 5 ? 8 + count : 4 * (plan->packing.size - 2);
     task_size size = size_task(root + 1, plan->graph.vertex_count, count, 0, count * count * steps_per_pair);
     size.bytes += typed_matrix_bytes(plan, count);
-    return count < 2 ? no_task() : size;
+    return count < 2 || !has_probed_corner(plan, root, (uint32_t)count) ? no_task() : size;
 }
 
 /* A word of an out-neighbour's row, in each matrix. */
@@ -31,16 +42,22 @@ GROUP_FUNCTION uint64_t *row_words_at(const pass_task *task, uint32_t out_neighb
 
 GROUP_FUNCTION item_list open_out_neighbour(const pass_task *task, uint64_t out_neighbour)
 {
-    const csr_view *graph = task->graph;
-    uint32_t vertex = graph->neighbours[task->first_arc + out_neighbour];
-    return list_of(graph->neighbours + first_out_arc(graph, vertex), out_degree_of(graph, vertex),
-                   out_neighbour);
+    const csr_view *probed = &task->plan->probed;
+    uint32_t vertex = task->graph->neighbours[task->first_arc + out_neighbour];
+    return is_probed(task->plan, vertex) ? list_of(probed->neighbours + first_out_arc(probed, vertex),
+                                                   out_degree_of(probed, vertex), out_neighbour)
+                                         : list_of(NULL, 0, 0);
+}
+
+GROUP_FUNCTION unsigned link_to_high(const pass_task *task, list_item high)
+{
+    return link_on_probed_arc(task->plan, (uint64_t)(high.address - task->plan->probed.neighbours));
 }
 
 GROUP_FUNCTION void join_out_neighbours(pass_task *task, list_item high)
 {
     uint32_t number = table_count(&task->table, high.value);
-    unsigned link = number ? link_on_arc(task->plan, (uint64_t)(high.address - task->graph->neighbours)) : 0;
+    unsigned link = number ? link_to_high(task, high) : 0;
     for (; link; link &= link - 1) {
         scratch_set_bit(row_words_at(task, (uint32_t)high.tag, (number - 1) / 64) + lowest_one(link),
                         (number - 1) % 64);
@@ -134,15 +151,10 @@ GROUP_FUNCTION void count_5_cliques_on(const pass_task *task, packed_pattern pat
     }
 }
 
-GROUP_FUNCTION void count_on_triangle(pass_task *task, list_item high)
+GROUP_FUNCTION void count_on_triangle(const pass_task *task, uint32_t middle, uint32_t high, unsigned across)
 {
-    uint32_t number = table_count(&task->table, high.value);
-    if (!number) {
-        return;
-    }
     pattern_packing packing = task->plan->packing;
-    uint32_t chosen[] = {(uint32_t)high.tag, number - 1, 0};
-    unsigned across = link_on_arc(task->plan, (uint64_t)(high.address - task->graph->neighbours));
+    uint32_t chosen[] = {middle, high, 0};
     packed_pattern pattern = pack_vertex(packing, 0, label_of(task->plan, task->root)) |
                              pack_vertex(packing, 1, task->types[chosen[0]]) |
                              pack_vertex(packing, 2, task->types[chosen[1]]) |
@@ -156,7 +168,30 @@ GROUP_FUNCTION void count_on_triangle(pass_task *task, list_item high)
     }
 }
 
-GROUP_FUNCTION void fill_matrices(pass_task *task, uint32_t count)
+GROUP_FUNCTION void count_on_probe(pass_task *task, list_item high)
+{
+    uint32_t number = table_count(&task->table, high.value);
+    if (number) {
+        count_on_triangle(task, (uint32_t)high.tag, number - 1, link_to_high(task, high));
+    }
+}
+
+/* Of streamed roots, whose out-neighbours' lists have passed. */
+GROUP_FUNCTION void count_in_stored_matrices(const pass_task *task, uint32_t count)
+{
+    for (uint32_t middle = 0; middle + 1 < count && !group_stopped(task->group); middle++) {
+        for (uint32_t high = middle + 1 + group_thread(); high < count; high += group_size()) {
+            uint64_t unused = 0;
+            unsigned across =
+                type_in_clique(task, &middle, 1, high, &unused) >> type_shift(task->plan->packing, 1);
+            if (across) {
+                count_on_triangle(task, middle, high, across);
+            }
+        }
+    }
+}
+
+GROUP_FUNCTION void find_alike(const pass_task *task, uint32_t count)
 {
     for (uint32_t i = group_thread(); i < count; i += group_size()) {
         uint64_t alike = 0;
@@ -165,8 +200,6 @@ GROUP_FUNCTION void fill_matrices(pass_task *task, uint32_t count)
         }
         task->alike[i] = alike;
     }
-    group_walk(task->group, task, count - 1, open_out_neighbour, join_out_neighbours);
-    group_sync();
 }
 
 GROUP_FUNCTION void count_cliques_at(pass_task *task, uint32_t root)
@@ -178,19 +211,29 @@ GROUP_FUNCTION void count_cliques_at(pass_task *task, uint32_t root)
     task->root = root;
     task->first_arc = first_out_arc(task->graph, root);
     task->row_words = has_matrices ? (uint32_t)divide_up(count, 64) : 0;
-    task->matrix = task->group->memory;
-    task->alike = row_words_at(task, count, 0);
+    uint64_t *stored = (uint64_t *)plan->matrices.words;
+    task->matrix =
+        stored ? stored + plan->matrices.starts[root] * plan->packing.link_bits : task->group->memory;
+    task->alike = stored ? task->group->memory : row_words_at(task, count, 0);
     task->types = (vertex_type *)(task->alike + (has_matrices ? count : 0));
     task->table = table_open(task->group, bytes, task->size, 0);
-    group_clear(task->matrix, bytes);
+    group_clear(task->group->memory, bytes);
     group_sync();
     for (uint32_t i = group_thread(); i < count; i += group_size()) {
         table_add(&task->table, task->graph->neighbours[task->first_arc + i], i + 1);
         task->types[i] = type_on_arc(plan, task->first_arc + i);
     }
     group_sync();
-    if (has_matrices) {
-        fill_matrices(task, count);
+    if (has_matrices && !plan->fills_matrices) {
+        find_alike(task, count);
     }
-    group_walk(task->group, task, count - 1, open_out_neighbour, count_on_triangle);
+    if (stored ? plan->fills_matrices : has_matrices) {
+        group_walk(task->group, task, count - 1, open_out_neighbour, join_out_neighbours);
+    }
+    group_sync();
+    if (!stored) {
+        group_walk(task->group, task, count - 1, open_out_neighbour, count_on_probe);
+    } else if (!plan->fills_matrices) {
+        count_in_stored_matrices(task, count);
+    }
 }

@@ -58,16 +58,31 @@ GROUP_FUNCTION item_list open_centre(const pass_task *task, uint64_t index)
 {
     const csr_view *graph = task->graph;
     uint32_t centre = graph->neighbours[task->first_arc + index];
+    vertex_type type = type_on_arc(task->plan, task->first_arc + index);
+    if (task->plan->endpoints.items) {
+        list_range found = endpoints_below(&task->plan->endpoints, centre, task->root);
+        return list_of(found.list, found.length, type);
+    }
     uint64_t higher = first_out_arc(graph, centre);
     uint64_t end =
         higher + lower_bound_in_list(graph->neighbours + higher, out_degree_of(graph, centre), task->root);
-    return list_of(graph->neighbours + graph->offsets[centre], end - graph->offsets[centre],
-                   type_on_arc(task->plan, task->first_arc + index));
+    return list_of(graph->neighbours + graph->offsets[centre], end - graph->offsets[centre], type);
+}
+
+/* From the centre. */
+GROUP_FUNCTION unsigned link_to_endpoint(const typed_plan *plan, const uint32_t *endpoint)
+{
+    const endpoint_lists *lists = &plan->endpoints;
+    if (lists->arcs) {
+        return direction_reversed(
+            plan->probed.directions[plan->first_probed_arc + lists->arcs[endpoint - lists->items]]);
+    }
+    return lists->items ? 1U : link_on_arc(plan, (uint64_t)(endpoint - plan->graph.neighbours));
 }
 
 GROUP_FUNCTION void count_wedge(pass_task *task, list_item endpoint)
 {
-    unsigned link = link_on_arc(task->plan, (uint64_t)(endpoint.address - task->graph->neighbours));
+    unsigned link = link_to_endpoint(task->plan, endpoint.address);
     uint64_t key =
         (uint64_t)endpoint.value << 32 | wedge_type(task->plan->packing, (vertex_type)endpoint.tag, link);
     uint64_t slot = first_slot_of(task, endpoint.value);

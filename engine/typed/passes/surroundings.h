@@ -19,7 +19,7 @@ typedef struct {
 HOST_DEVICE type_count *neighbour_types_of(const typed_plan *plan, uint32_t vertex)
 {
     return plan->neighbour_types +
-           (plan->most_types ? (uint64_t)vertex * plan->most_types : plan->graph.offsets[vertex]);
+           (plan->most_types ? (uint64_t)vertex * plan->most_types : plan->probed.offsets[vertex]);
 }
 
 /* Scratch holds a counter, a list of types for each member, and then the table. */
@@ -43,11 +43,20 @@ HOST_DEVICE task_size measure_vertex(const typed_plan *plan, uint32_t vertex)
     return size_surroundings(plan, 1, degree, degree);
 }
 
+HOST_DEVICE uint32_t lower_end_of(const typed_plan *plan, uint64_t edge)
+{
+    return plan->first_own +
+           (uint32_t)segment_of(plan->graph.out_offsets + plan->first_own, plan->own_count, edge);
+}
+
 HOST_DEVICE task_size measure_edge(const typed_plan *plan, uint64_t edge)
 {
     const csr_view *graph = &plan->graph;
     uint32_t higher = graph->out_neighbours[edge];
-    uint64_t degree = degree_of(graph, (uint32_t)segment_of(graph->out_offsets, graph->vertex_count, edge));
+    if (!is_probed(plan, higher)) {
+        return no_task();
+    }
+    uint64_t degree = degree_of(graph, lower_end_of(plan, edge));
     uint64_t third = plan->members == MAX_MEMBERS ? degree_of(graph, higher) : 0;
     return size_surroundings(plan, plan->members, plan->type_counts[higher] + degree + third, 4 * degree);
 }
@@ -59,7 +68,7 @@ GROUP_FUNCTION vertex_type type_among(const typed_plan *plan, const uint32_t *me
     vertex_type type = label_of(plan, vertex);
     for (unsigned i = 0; i < count; i++) {
         *is_member |= members[i] == vertex;
-        type |= find_link(plan, members[i], plan->graph.offsets[members[i]], vertex)
+        type |= find_link(plan, members[i], plan->probed.offsets[members[i]], vertex)
                 << type_shift(plan->packing, i);
     }
     return type;
@@ -195,6 +204,9 @@ GROUP_FUNCTION void count_at_vertex(const pass_task *task, uint32_t vertex)
     if (!group_thread()) {
         plan->type_counts[vertex] = types;
     }
+    if (!plan->wedges) {
+        return;
+    }
     for (uint64_t arc = first_out_arc(graph, vertex) + group_thread(); arc < graph->offsets[vertex + 1];
          arc += group_size()) {
         atomic_add_u64(plan->wedges + graph->neighbours[arc], arc - graph->offsets[vertex]);
@@ -208,7 +220,7 @@ GROUP_FUNCTION void count_at_edge(const pass_task *task, uint64_t edge)
     enum { TRIPLES_BETWEEN_POLLS = 16 };
     const typed_plan *plan = task->plan;
     const csr_view *graph = task->graph;
-    uint32_t lower = (uint32_t)segment_of(graph->out_offsets, graph->vertex_count, edge);
+    uint32_t lower = lower_end_of(plan, edge);
     uint32_t higher = graph->out_neighbours[edge];
     char *scratch = (char *)task->group->memory;
     surroundings pair = add_member(task, surroundings_of_vertex(plan, higher), 1, lower,

@@ -181,7 +181,8 @@ static void a_load_is_stopped_by_a_request_or_the_budget(void **state)
     struct stat file;
     assert_int_equal(stat(path, &file), 0);
     context->settings.host_budget = held + (uint64_t)file.st_size - 1;
-    assert_int_equal(gmine_graph_load(context, path, NULL, &loaded), GMINE_ERROR_MEMORY);
+    assert_int_equal(gmine_graph_load(context, path, (const char *[]){"copy", NULL}, &loaded),
+                     GMINE_ERROR_MEMORY);
     assert_non_null(strstr(context->error, "memory.host_budget"));
     assert_true(!loaded && context->host_bytes == held);
 }

@@ -172,7 +172,8 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
     expect_two_hubs(context, 12000, 2400000);
 #if GMINE_HAS_CUDA
     /* Two kernels over neighbourhoods in eight sizes, the edge sums, and three over wedges in six. */
-    if (on_gpu(state) && !((test_run *)*state)->setup->shared_bytes) {
+    const test_setup *setup = ((test_run *)*state)->setup;
+    if (on_gpu(state) && !setup->shared_bytes && setup->settings.mode == MEMORY_GPU) {
         assert_int_equal(forget_launched_kernels(context), 35);
     }
 #endif

@@ -14,6 +14,7 @@
 
 #include "engine/runtime/cuda/passes/pass_group.cuh"
 #include "engine/runtime/cuda/size_classes.cuh"
+#include "engine/runtime/cuda/totals.cuh"
 #include "engine/runtime/passes/table_size.h"
 
 namespace gmine
@@ -44,8 +45,9 @@ struct task_classifier {
     task_batch batch;
     class_limits limits;
 
-    __device__ root_size operator()(uint32_t task) const
+    __device__ root_size operator()(uint32_t root) const
     {
+        uint32_t task = root - static_cast<uint32_t>(batch.first);
         task_size size = pass.measure(batch.first + task);
         if (!size.steps) {
             return {no_class};
@@ -75,7 +77,7 @@ __global__ void __launch_bounds__(resident_threads)
         storage->long_lists_ever = 0;
     }
     queue.for_each<block::size>([&](uint64_t index) {
-        uint32_t task = tasks[index];
+        uint32_t task = tasks[index] - static_cast<uint32_t>(batch.first);
         pass.run(&threads, batch.first + task, batch.tables[task]);
     });
     pass.finish(threads);
@@ -136,12 +138,31 @@ __global__ void take_steps(task_queue queue, uint64_t item_count, const __grid_c
     });
 }
 
+template <unsigned TOTALS, class Step>
+__global__ void take_summing_steps(task_queue queue, uint64_t item_count, const __grid_constant__ Step step,
+                                   count_total *totals)
+{
+    count128 sums[TOTALS] = {};
+    queue.for_each<stepping_threads>([&](uint64_t task) {
+        uint64_t item = task * stepping_threads + threadIdx.x;
+        if (item < item_count) {
+            step.take(item, sums);
+        }
+    });
+#pragma unroll
+    for (unsigned i = 0; i < TOTALS; i++) {
+        warp_add_to(totals + i, sums[i]);
+    }
+}
+
 } // namespace passes
 
-// Takes the tasks in the work's partition.
+// Takes the tasks from `first_task` up to `end_task` that are in the work's partition.
 template <class Pass>
-void run_pass(device_memory &memory, work_unit work, const char *stage, uint64_t task_count, const Pass &pass)
+void run_pass(device_memory &memory, work_unit work, const char *stage, uint64_t first_task,
+              uint64_t end_task, const Pass &pass)
 {
+    uint64_t task_count = end_task - first_task;
     uint64_t fitting = memory.largest_block(0.125) / sizeof(table_size);
     buffer<table_size> tables(memory, min_u64(task_count, std::clamp<uint64_t>(fitting, 256, 1 << 21)),
                               residence::prefer_device);
@@ -149,7 +170,8 @@ void run_pass(device_memory &memory, work_unit work, const char *stage, uint64_t
         pass,
         {0, tables.data()},
         passes::fit_limits(memory.device(), reinterpret_cast<const void *>(passes::run_groups<Pass, false>))};
-    for (uint64_t &first = tasks.batch.first; first < task_count; first += tables.size()) {
+    for (uint64_t first = 0; first < task_count; first += tables.size()) {
+        tasks.batch.first = first_task + first;
         uint32_t count = min_u64(tables.size(), task_count - first);
         passes::run_batch(memory, stage, tasks, count,
                           work_step(work, static_cast<double>(first), static_cast<double>(first + count),
@@ -166,6 +188,19 @@ void run_steps(device_memory &memory, work_unit work, const char *stage, uint64_
     kernels.launch(passes::take_steps<Step>, shape_of<passes::stepping_threads>(0, 8),
                    divide_up(item_count, passes::stepping_threads), item_count, step);
     kernels.wait(work);
+}
+
+// The same for a Step that has take(item, sums). Gives the sink those sums.
+template <unsigned TOTALS, class Step>
+void run_summing_steps(device_memory &memory, work_unit work, const char *stage, uint64_t item_count,
+                       const Step &step, result_sink sink)
+{
+    device_totals totals(memory, TOTALS);
+    concurrent_kernels kernels(memory, stage);
+    kernels.launch(passes::take_summing_steps<TOTALS, Step>, shape_of<passes::stepping_threads>(0, 8),
+                   divide_up(item_count, passes::stepping_threads), item_count, step, totals.data());
+    kernels.wait(work);
+    totals.give_to(sink);
 }
 
 // Calls visit(constant) with the one of the first COUNT numbers that is `chosen`, known when compiling.

@@ -1,0 +1,119 @@
+/* The lists from which wedges take their endpoints: for every centre, its neighbours within one range.
+ *
+ * Wedges from a root are counted by endpoint, so the endpoints can be taken a range at a time. A range's own
+ * lists name its centres, and sorting them by centre turns them round. */
+#pragma once
+
+#include "engine/graph/operator.h"
+#include "engine/graph/stream/contents.h"
+
+BEGIN_C_LINKAGE
+
+typedef struct {
+    /* An offset for every 2^shift centres, so that a small range needs no array by vertex. Unless the shift
+     * is 0, `centres` lies beside the items. */
+    const uint64_t *offsets;
+    const uint32_t *items, *centres;
+    uint32_t shift;
+    uint32_t first_vertex, end_vertex; /* Of the range. */
+    const uint32_t *arcs; /* Beside the items, if asked for: the arc to the centre, less the range's first. */
+} endpoint_lists;
+
+typedef struct {
+    const uint32_t *list;
+    uint32_t length;
+} list_range;
+
+HOST_DEVICE list_range endpoints_of(const endpoint_lists *lists, uint32_t centre)
+{
+    uint64_t start = lists->offsets[centre >> lists->shift];
+    uint32_t length = (uint32_t)(lists->offsets[(centre >> lists->shift) + 1] - start);
+    if (lists->shift) {
+        uint32_t skipped = lower_bound_in_list(lists->centres + start, length, centre);
+        start += skipped;
+        length = lower_bound_in_list(lists->centres + start, length - skipped, centre + 1);
+    }
+    list_range found = {lists->items + start, length};
+    return found;
+}
+
+HOST_DEVICE list_range endpoints_below(const endpoint_lists *lists, uint32_t centre, uint32_t vertex)
+{
+    list_range found = endpoints_of(lists, centre);
+    found.length =
+        vertex < lists->end_vertex ? lower_bound_in_list(found.list, found.length, vertex) : found.length;
+    return found;
+}
+
+/* Those of a graph that is read in place. */
+static inline endpoint_lists all_endpoints(const csr_view *graph)
+{
+    endpoint_lists lists = {graph->offsets, graph->neighbours, NULL, 0, 0, graph->vertex_count, NULL};
+    return lists;
+}
+
+/* The range's contents need WITH_OFFSETS, and this much to spare for each arc. */
+enum { TRANSPOSING_BYTES = 16 };
+
+/* Makes those of the work's resident range. */
+gmine_status transpose_range(job_memory *memory, work_unit work, bool keeps_arcs, endpoint_lists *lists);
+
+/* Adds to a column of the streamed roots their wedges that end below them. The centres are all their
+ * neighbours, or the lower ones. */
+gmine_status count_wedges(const gmine_graph *graph, work_unit work, const endpoint_lists *lists,
+                          const vertex_range *roots, bool centres_are_lower, uint64_t *wedges);
+
+/* The steps behind those two, in which a thread takes one item. */
+typedef enum { NUMBER_ARCS, FIND_OWNERS, FIND_OFFSETS, COUNT_WEDGES } endpoint_step;
+
+typedef struct {
+    endpoint_step step;
+    uint64_t item_count;
+    vertex_range range;
+    endpoint_lists lists;
+    uint32_t *values;
+    uint64_t *words;
+    bool centres_are_lower;
+} endpoint_plan;
+
+HOST_DEVICE void count_wedges_on_arc(const endpoint_plan *plan, uint64_t arc)
+{
+    uint32_t centre = plan->range.lists.neighbours[arc];
+    list_range found = endpoints_of(&plan->lists, centre);
+    if (found.length) {
+        uint32_t root = owner_in(&plan->range, BY_ARC, arc);
+        uint32_t wedges = plan->centres_are_lower && centre > root
+                              ? 0
+                              : lower_bound_in_list(found.list, found.length, root);
+        if (wedges) {
+            atomic_add_u64(plan->words + root, wedges);
+        }
+    }
+}
+
+HOST_DEVICE void take_endpoint_step(const endpoint_plan *plan, uint64_t item)
+{
+    const endpoint_lists *lists = &plan->lists;
+    uint64_t first_arc = plan->range.first[BY_ARC];
+    uint64_t arcs = range_size(&plan->range, BY_ARC);
+    switch (plan->step) {
+    case NUMBER_ARCS:
+        plan->values[item] = (uint32_t)item;
+        break;
+    case FIND_OWNERS:
+        plan->values[item] =
+            owner_in(&plan->range, BY_ARC, first_arc + (lists->arcs ? lists->arcs[item] : item));
+        break;
+    case FIND_OFFSETS:
+        plan->words[item] = item + 1 < plan->item_count
+                                ? lower_bound_u32(lists->centres, arcs, (uint32_t)(item << lists->shift))
+                                : arcs;
+        break;
+    default:
+        count_wedges_on_arc(plan, first_arc + item);
+    }
+}
+
+DECLARE_OPERATOR(run_endpoint_step, endpoint_plan)
+
+END_C_LINKAGE

@@ -1,0 +1,212 @@
+/* The steps that fill and read the columns of a streamed formula. A thread takes one item.
+ *
+ * Columns that columns.h has by arc are by edge here, since an arc's reverse may lie in any range. One that
+ * is the same both ways has one count, and any other has two: upwards, and then downwards. */
+#pragma once
+
+#include "engine/clique/streamed/triangle_walk.h"
+#include "engine/graphlet/columns.h"
+
+BEGIN_C_LINKAGE
+
+/* The places of a range's columns. The second repeats a vertex column for the higher end of each edge, and
+ * the last holds the part of each homomorphism count at a vertex that depends on its arcs. */
+enum {
+    MOST_OF_A_KIND = 8,
+    EDGE_COLUMNS = 0,
+    HIGHER_END_COLUMNS = MOST_OF_A_KIND,
+    VERTEX_COLUMNS = 2 * MOST_OF_A_KIND,
+    ARC_SUM_COLUMNS = 3 * MOST_OF_A_KIND,
+    MOST_STREAMED_SUMS = MAX_RANGE_COLUMNS - ARC_SUM_COLUMNS,
+    FOLDED_ARCS = ARC_SUM_COLUMNS /* While there are no such sums yet. */
+};
+
+typedef enum {
+    /* By edge of the lower range, if its higher end is in the other. */
+    CREDIT_4_CLIQUES, /* From the roots' symmetric matrices. */
+    SUM_OVER_TRIANGLES,
+    FOLD_DOWNWARD_ARCS, /* Adds a column by arc to one by edge. */
+    COPY_HIGHER_ENDS,
+    SUM_AT_ENDS,
+    SUM_IN_GRAPH, /* The first sum only. */
+
+    /* These have one range. */
+    FOLD_UPWARD_ARCS,
+    FIND_EDGE_HOMS,
+    FIND_VERTEX_HOMS
+} column_step;
+
+typedef struct {
+    column_step step;
+    uint64_t first_item, item_count;
+    vertex_range lower, higher;
+    partition owners;
+    unsigned triangle_column; /* Its counts have 32 bits. */
+    unsigned sum_count;
+    column_sum sums[MOST_STREAMED_SUMS]; /* A `column` is a place. For homomorphism counts it is read, not
+                                            written. */
+    count_total *homs;
+} column_step_plan;
+
+typedef struct {
+    const vertex_range *range;       /* Of the lower end. */
+    const vertex_range *with_higher; /* NULL if the edge has a copy of its higher end's columns. */
+    uint64_t edge;
+    uint32_t lower, higher;
+} streamed_edge;
+
+HOST_DEVICE uint64_t factor_on(const column_step_plan *plan, const streamed_edge *edge, factor part,
+                               bool upwards)
+{
+    const vertex_range *range = edge->range;
+    switch (part.place) {
+    case AT_EITHER_ARC:
+        return part.column == plan->triangle_column
+                   ? ((const uint32_t *)range->columns[EDGE_COLUMNS + part.column])[edge->edge]
+                   : words_in(range, EDGE_COLUMNS + part.column)[edge->edge];
+    case AT_ARC:
+    case AT_REVERSE:
+        return words_in(range,
+                        EDGE_COLUMNS + part.column)[2 * edge->edge + ((part.place == AT_ARC) != upwards)];
+    default:
+        if ((part.place == AT_TAIL) == upwards) {
+            return words_in(range, VERTEX_COLUMNS + part.column)[edge->lower];
+        }
+        return edge->with_higher ? words_in(edge->with_higher, VERTEX_COLUMNS + part.column)[edge->higher]
+                                 : words_in(range, HIGHER_END_COLUMNS + part.column)[edge->edge];
+    }
+}
+
+HOST_DEVICE count128 product_on(const column_step_plan *plan, const streamed_edge *edge, const product *hom,
+                                bool upwards)
+{
+    count128 value = 1;
+    for (unsigned i = 0; i < hom->count; i++) {
+        value *= factor_on(plan, edge, hom->factors[i], upwards);
+    }
+    return value;
+}
+
+HOST_DEVICE void add_in_range(const vertex_range *range, unsigned column, uint64_t index, uint64_t amount)
+{
+    if (amount) {
+        atomic_add_u64(words_in(range, column) + index, amount);
+    }
+}
+
+/* A clique has two mappings onto an edge. The root's own edges get one from each of their two triangles in
+ * it. */
+HOST_DEVICE void credit_4_cliques(const column_step_plan *plan, triangle_walk walk)
+{
+    unsigned column = plan->sums[0].column;
+    uint64_t on_first_edge = 0;
+    while (next_triangle(&plan->lower, &plan->higher, &walk)) {
+        uint64_t cliques = shared_bits(matrix_of(&plan->lower, walk.root), walk.to_middle - walk.first_edge,
+                                       walk.to_high - walk.first_edge, 0);
+        on_first_edge += cliques;
+        add_in_range(&plan->lower, column, walk.to_high, cliques);
+        add_in_range(&plan->higher, column, walk.across, 2 * cliques);
+    }
+    add_in_range(&plan->lower, column, walk.to_middle, on_first_edge);
+}
+
+/* Each end of the edge sees the third corner along another edge, upwards or not. */
+HOST_DEVICE void sum_on_edge(const column_step_plan *plan, const streamed_edge *edge,
+                             const streamed_edge *from_lower, bool lower_upwards,
+                             const streamed_edge *from_higher, bool higher_upwards)
+{
+    for (const column_sum *sum = plan->sums; sum < plan->sums + plan->sum_count; sum++) {
+        add_in_range(edge->range, sum->column, 2 * edge->edge,
+                     (uint64_t)product_on(plan, from_lower, &sum->first, lower_upwards) *
+                         (uint64_t)product_on(plan, from_higher, &sum->second, higher_upwards));
+        add_in_range(edge->range, sum->column, 2 * edge->edge + 1,
+                     (uint64_t)product_on(plan, from_higher, &sum->first, higher_upwards) *
+                         (uint64_t)product_on(plan, from_lower, &sum->second, lower_upwards));
+    }
+}
+
+HOST_DEVICE void sum_over_triangles(const column_step_plan *plan, triangle_walk walk)
+{
+    while (next_triangle(&plan->lower, &plan->higher, &walk)) {
+        streamed_edge to_middle = {&plan->lower, NULL, walk.to_middle, walk.root, 0};
+        streamed_edge to_high = {&plan->lower, NULL, walk.to_high, walk.root, 0};
+        streamed_edge across = {&plan->higher, NULL, walk.across, walk.middle, 0};
+        sum_on_edge(plan, &to_middle, &to_high, true, &across, true);
+        sum_on_edge(plan, &to_high, &to_middle, true, &across, false);
+        sum_on_edge(plan, &across, &to_middle, false, &to_high, false);
+    }
+}
+
+HOST_DEVICE void take_edge_between(const column_step_plan *plan, const streamed_edge *edge, count128 *total)
+{
+    const column_sum *end = plan->sums + plan->sum_count;
+    const csr_view *lists = &plan->higher.lists;
+    if (plan->step == FOLD_DOWNWARD_ARCS) {
+        uint64_t start = lists->offsets[edge->higher];
+        uint64_t arc = start + lower_bound_in_list(lists->neighbours + start, degree_of(lists, edge->higher),
+                                                   edge->lower);
+        words_in(edge->range, plan->sums[0].column)[edge->edge] += words_in(&plan->higher, FOLDED_ARCS)[arc];
+    } else if (plan->step == SUM_IN_GRAPH) {
+        *total = count_add(*total, product_on(plan, edge, &plan->sums[0].first, true) +
+                                       product_on(plan, edge, &plan->sums[0].first, false));
+    }
+    for (const column_sum *sum = plan->sums; plan->step == COPY_HIGHER_ENDS && sum < end; sum++) {
+        words_in(edge->range, sum->column)[edge->edge] = (uint64_t)product_on(plan, edge, &sum->first, true);
+    }
+    for (const column_sum *sum = plan->sums; plan->step == SUM_AT_ENDS && sum < end; sum++) {
+        add_in_range(&plan->lower, sum->column, edge->lower,
+                     (uint64_t)product_on(plan, edge, &sum->first, true));
+        add_in_range(&plan->higher, sum->column, edge->higher,
+                     (uint64_t)product_on(plan, edge, &sum->first, false));
+    }
+}
+
+HOST_DEVICE void find_streamed_homs(const column_step_plan *plan, uint64_t row)
+{
+    uint64_t item = plan->first_item + row;
+    bool is_edge = plan->step == FIND_EDGE_HOMS;
+    streamed_edge edge = {&plan->lower, NULL, item,
+                          is_edge ? owner_in(&plan->lower, BY_EDGE, item) : (uint32_t)item, 0};
+    for (unsigned i = 0; i < plan->sum_count; i++) {
+        const column_sum *sum = &plan->sums[i];
+        count128 hom = product_on(plan, &edge, &sum->first, true);
+        hom = is_edge ? hom + product_on(plan, &edge, &sum->first, false)
+                      : hom * words_in(&plan->lower, sum->column)[item];
+        count_total total = {{(uint64_t)hom, (uint64_t)(hom >> 64), 0}};
+        plan->homs[row * plan->sum_count + i] = total;
+    }
+}
+
+HOST_DEVICE void take_column_step(const column_step_plan *plan, uint64_t item, count128 *total)
+{
+    const vertex_range *range = &plan->lower;
+    uint64_t number = plan->first_item + item;
+    if (plan->step >= FIND_EDGE_HOMS) {
+        find_streamed_homs(plan, item);
+        return;
+    }
+    if (plan->step == FOLD_UPWARD_ARCS) {
+        uint32_t after = owner_in(range, BY_EDGE, number) + 1;
+        words_in(range, plan->sums[0].column)[number] += words_in(
+            range, FOLDED_ARCS)[range->lists.offsets[after] - (range->lists.out_offsets[after] - number)];
+        return;
+    }
+    uint32_t higher = range->lists.out_neighbours[number];
+    if (!range_has(&plan->higher, higher)) {
+        return;
+    }
+    if (plan->step <= SUM_OVER_TRIANGLES) {
+        triangle_walk walk = triangles_on(range, &plan->higher, number);
+        if (partition_has(plan->owners, walk.root)) {
+            plan->step == CREDIT_4_CLIQUES ? credit_4_cliques(plan, walk) : sum_over_triangles(plan, walk);
+        }
+    } else if (partition_has(plan->owners, higher)) {
+        streamed_edge edge = {range, &plan->higher, number, owner_in(range, BY_EDGE, number), higher};
+        take_edge_between(plan, &edge, total);
+    }
+}
+
+/* One count. */
+DECLARE_OPERATOR(run_column_step, column_step_plan)
+
+END_C_LINKAGE

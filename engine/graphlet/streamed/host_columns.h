@@ -1,0 +1,42 @@
+/* The columns of a streamed formula, on the host, and the sweeps that run a step over them. */
+#pragma once
+
+#include "engine/graph/stream/sweep.h"
+#include "engine/graphlet/streamed/column_steps.h"
+
+/* It starts with the graph and `step.triangle_column` set. */
+typedef struct {
+    const gmine_graph *graph;
+    range_column columns[MAX_RANGE_COLUMNS];
+
+    /* The next sweep. The lower range has the edges, and the higher one their other ends. */
+    column_step_plan step;
+    range_contents lower, higher;
+    count128 totals[MOST_STREAMED_SUMS];
+} host_columns;
+
+/* Zeroed. */
+gmine_status add_host_column(host_columns *host, unsigned place, item_kind kind, unsigned item_bytes);
+void drop_host_column(host_columns *host, unsigned place);
+void host_columns_free(host_columns *host);
+
+/* Forgets the sums and contents of the sweep before. */
+void begin_sweep(host_columns *host, column_step step);
+
+void use_column(const host_columns *host, range_contents *contents, unsigned place, column_use use);
+
+/* Has a range bring what a product reads on its edges. Their higher ends are in another range, or else
+ * copied. */
+void read_on_edges(const host_columns *host, range_contents *contents, const product *hom,
+                   bool copies_higher_ends);
+void read_at_vertices(const host_columns *host, range_contents *contents, const product *hom);
+
+/* Runs the step on the edges of one range that end in another. */
+gmine_status take_pair(host_columns *host, const vertex_range *lower, const vertex_range *higher,
+                       work_unit work);
+
+/* The same for all edges: their higher ends are resident, and they pass by. */
+gmine_status sweep_edges(host_columns *host, work_unit work);
+
+/* Sums over the ranks. */
+gmine_status allreduce_host_column(const host_columns *host, unsigned place, work_unit work);

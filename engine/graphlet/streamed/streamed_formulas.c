@@ -1,0 +1,334 @@
+#include "engine/graphlet/streamed/streamed_formulas.h"
+
+#include <string.h>
+
+#include "engine/clique/streamed/streamed_cliques.h"
+#include "engine/graphlet/formula_rows.h"
+#include "engine/graphlet/streamed/host_columns.h"
+#include "engine/graphlet/streamed/streamed_wedges.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/host_memory.h"
+
+typedef struct {
+    host_columns host;
+    const formula_plan *plan;
+    graphlet_columns solved; /* Only its rows. */
+    row_solver solver;
+    result_sink sink;
+    count128 cliques;
+} streamed_run;
+
+/* A sum over a vertex's arcs has up to four further vertices, one more than any column. */
+static bool arc_sums_fit(const graph_facts *facts, const formula_plan *plan)
+{
+    count128 degree = facts->max_degree;
+    return plan->list.root != ROOT_VERTEX ||
+           plan->list.orbits[plan->list.count - 1].size < MAX_GRAPHLET_SIZE ||
+           !(degree * degree * facts->edge_count >> 63);
+}
+
+bool formulas_can_stream(const graph_facts *facts, const formula_plan *plan)
+{
+    bool can = plan->homs_used <= MOST_STREAMED_SUMS && formula_column_count(plan, 1) <= MOST_OF_A_KIND &&
+               formula_column_count(plan, 2) <= MOST_OF_A_KIND && arc_sums_fit(facts, plan);
+    for (unsigned i = 0; i < plan->column_count; i++) {
+        can &= plan->columns[i].name == SHAPE_COUNT || plan->columns[i].name <= SHAPE_4_CLIQUE;
+    }
+    for (unsigned i = 0; i < plan->homs_used; i++) {
+        can &= plan->homs[i].total != TOTAL_5_WALKS && plan->homs[i].total != TOTAL_K23_PLUS_EDGE;
+    }
+    return can;
+}
+
+/* Shapes */
+
+static gmine_status credit_higher(void *state, const vertex_range *higher, work_unit work)
+{
+    return take_pair(state, work.range, higher, work);
+}
+
+static gmine_status credit_cliques_at(void *state, work_unit work)
+{
+    host_columns *host = state;
+    RETURN_IF_FAILED(set_matrix_form(host->graph, work, true));
+    return visit_own_and_stream(work, &host->lower, MEETS_HIGHER, credit_higher, host);
+}
+
+static gmine_status fill_4_cycles(host_columns *host, unsigned place, work_unit work)
+{
+    RETURN_IF_FAILED(add_host_column(host, FOLDED_ARCS, BY_ARC, sizeof(uint64_t)));
+    RETURN_IF_FAILED(
+        stream_cycles_by_arc(host->graph, work_step(work, 0, 2, 3), host->columns[FOLDED_ARCS].host));
+    host->higher.lists = WITH_NEIGHBOURS | WITH_OUT_OFFSETS;
+    use_column(host, &host->higher, FOLDED_ARCS, COLUMN_READ);
+    use_column(host, &host->higher, place, COLUMN_ADDED);
+    RETURN_IF_FAILED(sweep_edges(host, work_undivided(work_step(work, 2, 3, 3))));
+    drop_host_column(host, FOLDED_ARCS);
+    return GMINE_OK;
+}
+
+static gmine_status fill_shape(host_columns *host, const planned_column *column, work_unit work)
+{
+    unsigned place = EDGE_COLUMNS + column->sum.column;
+    bool is_triangle = column->name == SHAPE_TRIANGLE;
+    RETURN_IF_FAILED(
+        add_host_column(host, place, BY_EDGE, is_triangle ? sizeof(uint32_t) : sizeof(uint64_t)));
+    begin_sweep(host, column->name == SHAPE_4_CYCLE ? FOLD_DOWNWARD_ARCS : CREDIT_4_CLIQUES);
+    host->step.sums[0].column = (uint8_t)place;
+    use_column(host, &host->lower, place, COLUMN_ADDED);
+    if (is_triangle) {
+        count128 unused[SMALL_CLIQUE_COUNTS];
+        host->step.triangle_column = column->sum.column;
+        RETURN_IF_FAILED(stream_edge_sums(host->graph, work, host->columns[place].host, unused));
+    } else if (column->name == SHAPE_4_CYCLE) {
+        RETURN_IF_FAILED(fill_4_cycles(host, place, work));
+    } else {
+        RETURN_IF_FAILED(stream_matrices(host->graph, work, host->lower, credit_cliques_at, host));
+    }
+    return allreduce_host_column(host, place, work);
+}
+
+/* Sums */
+
+static void add_sum(host_columns *host, unsigned place, column_sum sum)
+{
+    sum.column = (uint8_t)place;
+    host->step.sums[host->step.sum_count++] = sum;
+}
+
+/* Makes the columns of the sweep's sums, and fills them. */
+static gmine_status fill_sums(host_columns *host, work_unit work)
+{
+    const column_step_plan *step = &host->step;
+    bool at_ends = step->step == SUM_AT_ENDS;
+    bool has_two_ways = step->step == SUM_OVER_TRIANGLES;
+    for (const column_sum *sum = step->sums; sum < step->sums + step->sum_count; sum++) {
+        RETURN_IF_FAILED(add_host_column(host, sum->column, at_ends ? BY_VERTEX : BY_EDGE,
+                                         (1U + has_two_ways) * sizeof(uint64_t)));
+        use_column(host, &host->lower, sum->column, COLUMN_ADDED);
+        read_on_edges(host, &host->lower, &sum->first, has_two_ways);
+        read_on_edges(host, &host->lower, &sum->second, has_two_ways);
+        read_at_vertices(host, &host->higher, &sum->first);
+        if (at_ends) {
+            use_column(host, &host->higher, sum->column, COLUMN_ADDED);
+        }
+    }
+    host->higher = has_two_ways ? host->lower : host->higher;
+    RETURN_IF_FAILED(step->sum_count ? sweep_edges(host, work) : GMINE_OK);
+    for (const column_sum *sum = step->sums; sum < step->sums + step->sum_count; sum++) {
+        RETURN_IF_FAILED(allreduce_host_column(host, sum->column, work));
+    }
+    return GMINE_OK;
+}
+
+/* Adds the copies that a product lacks to a sweep that makes them. */
+static void want_higher_ends(host_columns *host, const product *hom)
+{
+    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+        unsigned place = HIGHER_END_COLUMNS + part->column;
+        bool is_known = part->place > AT_HEAD || host->columns[place].host;
+        for (unsigned i = 0; i < host->step.sum_count; i++) {
+            is_known |= host->step.sums[i].column == place;
+        }
+        if (!is_known) {
+            add_sum(host, place, (column_sum){.first = {1, {{part->column, AT_HEAD}}}});
+        }
+    }
+}
+
+static bool is_sum(const planned_column *column, unsigned roots, unsigned further_vertices)
+{
+    return column->name == SHAPE_COUNT && column->roots == roots &&
+           column->counted.size == roots + further_vertices;
+}
+
+/* A sum reads only columns with fewer further vertices than its own. */
+static gmine_status fill_sums_of_size(streamed_run *run, unsigned further_vertices, work_unit work)
+{
+    host_columns *host = &run->host;
+    const planned_column *end = run->plan->columns + run->plan->column_count;
+    const column_step steps[] = {SUM_AT_ENDS, COPY_HIGHER_ENDS, SUM_OVER_TRIANGLES};
+    for (unsigned i = 0; i < ARRAY_LENGTH(steps); i++) {
+        begin_sweep(host, steps[i]);
+        for (const planned_column *column = run->plan->columns; column < end; column++) {
+            if (!is_sum(column, steps[i] == SUM_AT_ENDS ? 1 : 2, further_vertices)) {
+                continue;
+            }
+            if (steps[i] == COPY_HIGHER_ENDS) {
+                want_higher_ends(host, &column->sum.first);
+                want_higher_ends(host, &column->sum.second);
+            } else {
+                add_sum(host,
+                        (unsigned)(column->roots == 1 ? VERTEX_COLUMNS : EDGE_COLUMNS) + column->sum.column,
+                        column->sum);
+            }
+        }
+        RETURN_IF_FAILED(fill_sums(host, work_step(work, i, i + 1, 3)));
+    }
+    return GMINE_OK;
+}
+
+static gmine_status fill_columns(streamed_run *run, work_unit work)
+{
+    const formula_plan *plan = run->plan;
+    for (unsigned i = 0; i < plan->column_count; i++) {
+        RETURN_IF_FAILED(plan->columns[i].name == SHAPE_COUNT
+                             ? GMINE_OK
+                             : fill_shape(&run->host, &plan->columns[i],
+                                          work_step(work, i, i + 1, 2 * plan->column_count)));
+    }
+    for (unsigned further = 1; further <= MAX_FACTORS; further++) {
+        RETURN_IF_FAILED(fill_sums_of_size(
+            run, further,
+            work_step(work, MAX_FACTORS + further - 1, MAX_FACTORS + further, 2 * MAX_FACTORS)));
+    }
+    return GMINE_OK;
+}
+
+/* The whole graph */
+
+static gmine_status add_5_cliques(void *state, work_unit work)
+{
+    streamed_run *run = state;
+    count128 cliques = 0;
+    RETURN_IF_FAILED(count_cliques_by_listing(run->host.graph, &(clique_plan){.size = MAX_GRAPHLET_SIZE},
+                                              work, count_sink(&cliques)));
+    run->cliques = count_add(run->cliques, cliques);
+    return GMINE_OK;
+}
+
+static gmine_status count_in_graph(streamed_run *run, work_unit work)
+{
+    host_columns *host = &run->host;
+    const formula_plan *plan = run->plan;
+    begin_sweep(host, SUM_IN_GRAPH);
+    for (const planned_hom *hom = plan->homs; hom < plan->homs + plan->homs_used; hom++) {
+        if (hom->total == NO_TOTAL) {
+            add_sum(host, 0, (column_sum){.first = hom->factors});
+            read_on_edges(host, &host->lower, &hom->factors, false);
+            read_at_vertices(host, &host->higher, &hom->factors);
+        }
+    }
+    RETURN_IF_FAILED(host->step.sum_count ? sweep_edges(host, work) : GMINE_OK);
+    count128 homs[MOST_STREAMED_SUMS] = {0};
+    for (unsigned i = 0, sum = 0; i < plan->homs_used; i++) {
+        if (plan->homs[i].total == TOTAL_K23) {
+            RETURN_IF_FAILED(stream_bicliques(host->graph, 3, work, &homs[i]));
+            homs[i] = count_multiply(homs[i], K23_AUTOMORPHISMS);
+        } else if (plan->homs[i].total == TOTAL_5_CLIQUE) {
+            RETURN_IF_FAILED(stream_matrices(host->graph, work, (range_contents){0}, add_5_cliques, run));
+            homs[i] = count_multiply(run->cliques, CLIQUE_MAPPINGS);
+        } else {
+            homs[i] = host->totals[sum++];
+        }
+    }
+    RETURN_IF_FAILED(allreduce_counts(work, homs, plan->homs_used));
+    solve_totals(plan, homs, run->sink);
+    return GMINE_OK;
+}
+
+/* Vertices and edges */
+
+/* The place of the sum of this product over each vertex's arcs. It joins the sweep unless it is known. */
+static unsigned place_of_arc_sum(streamed_run *run, product summed)
+{
+    const formula_plan *plan = run->plan;
+    column_step_plan *step = &run->host.step;
+    for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
+         column++) {
+        if (column->roots == 1 && !memcmp(&column->sum.first, &summed, sizeof summed)) {
+            return VERTEX_COLUMNS + column->sum.column;
+        }
+    }
+    for (unsigned i = 0; i < step->sum_count; i++) {
+        if (!memcmp(&step->sums[i].first, &summed, sizeof summed)) {
+            return step->sums[i].column;
+        }
+    }
+    add_sum(&run->host, ARC_SUM_COLUMNS + step->sum_count, (column_sum){.first = summed});
+    return step->sums[step->sum_count - 1].column;
+}
+
+/* Factors at the vertex itself need no sum. */
+static column_sum split_vertex_hom(streamed_run *run, const product *hom)
+{
+    column_sum split = {0};
+    product summed = {0};
+    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+        product *side = part->place == AT_TAIL ? &split.first : &summed;
+        side->factors[side->count++] = *part;
+    }
+    split.column = (uint8_t)place_of_arc_sum(run, summed);
+    return split;
+}
+
+static gmine_status find_homs(void *state, work_unit work)
+{
+    streamed_run *run = state;
+    column_step_plan *step = &run->host.step;
+    count128 unused = 0;
+    step->lower = *work.range;
+    step->first_item = run->solved.rows.first;
+    step->item_count = run->solved.rows.count;
+    step->homs = run->solved.rows.homs;
+    return run_column_step(run->host.graph, step, work, count_sink(&unused));
+}
+
+static gmine_status solve_range(void *state, work_unit work)
+{
+    streamed_run *run = state;
+    item_kind kind = run->plan->list.root == ROOT_EDGE ? BY_EDGE : BY_VERTEX;
+    return solve_rows(&run->solver, work.range->first[kind], work.range->end[kind], find_homs, run, work,
+                      run->sink);
+}
+
+static gmine_status count_by_row(streamed_run *run, work_unit work)
+{
+    host_columns *host = &run->host;
+    const formula_plan *plan = run->plan;
+    bool by_edge = plan->list.root == ROOT_EDGE;
+    column_sum homs[MOST_STREAMED_SUMS];
+    begin_sweep(host, by_edge ? COPY_HIGHER_ENDS : SUM_AT_ENDS);
+    for (unsigned i = 0; i < plan->homs_used; i++) {
+        const product *hom = &plan->homs[i].factors;
+        homs[i] = by_edge ? (column_sum){.first = *hom} : split_vertex_hom(run, hom);
+        if (by_edge) {
+            want_higher_ends(host, hom);
+        }
+    }
+    RETURN_IF_FAILED(fill_sums(host, work_step(work, 0, 1, 2)));
+
+    begin_sweep(host, by_edge ? FIND_EDGE_HOMS : FIND_VERTEX_HOMS);
+    host->lower.lists = by_edge ? WITH_OUT_OFFSETS : 0;
+    for (unsigned i = 0; i < plan->homs_used; i++) {
+        add_sum(host, homs[i].column, homs[i]);
+        read_on_edges(host, &host->lower, &homs[i].first, by_edge);
+        if (!by_edge) {
+            use_column(host, &host->lower, homs[i].column, COLUMN_READ);
+        }
+    }
+    work = work_undivided(work_step(work, 1, 2, 2));
+    RETURN_IF_FAILED(row_solver_start(&run->solver, work, work.room / 2));
+    return for_each_resident_range(host->graph, with_part_of_room(work, 0.25), &host->lower, MEETS_HIGHER,
+                                   solve_range, run);
+}
+
+gmine_status stream_formulas(const gmine_graph *graph, const formula_plan *plan, work_unit work,
+                             result_sink sink)
+{
+    streamed_run *run = NULL;
+    gmine_status status = GMINE_OK;
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, run, 1));
+    run->host.graph = graph;
+    run->host.step.triangle_column = MOST_OF_A_KIND;
+    run->plan = plan;
+    run->sink = sink;
+    run->solver = (row_solver){.memory.graph = graph, .plan = plan, .columns = &run->solved};
+    TRY(fill_columns(run, work_step(work, 0, 3, 4)));
+    TRY((plan->list.root == ROOT_NONE ? count_in_graph : count_by_row)(run, work_step(work, 3, 4, 4)));
+done:
+    row_solver_free(&run->solver);
+    host_columns_free(&run->host);
+    host_free(run);
+    return status;
+}

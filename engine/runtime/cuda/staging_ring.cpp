@@ -1,0 +1,149 @@
+#include "engine/runtime/cuda/staging_ring.cuh"
+
+#include <utility>
+
+#include "prims/integers.h"
+
+namespace gmine
+{
+namespace
+{
+
+const char *const action = "copying between the host and the GPU";
+
+} // namespace
+
+staging_ring &staging_ring::of(cuda_device &device)
+{
+    if (!device.staging) {
+        auto ring = std::make_unique<staging_ring>(device);
+        ring->prepare();
+        device.staging = std::move(ring);
+    }
+    return *device.staging;
+}
+
+staging_ring::staging_ring(cuda_device &device) : device_(device)
+{
+    throw_if_failed(host_charge(device.context, slot_count * slot_bytes));
+}
+
+void staging_ring::prepare()
+{
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
+    check(cudaMallocHost(&memory_, slot_count * slot_bytes), "pinning host memory");
+    for (slot &one : slots_) {
+        check(cudaEventCreateWithFlags(&one.crossed, cudaEventDisableTiming), "creating an event");
+    }
+}
+
+staging_ring::~staging_ring()
+{
+    for (const slot &one : slots_) {
+        if (one.crossed) {
+            (void)cudaEventDestroy(one.crossed);
+        }
+    }
+    if (stream_) {
+        (void)cudaStreamDestroy(stream_);
+    }
+    (void)cudaFreeHost(memory_);
+    host_refund(device_.context, slot_count * slot_bytes);
+}
+
+void staging_ring::enqueue(const block_copy &copy)
+{
+    if (!bytes_enqueued_) {
+        synchronize(device_.stream);
+    }
+    if (copy.bytes) {
+        waiting_.push_back(copy);
+        bytes_enqueued_ += copy.bytes;
+    }
+}
+
+void staging_ring::copy_on_all_cores(const block_copy &copy) const
+{
+    constexpr uint64_t unit = 64 << 10;
+    // As many as the caller works with, since OpenMP ends the threads that a smaller region leaves idle. The
+    // linter does not see the pragma that uses this.
+    [[maybe_unused]] unsigned threads = context_threads(device_.context);
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (copy.bytes > 2 * unit)
+    for (uint64_t offset = 0; offset < copy.bytes; offset += unit) {
+        copy_or_add(static_cast<char *>(copy.target) + offset,
+                    static_cast<const char *>(copy.source) + offset, min_u64(unit, copy.bytes - offset),
+                    copy.kind == ADD_TO_HOST);
+    }
+}
+
+char *staging_ring::take_next_slot()
+{
+    slot_ = (slot_ + 1) % slot_count;
+    check(cudaEventSynchronize(slots_[slot_].crossed), action);
+    copy_on_all_cores(std::exchange(slots_[slot_].arrival, {}));
+    return memory_ + slot_ * slot_bytes;
+}
+
+bool staging_ring::advance()
+{
+    if (waiting_.empty()) {
+        return false;
+    }
+    block_copy &rest = waiting_.front();
+    block_copy piece = rest;
+    if (piece.kind == FILL_WITH_ZEROS) {
+        check(cudaMemsetAsync(piece.target, 0, piece.bytes, stream_), action);
+    } else if (piece.kind == COPY_ON_DEVICE) {
+        check(cudaMemcpyAsync(piece.target, piece.source, piece.bytes, cudaMemcpyDefault, stream_), action);
+    } else {
+        char *pinned = take_next_slot();
+        piece.bytes = min_u64(piece.bytes, slot_bytes);
+        if (piece.kind == COPY_FROM_HOST) {
+            copy_on_all_cores({piece.kind, pinned, piece.source, piece.bytes});
+            check(cudaMemcpyAsync(piece.target, pinned, piece.bytes, cudaMemcpyDefault, stream_), action);
+        } else {
+            check(cudaMemcpyAsync(pinned, piece.source, piece.bytes, cudaMemcpyDefault, stream_), action);
+            slots_[slot_].arrival = {piece.kind, piece.target, pinned, piece.bytes};
+        }
+        check(cudaEventRecord(slots_[slot_].crossed, stream_), action);
+        device_.context->bus_bytes += piece.bytes;
+    }
+    bytes_started_ += piece.bytes;
+    if (piece.bytes == rest.bytes) {
+        waiting_.pop_front();
+    } else {
+        rest = {rest.kind, static_cast<char *>(rest.target) + piece.bytes,
+                static_cast<const char *>(rest.source) + piece.bytes, rest.bytes - piece.bytes};
+    }
+    return true;
+}
+
+void staging_ring::finish(work_unit work)
+{
+    try {
+        while (advance()) {
+            double done = static_cast<double>(bytes_started_) / static_cast<double>(bytes_enqueued_);
+            throw_if_failed(work.context ? work_progress(work, "copying to the GPU", done) : GMINE_OK);
+        }
+        for (unsigned i = 0; i < slot_count; i++) {
+            take_next_slot();
+        }
+        synchronize(stream_);
+    } catch (...) {
+        abandon();
+        throw;
+    }
+    bytes_enqueued_ = bytes_started_ = 0;
+}
+
+void staging_ring::abandon() noexcept
+{
+    (void)cudaStreamSynchronize(stream_);
+    waiting_.clear();
+    for (slot &one : slots_) {
+        one.arrival = {};
+    }
+    bytes_enqueued_ = bytes_started_ = 0;
+}
+
+} // namespace gmine
