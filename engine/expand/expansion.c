@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/expand/expansion_reads.h"
 #include "engine/expand/sibling_pairs.h"
 #include "engine/runtime/cluster/communicator.h"
 
@@ -118,6 +119,7 @@ static gmine_status expander_start(const gmine_graph *graph, const expansion_pro
     for (unsigned level = 0; level < program->step_count; level++) {
         e->steps[level] = program->steps[level];
     }
+    RETURN_IF_FAILED(graph_place_hot_pages(graph, work, follow_expansion_path, program));
     RETURN_IF_FAILED(job_csr(graph, work, &e->siblings.graph));
     if (aggregated) {
         plan_last_step(e);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/graph/graph.h"
+#include "engine/graph/hot_pages.h"
 #include "engine/runtime/block_copy.h"
 #include "engine/runtime/work.h"
 
@@ -17,9 +18,9 @@ gmine_status cpu_build_graph(gmine_graph *graph, edge_list *edges, work_unit wor
 gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges, work_unit work);
 
 /* For a graph that is on the host. The first tells whether its lists are so large that they had best stay
- * there, and the second copies them to where the mode wants them. */
+ * there, and the second copies them to where the mode wants them, or `pages` if that is not NULL. */
 gmine_status cuda_choose_mode(const gmine_graph *graph, bool *will_stream);
-gmine_status cuda_upload_lists(const gmine_graph *graph, work_unit work);
+gmine_status cuda_upload_lists(const gmine_graph *graph, work_unit work, const page_choice *pages);
 
 void cuda_free_graph(struct cuda_graph *graph);
 
@@ -29,6 +30,8 @@ typedef struct {
     double device_share;
     bool may_spill; /* From mode gpu. */
     uint64_t peak_bytes, bytes_for_jobs, largest_pool;
+    uint64_t bytes_for_lists; /* Of those that are still on the host. */
+    uint64_t page_bytes;      /* 0 unless the mode is combined. */
 } cuda_graph_state;
 
 cuda_graph_state cuda_state_of(const gmine_graph *graph);

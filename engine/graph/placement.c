@@ -20,10 +20,11 @@ static void free_host_csr(const gmine_graph *graph)
     }
 }
 
-static gmine_status give_lists_to_gpu(const gmine_graph *graph, work_unit work)
+/* `pages` may be NULL. */
+static gmine_status give_lists_to_gpu(const gmine_graph *graph, work_unit work, const page_choice *pages)
 {
     work.deadline = 0;
-    RETURN_IF_FAILED(GMINE_HAS_CUDA ? cuda_upload_lists(graph, work) : GMINE_OK);
+    RETURN_IF_FAILED(GMINE_HAS_CUDA ? cuda_upload_lists(graph, work, pages) : GMINE_OK);
     free_host_csr(graph);
     return GMINE_OK;
 }
@@ -35,7 +36,7 @@ static gmine_status move_to_gpu(const gmine_graph *graph, work_unit work)
     gmine_status status = GMINE_OK;
     TRY(GMINE_HAS_CUDA && !ON_GPU(graph) ? cuda_attach_graph(graph) : GMINE_OK);
     TRY(GMINE_HAS_CUDA ? cuda_choose_mode(graph, &will_stream) : GMINE_OK);
-    TRY(will_stream ? GMINE_OK : give_lists_to_gpu(graph, work));
+    TRY(will_stream ? GMINE_OK : give_lists_to_gpu(graph, work, NULL));
 done:
     if (status != GMINE_OK && ON_GPU(graph)) {
         cuda_free_graph(graph->placement->cuda);
@@ -44,16 +45,21 @@ done:
     return status;
 }
 
-/* Does something that counts as building the graph. */
-static gmine_status as_building(const gmine_graph *graph,
-                                gmine_status (*step)(const gmine_graph *, work_unit), work_unit work,
-                                double start)
+typedef struct {
+    double seconds;
+    uint64_t bus_bytes;
+} cost_so_far;
+
+static cost_so_far cost_now(const gmine_context *context)
 {
-    uint64_t earlier_bytes = graph->context->bus_bytes;
-    RETURN_IF_FAILED(step(graph, work));
-    graph->placement->build_seconds += seconds_now() - start;
-    graph->placement->build_bus_bytes += graph->context->bus_bytes - earlier_bytes;
-    return GMINE_OK;
+    return (cost_so_far){seconds_now(), context->bus_bytes};
+}
+
+static gmine_status count_as_building(const gmine_graph *graph, cost_so_far before, gmine_status status)
+{
+    graph->placement->build_seconds += seconds_now() - before.seconds;
+    graph->placement->build_bus_bytes += graph->context->bus_bytes - before.bus_bytes;
+    return status;
 }
 
 static gmine_status build(gmine_graph *graph, edge_list *edges, work_unit work)
@@ -81,8 +87,7 @@ static uint64_t repeated_rows(const graph_facts *facts, bool symmetric)
 static gmine_status create(const gmine_graph *model, work_unit work, edge_list *edges, bool directed,
                            gmine_graph **graph)
 {
-    double start = seconds_now();
-    uint64_t earlier_bytes = work.context->bus_bytes;
+    cost_so_far before = cost_now(work.context);
     gmine_graph *created = NULL;
     labelled_rows labelled = {0};
     gmine_status status = GMINE_OK;
@@ -104,8 +109,7 @@ static gmine_status create(const gmine_graph *model, work_unit work, edge_list *
     created->facts.repeats = repeated_rows(&created->facts, edges->symmetric);
     edge_list_free(edges);
     TRY(created->edge_labels.count ? attach_edge_labels(created, &labelled) : GMINE_OK);
-    created->placement->build_seconds = seconds_now() - start;
-    created->placement->build_bus_bytes = work.context->bus_bytes - earlier_bytes;
+    status = count_as_building(created, before, GMINE_OK);
     *graph = created;
     created = NULL;
 done:
@@ -131,10 +135,10 @@ gmine_status graph_place(const gmine_graph *graph, time_estimate time, work_unit
     if (ON_GPU(graph)) {
         return require_reachable_gpu(graph->context);
     }
-    double start = seconds_now();
+    cost_so_far before = cost_now(graph->context);
     bool moves = false;
     RETURN_IF_FAILED(start_gpu_if_wanted(graph->context, &graph->placement->settings, time, &moves));
-    return moves ? as_building(graph, move_to_gpu, work, start) : GMINE_OK;
+    return moves ? count_as_building(graph, before, move_to_gpu(graph, work)) : GMINE_OK;
 }
 
 gmine_status graph_make_whole(const gmine_graph *graph, work_unit work)
@@ -142,9 +146,34 @@ gmine_status graph_make_whole(const gmine_graph *graph, work_unit work)
     if (!ON_GPU(graph)) {
         return graph_image_charge_in_full(graph->image);
     }
-    return lists_are_on_host(graph)
-               ? as_building(graph, give_lists_to_gpu, work_step(work, 0, 0, 1), seconds_now())
-               : GMINE_OK;
+    if (!lists_are_on_host(graph)) {
+        return GMINE_OK;
+    }
+    cost_so_far before = cost_now(graph->context);
+    return count_as_building(graph, before, give_lists_to_gpu(graph, work_step(work, 0, 0, 1), NULL));
+}
+
+gmine_status graph_place_hot_pages(const gmine_graph *graph, work_unit work, path_sampler follow,
+                                   const void *job)
+{
+    if (!ON_GPU(graph) || !lists_are_on_host(graph) || !graph->facts.edge_count) {
+        return GMINE_OK;
+    }
+    cuda_graph_state state = cuda_state_of(graph);
+    /* With fewer, arrays smaller than a page are better placed whole. */
+    if (!state.page_bytes || state.bytes_for_lists / state.page_bytes < GRAPH_ARRAYS) {
+        return GMINE_OK;
+    }
+    page_choice pages = {.page_bytes = state.page_bytes};
+    gmine_status status = GMINE_OK;
+    work = work_step(work, 0, 0, 1);
+    work.deadline = 0;
+    TRY(choose_hot_pages(graph, work, follow, job, state.bytes_for_lists / state.page_bytes, &pages));
+    cost_so_far before = cost_now(graph->context);
+    TRY(count_as_building(graph, before, give_lists_to_gpu(graph, work, &pages)));
+done:
+    host_free(pages.is_hot);
+    return status;
 }
 
 void graph_free(gmine_graph *graph)

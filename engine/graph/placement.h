@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/graph/graph.h"
+#include "engine/graph/hot_pages.h"
 #include "engine/runtime/cost_model.h"
 #include "engine/runtime/work.h"
 
@@ -25,6 +26,11 @@ gmine_status graph_place(const gmine_graph *graph, time_estimate time, work_unit
 /* Comes before any work that reads the lists in place. It gives a GPU those that were left on the host, and
  * charges a stored graph that was larger than the host budget. */
 gmine_status graph_make_whole(const gmine_graph *graph, work_unit work);
+
+/* May come before that, for work that reads the lists at random. If they are still to be split between a GPU
+ * and the host, the GPU gets the pages that this work reads most. */
+gmine_status graph_place_hot_pages(const gmine_graph *graph, work_unit work, path_sampler follow,
+                                   const void *job);
 
 void graph_free(gmine_graph *graph);
 

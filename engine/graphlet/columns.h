@@ -111,6 +111,7 @@ typedef struct {
     uint64_t *triangle_tops;
     uint32_t first_paired_vertex; /* Vertices of lower degree are in none of the pair passes' shapes. */
     uint64_t *mirrored;
+    uint32_t *edge_triangles; /* While ranks exchange them. */
 
     uint32_t sum_count;
     column_sum sums[MAX_SUMS];
@@ -134,14 +135,16 @@ typedef enum {
 
 /* Steps in which one thread takes one item. */
 typedef enum {
-    STEP_REVERSE_ARCS, /* By edge. */
-    STEP_MIRROR,       /* By arc. */
-    STEP_COUNT_COMMON, /* By arc. */
-    STEP_VERTEX_SUMS,  /* By run of arcs. */
-    STEP_GRAPH_HOMS,   /* By run of arcs. The batch's rows take turns, to spread the additions. */
-    STEP_VERTEX_HOMS,  /* By run of the batch's arcs. */
-    STEP_EDGE_HOMS,    /* By row. */
-    STEP_SOLVE,        /* By count. */
+    STEP_REVERSE_ARCS,     /* By edge. */
+    STEP_PACK_TRIANGLES,   /* By edge. */
+    STEP_UNPACK_TRIANGLES, /* By edge. */
+    STEP_MIRROR,           /* By arc. */
+    STEP_COUNT_COMMON,     /* By arc. */
+    STEP_VERTEX_SUMS,      /* By run of arcs. */
+    STEP_GRAPH_HOMS,       /* By run of arcs. The batch's rows take turns, to spread the additions. */
+    STEP_VERTEX_HOMS,      /* By run of the batch's arcs. */
+    STEP_EDGE_HOMS,        /* By row. */
+    STEP_SOLVE,            /* By count. */
 } graphlet_step;
 
 enum { ARCS_PER_RUN = 8 };

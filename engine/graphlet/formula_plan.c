@@ -71,6 +71,36 @@ unsigned formula_column_count(const formula_plan *plan, unsigned roots)
     return count;
 }
 
+static bool reads_arc_column(const product *hom, unsigned column)
+{
+    bool reads = false;
+    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+        reads |= part->place > AT_HEAD && part->column == column;
+    }
+    return reads;
+}
+
+/* All but the triangles place two of a product's three further vertices, so no product has two of them. */
+bool column_adds_linearly(const formula_plan *plan, const planned_column *column)
+{
+    bool is_linear = plan->list.root == ROOT_NONE && column->roots == 2 && column->name != SHAPE_TRIANGLE;
+    for (const planned_column *other = plan->columns; other < plan->columns + plan->column_count; other++) {
+        is_linear &= !reads_arc_column(&other->sum.first, column->sum.column) &&
+                     !reads_arc_column(&other->sum.second, column->sum.column);
+    }
+    return is_linear;
+}
+
+bool reads_linear_column(const formula_plan *plan, const product *hom)
+{
+    bool reads = false;
+    for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
+         column++) {
+        reads |= column_adds_linearly(plan, column) && reads_arc_column(hom, column->sum.column);
+    }
+    return reads;
+}
+
 /* Columns */
 
 static unsigned neighbours_of(const shape *whole, unsigned vertices)

@@ -61,5 +61,16 @@ void formula_plan_add(formula_plan *plan, unsigned orbit_number);
 /* The columns of vertices, or of arcs. */
 unsigned formula_column_count(const formula_plan *plan, unsigned roots);
 
+static inline bool column_is_sum(const planned_column *column, unsigned roots, unsigned further_vertices)
+{
+    return column->name == SHAPE_COUNT && column->roots == roots &&
+           column->counted.size == roots + further_vertices;
+}
+
+/* Whether the totals are linear in this arc column. Ranks may then each keep their own part of it, and add up
+ * the totals instead. */
+bool column_adds_linearly(const formula_plan *plan, const planned_column *column);
+bool reads_linear_column(const formula_plan *plan, const product *hom);
+
 /* Whether its pass counts on either arc of an edge, which leaves the two to be added. */
 bool shape_needs_mirror(arc_shape name);

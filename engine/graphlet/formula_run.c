@@ -9,25 +9,15 @@
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
-enum { GRAPH_HOM_ROWS = 512, ARCS_SUMMED_AT_ONCE = 1 << 20 };
+enum { GRAPH_HOM_ROWS = 512, WORDS_SUMMED_AT_ONCE = 1 << 22 };
 
 typedef struct {
     const gmine_graph *graph;
     const formula_plan *plan;
-    work_unit work, triangle_work;
+    work_unit work;
     graphlet_columns columns;
     job_memory memory;
 } formula_run;
-
-/* The work of a pass that sums over the triangles on each edge. It is divided only if all ranks are on CPUs,
- * since a GPU repeats such a pass in less time than it would take to exchange the sums. */
-static gmine_status triangle_pass_work(const gmine_graph *graph, work_unit work, work_unit *own)
-{
-    uint64_t all_on_cpus = !ON_GPU(graph);
-    gmine_status status = allreduce_min(work, &all_on_cpus);
-    *own = all_on_cpus ? work : work_undivided(work);
-    return status;
-}
 
 /* Columns */
 
@@ -49,38 +39,56 @@ static gmine_status sum_over_arcs(formula_run *run, graphlet_step step, uint64_t
     return run->columns.sum_count ? run_step(run, step, divide_up(end - first, ARCS_PER_RUN)) : GMINE_OK;
 }
 
-/* Every rank needs all the common neighbours. */
-static work_unit work_of(const formula_run *run, graphlet_pass pass)
+static gmine_status allreduce_in_job_memory(const formula_run *run, uint64_t *words, uint64_t word_count)
 {
-    if (pass == PASS_TRIANGLES || pass == PASS_TRIANGLE_SUMS) {
-        return run->triangle_work;
-    }
-    return pass == PASS_COMMON_NEIGHBOURS ? work_undivided(run->work) : run->work;
-}
-
-/* A pass only adds to its columns, so the ranks' parts add up. They must, before any product is taken. */
-static gmine_status allreduce_column(const formula_run *run, graphlet_pass pass, uint64_t *column)
-{
-    if (partition_is_whole(work_of(run, pass).roots)) {
-        return GMINE_OK;
-    }
-    uint64_t *words = NULL;
+    uint64_t *on_host = NULL;
     gmine_status status = GMINE_OK;
-    TRY(HOST_ALLOCATE(run->graph->context, words, min_u64(ARCS_SUMMED_AT_ONCE, arc_count(run))));
-    for (uint64_t first = 0; first < arc_count(run); first += ARCS_SUMMED_AT_ONCE) {
-        uint64_t count = min_u64(ARCS_SUMMED_AT_ONCE, arc_count(run) - first);
-        TRY(job_to_host(run->graph, words, column + first, count * sizeof *words));
-        TRY(allreduce_words(run->work, words, count));
-        TRY(job_from_host(run->graph, run->work, column + first, words, count * sizeof *words));
+    TRY(HOST_ALLOCATE(run->graph->context, on_host, min_u64(WORDS_SUMMED_AT_ONCE, word_count)));
+    for (uint64_t first = 0; first < word_count; first += WORDS_SUMMED_AT_ONCE) {
+        uint64_t count = min_u64(WORDS_SUMMED_AT_ONCE, word_count - first);
+        TRY(job_to_host(run->graph, on_host, words + first, count * sizeof *words));
+        TRY(allreduce_words(run->work, on_host, count));
+        TRY(job_from_host(run->graph, run->work, words + first, on_host, count * sizeof *words));
     }
 done:
-    host_free(words);
+    host_free(on_host);
     return status;
 }
 
+/* These are on one arc of each edge and fit 32 bits, so they travel in a quarter of their column's bytes. */
+static gmine_status allreduce_triangles(formula_run *run)
+{
+    uint64_t edges = run->graph->facts.edge_count;
+    uint64_t *words = NULL;
+    job_memory memory = {.graph = run->graph};
+    gmine_status status = GMINE_OK;
+    TRY(job_memory_allocate(&memory, run->work, &JOB_ARRAY(words, divide_up(edges, 2)), 1));
+    run->columns.edge_triangles = (uint32_t *)words;
+    TRY(run_step(run, STEP_PACK_TRIANGLES, edges));
+    TRY(allreduce_in_job_memory(run, words, divide_up(edges, 2)));
+    TRY(run_step(run, STEP_UNPACK_TRIANGLES, edges));
+done:
+    job_memory_free(&memory);
+    return status;
+}
+
+/* A pass only adds to its columns, so the ranks' parts add up. */
+static gmine_status allreduce_column(formula_run *run, const planned_column *column)
+{
+    if (partition_is_whole(run->work.roots) || column_adds_linearly(run->plan, column)) {
+        return GMINE_OK;
+    }
+    return column->name == SHAPE_TRIANGLE
+               ? allreduce_triangles(run)
+               : allreduce_in_job_memory(run, arc_column(&run->columns, column->sum.column), arc_count(run));
+}
+
+/* Every rank needs all the common neighbours. */
 static gmine_status run_pass(const formula_run *run, graphlet_pass pass)
 {
-    return BACK_END(run->graph, run_pass)(run->graph, pass, work_of(run, pass), &run->columns);
+    return BACK_END(run->graph, run_pass)(
+        run->graph, pass, pass == PASS_COMMON_NEIGHBOURS ? work_undivided(run->work) : run->work,
+        &run->columns);
 }
 
 /* Runs the pass if any of its columns is wanted. */
@@ -95,7 +103,7 @@ static gmine_status fill_shapes(formula_run *run, graphlet_pass pass)
     for (const planned_column *column = run->plan->columns; column < end; column++) {
         if (column->name != SHAPE_COUNT && column->pass == pass) {
             run->columns.mirrored = run->columns.shapes[column->name];
-            RETURN_IF_FAILED(allreduce_column(run, pass, run->columns.mirrored));
+            RETURN_IF_FAILED(allreduce_column(run, column));
             RETURN_IF_FAILED(shape_needs_mirror(column->name) ? run_step(run, STEP_MIRROR, arc_count(run))
                                                               : GMINE_OK);
         }
@@ -107,10 +115,8 @@ static unsigned gather_sums(formula_run *run, unsigned roots, unsigned further_v
 {
     run->columns.sum_count = 0;
     for (unsigned i = 0; i < run->plan->column_count; i++) {
-        const planned_column *column = &run->plan->columns[i];
-        if (column->name == SHAPE_COUNT && column->roots == roots &&
-            column->counted.size == roots + further_vertices) {
-            run->columns.sums[run->columns.sum_count++] = column->sum;
+        if (column_is_sum(&run->plan->columns[i], roots, further_vertices)) {
+            run->columns.sums[run->columns.sum_count++] = run->plan->columns[i].sum;
         }
     }
     return run->columns.sum_count;
@@ -122,8 +128,10 @@ static gmine_status fill_sums(formula_run *run, unsigned further_vertices)
     gather_sums(run, 1, further_vertices);
     RETURN_IF_FAILED(sum_over_arcs(run, STEP_VERTEX_SUMS, 0, arc_count(run)));
     RETURN_IF_FAILED(gather_sums(run, 2, further_vertices) ? run_pass(run, PASS_TRIANGLE_SUMS) : GMINE_OK);
-    for (const column_sum *sum = run->columns.sums; sum < run->columns.sums + run->columns.sum_count; sum++) {
-        RETURN_IF_FAILED(allreduce_column(run, PASS_TRIANGLE_SUMS, arc_column(&run->columns, sum->column)));
+    for (unsigned i = 0; i < run->plan->column_count; i++) {
+        const planned_column *column = &run->plan->columns[i];
+        RETURN_IF_FAILED(column_is_sum(column, 2, further_vertices) ? allreduce_column(run, column)
+                                                                    : GMINE_OK);
     }
     return GMINE_OK;
 }
@@ -166,7 +174,6 @@ static gmine_status fill_columns(formula_run *run)
     const formula_plan *plan = run->plan;
     const graph_facts *facts = &run->graph->facts;
     graphlet_columns *columns = &run->columns;
-    RETURN_IF_FAILED(triangle_pass_work(run->graph, run->work, &run->triangle_work));
     RETURN_IF_FAILED(job_csr(run->graph, run->work, &columns->graph));
     columns->first_paired_vertex = first_vertex_of_degree(facts, plan->list.root == ROOT_NONE ? 3 : 2);
     const job_array small_arrays[] = {
@@ -236,14 +243,18 @@ static gmine_status sum_graph_homs(formula_run *run, count_total *homs, count128
         RETURN_IF_FAILED(
             job_to_host(run->graph, homs, rows->homs, rows->count * plan->homs_used * sizeof *homs));
     }
+    for (unsigned i = 0; i < plan->homs_used; i++) {
+        /* Unless it reads a rank's part of a column, every rank has found the whole sum. */
+        bool counts_here = !run->work.roots.index || reads_linear_column(plan, &plan->homs[i].factors);
+        for (uint64_t row = 0; counts_here && row < rows->count; row++) {
+            sums[i] = count_add(sums[i], count_total_value(&homs[row * plan->homs_used + i]));
+        }
+    }
+    RETURN_IF_FAILED(allreduce_counts(run->work, sums, plan->homs_used));
     count128 totals[TOTAL_COUNT] = {0};
     RETURN_IF_FAILED(find_totals(run, wanted, totals));
     for (unsigned i = 0; i < plan->homs_used; i++) {
-        count128 sum = 0;
-        for (uint64_t row = 0; row < rows->count; row++) {
-            sum = count_add(sum, count_total_value(&homs[row * plan->homs_used + i]));
-        }
-        sums[i] = plan->homs[i].total == NO_TOTAL ? sum : totals[plan->homs[i].total];
+        sums[i] = plan->homs[i].total == NO_TOTAL ? sums[i] : totals[plan->homs[i].total];
     }
     return GMINE_OK;
 }

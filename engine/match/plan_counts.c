@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "engine/match/plan_reads.h"
 #include "engine/pattern/quotients.h"
 #include "engine/pattern/symmetry.h"
 #include "engine/runtime/cluster/communicator.h"
@@ -180,6 +181,7 @@ gmine_status count_by_plans(const gmine_graph *graph, match_kind kind, scratch_b
     }
     TRY(HOST_ALLOCATE(system.context, sums, plan_count));
     plan_batch batch = batch_for(graph, budget, system.plans, plan_count, system.tables);
+    TRY(graph_place_hot_pages(graph, work, follow_plan_path, &batch));
     TRY(graph->facts.edge_count ? run_plans(graph, &batch, work, count_sink(sums)) : GMINE_OK);
     TRY(allreduce_counts(work, sums, plan_count));
     for (unsigned size = 1; size <= MAX_PATTERN_SIZE; size++) {
@@ -238,6 +240,7 @@ gmine_status credit_by_plans(const gmine_graph *graph, const pattern_id *pattern
     }
     TRY(HOST_ALLOCATE(system.context, sums, plan_count));
     plan_batch batch = batch_for(graph, budget, system.plans, plan_count, system.tables);
+    TRY(graph_place_hot_pages(graph, work, follow_plan_path, &batch));
     TRY(graph->facts.edge_count
             ? run_plans(graph, &batch, work, (result_sink){.counts = sums, .rows = sink.rows})
             : GMINE_OK);

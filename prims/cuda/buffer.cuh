@@ -36,8 +36,12 @@ class buffer
 public:
     buffer() = default;
     buffer(device_allocator &allocator, uint64_t count, residence where = residence::device)
-        : allocator_(&allocator), items_(static_cast<T *>(allocator.allocate(count * sizeof(T), where))),
-          count_(count)
+        : buffer(allocator, allocator.allocate(count * sizeof(T), where), count)
+    {
+    }
+    // Takes over a block of that allocator.
+    buffer(device_allocator &allocator, void *block, uint64_t count)
+        : allocator_(&allocator), items_(static_cast<T *>(block)), count_(count)
     {
     }
     buffer(const buffer &) = delete;

@@ -9,7 +9,9 @@ foreach(name IN ITEMS bench commands convert datasets edge_labels examples fault
     set_tests_properties(apps_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
 
-add_test(NAME apps_mpi COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh cpu)
-set_tests_properties(apps_mpi PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
-gmine_gpu_test(apps_mpi_on_gpu bash ${CMAKE_CURRENT_SOURCE_DIR}/mpi.sh cuda)
-set_tests_properties(apps_mpi apps_mpi_on_gpu PROPERTIES ENVIRONMENT "${environment}")
+foreach(name IN ITEMS mpi streaming)
+    add_test(NAME apps_${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh cpu)
+    set_tests_properties(apps_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+    gmine_gpu_test(apps_${name}_on_gpu bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh cuda)
+    set_tests_properties(apps_${name} apps_${name}_on_gpu PROPERTIES ENVIRONMENT "${environment}")
+endforeach()

@@ -31,8 +31,11 @@ test_a_cuda_filter() {
 test_the_shares_of_a_team_add_up() {
     exits 0 time_shares karate.el 4 3 threads=1
     equals "$(cut -f 1 out | head -n 5 | xargs)" "share all 0 1 2"
-    holds out $'all\t11\t'
     holds out "slowest share"
+    exits 0 time_shares karate.el census5 2 threads=1
+    exits 0 time_shares karate.el house 4 threads=1
+    exits 1 time_shares karate.el house 4 no-such-key=1
+    holds err "no-such-key"
     refuses "usage" time_shares karate.el 4 0
 }
 

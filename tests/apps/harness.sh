@@ -17,6 +17,14 @@ needs() {
     command -v "$1" >/dev/null || { echo "$1 is not installed" >&2 && exit $skipped_status; }
 }
 
+# needs_device cpu|cuda
+needs_device() {
+    if [[ $1 == cuda ]] && ! gmine devices --quiet | grep -q cuda:0; then
+        echo "there is no GPU" >&2
+        exit $skipped_status
+    fi
+}
+
 # exits STATUS COMMAND...: runs the command, and leaves what it printed in the files `out` and `err`.
 exits() {
     local expected=$1 actual=0

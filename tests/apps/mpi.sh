@@ -12,10 +12,7 @@ export ASAN_OPTIONS=detect_leaks=0
 
 needs gmine-mpi
 needs mpirun
-if [[ $device == cuda ]] && ! gmine devices --quiet | grep -q cuda:0; then
-    echo "there is no GPU" >&2
-    exit $skipped_status
-fi
+needs_device "$device"
 
 # launch MPIRUN_ARGUMENT...: a hang becomes a failure.
 launch() {

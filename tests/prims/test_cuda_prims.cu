@@ -267,12 +267,14 @@ void an_arena_gives_its_first_gap(void ** /*state*/)
     assert_true(region.give_back(block.data()));
     assert_false(region.give_back(block.data()));
     assert_null(region.take(31));
+    assert_int_equal(region.largest_gap(), 30);
     assert_ptr_equal(region.take(30), block.data());
     assert_ptr_equal(region.take(20), &block[80]);
     region.add(&block[100], 40);
     assert_null(region.take(41));
     assert_ptr_equal(region.take(40), &block[100]);
     assert_null(region.take(1));
+    assert_int_equal(region.largest_gap(), 0);
 }
 
 constexpr unsigned table_bytes = 4096;

@@ -66,11 +66,12 @@ bool cuda_graph::choose_mode()
     if (!fits && (mode == MEMORY_GPU || mode == MEMORY_UNIFIED)) {
         memory.refuse(needed - (bytes_available_ - memory.bytes_left()));
     }
-    memory.set_aside(bytes_available_ - for_edges);
+    bytes_for_lists = bytes_available_ - for_edges;
+    memory.set_aside(bytes_for_lists);
     return !fits && !settings.has_device_share && settings.mode != MEMORY_ZERO_COPY;
 }
 
-void cuda_graph::place(graph_arrays *built, work_unit work)
+void cuda_graph::place(graph_arrays *built, work_unit work, const page_choice *pages)
 {
     constexpr double most_for_scratch = 1.0 / 16;
     memory.set_aside(0);
@@ -87,21 +88,29 @@ void cuda_graph::place(graph_arrays *built, work_unit work)
         csr_view source = built ? built->view(facts) : *host_csr(&graph);
         uint64_t vertices = facts.vertex_count;
         uint64_t edges = facts.edge_count;
-        auto move = [&](auto array, const auto *items, uint64_t count, residence where) {
-            if (items && built) {
-                arrays.*array = {memory, count, where};
+        auto move = [&](graph_array name, auto array, const auto *items, uint64_t count) {
+            uint64_t bytes = count * sizeof *items;
+            residence where = name <= ARRAY_LABELS ? residence::prefer_device : residence::large;
+            if (!items) {
+                return;
+            }
+            arrays.*array = {memory,
+                             pages ? memory.allocate_pages(bytes, pages->is_hot + pages->first_pages[name])
+                                   : memory.allocate(bytes, where),
+                             count};
+            if (built) {
                 (arrays.*array).copy_from(items, count);
                 built->*array = {};
-            } else if (items) {
-                arrays.*array = uploaded(memory, work, items, count, where);
+            } else {
+                upload(device, work, (arrays.*array).data(), {{items, bytes}});
             }
         };
-        move(&graph_arrays::offsets, source.offsets, vertices + 1, residence::prefer_device);
-        move(&graph_arrays::out_offsets, source.out_offsets, vertices + 1, residence::prefer_device);
-        move(&graph_arrays::labels, source.labels, vertices, residence::prefer_device);
-        move(&graph_arrays::out_neighbours, source.out_neighbours, edges, residence::large);
-        move(&graph_arrays::neighbours, source.neighbours, 2 * edges, residence::large);
-        move(&graph_arrays::directions, source.directions, direction_bytes(edges), residence::large);
+        move(ARRAY_OFFSETS, &graph_arrays::offsets, source.offsets, vertices + 1);
+        move(ARRAY_OUT_OFFSETS, &graph_arrays::out_offsets, source.out_offsets, vertices + 1);
+        move(ARRAY_LABELS, &graph_arrays::labels, source.labels, vertices);
+        move(ARRAY_OUT_NEIGHBOURS, &graph_arrays::out_neighbours, source.out_neighbours, edges);
+        move(ARRAY_NEIGHBOURS, &graph_arrays::neighbours, source.neighbours, 2 * edges);
+        move(ARRAY_DIRECTIONS, &graph_arrays::directions, source.directions, direction_bytes(edges));
     }
     view = arrays.view(facts);
     if (graph.placement->settings.mode == MEMORY_AUTO) {
@@ -120,11 +129,11 @@ gmine_status cuda_choose_mode(const gmine_graph *graph, bool *will_stream)
     return with_cuda_graph(graph, [&](cuda_graph &g) { *will_stream = g.choose_mode(); });
 }
 
-gmine_status cuda_upload_lists(const gmine_graph *graph, work_unit work)
+gmine_status cuda_upload_lists(const gmine_graph *graph, work_unit work, const page_choice *pages)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         try {
-            g.place(nullptr, work);
+            g.place(nullptr, work, pages);
         } catch (...) {
             g.arrays = {};
             throw;
@@ -144,6 +153,7 @@ cuda_graph_state cuda_state_of(const gmine_graph *graph)
 {
     const cuda_graph &placed = *graph->placement->cuda;
     const device_memory &memory = placed.memory;
-    return {placed.view,         memory.mode(),           memory.device_share(), memory.may_spill(),
-            memory.peak_bytes(), memory.bytes_for_jobs(), memory.largest_pool()};
+    return {placed.view,           memory.mode(),          memory.device_share(),
+            memory.may_spill(),    memory.peak_bytes(),    memory.bytes_for_jobs(),
+            memory.largest_pool(), placed.bytes_for_lists, memory.split_page_bytes()};
 }

@@ -29,8 +29,8 @@ struct cuda_graph {
     bool choose_mode();
 
     // Copies the arrays to where the mode wants them. `built` holds them if they were built on the device;
-    // otherwise they come from the host.
-    void place(gmine::graph_arrays *built, work_unit work);
+    // otherwise they come from the host, and `pages` may say where each part goes.
+    void place(gmine::graph_arrays *built, work_unit work, const page_choice *pages = nullptr);
 
     const gmine_graph &graph;
     const graph_facts &facts;
@@ -38,6 +38,7 @@ struct cuda_graph {
     gmine::device_memory memory;
     gmine::graph_arrays arrays;
     csr_view view{};
+    uint64_t bytes_for_lists = 0;
 
 private:
     uint64_t bytes_available_; // Before anything was allocated for this graph.

@@ -14,11 +14,6 @@ enum { MOST_RANGES = 1024 };
 /* Keeps the arcs of a range within 32 bits. */
 static const uint64_t most_room = (uint64_t)1 << 36;
 
-static uint64_t list_bytes(const graph_facts *facts)
-{
-    return 12 * facts->edge_count + 16 * (uint64_t)facts->vertex_count;
-}
-
 static bool is_split(const cuda_graph_state *state)
 {
     return state->mode == MEMORY_COMBINED && state->device_share < 1;

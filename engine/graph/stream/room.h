@@ -9,6 +9,11 @@ enum { LEAST_ROOM = 16 << 10 };
 
 enum { LEAST_POOL = 512 << 10, DEVICE_PAGE = 2 << 20 };
 
+static inline uint64_t list_bytes(const graph_facts *facts)
+{
+    return 12 * facts->edge_count + 16 * (uint64_t)facts->vertex_count;
+}
+
 /* What the job would need if it read the graph in place. */
 typedef struct {
     uint64_t host_bytes, device_bytes; /* For its own arrays, on the CPU or on a GPU. */

@@ -6,7 +6,9 @@
 #include "engine/graph/graph_image.h"
 
 /* Kernels read lists 16 bytes at a time, so an item keeps its place within those. */
-enum { ALIGNED_ITEMS = 4, ARRAY_ALIGNMENT = 256, MORE_SCRATCH = 256 << 20 };
+enum { ALIGNED_ITEMS = 4, ARRAY_ALIGNMENT = 256 };
+
+enum { MOST_TIMES_THE_LISTS = 16, MORE_SCRATCH = 256 << 20 };
 
 struct sweep {
     range_cutter cutter;
@@ -215,7 +217,9 @@ gmine_status for_each_resident_range(const gmine_graph *graph, work_unit work, c
         work = work_undivided(work);
     }
     if (ON_GPU(graph) && (lists_are_on_host(graph) || cuda_state_of(graph).mode == MEMORY_COMBINED)) {
-        TRY(cuda_open_pool(graph, work.room + work.room / 7 + MORE_SCRATCH));
+        /* A small graph must not take all of a card that others share. */
+        uint64_t most = MOST_TIMES_THE_LISTS * list_bytes(&graph->facts) + DEVICE_PAGE;
+        TRY(cuda_open_pool(graph, min_u64(work.room + work.room / 7 + MORE_SCRATCH, most)));
     }
     double done = 0;
     for (uint32_t first = 0, end = graph->facts.vertex_count, number = 0; first < end; number++) {

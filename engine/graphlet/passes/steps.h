@@ -23,6 +23,12 @@ HOST_DEVICE void find_reverse_arcs(const graphlet_columns *columns, uint64_t edg
     columns->reverse_positions[start + position] = (uint32_t)(arc - graph->offsets[tail]);
 }
 
+HOST_DEVICE uint64_t *triangles_on_edge(const graphlet_columns *columns, uint64_t edge)
+{
+    uint32_t tail = 0;
+    return columns->shapes[SHAPE_TRIANGLE] + upward_arc(&columns->graph, edge, &tail);
+}
+
 /* Gives both arcs of an edge the sum of what was counted on either. */
 HOST_DEVICE void mirror_arc(const graphlet_columns *columns, uint64_t arc)
 {
@@ -107,6 +113,12 @@ HOST_DEVICE void take_step(graphlet_step step, const graphlet_columns *columns, 
     switch (step) {
     case STEP_REVERSE_ARCS:
         find_reverse_arcs(columns, item);
+        break;
+    case STEP_PACK_TRIANGLES:
+        columns->edge_triangles[item] = (uint32_t)*triangles_on_edge(columns, item);
+        break;
+    case STEP_UNPACK_TRIANGLES:
+        *triangles_on_edge(columns, item) = columns->edge_triangles[item];
         break;
     case STEP_MIRROR:
         mirror_arc(columns, item);

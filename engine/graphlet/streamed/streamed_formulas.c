@@ -136,12 +136,6 @@ static void want_higher_ends(host_columns *host, const product *hom)
     }
 }
 
-static bool is_sum(const planned_column *column, unsigned roots, unsigned further_vertices)
-{
-    return column->name == SHAPE_COUNT && column->roots == roots &&
-           column->counted.size == roots + further_vertices;
-}
-
 /* A sum reads only columns with fewer further vertices than its own. */
 static gmine_status fill_sums_of_size(streamed_run *run, unsigned further_vertices, work_unit work)
 {
@@ -151,7 +145,7 @@ static gmine_status fill_sums_of_size(streamed_run *run, unsigned further_vertic
     for (unsigned i = 0; i < ARRAY_LENGTH(steps); i++) {
         begin_sweep(host, steps[i]);
         for (const planned_column *column = run->plan->columns; column < end; column++) {
-            if (!is_sum(column, steps[i] == SUM_AT_ENDS ? 1 : 2, further_vertices)) {
+            if (!column_is_sum(column, steps[i] == SUM_AT_ENDS ? 1 : 2, further_vertices)) {
                 continue;
             }
             if (steps[i] == COPY_HIGHER_ENDS) {

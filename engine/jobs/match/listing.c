@@ -1,6 +1,7 @@
 /* Lists a query's matches. Plans give rows fastest, but only the search can tell soon that there are none. */
 #include "engine/jobs/match/running_match.h"
 #include "engine/match/plan_counts.h"
+#include "engine/match/plan_reads.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/timer.h"
 
@@ -59,6 +60,7 @@ static gmine_status list_by_plan(running_match *match, listing *list, bool *has_
     match->result->plan_count = 1;
     RETURN_IF_FAILED(job_reconsider(&match->job, time_for(plan.cost, time_per_candidate)));
     plan_batch batch = batch_for(graph, match_budget(graph), &plan, 1, TABLES_NONE);
+    RETURN_IF_FAILED(graph_place_hot_pages(graph, match->job.work, follow_plan_path, &batch));
     *has_listed = graph->context->settings.strategy == STRATEGY_PLAN;
     if (!*has_listed) {
         work_unit trial = work_step(match->job.work, 0, 0, 1);

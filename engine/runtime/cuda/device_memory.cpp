@@ -131,7 +131,7 @@ device_memory::block device_memory::plan_block(uint64_t bytes, residence where) 
 {
     bool follows_mode = where == residence::large ||
                         (where == residence::prefer_device && bytes > block_within(bytes_left() / 4));
-    block planned{nullptr, nullptr, follows_mode ? mode_ : MEMORY_GPU, 0, 0};
+    block planned{nullptr, nullptr, follows_mode ? mode_ : MEMORY_GPU, 0, 0, nullptr};
     if (planned.kind == MEMORY_ZERO_COPY) {
         planned.host_bytes = padded(bytes);
     } else if (planned.kind == MEMORY_COMBINED) {
@@ -172,7 +172,11 @@ void *device_memory::take_from_cuda(const block &planned)
     case MEMORY_UNIFIED:
         return take_managed(planned.device_bytes);
     case MEMORY_COMBINED:
-        return map_split_range(device_, planned.host_bytes, planned.device_bytes);
+        return map_split_range(device_, planned.host_bytes + planned.device_bytes, granularity_,
+                               [&](uint64_t page) {
+                                   return planned.is_on_device ? planned.is_on_device[page]
+                                                               : page >= planned.host_bytes / granularity_;
+                               });
     case MEMORY_ZERO_COPY:
         check(cudaHostAlloc(&start, planned.host_bytes, cudaHostAllocMapped), "pinning host memory");
         return start;
@@ -193,6 +197,15 @@ void *device_memory::allocate(uint64_t bytes, residence where)
         start_spilling();
     }
     return take_block(plan_block(bytes, where), bytes);
+}
+
+void *device_memory::allocate_pages(uint64_t bytes, const bool *is_on_device)
+{
+    uint64_t pages = divide_up(bytes, granularity_);
+    uint64_t device_bytes = std::count(is_on_device, is_on_device + pages, true) * granularity_;
+    return take_block(
+        {nullptr, nullptr, MEMORY_COMBINED, device_bytes, pages * granularity_ - device_bytes, is_on_device},
+        bytes);
 }
 
 void *device_memory::take_block(block planned, uint64_t bytes)
@@ -228,7 +241,7 @@ void device_memory::release(void *address) noexcept
     auto found =
         std::find_if(blocks_.begin(), blocks_.end(), [&](const block &b) { return b.address == address; });
     if (found->kind == MEMORY_COMBINED) {
-        unmap_split_range(device_, found->start, found->host_bytes, found->device_bytes);
+        unmap_split_range(device_, found->start, found->host_bytes + found->device_bytes);
     } else if (found->kind == MEMORY_ZERO_COPY) {
         (void)cudaFreeHost(found->start);
     } else {

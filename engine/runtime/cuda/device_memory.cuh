@@ -41,6 +41,11 @@ public:
     void set_aside(uint64_t bytes) { set_aside_ = bytes; }
 
     void *allocate(uint64_t bytes, residence where) override;
+
+    // For mode combined: each page lies where its flag says.
+    void *allocate_pages(uint64_t bytes, const bool *is_on_device);
+    uint64_t split_page_bytes() const { return granularity_; }
+
     void release(void *address) noexcept override;
     cudaStream_t stream() const override { return device_.stream; }
 
@@ -66,6 +71,7 @@ private:
         void *start;
         memory_mode kind;
         uint64_t device_bytes, host_bytes;
+        const bool *is_on_device; // Until it is taken. If null, the last pages are.
     };
 
     block plan_block(uint64_t bytes, residence where) const;

@@ -27,15 +27,20 @@ CUmemAllocationProp pages_on(const cuda_device &device, CUmemLocationType type)
 
 void map_pages(const cuda_device &device, CUmemLocationType type, CUdeviceptr start, uint64_t bytes)
 {
-    if (!bytes) {
-        return;
-    }
     CUmemAllocationProp pages = pages_on(device, type);
     CUmemGenericAllocationHandle handle = 0;
     check(device.driver.create_pages(&handle, bytes, &pages, 0), "taking pages for combined mode");
     CUresult mapped = device.driver.map(start, bytes, 0, handle, 0);
     (void)device.driver.release_pages(handle); // The mapping keeps them.
     check(mapped, "mapping pages for combined mode");
+}
+
+void give_back(const cuda_device &device, CUdeviceptr start, uint64_t mapped_bytes, uint64_t bytes) noexcept
+{
+    if (mapped_bytes) {
+        (void)device.driver.unmap(start, mapped_bytes);
+    }
+    (void)device.driver.free_addresses(start, bytes);
 }
 
 } // namespace
@@ -57,36 +62,34 @@ uint64_t split_mapping_granularity(const cuda_device &device)
     return coarsest;
 }
 
-void *map_split_range(const cuda_device &device, uint64_t host_bytes, uint64_t device_bytes)
+void *map_split_range(const cuda_device &device, uint64_t bytes, uint64_t page_bytes,
+                      const std::function<bool(uint64_t page)> &is_on_device)
 {
     CUdeviceptr start = 0;
-    check(device.driver.reserve_addresses(&start, host_bytes + device_bytes, 0, 0, 0), "reserving addresses");
-    void *range = reinterpret_cast<void *>(start); // NOLINT(performance-no-int-to-ptr): the driver's type.
+    check(device.driver.reserve_addresses(&start, bytes, 0, 0, 0), "reserving addresses");
+    uint64_t mapped = 0;
     try {
-        map_pages(device, CU_MEM_LOCATION_TYPE_HOST_NUMA, start, host_bytes);
-        map_pages(device, CU_MEM_LOCATION_TYPE_DEVICE, start + host_bytes, device_bytes);
+        for (uint64_t end = page_bytes; end <= bytes; end += page_bytes) {
+            bool on_device = is_on_device(mapped / page_bytes);
+            if (end == bytes || is_on_device(end / page_bytes) != on_device) {
+                map_pages(device, on_device ? CU_MEM_LOCATION_TYPE_DEVICE : CU_MEM_LOCATION_TYPE_HOST_NUMA,
+                          start + mapped, end - mapped);
+                mapped = end;
+            }
+        }
         CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, device.index},
                                CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-        check(device.driver.set_access(start, host_bytes + device_bytes, &access, 1),
-              "opening pages to the GPU");
+        check(device.driver.set_access(start, bytes, &access, 1), "opening pages to the GPU");
     } catch (...) {
-        unmap_split_range(device, range, host_bytes, device_bytes);
+        give_back(device, start, mapped, bytes);
         throw;
     }
-    return range;
+    return reinterpret_cast<void *>(start); // NOLINT(performance-no-int-to-ptr): the driver's type.
 }
 
-void unmap_split_range(const cuda_device &device, void *start, uint64_t host_bytes,
-                       uint64_t device_bytes) noexcept
+void unmap_split_range(const cuda_device &device, void *start, uint64_t bytes) noexcept
 {
-    auto address = reinterpret_cast<CUdeviceptr>(start);
-    if (host_bytes) {
-        (void)device.driver.unmap(address, host_bytes);
-    }
-    if (device_bytes) {
-        (void)device.driver.unmap(address + host_bytes, device_bytes);
-    }
-    (void)device.driver.free_addresses(address, host_bytes + device_bytes);
+    give_back(device, reinterpret_cast<CUdeviceptr>(start), bytes, bytes);
 }
 
 } // namespace gmine

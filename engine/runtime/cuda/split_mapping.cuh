@@ -1,16 +1,18 @@
-// One address range whose start is pinned host memory and whose end is device memory: the `combined` mode.
+// One address range with pages in pinned host memory and on the device: the `combined` mode.
 #pragma once
+
+#include <functional>
 
 #include "engine/runtime/cuda/device.cuh"
 
 namespace gmine
 {
 
-// The size of which both parts must be multiples, or 0 if the driver cannot map host pages this way.
+// The size of a page, or 0 if the driver cannot map host pages this way.
 uint64_t split_mapping_granularity(const cuda_device &device);
 
-void *map_split_range(const cuda_device &device, uint64_t host_bytes, uint64_t device_bytes);
-void unmap_split_range(const cuda_device &device, void *start, uint64_t host_bytes,
-                       uint64_t device_bytes) noexcept;
+void *map_split_range(const cuda_device &device, uint64_t bytes, uint64_t page_bytes,
+                      const std::function<bool(uint64_t page)> &is_on_device);
+void unmap_split_range(const cuda_device &device, void *start, uint64_t bytes) noexcept;
 
 } // namespace gmine

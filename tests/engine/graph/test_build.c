@@ -172,6 +172,7 @@ static void a_small_budget_is_refused_or_spills_to_the_host(void **state)
         skip();
     }
     test_graph graph = random_graph(900, 0.5, 1);
+    context->forced_parts = 0;
     context->settings =
         (context_settings){.device = DEVICE_CUDA, .mode = MEMORY_GPU, .device_budget = 1 << 20};
     edge_list edges = rows_of(context, &graph);

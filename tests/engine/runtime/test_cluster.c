@@ -68,6 +68,7 @@ static void start_team(void **state, unsigned size, thread_team *team)
         *one = (rank){.team = team, .context = context_create()};
         assert_non_null(one->context);
         one->context->settings = context_of(state)->settings;
+        one->context->forced_parts = context_of(state)->forced_parts;
 #if GMINE_HAS_CUDA
         if (((test_run *)*state)->setup->shared_bytes) {
             pretend_shared_bytes(one->context, ((test_run *)*state)->setup->shared_bytes);
