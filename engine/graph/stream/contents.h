@@ -7,7 +7,7 @@
 typedef enum {
     COLUMN_READ,
     /* These start as zeros. When the range leaves, they are dropped, written to the host's array, or added to
-     * it as 64-bit words. */
+       it. */
     COLUMN_SCRATCH,
     COLUMN_WRITTEN,
     COLUMN_ADDED

@@ -6,6 +6,7 @@
 
 #include "engine/clique/streamed/triangle_walk.h"
 #include "engine/graphlet/columns.h"
+#include "engine/graphlet/streamed/cells.h"
 
 BEGIN_C_LINKAGE
 
@@ -25,13 +26,12 @@ typedef enum {
     /* By edge of the lower range, if its higher end is in the other. */
     CREDIT_4_CLIQUES, /* From the roots' symmetric matrices. */
     SUM_OVER_TRIANGLES,
-    FOLD_DOWNWARD_ARCS, /* Adds a column by arc to one by edge. */
+    FOLD_ARCS, /* Adds a column by arc to one by edge. It also takes the edges that start in the other. */
     COPY_HIGHER_ENDS,
     SUM_AT_ENDS,
     SUM_IN_GRAPH, /* The first sum only. */
 
     /* These have one range. */
-    FOLD_UPWARD_ARCS,
     FIND_EDGE_HOMS,
     FIND_VERTEX_HOMS
 } column_step;
@@ -41,7 +41,7 @@ typedef struct {
     uint64_t first_item, item_count;
     vertex_range lower, higher;
     partition owners;
-    unsigned triangle_column; /* Its counts have 32 bits. */
+    uint64_t narrow_places; /* A bit for each. */
     unsigned sum_count;
     column_sum sums[MOST_STREAMED_SUMS]; /* A `column` is a place. For homomorphism counts it is read, not
                                             written. */
@@ -55,25 +55,30 @@ typedef struct {
     uint32_t lower, higher;
 } streamed_edge;
 
+HOST_DEVICE cell_column column_in(const column_step_plan *plan, const vertex_range *range, unsigned place)
+{
+    cell_column column = {range->columns[place], (plan->narrow_places >> place & 1U) != 0};
+    return column;
+}
+
 HOST_DEVICE uint64_t factor_on(const column_step_plan *plan, const streamed_edge *edge, factor part,
                                bool upwards)
 {
     const vertex_range *range = edge->range;
     switch (part.place) {
     case AT_EITHER_ARC:
-        return part.column == plan->triangle_column
-                   ? ((const uint32_t *)range->columns[EDGE_COLUMNS + part.column])[edge->edge]
-                   : words_in(range, EDGE_COLUMNS + part.column)[edge->edge];
+        return cell_at(column_in(plan, range, EDGE_COLUMNS + part.column), edge->edge);
     case AT_ARC:
     case AT_REVERSE:
-        return words_in(range,
-                        EDGE_COLUMNS + part.column)[2 * edge->edge + ((part.place == AT_ARC) != upwards)];
+        return cell_at(column_in(plan, range, EDGE_COLUMNS + part.column),
+                       2 * edge->edge + ((part.place == AT_ARC) != upwards));
     default:
         if ((part.place == AT_TAIL) == upwards) {
-            return words_in(range, VERTEX_COLUMNS + part.column)[edge->lower];
+            return cell_at(column_in(plan, range, VERTEX_COLUMNS + part.column), edge->lower);
         }
-        return edge->with_higher ? words_in(edge->with_higher, VERTEX_COLUMNS + part.column)[edge->higher]
-                                 : words_in(range, HIGHER_END_COLUMNS + part.column)[edge->edge];
+        return edge->with_higher
+                   ? cell_at(column_in(plan, edge->with_higher, VERTEX_COLUMNS + part.column), edge->higher)
+                   : cell_at(column_in(plan, range, HIGHER_END_COLUMNS + part.column), edge->edge);
     }
 }
 
@@ -87,13 +92,6 @@ HOST_DEVICE count128 product_on(const column_step_plan *plan, const streamed_edg
     return value;
 }
 
-HOST_DEVICE void add_in_range(const vertex_range *range, unsigned column, uint64_t index, uint64_t amount)
-{
-    if (amount) {
-        atomic_add_u64(words_in(range, column) + index, amount);
-    }
-}
-
 /* A clique has two mappings onto an edge. The root's own edges get one from each of their two triangles in
  * it. */
 HOST_DEVICE void credit_4_cliques(const column_step_plan *plan, triangle_walk walk)
@@ -104,10 +102,10 @@ HOST_DEVICE void credit_4_cliques(const column_step_plan *plan, triangle_walk wa
         uint64_t cliques = shared_bits(matrix_of(&plan->lower, walk.root), walk.to_middle - walk.first_edge,
                                        walk.to_high - walk.first_edge, 0);
         on_first_edge += cliques;
-        add_in_range(&plan->lower, column, walk.to_high, cliques);
-        add_in_range(&plan->higher, column, walk.across, 2 * cliques);
+        add_to_cell(column_in(plan, &plan->lower, column), walk.to_high, cliques);
+        add_to_cell(column_in(plan, &plan->higher, column), walk.across, 2 * cliques);
     }
-    add_in_range(&plan->lower, column, walk.to_middle, on_first_edge);
+    add_to_cell(column_in(plan, &plan->lower, column), walk.to_middle, on_first_edge);
 }
 
 /* Each end of the edge sees the third corner along another edge, upwards or not. */
@@ -116,12 +114,12 @@ HOST_DEVICE void sum_on_edge(const column_step_plan *plan, const streamed_edge *
                              const streamed_edge *from_higher, bool higher_upwards)
 {
     for (const column_sum *sum = plan->sums; sum < plan->sums + plan->sum_count; sum++) {
-        add_in_range(edge->range, sum->column, 2 * edge->edge,
-                     (uint64_t)product_on(plan, from_lower, &sum->first, lower_upwards) *
-                         (uint64_t)product_on(plan, from_higher, &sum->second, higher_upwards));
-        add_in_range(edge->range, sum->column, 2 * edge->edge + 1,
-                     (uint64_t)product_on(plan, from_higher, &sum->first, higher_upwards) *
-                         (uint64_t)product_on(plan, from_lower, &sum->second, lower_upwards));
+        add_to_cell(column_in(plan, edge->range, sum->column), 2 * edge->edge,
+                    (uint64_t)product_on(plan, from_lower, &sum->first, lower_upwards) *
+                        (uint64_t)product_on(plan, from_higher, &sum->second, higher_upwards));
+        add_to_cell(column_in(plan, edge->range, sum->column), 2 * edge->edge + 1,
+                    (uint64_t)product_on(plan, from_higher, &sum->first, higher_upwards) *
+                        (uint64_t)product_on(plan, from_lower, &sum->second, lower_upwards));
     }
 }
 
@@ -137,27 +135,44 @@ HOST_DEVICE void sum_over_triangles(const column_step_plan *plan, triangle_walk 
     }
 }
 
+HOST_DEVICE void fold_arcs(const column_step_plan *plan, uint64_t edge)
+{
+    const csr_view *lists = &plan->higher.lists;
+    uint32_t higher = plan->lower.lists.out_neighbours[edge];
+    bool has_upward_arc = edge - plan->higher.first[BY_EDGE] < range_size(&plan->higher, BY_EDGE);
+    if (!has_upward_arc && !range_has(&plan->higher, higher)) {
+        return;
+    }
+    uint32_t lower = owner_in(&plan->lower, BY_EDGE, edge);
+    cell_column arcs = column_in(plan, &plan->higher, FOLDED_ARCS);
+    uint64_t sum = 0;
+    if (has_upward_arc) {
+        sum = cell_at(arcs, lists->offsets[lower + 1] - (plan->lower.lists.out_offsets[lower + 1] - edge));
+    }
+    if (range_has(&plan->higher, higher)) {
+        uint64_t start = lists->offsets[higher];
+        sum += cell_at(
+            arcs, start + lower_bound_in_list(lists->neighbours + start, degree_of(lists, higher), lower));
+    }
+    add_to_cell(column_in(plan, &plan->lower, plan->sums[0].column), edge, sum);
+}
+
 HOST_DEVICE void take_edge_between(const column_step_plan *plan, const streamed_edge *edge, count128 *total)
 {
     const column_sum *end = plan->sums + plan->sum_count;
-    const csr_view *lists = &plan->higher.lists;
-    if (plan->step == FOLD_DOWNWARD_ARCS) {
-        uint64_t start = lists->offsets[edge->higher];
-        uint64_t arc = start + lower_bound_in_list(lists->neighbours + start, degree_of(lists, edge->higher),
-                                                   edge->lower);
-        words_in(edge->range, plan->sums[0].column)[edge->edge] += words_in(&plan->higher, FOLDED_ARCS)[arc];
-    } else if (plan->step == SUM_IN_GRAPH) {
+    if (plan->step == SUM_IN_GRAPH) {
         *total = count_add(*total, product_on(plan, edge, &plan->sums[0].first, true) +
                                        product_on(plan, edge, &plan->sums[0].first, false));
     }
     for (const column_sum *sum = plan->sums; plan->step == COPY_HIGHER_ENDS && sum < end; sum++) {
-        words_in(edge->range, sum->column)[edge->edge] = (uint64_t)product_on(plan, edge, &sum->first, true);
+        add_to_cell(column_in(plan, edge->range, sum->column), edge->edge,
+                    (uint64_t)product_on(plan, edge, &sum->first, true));
     }
     for (const column_sum *sum = plan->sums; plan->step == SUM_AT_ENDS && sum < end; sum++) {
-        add_in_range(&plan->lower, sum->column, edge->lower,
-                     (uint64_t)product_on(plan, edge, &sum->first, true));
-        add_in_range(&plan->higher, sum->column, edge->higher,
-                     (uint64_t)product_on(plan, edge, &sum->first, false));
+        add_to_cell(column_in(plan, &plan->lower, sum->column), edge->lower,
+                    (uint64_t)product_on(plan, edge, &sum->first, true));
+        add_to_cell(column_in(plan, &plan->higher, sum->column), edge->higher,
+                    (uint64_t)product_on(plan, edge, &sum->first, false));
     }
 }
 
@@ -171,7 +186,7 @@ HOST_DEVICE void find_streamed_homs(const column_step_plan *plan, uint64_t row)
         const column_sum *sum = &plan->sums[i];
         count128 hom = product_on(plan, &edge, &sum->first, true);
         hom = is_edge ? hom + product_on(plan, &edge, &sum->first, false)
-                      : hom * words_in(&plan->lower, sum->column)[item];
+                      : hom * cell_at(column_in(plan, &plan->lower, sum->column), item);
         count_total total = {{(uint64_t)hom, (uint64_t)(hom >> 64), 0}};
         plan->homs[row * plan->sum_count + i] = total;
     }
@@ -185,10 +200,8 @@ HOST_DEVICE void take_column_step(const column_step_plan *plan, uint64_t item, c
         find_streamed_homs(plan, item);
         return;
     }
-    if (plan->step == FOLD_UPWARD_ARCS) {
-        uint32_t after = owner_in(range, BY_EDGE, number) + 1;
-        words_in(range, plan->sums[0].column)[number] += words_in(
-            range, FOLDED_ARCS)[range->lists.offsets[after] - (range->lists.out_offsets[after] - number)];
+    if (plan->step == FOLD_ARCS) {
+        fold_arcs(plan, number);
         return;
     }
     uint32_t higher = range->lists.out_neighbours[number];

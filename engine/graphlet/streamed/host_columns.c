@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/cpu/shared_arrays.h"
 #include "engine/runtime/host_memory.h"
 
 static uint64_t column_words(const host_columns *host, const range_column *column)
@@ -12,18 +13,23 @@ static uint64_t column_words(const host_columns *host, const range_column *colum
     return divide_up(range_size(&all, column->kind) * column->item_bytes, sizeof(uint64_t));
 }
 
-gmine_status add_host_column(host_columns *host, unsigned place, item_kind kind, unsigned item_bytes)
+gmine_status add_host_column(host_columns *host, unsigned place, item_kind kind, unsigned cells_per_item,
+                             bool is_narrow, work_unit work)
 {
     range_column *column = &host->columns[place];
-    *column = (range_column){NULL, kind, COLUMN_READ, item_bytes};
+    *column = (range_column){NULL, kind, COLUMN_READ, cells_per_item * cell_bytes(is_narrow)};
+    host->step.narrow_places |= (uint64_t)is_narrow << place;
     column->host = host_allocate(host->graph->context, column_words(host, column), sizeof(uint64_t));
-    return column->host ? GMINE_OK : GMINE_ERROR_MEMORY;
+    return column->host ? touch_pages(work_step(work, 0, 0, 1), column->host,
+                                      column_words(host, column) * sizeof(uint64_t))
+                        : GMINE_ERROR_MEMORY;
 }
 
 void drop_host_column(host_columns *host, unsigned place)
 {
     host_free(host->columns[place].host);
     host->columns[place] = (range_column){0};
+    host->step.narrow_places &= ~((uint64_t)1 << place);
 }
 
 void host_columns_free(host_columns *host)
@@ -35,7 +41,7 @@ void host_columns_free(host_columns *host)
 
 void begin_sweep(host_columns *host, column_step step)
 {
-    host->step = (column_step_plan){.step = step, .triangle_column = host->step.triangle_column};
+    host->step = (column_step_plan){.step = step, .narrow_places = host->step.narrow_places};
     host->lower = (range_contents){.lists = WITH_OUT_NEIGHBOURS};
     host->higher = (range_contents){0};
     memset(host->totals, 0, sizeof host->totals);
@@ -69,8 +75,9 @@ void read_on_edges(const host_columns *host, range_contents *contents, const pro
     }
 }
 
-gmine_status take_pair(host_columns *host, const vertex_range *lower, const vertex_range *higher,
-                       work_unit work)
+/* Runs the step on the edges of one range that end in another. */
+static gmine_status take_pair(host_columns *host, const vertex_range *lower, const vertex_range *higher,
+                              work_unit work)
 {
     column_step_plan plan = host->step;
     plan.lower = *lower;
@@ -100,17 +107,28 @@ static gmine_status take_higher(void *state, work_unit work)
     if (host->step.step == SUM_OVER_TRIANGLES) {
         return visit_own_and_stream(work, &host->lower, MEETS_LOWER, take_lower, host);
     }
-    if (host->step.step == FOLD_DOWNWARD_ARCS) {
-        host->step.step = FOLD_UPWARD_ARCS;
-        RETURN_IF_FAILED(take_pair(host, work.range, work.range, work_step(work, 0, 0, 1)));
-        host->step.step = FOLD_DOWNWARD_ARCS;
-    }
     return stream_ranges(work, &host->lower, MEETS_LOWER, true, take_lower, host);
 }
 
 gmine_status sweep_edges(host_columns *host, work_unit work)
 {
     return for_each_resident_range(host->graph, work, &host->higher, MEETS_LOWER, take_higher, host);
+}
+
+gmine_status take_passing_higher(void *state, const vertex_range *higher, work_unit work)
+{
+    return take_pair(state, work.range, higher, work);
+}
+
+static gmine_status take_resident_lower(void *state, work_unit work)
+{
+    host_columns *host = state;
+    return stream_ranges(work, &host->higher, MEETS_HIGHER, true, take_passing_higher, host);
+}
+
+gmine_status sweep_higher_ends(host_columns *host, work_unit work)
+{
+    return for_each_resident_range(host->graph, work, &host->lower, MEETS_HIGHER, take_resident_lower, host);
 }
 
 gmine_status allreduce_host_column(const host_columns *host, unsigned place, work_unit work)

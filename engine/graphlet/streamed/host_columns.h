@@ -4,7 +4,7 @@
 #include "engine/graph/stream/sweep.h"
 #include "engine/graphlet/streamed/column_steps.h"
 
-/* It starts with the graph and `step.triangle_column` set. */
+/* It starts with only the graph set. */
 typedef struct {
     const gmine_graph *graph;
     range_column columns[MAX_RANGE_COLUMNS];
@@ -16,7 +16,8 @@ typedef struct {
 } host_columns;
 
 /* Zeroed. */
-gmine_status add_host_column(host_columns *host, unsigned place, item_kind kind, unsigned item_bytes);
+gmine_status add_host_column(host_columns *host, unsigned place, item_kind kind, unsigned cells_per_item,
+                             bool is_narrow, work_unit work);
 void drop_host_column(host_columns *host, unsigned place);
 void host_columns_free(host_columns *host);
 
@@ -31,12 +32,14 @@ void read_on_edges(const host_columns *host, range_contents *contents, const pro
                    bool copies_higher_ends);
 void read_at_vertices(const host_columns *host, range_contents *contents, const product *hom);
 
-/* Runs the step on the edges of one range that end in another. */
-gmine_status take_pair(host_columns *host, const vertex_range *lower, const vertex_range *higher,
-                       work_unit work);
+/* A visitor that runs the step on the edges of the resident range that end in the streamed one. */
+gmine_status take_passing_higher(void *state, const vertex_range *higher, work_unit work);
 
 /* The same for all edges: their higher ends are resident, and they pass by. */
 gmine_status sweep_edges(host_columns *host, work_unit work);
+
+/* Or with the edges resident, which is cheaper if only they are written. */
+gmine_status sweep_higher_ends(host_columns *host, work_unit work);
 
 /* Sums over the ranks. */
 gmine_status allreduce_host_column(const host_columns *host, unsigned place, work_unit work);

@@ -42,27 +42,23 @@ bool formulas_can_stream(const graph_facts *facts, const formula_plan *plan)
 
 /* Shapes */
 
-static gmine_status credit_higher(void *state, const vertex_range *higher, work_unit work)
-{
-    return take_pair(state, work.range, higher, work);
-}
-
 static gmine_status credit_cliques_at(void *state, work_unit work)
 {
     host_columns *host = state;
     RETURN_IF_FAILED(set_matrix_form(host->graph, work, true));
-    return visit_own_and_stream(work, &host->lower, MEETS_HIGHER, credit_higher, host);
+    return visit_own_and_stream(work, &host->lower, MEETS_HIGHER, take_passing_higher, host);
 }
 
-static gmine_status fill_4_cycles(host_columns *host, unsigned place, work_unit work)
+/* Each rank folds its own part. */
+static gmine_status fill_4_cycles(host_columns *host, unsigned place, bool is_narrow, work_unit work)
 {
-    RETURN_IF_FAILED(add_host_column(host, FOLDED_ARCS, BY_ARC, sizeof(uint64_t)));
-    RETURN_IF_FAILED(
-        stream_cycles_by_arc(host->graph, work_step(work, 0, 2, 3), host->columns[FOLDED_ARCS].host));
-    host->higher.lists = WITH_NEIGHBOURS | WITH_OUT_OFFSETS;
+    RETURN_IF_FAILED(add_host_column(host, FOLDED_ARCS, BY_ARC, 1, is_narrow, work));
+    RETURN_IF_FAILED(stream_cycles_by_arc(host->graph, work_step(work, 0, 2, 3),
+                                          (cell_column){host->columns[FOLDED_ARCS].host, is_narrow}));
+    host->higher.lists = WITH_NEIGHBOURS;
     use_column(host, &host->higher, FOLDED_ARCS, COLUMN_READ);
-    use_column(host, &host->higher, place, COLUMN_ADDED);
-    RETURN_IF_FAILED(sweep_edges(host, work_undivided(work_step(work, 2, 3, 3))));
+    use_column(host, &host->lower, place, COLUMN_WRITTEN);
+    RETURN_IF_FAILED(sweep_higher_ends(host, work_undivided(work_step(work, 2, 3, 3))));
     drop_host_column(host, FOLDED_ARCS);
     return GMINE_OK;
 }
@@ -70,18 +66,16 @@ static gmine_status fill_4_cycles(host_columns *host, unsigned place, work_unit 
 static gmine_status fill_shape(host_columns *host, const planned_column *column, work_unit work)
 {
     unsigned place = EDGE_COLUMNS + column->sum.column;
-    bool is_triangle = column->name == SHAPE_TRIANGLE;
-    RETURN_IF_FAILED(
-        add_host_column(host, place, BY_EDGE, is_triangle ? sizeof(uint32_t) : sizeof(uint64_t)));
-    begin_sweep(host, column->name == SHAPE_4_CYCLE ? FOLD_DOWNWARD_ARCS : CREDIT_4_CLIQUES);
+    bool is_narrow = cells_are_narrow(&host->graph->facts, column->counted.size - 2);
+    RETURN_IF_FAILED(add_host_column(host, place, BY_EDGE, 1, is_narrow, work));
+    begin_sweep(host, column->name == SHAPE_4_CYCLE ? FOLD_ARCS : CREDIT_4_CLIQUES);
     host->step.sums[0].column = (uint8_t)place;
     use_column(host, &host->lower, place, COLUMN_ADDED);
-    if (is_triangle) {
+    if (column->name == SHAPE_TRIANGLE) {
         count128 unused[SMALL_CLIQUE_COUNTS];
-        host->step.triangle_column = column->sum.column;
         RETURN_IF_FAILED(stream_edge_sums(host->graph, work, host->columns[place].host, unused));
     } else if (column->name == SHAPE_4_CYCLE) {
-        RETURN_IF_FAILED(fill_4_cycles(host, place, work));
+        RETURN_IF_FAILED(fill_4_cycles(host, place, is_narrow, work));
     } else {
         RETURN_IF_FAILED(stream_matrices(host->graph, work, host->lower, credit_cliques_at, host));
     }
@@ -96,15 +90,15 @@ static void add_sum(host_columns *host, unsigned place, column_sum sum)
     host->step.sums[host->step.sum_count++] = sum;
 }
 
-/* Makes the columns of the sweep's sums, and fills them. */
-static gmine_status fill_sums(host_columns *host, work_unit work)
+/* Makes the columns of the sweep's sums, which have at most so many further vertices, and fills them. */
+static gmine_status fill_sums(host_columns *host, unsigned further_vertices, work_unit work)
 {
     const column_step_plan *step = &host->step;
     bool at_ends = step->step == SUM_AT_ENDS;
     bool has_two_ways = step->step == SUM_OVER_TRIANGLES;
     for (const column_sum *sum = step->sums; sum < step->sums + step->sum_count; sum++) {
-        RETURN_IF_FAILED(add_host_column(host, sum->column, at_ends ? BY_VERTEX : BY_EDGE,
-                                         (1U + has_two_ways) * sizeof(uint64_t)));
+        RETURN_IF_FAILED(add_host_column(host, sum->column, at_ends ? BY_VERTEX : BY_EDGE, 1U + has_two_ways,
+                                         cells_are_narrow(&host->graph->facts, further_vertices), work));
         use_column(host, &host->lower, sum->column, COLUMN_ADDED);
         read_on_edges(host, &host->lower, &sum->first, has_two_ways);
         read_on_edges(host, &host->lower, &sum->second, has_two_ways);
@@ -157,7 +151,8 @@ static gmine_status fill_sums_of_size(streamed_run *run, unsigned further_vertic
                         column->sum);
             }
         }
-        RETURN_IF_FAILED(fill_sums(host, work_step(work, i, i + 1, 3)));
+        RETURN_IF_FAILED(
+            fill_sums(host, further_vertices - (steps[i] == COPY_HIGHER_ENDS), work_step(work, i, i + 1, 3)));
     }
     return GMINE_OK;
 }
@@ -290,7 +285,8 @@ static gmine_status count_by_row(streamed_run *run, work_unit work)
             want_higher_ends(host, hom);
         }
     }
-    RETURN_IF_FAILED(fill_sums(host, work_step(work, 0, 1, 2)));
+    unsigned largest = plan->list.orbits[plan->list.count - 1].size;
+    RETURN_IF_FAILED(fill_sums(host, largest - 1 - by_edge, work_step(work, 0, 1, 2)));
 
     begin_sweep(host, by_edge ? FIND_EDGE_HOMS : FIND_VERTEX_HOMS);
     host->lower.lists = by_edge ? WITH_OUT_OFFSETS : 0;
@@ -314,7 +310,6 @@ gmine_status stream_formulas(const gmine_graph *graph, const formula_plan *plan,
     gmine_status status = GMINE_OK;
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, run, 1));
     run->host.graph = graph;
-    run->host.step.triangle_column = MOST_OF_A_KIND;
     run->plan = plan;
     run->sink = sink;
     run->solver = (row_solver){.memory.graph = graph, .plan = plan, .columns = &run->solved};

@@ -33,8 +33,9 @@ static gmine_status take_roots(void *state, const vertex_range *roots, work_unit
 static gmine_status take_endpoints(void *state, work_unit work)
 {
     wedge_sweep *sweep = state;
-    uint64_t *cycles = words_in(work.range, ARC_CYCLES);
-    sweep->plan.endpoint_cycles = cycles ? cycles + work.range->first[BY_ARC] : NULL;
+    void *cycles = work.range->columns[ARC_CYCLES];
+    sweep->plan.endpoint_cycles.cells = cycles;
+    sweep->plan.first_endpoint_arc = work.range->first[BY_ARC];
     job_memory memory = {.graph = sweep->graph};
     gmine_status status = GMINE_OK;
     TRY(transpose_range(&memory, work, cycles != NULL, &sweep->plan.endpoints));
@@ -45,10 +46,15 @@ done:
 }
 
 static gmine_status sweep_wedges(const gmine_graph *graph, unsigned centres, work_unit work,
-                                 range_column cycles, count128 *count)
+                                 cell_column arc_cycles, count128 *count)
 {
-    wedge_sweep sweep = {
-        graph, {.lists = WITH_NEIGHBOURS}, ON_GPU(graph) && !cycles.item_bytes, {.centres = centres}, 0};
+    wedge_sweep sweep = {graph,
+                         {.lists = WITH_NEIGHBOURS},
+                         ON_GPU(graph) && !arc_cycles.cells,
+                         {.centres = centres, .endpoint_cycles = arc_cycles},
+                         0};
+    range_column cycles = {arc_cycles.cells, BY_ARC, COLUMN_ADDED,
+                           arc_cycles.cells ? cell_bytes(arc_cycles.is_narrow) : 0};
     range_contents endpoints = {.lists = WITH_OFFSETS, .spare_bytes[BY_ARC] = TRANSPOSING_BYTES};
     endpoints.columns[ARC_CYCLES] = sweep.roots.columns[ARC_CYCLES] = cycles;
     if (sweep.has_faster_kernels) {
@@ -64,13 +70,11 @@ static gmine_status sweep_wedges(const gmine_graph *graph, unsigned centres, wor
 
 gmine_status stream_bicliques(const gmine_graph *graph, unsigned centres, work_unit work, count128 *count)
 {
-    return sweep_wedges(graph, centres, work, (range_column){0}, count);
+    return sweep_wedges(graph, centres, work, (cell_column){0}, count);
 }
 
-gmine_status stream_cycles_by_arc(const gmine_graph *graph, work_unit work, uint64_t *arc_cycles)
+gmine_status stream_cycles_by_arc(const gmine_graph *graph, work_unit work, cell_column arc_cycles)
 {
     count128 unused = 0;
-    range_column cycles = {NULL, BY_ARC, COLUMN_ADDED, sizeof *arc_cycles};
-    cycles.host = arc_cycles;
-    return sweep_wedges(graph, 2, work, cycles, &unused);
+    return sweep_wedges(graph, 2, work, arc_cycles, &unused);
 }

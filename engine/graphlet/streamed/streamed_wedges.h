@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/graph/stream/endpoint_lists.h"
+#include "engine/graphlet/streamed/cells.h"
 
 BEGIN_C_LINKAGE
 
@@ -10,7 +11,7 @@ BEGIN_C_LINKAGE
 gmine_status stream_bicliques(const gmine_graph *graph, unsigned centres, work_unit work, count128 *count);
 
 /* Adds this rank's part of each 4-cycle to one arc of each of its edges. */
-gmine_status stream_cycles_by_arc(const gmine_graph *graph, work_unit work, uint64_t *arc_cycles);
+gmine_status stream_cycles_by_arc(const gmine_graph *graph, work_unit work, cell_column arc_cycles);
 
 /* The ranges' columns. */
 enum { ROOT_WEDGES, ARC_CYCLES };
@@ -19,7 +20,8 @@ typedef struct {
     unsigned centres;
     vertex_range roots;
     endpoint_lists endpoints;
-    uint64_t *endpoint_cycles; /* From the resident range's first arc on; NULL if only the total is wanted. */
+    cell_column endpoint_cycles; /* The resident range's. It has no cells if only the total is wanted. */
+    uint64_t first_endpoint_arc;
 } wedge_plan;
 
 /* One count. */

@@ -43,17 +43,16 @@ GROUP_FUNCTION void credit_far_arc(pass_task *task, list_item endpoint)
     const wedge_plan *plan = task->plan;
     uint32_t others = table_count(&task->table, endpoint.value) - 1;
     if (others) {
-        atomic_add_u64(plan->endpoint_cycles + plan->endpoints.arcs[endpoint.address - plan->endpoints.items],
-                       others);
+        uint32_t arc = plan->endpoints.arcs[endpoint.address - plan->endpoints.items];
+        add_to_cell(plan->endpoint_cycles, plan->first_endpoint_arc + arc, others);
     }
     endpoint.sums[0] += others;
 }
 
 GROUP_FUNCTION void credit_near_arc(const pass_task *task, uint64_t centre, const uint64_t *sums)
 {
-    if (sums[0]) {
-        atomic_add_u64(words_in(&task->plan->roots, ARC_CYCLES) + task->first_arc + centre, sums[0]);
-    }
+    cell_column cycles = {task->plan->roots.columns[ARC_CYCLES], task->plan->endpoint_cycles.is_narrow};
+    add_to_cell(cycles, task->first_arc + centre, sums[0]);
 }
 
 GROUP_FUNCTION void run_wedges(const wedge_plan *plan, pass_group *group, uint32_t root, table_size size)
@@ -64,7 +63,7 @@ GROUP_FUNCTION void run_wedges(const wedge_plan *plan, pass_group *group, uint32
     centres =
         plan->centres == 2 ? lower_bound_in_list(lists->neighbours + task.first_arc, centres, root) : centres;
     group_walk(group, &task, centres, open_centre, complete_bicliques);
-    if (plan->endpoint_cycles) {
+    if (plan->endpoint_cycles.cells) {
         group_sync();
         group_walk_and_sum(group, &task, centres, open_centre, credit_far_arc, 1, credit_near_arc);
     }
