@@ -15,7 +15,8 @@
 #include "engine/clique/root_view.h"
 
 /* A node's sets. The last three are its kinds of vertex. */
-enum { CANDIDATES, HELD, PIVOTS, PAIRED, NODE_SETS, VERTEX_KINDS = NODE_SETS - HELD };
+enum { CANDIDATES, HELD, PIVOTS, PAIRED, NODE_SETS };
+enum { VERTEX_KINDS = NODE_SETS - HELD };
 
 typedef struct {
     const leaf_layout *layout;

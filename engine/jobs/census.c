@@ -32,7 +32,7 @@ static pattern_packing packing_of(const gmine_graph *graph, const census_request
     return packing_for(size, request->directed, request->labelled ? graph->facts.label_count : 0);
 }
 
-_Static_assert((int)MAX_TYPED_SIZE == (int)MAX_FORMULA_SIZE, "one limit is told to users");
+_Static_assert((unsigned)MAX_TYPED_SIZE == (unsigned)MAX_FORMULA_SIZE, "one limit is told to users");
 
 gmine_status census_check(gmine_context *context, const census_request *request)
 {

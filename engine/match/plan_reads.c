@@ -41,7 +41,7 @@ static double scan(const plan_path *path, const candidate_rule *rule, double tim
     bool is_stored = rule->superset != NO_SET;
     unsigned passed_before = is_stored ? path->match.plan->sets[rule->superset].rule.tests : 0;
     note_reads(path->sample, list.items, is_stored ? 0 : list.length * sizeof *list.items, times);
-    double per_try = (double)list.length / CANDIDATES_TRIED;
+    double per_try = list.length / (double)CANDIDATES_TRIED;
     double passing = 0;
     for (unsigned i = 0; list.length && i < CANDIDATES_TRIED; i++) {
         uint32_t candidate = list.items[sample_below(path->sample, list.length)];

@@ -38,9 +38,9 @@ test_a_stored_graph_several_times_the_budget() {
     fi
 }
 
-test_one_list_is_larger_than_a_partition() {
+test_one_list_is_larger_than_a_range() {
     local leaves=300000 budget=$((1 << 20))
-    # A CPU must hold the list with its sorted copies, which then exceed the half of the budget that partitions get.
+    # A CPU must hold the list with its sorted copies, which then exceed the half of the budget that ranges get.
     [[ $device == cuda ]] || budget=$((8 << 20))
     wheel $leaves | gmine convert - graph.gmg --quiet
     within $budget count-cliques graph.gmg --size 3
@@ -54,11 +54,11 @@ test_one_list_is_larger_than_a_partition() {
     fi
 }
 
-test_a_budget_below_any_partition_names_the_bytes_needed() {
+test_a_budget_below_any_range_names_the_bytes_needed() {
     graphgen social 14 | gmine convert - graph.gmg --quiet
     local budget=30000 needed left
     exits 3 gmine count-cliques graph.gmg --size 3 --device "$device" --set "memory.${side}_budget=$budget"
-    read -r needed left < <(sed -n "s/.*smallest partition.* needs \([0-9]*\) .*${side}_budget leaves \([0-9]*\)/\1 \2/p" err) ||
+    read -r needed left < <(sed -n "s/.*smallest range.* needs \([0-9]*\) .*${side}_budget leaves \([0-9]*\)/\1 \2/p" err) ||
         fail "$(cat err)"
     within $((budget - left + needed + 4096)) count-cliques graph.gmg --size 3
 }

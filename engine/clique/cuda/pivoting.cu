@@ -420,8 +420,8 @@ public:
                 round_.tasks = nullptr;
                 for (uint64_t count = matrices.end_root - matrices.first_root; count && !last.too_deep;
                      count = last.handed_over) {
-                    round_.next_tasks =
-                        nodes_.data() + (round_.tasks == nodes_.data() ? nodes_.size() / 3 : 0);
+                    bool first_is_taken = round_.tasks && round_.tasks == nodes_.data();
+                    round_.next_tasks = first_is_taken ? nodes_.data() + nodes_.size() / 3 : nodes_.data();
                     last = run_round(kernels, count, work_step(step, round_.tasks ? 1 : 0, 1, 1));
                     round_.tasks = round_.next_tasks;
                 }

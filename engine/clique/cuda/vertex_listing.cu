@@ -69,7 +69,7 @@ public:
 #pragma unroll
         for (unsigned i = 0; i < own_members; i++) {
             Word gathered = 0;
-            const set_word *row = row_of_member(&view, members[min_u32(own_number(i), size - 1)]);
+            const set_word *row = row_of_member(&view, members[own_number(i) < size ? own_number(i) : 0]);
             for (uint32_t other = 0; other < size; other++) {
                 gathered |= Word{row[members[other] / 32] >> members[other] % 32 & 1U} << other;
             }

@@ -69,7 +69,7 @@ void plan_for_matrices(range_contents *contents, unsigned scale)
 static gmine_status find_matrix_starts(const gmine_graph *graph, work_unit work, uint64_t *starts)
 {
     uint64_t roots = range_size(work.range, BY_VERTEX);
-    clique_sweep sizing = {.graph = graph, .plan = {SIZE_MATRICES, *work.range}};
+    clique_sweep sizing = {.graph = graph, .plan = {.step = SIZE_MATRICES, .roots = *work.range}};
     job_memory memory = {.graph = graph};
     gmine_status status = GMINE_OK;
     if (matrix_words_for(graph->facts.max_out_degree) > UINT32_MAX) {
@@ -137,7 +137,8 @@ gmine_status set_matrix_form(const gmine_graph *graph, work_unit work, bool symm
     work.deadline = 0;
     work.range->matrices.are_symmetric = symmetric;
     return take_step(
-        &(clique_sweep){.graph = graph, .plan = {symmetric ? MAKE_SYMMETRIC : MAKE_UPPER, *work.range}},
+        &(clique_sweep){.graph = graph,
+                        .plan = {.step = symmetric ? MAKE_SYMMETRIC : MAKE_UPPER, .roots = *work.range}},
         work_step(work, 0, 0, 1));
 }
 

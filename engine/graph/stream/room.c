@@ -35,7 +35,7 @@ static gmine_status refuse(const gmine_graph *graph, uint64_t needed, uint64_t l
 {
     const char *side = ON_GPU(graph) ? "device" : "host";
     return SET_ERROR(graph->context, GMINE_ERROR_MEMORY,
-                     "out of %s memory: the smallest partition of this graph needs %" PRIu64
+                     "out of %s memory: the smallest range of this graph that can be streamed needs %" PRIu64
                      " bytes, and memory.%s_budget leaves %" PRIu64,
                      side, needed, side, left);
 }

@@ -162,7 +162,7 @@ gmine_status row_counts_from_remainders(work_unit work, uint64_t rows, uint32_t 
     combining c = {.counts = counts};
     mp_limb_t *product = NULL;
     gmine_status status = GMINE_OK;
-    uint32_t moduli = (uint32_t)ceil(bits / BITS_PER_MODULUS);
+    uint32_t moduli = (uint32_t)ceil(bits / (double)BITS_PER_MODULUS);
     TRY(row_counts_create(work.context, rows, columns, 64.0 * moduli, counts));
     TRY(row_counts_create(work.context, rows, columns, 128, &c.found));
     TRY(HOST_ALLOCATE(work.context, product, moduli));

@@ -113,7 +113,9 @@ static gmine_status root_worker(task_claim *claim, void *shared)
             sums[i] = count_add(sums[i], search_from_root(&search, &batch->plans[i], root));
         }
     }
-    flush_row(&job->in, &pending);
+    if (search.on_match) {
+        flush_row(&job->in, &pending);
+    }
     for (size_t i = 0; i < batch->plan_count; i++) {
         count_atomic_add(&job->totals[i], sums[i]);
     }

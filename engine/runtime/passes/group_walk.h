@@ -2,9 +2,10 @@
  * is one thread, and on a GPU a block. Each back end defines these, and is included before the passes:
  *
  *   GROUP_FUNCTION                    marks code that runs in a group
- *   pass_group                        has `memory`, `bytes`, `scratch_is_slow`, `number`, and the thread's
- * `totals` group_thread(), group_size()      number the threads group_sync()                      waits for
- * all of them group_any(condition)              the same wait, and whether any of them has the condition
+ *   pass_group                        has `memory`, `bytes`, `scratch_is_slow`, `number` and `totals`
+ *   group_thread(), group_size()      number the threads
+ *   group_sync()                      waits for all of them
+ *   group_any(condition)              the same wait, and whether any of them has the condition
  *   group_stopped(group)              whether to give up; threads may disagree
  *   group_clear(memory, bytes)        zeroes scratch, without waiting
  *   group_add_to(counter, amount)     adds all threads' amounts to a counter that other groups share

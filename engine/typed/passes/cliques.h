@@ -28,7 +28,7 @@ HOST_DEVICE bool has_probed_corner(const typed_plan *plan, uint32_t root, uint32
 HOST_DEVICE task_size measure_cliques(const typed_plan *plan, uint32_t root)
 {
     uint64_t count = out_degree_of(&plan->graph, root);
-    uint64_t steps_per_pair = plan->packing.size == 5 ? 8 + count : 4 * (plan->packing.size - 2);
+    uint64_t steps_per_pair = plan->packing.size == 5 ? 8 + count : (uint64_t)4 * (plan->packing.size - 2);
     task_size size = size_task(root + 1, plan->graph.vertex_count, count, 0, count * count * steps_per_pair);
     size.bytes += typed_matrix_bytes(plan, count);
     return count < 2 || !has_probed_corner(plan, root, (uint32_t)count) ? no_task() : size;
@@ -109,22 +109,23 @@ GROUP_FUNCTION void count_last_vertex(const pass_task *task, packed_pattern patt
 
 /* The walks that cycles.h takes for 5-cycles: from above the triangle to one corner, round it, and back. The
  * links run from that corner to the low and the high one of the others, and between those. */
-GROUP_FUNCTION void discount_tailed_walks(const pass_task *task, uint32_t corner, uint32_t low, uint32_t high,
-                                          unsigned to_low, unsigned to_high, unsigned across)
+GROUP_FUNCTION void discount_tailed_walks(const pass_task *task, uint32_t corner, uint32_t first,
+                                          uint32_t second, unsigned first_side, unsigned second_side,
+                                          unsigned base)
 {
     const typed_plan *plan = task->plan;
     pattern_packing packing = plan->packing;
-    packed_pattern triangle = pack_vertex(packing, 3, label_of(plan, low)) |
-                              pack_vertex(packing, 4, label_of(plan, high)) |
-                              pack_link(packing, 3, 4, across);
+    packed_pattern triangle = pack_vertex(packing, 3, label_of(plan, first)) |
+                              pack_vertex(packing, 4, label_of(plan, second)) |
+                              pack_link(packing, 3, 4, base);
     for (uint64_t arc = task->graph->offsets[corner + 1] - 1;
-         task->graph->neighbours[arc] > max_u32(corner, high); arc--) {
+         task->graph->neighbours[arc] > max_u32(corner, second); arc--) {
         vertex_type centre = label_of(plan, corner) | link_reversed(packing, link_on_arc(plan, arc))
                                                           << packing.label_bits;
         add_pattern_count(task,
                           triangle | pack_vertex(packing, 0, label_of(plan, task->graph->neighbours[arc])) |
-                              pack_wedge(packing, wedge_type(packing, centre, to_low), 1, 3) |
-                              pack_wedge(packing, wedge_type(packing, centre, to_high), 2, 4),
+                              pack_wedge(packing, wedge_type(packing, centre, first_side), 1, 3) |
+                              pack_wedge(packing, wedge_type(packing, centre, second_side), 2, 4),
                           ~(count128)0);
     }
 }
