@@ -83,8 +83,7 @@ static void plan_sibling_pairs(expander *e)
     for (unsigned level = 1; applies && level < size; level++) {
         applies = e->steps[level].kind == STEP_VERTEX && !e->steps[level].directed;
     }
-    e->siblings =
-        (sibling_plan){.graph = e->siblings.graph, .level = size - 3, .packing = packing_for(size, false, 0)};
+    e->siblings = (sibling_plan){.level = size - 3, .packing = packing_for(size, false, 0)};
     e->may_pair_siblings = applies && sibling_bounds(e).largest_count < ldexp(1, 120);
 }
 
@@ -119,11 +118,12 @@ static gmine_status expander_start(const gmine_graph *graph, const expansion_pro
     for (unsigned level = 0; level < program->step_count; level++) {
         e->steps[level] = program->steps[level];
     }
-    RETURN_IF_FAILED(graph_place_hot_pages(graph, work, follow_expansion_path, program));
-    RETURN_IF_FAILED(job_csr(graph, work, &e->siblings.graph));
     if (aggregated) {
         plan_last_step(e);
     }
+    expansion_outline outline = {e->steps, program->step_count, program->by_labels, e->may_pair_siblings};
+    RETURN_IF_FAILED(graph_place_hot_pages(graph, work, follow_expansion_path, &outline));
+    RETURN_IF_FAILED(job_csr(graph, work, &e->siblings.graph));
     uint64_t bytes_per_row = (e->step_count - aggregated) * (sizeof(embedding_row) + sizeof(uint64_t)) + 1;
     bytes_per_row += program->visitor_count ? width * sizeof(uint32_t) + sizeof(uint64_t) : 0;
     return e->operations->create_table(graph, &e->work, bytes_per_row, &e->table, &e->batch);

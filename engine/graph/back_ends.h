@@ -22,6 +22,9 @@ gmine_status cuda_build_graph(gmine_graph *graph, const edge_list *edges, work_u
 gmine_status cuda_choose_mode(const gmine_graph *graph, bool *will_stream);
 gmine_status cuda_upload_lists(const gmine_graph *graph, work_unit work, const page_choice *pages);
 
+/* Speeds up copies from the lists that are on the host. They must not be a stored graph's. */
+gmine_status cuda_pin_lists(const gmine_graph *graph);
+
 void cuda_free_graph(struct cuda_graph *graph);
 
 typedef struct {

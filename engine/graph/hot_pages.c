@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
-#include "engine/graph/arc_marks.h"
 #include "engine/runtime/host_memory.h"
 
-/* No read over the bus is smaller than a sector. */
-enum { SECTOR_BYTES = 32, PATHS_PER_PAGE = 32, PATHS_PER_REPORT = 4096 };
+/* A shorter read over the bus takes about as long as one of a whole cache line. */
+enum { LINE_BYTES = 128, PATHS_PER_PAGE = 64, PATHS_PER_REPORT = 4096 };
 
 typedef struct {
     double bytes_read;
@@ -16,8 +15,8 @@ typedef struct {
 struct read_sample {
     const csr_view *graph;
     const page_choice *choice;
-    uintptr_t ends[GRAPH_ARRAYS];
-    uint64_t bytes[GRAPH_ARRAYS];
+    uintptr_t ends[CSR_ARRAYS];
+    uint64_t bytes[CSR_ARRAYS];
     page *pages;
     uint64_t draws;
 };
@@ -30,46 +29,40 @@ uint64_t sample_below(read_sample *sample, uint64_t bound)
 void note_reads(read_sample *sample, const void *start, uint64_t bytes, double times)
 {
     uint64_t page_bytes = sample->choice->page_bytes;
-    for (graph_array array = 0; array < GRAPH_ARRAYS; array++) {
+    for (csr_array array = 0; array < CSR_ARRAYS; array++) {
         uint64_t to_end = sample->ends[array] - (uintptr_t)start;
         for (uint64_t left = bytes; left && to_end && to_end <= sample->bytes[array];) {
             uint64_t in_page = min_u64(left, (to_end - 1) % page_bytes + 1);
             sample->pages[sample->choice->first_pages[array + 1] - divide_up(to_end, page_bytes)]
-                .bytes_read += times * (double)round_up(in_page, SECTOR_BYTES);
+                .bytes_read += times * (double)round_up(in_page, LINE_BYTES);
             to_end -= in_page;
             left -= in_page;
         }
     }
 }
 
-void note_list_reads(read_sample *sample, uint32_t vertex, double times)
+void note_searches(read_sample *sample, const uint32_t *list, uint32_t length, double times)
+{
+    note_reads(sample, list + length / 2, length > 0,
+               times * (1 + bit_width(length * sizeof *list / LINE_BYTES)));
+}
+
+uint32_t sample_root(read_sample *sample, double *times)
 {
     const csr_view *graph = sample->graph;
-    note_reads(sample, graph->offsets + vertex, 2 * sizeof *graph->offsets, times);
-    note_reads(sample, graph->neighbours + graph->offsets[vertex],
-               degree_of(graph, vertex) * sizeof *graph->neighbours, times);
+    uint32_t root = graph->neighbours[sample_below(sample, 2 * graph->edge_count)];
+    *times = 1.0 / degree_of(graph, root);
+    return root;
 }
 
 static void number_pages(read_sample *sample, page_choice *choice)
 {
-    const csr_view *graph = sample->graph;
-    uint64_t vertices = graph->vertex_count;
-    const struct {
-        const void *start;
-        uint64_t bytes;
-    } arrays[GRAPH_ARRAYS] = {
-        [ARRAY_OFFSETS] = {graph->offsets, (vertices + 1) * sizeof *graph->offsets},
-        [ARRAY_OUT_OFFSETS] = {graph->out_offsets, (vertices + 1) * sizeof *graph->out_offsets},
-        [ARRAY_LABELS] = {graph->labels, vertices * sizeof *graph->labels},
-        [ARRAY_OUT_NEIGHBOURS] = {graph->out_neighbours, graph->edge_count * sizeof *graph->out_neighbours},
-        [ARRAY_NEIGHBOURS] = {graph->neighbours, 2 * graph->edge_count * sizeof *graph->neighbours},
-        [ARRAY_DIRECTIONS] = {graph->directions, direction_bytes(graph->edge_count)},
-    };
-    for (graph_array array = 0; array < GRAPH_ARRAYS; array++) {
-        sample->bytes[array] = arrays[array].start ? arrays[array].bytes : 0;
-        sample->ends[array] = (uintptr_t)arrays[array].start + sample->bytes[array];
+    for (csr_array array = 0; array < CSR_ARRAYS; array++) {
+        array_extent extent = extent_of(sample->graph, array);
+        sample->bytes[array] = extent.bytes;
+        sample->ends[array] = (uintptr_t)extent.start + extent.bytes;
         choice->first_pages[array + 1] =
-            choice->first_pages[array] + divide_up(sample->bytes[array], choice->page_bytes);
+            choice->first_pages[array] + divide_up(extent.bytes, choice->page_bytes);
     }
 }
 
@@ -88,7 +81,7 @@ gmine_status choose_hot_pages(const gmine_graph *graph, work_unit work, path_sam
 {
     read_sample sample = {.graph = host_csr(graph), .choice = choice};
     number_pages(&sample, choice);
-    uint64_t page_count = choice->first_pages[GRAPH_ARRAYS];
+    uint64_t page_count = choice->first_pages[CSR_ARRAYS];
     uint64_t paths = PATHS_PER_REPORT + PATHS_PER_PAGE * page_count;
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(graph->context, choice->is_hot, page_count));

@@ -8,25 +8,15 @@
  * Limits: the graph moves once, so later jobs get the first one's pages. */
 #pragma once
 
-#include "engine/graph/graph.h"
+#include "engine/graph/csr_arrays.h"
 #include "engine/runtime/work.h"
 
 BEGIN_C_LINKAGE
 
-typedef enum {
-    ARRAY_OFFSETS,
-    ARRAY_OUT_OFFSETS,
-    ARRAY_LABELS,
-    ARRAY_OUT_NEIGHBOURS,
-    ARRAY_NEIGHBOURS,
-    ARRAY_DIRECTIONS,
-    GRAPH_ARRAYS
-} graph_array;
-
 /* The pages of all arrays are numbered in one row. An array ends where its last page ends. */
 typedef struct {
     uint64_t page_bytes;
-    uint64_t first_pages[GRAPH_ARRAYS + 1];
+    uint64_t first_pages[CSR_ARRAYS + 1];
     bool *is_hot;
 } page_choice;
 
@@ -38,8 +28,11 @@ typedef void (*path_sampler)(const void *job, const csr_view *graph, read_sample
 uint64_t sample_below(read_sample *sample, uint64_t bound);
 void note_reads(read_sample *sample, const void *start, uint64_t bytes, double times);
 
-/* Notes the reading of a vertex's offsets too. */
-void note_list_reads(read_sample *sample, uint32_t vertex, double times);
+void note_searches(read_sample *sample, const uint32_t *list, uint32_t length, double times);
+
+/* Draws a root by its degree, or the few that make most of the work would be missed. `times` gets its weight.
+ */
+uint32_t sample_root(read_sample *sample, double *times);
 
 /* The graph must be on the host and have an edge. Free `choice->is_hot` afterwards, after a failure too. */
 gmine_status choose_hot_pages(const gmine_graph *graph, work_unit work, path_sampler follow, const void *job,

@@ -161,7 +161,7 @@ gmine_status graph_place_hot_pages(const gmine_graph *graph, work_unit work, pat
     }
     cuda_graph_state state = cuda_state_of(graph);
     /* With fewer, arrays smaller than a page are better placed whole. */
-    if (!state.page_bytes || state.bytes_for_lists / state.page_bytes < GRAPH_ARRAYS) {
+    if (!state.page_bytes || state.bytes_for_lists / state.page_bytes < CSR_ARRAYS) {
         return GMINE_OK;
     }
     page_choice pages = {.page_bytes = state.page_bytes};

@@ -22,10 +22,9 @@ static void note_tests(const plan_path *path, unsigned tests, uint32_t candidate
     for (unsigned left = tests & ~(unsigned)LABEL_TEST; left; left &= left - 1) {
         uint32_t low = min_u32(candidate, *vertex_at(&path->match, lowest_one(left)));
         if (low < path->first_hub) {
-            /* A binary search ends within one sector of eight vertices. */
-            unsigned sectors = max_u32(1, bit_width(out_degree_of(graph, low) / 8));
             note_reads(path->sample, graph->out_offsets + low, 1, times);
-            note_reads(path->sample, graph->out_neighbours + graph->out_offsets[low], 1, times * sectors);
+            note_searches(path->sample, graph->out_neighbours + graph->out_offsets[low],
+                          out_degree_of(graph, low), times);
             if (path->in.hubs.directed) {
                 note_reads(path->sample, graph->directions + first_out_arc(graph, low), 1, times);
             }
@@ -64,9 +63,11 @@ static double walk_two_edges(const plan_path *path, uint32_t owner, double times
     *reached = owner;
     for (unsigned step = 0; step < 2; step++) {
         uint32_t degree = degree_of(graph, *reached);
-        note_list_reads(path->sample, *reached, times * choices);
+        const uint32_t *list = graph->neighbours + graph->offsets[*reached];
+        note_reads(path->sample, graph->offsets + *reached, 1, times * choices);
+        note_reads(path->sample, list, degree * sizeof *list, times * choices);
         choices *= degree;
-        *reached = graph->neighbours[graph->offsets[*reached] + sample_below(path->sample, degree)];
+        *reached = list[sample_below(path->sample, degree)];
     }
     return choices;
 }
@@ -85,10 +86,9 @@ void follow_plan_path(const void *job, const csr_view *graph, read_sample *sampl
                       {.plan = plan, .cells = cells},
                       graph->vertex_count - batch->budget.hub_count,
                       sample};
-
-    /* A root is drawn by its degree, or the few that make most of the work would be missed. */
-    uint32_t vertex = graph->neighbours[sample_below(sample, 2 * graph->edge_count)];
-    double times = may_be_root(&path.in, plan, vertex) ? 1.0 / degree_of(graph, vertex) : 0;
+    double times = 0;
+    uint32_t vertex = sample_root(sample, &times);
+    times *= may_be_root(&path.in, plan, vertex);
     uint32_t unused = 0;
     if (plan->uses_tables) {
         walk_two_edges(&path, vertex, times, &unused);

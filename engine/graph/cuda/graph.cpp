@@ -41,6 +41,24 @@ cuda_graph::cuda_graph(const gmine_graph &owner)
 {
 }
 
+void cuda_graph::pin_host_lists()
+{
+    // Smaller ones may share their pages with other blocks.
+    constexpr uint64_t least_bytes = 4 << 20;
+    for (unsigned array = 0; array < CSR_ARRAYS; array++) {
+        array_extent extent = extent_of(host_csr(&graph), static_cast<csr_array>(array));
+        // The labels are not the lists' own, and outlast their stay on the host.
+        if (array == ARRAY_LABELS || pinned_[array] || extent.bytes < least_bytes) {
+            continue;
+        }
+        // If the system refuses, copies go through the ring.
+        if (cudaHostRegister(extent.start, extent.bytes, cudaHostRegisterDefault) == cudaSuccess) {
+            pinned_[array].reset(extent.start);
+        }
+        (void)cudaGetLastError();
+    }
+}
+
 bool cuda_graph::choose_mode()
 {
     device.wait_for_preloading();
@@ -86,33 +104,33 @@ void cuda_graph::place(graph_arrays *built, work_unit work, const page_choice *p
         }
     } else {
         csr_view source = built ? built->view(facts) : *host_csr(&graph);
-        uint64_t vertices = facts.vertex_count;
-        uint64_t edges = facts.edge_count;
-        auto move = [&](graph_array name, auto array, const auto *items, uint64_t count) {
-            uint64_t bytes = count * sizeof *items;
-            residence where = name <= ARRAY_LABELS ? residence::prefer_device : residence::large;
-            if (!items) {
+        auto move = [&](csr_array name, auto array) {
+            array_extent extent = extent_of(&source, name);
+            if (!extent.start) {
                 return;
             }
-            arrays.*array = {memory,
-                             pages ? memory.allocate_pages(bytes, pages->is_hot + pages->first_pages[name])
-                                   : memory.allocate(bytes, where),
-                             count};
+            residence where = name <= ARRAY_LABELS ? residence::prefer_device : residence::large;
+            auto &target = arrays.*array;
+            target = {memory,
+                      pages ? memory.allocate_pages(extent.bytes, pages->is_hot + pages->first_pages[name])
+                            : memory.allocate(extent.bytes, where),
+                      extent.bytes / sizeof *target.data()};
             if (built) {
-                (arrays.*array).copy_from(items, count);
+                target.copy_from((built->*array).data(), target.size());
                 built->*array = {};
             } else {
-                upload(device, work, (arrays.*array).data(), {{items, bytes}});
+                upload(device, work, target.data(), {{extent.start, extent.bytes}});
             }
         };
-        move(ARRAY_OFFSETS, &graph_arrays::offsets, source.offsets, vertices + 1);
-        move(ARRAY_OUT_OFFSETS, &graph_arrays::out_offsets, source.out_offsets, vertices + 1);
-        move(ARRAY_LABELS, &graph_arrays::labels, source.labels, vertices);
-        move(ARRAY_OUT_NEIGHBOURS, &graph_arrays::out_neighbours, source.out_neighbours, edges);
-        move(ARRAY_NEIGHBOURS, &graph_arrays::neighbours, source.neighbours, 2 * edges);
-        move(ARRAY_DIRECTIONS, &graph_arrays::directions, source.directions, direction_bytes(edges));
+        move(ARRAY_OFFSETS, &graph_arrays::offsets);
+        move(ARRAY_OUT_OFFSETS, &graph_arrays::out_offsets);
+        move(ARRAY_LABELS, &graph_arrays::labels);
+        move(ARRAY_OUT_NEIGHBOURS, &graph_arrays::out_neighbours);
+        move(ARRAY_NEIGHBOURS, &graph_arrays::neighbours);
+        move(ARRAY_DIRECTIONS, &graph_arrays::directions);
     }
     view = arrays.view(facts);
+    pinned_ = {};
     if (graph.placement->settings.mode == MEMORY_AUTO) {
         memory.allow_spilling(!graph.is_internal);
     }
@@ -127,6 +145,11 @@ gmine_status cuda_attach_graph(const gmine_graph *graph)
 gmine_status cuda_choose_mode(const gmine_graph *graph, bool *will_stream)
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) { *will_stream = g.choose_mode(); });
+}
+
+gmine_status cuda_pin_lists(const gmine_graph *graph)
+{
+    return with_cuda_graph(graph, [&](cuda_graph &g) { g.pin_host_lists(); });
 }
 
 gmine_status cuda_upload_lists(const gmine_graph *graph, work_unit work, const page_choice *pages)

@@ -25,6 +25,9 @@ struct graph_arrays {
 struct cuda_graph {
     explicit cuda_graph(const gmine_graph &owner);
 
+    // Those that are on the host, until they move or the graph ends.
+    void pin_host_lists();
+
     // Returns whether the lists are so large that they are best left on the host, and streamed.
     bool choose_mode();
 
@@ -41,6 +44,11 @@ struct cuda_graph {
     uint64_t bytes_for_lists = 0;
 
 private:
+    struct unpin {
+        void operator()(void *start) const { (void)cudaHostUnregister(start); }
+    };
+
+    std::array<std::unique_ptr<void, unpin>, CSR_ARRAYS> pinned_;
     uint64_t bytes_available_; // Before anything was allocated for this graph.
 };
 

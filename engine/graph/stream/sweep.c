@@ -221,6 +221,10 @@ gmine_status for_each_resident_range(const gmine_graph *graph, work_unit work, c
         uint64_t most = MOST_TIMES_THE_LISTS * list_bytes(&graph->facts) + DEVICE_PAGE;
         TRY(cuda_open_pool(graph, min_u64(work.room + work.room / 7 + MORE_SCRATCH, most)));
     }
+    /* Pinning costs about as much as copying twice. A stored graph's pages must stay free to be dropped. */
+    if (ON_GPU(graph) && lists_are_on_host(graph) && !graph->image && bytes > 3 * capacity) {
+        TRY(cuda_pin_lists(graph));
+    }
     double done = 0;
     for (uint32_t first = 0, end = graph->facts.vertex_count, number = 0; first < end; number++) {
         vertex_range range =

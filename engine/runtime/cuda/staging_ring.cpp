@@ -2,6 +2,10 @@
 
 #include <utility>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "prims/integers.h"
 
 namespace gmine
@@ -10,6 +14,27 @@ namespace
 {
 
 const char *const action = "copying between the host and the GPU";
+
+// The bus reads memory a quarter faster than lines that the cores' caches hold. The target is aligned.
+void copy_past_caches(char *target, const char *source, uint64_t bytes)
+{
+    uint64_t done = 0;
+#ifdef __SSE2__
+    for (; done + sizeof(__m128i) <= bytes; done += sizeof(__m128i)) {
+        _mm_stream_si128(reinterpret_cast<__m128i *>(target + done),
+                         _mm_loadu_si128(reinterpret_cast<const __m128i *>(source + done)));
+    }
+    _mm_sfence();
+#endif
+    copy_or_add(target + done, source + done, bytes - done, false);
+}
+
+bool is_pinned(const void *address)
+{
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address), action);
+    return attributes.type == cudaMemoryTypeHost;
+}
 
 } // namespace
 
@@ -70,9 +95,11 @@ void staging_ring::copy_on_all_cores(const block_copy &copy) const
     [[maybe_unused]] unsigned threads = context_threads(device_.context);
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (copy.bytes > 2 * unit)
     for (uint64_t offset = 0; offset < copy.bytes; offset += unit) {
-        copy_or_add(static_cast<char *>(copy.target) + offset,
-                    static_cast<const char *>(copy.source) + offset, min_u64(unit, copy.bytes - offset),
-                    copy.kind == ADD_TO_HOST);
+        char *target = static_cast<char *>(copy.target) + offset;
+        const char *source = static_cast<const char *>(copy.source) + offset;
+        uint64_t bytes = min_u64(unit, copy.bytes - offset);
+        copy.kind == COPY_FROM_HOST ? copy_past_caches(target, source, bytes)
+                                    : copy_or_add(target, source, bytes, copy.kind == ADD_TO_HOST);
     }
 }
 
@@ -93,8 +120,9 @@ bool staging_ring::advance()
     block_copy piece = rest;
     if (piece.kind == FILL_WITH_ZEROS) {
         check(cudaMemsetAsync(piece.target, 0, piece.bytes, stream_), action);
-    } else if (piece.kind == COPY_ON_DEVICE) {
+    } else if (piece.kind == COPY_ON_DEVICE || (piece.kind == COPY_FROM_HOST && is_pinned(piece.source))) {
         check(cudaMemcpyAsync(piece.target, piece.source, piece.bytes, cudaMemcpyDefault, stream_), action);
+        device_.context->bus_bytes += piece.kind == COPY_FROM_HOST ? piece.bytes : 0;
     } else {
         char *pinned = take_next_slot();
         piece.bytes = min_u64(piece.bytes, slot_bytes);

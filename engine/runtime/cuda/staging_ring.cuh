@@ -1,8 +1,8 @@
 // Fast copies from and to ordinary host memory.
 //
-// The bus is several times faster from pinned memory, but pinning is slower still than copying. So all cores
-// fill or empty a small pinned ring, while the GPU works on its other slots. Copies have their own stream,
-// and go on while the host waits for kernels.
+// The bus is several times faster from pinned memory, but pinning does not repay a single copy. So all cores
+// fill or empty a small pinned ring, while the GPU works on its other slots. What is pinned already goes
+// straight. Copies have their own stream, and go on while the host waits for kernels.
 #pragma once
 
 #include <deque>

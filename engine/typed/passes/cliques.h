@@ -108,7 +108,8 @@ GROUP_FUNCTION void count_last_vertex(const pass_task *task, packed_pattern patt
 }
 
 /* The walks that cycles.h takes for 5-cycles: from above the triangle to one corner, round it, and back. The
- * links run from that corner to the low and the high one of the others, and between those. */
+ * sides are the links from that corner to the lower and the higher of the others, and the base joins those.
+ */
 GROUP_FUNCTION void discount_tailed_walks(const pass_task *task, uint32_t corner, uint32_t first,
                                           uint32_t second, unsigned first_side, unsigned second_side,
                                           unsigned base)

@@ -1,4 +1,5 @@
 /* The pages that are chosen must follow the job, and not just the degrees. */
+#include "engine/expand/expansion.h"
 #include "engine/expand/expansion_reads.h"
 #include "engine/graph/placement.h"
 #include "engine/match/plan_counts.h"
@@ -48,7 +49,7 @@ static void expect_hot_lists(const gmine_graph *graph, path_sampler follow, cons
     uint64_t border = end - divide_up(sizeof(uint32_t) * CLIQUE * (CLIQUE - 1), PAGE_BYTES);
     unsigned hot = 0;
     unsigned hot_lists[2] = {0};
-    for (uint64_t page = 0; page < choice.first_pages[GRAPH_ARRAYS]; page++) {
+    for (uint64_t page = 0; page < choice.first_pages[CSR_ARRAYS]; page++) {
         hot += choice.is_hot[page];
         if (page >= choice.first_pages[ARRAY_NEIGHBOURS] && page < end && page != border) {
             hot_lists[page < border ? RING_LABEL : CLIQUE_LABEL] += choice.is_hot[page];
@@ -87,10 +88,11 @@ static void a_plan_with_pair_tables_gets_the_dense_lists(void **state)
 static void an_expansion_gets_the_lists_that_it_grows_along(void **state)
 {
     expansion_program program = census_program(4, false, false);
-    expect_hot_lists(*state, follow_expansion_path, &program, CLIQUE_LABEL);
+    expansion_outline outline = {program.steps, program.step_count, false, false};
+    expect_hot_lists(*state, follow_expansion_path, &outline, CLIQUE_LABEL);
     program.steps[0].labelled = true;
     program.steps[0].label = RING_LABEL;
-    expect_hot_lists(*state, follow_expansion_path, &program, RING_LABEL);
+    expect_hot_lists(*state, follow_expansion_path, &outline, RING_LABEL);
 }
 
 int main(void)
