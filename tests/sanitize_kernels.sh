@@ -36,6 +36,10 @@ jobs=(
     "match --pattern tailed-triangle --per edge --set strategy=plan"
     "orbits --size 3 --directed"
     "orbits --size 5"
+    "count-patterns --size 4 --memory-mode combined --set memory.device_share=0"
+    "count-patterns --size 4 --directed --memory-mode combined --set memory.device_share=0"
+    "count-cliques --size 3-6 --memory-mode combined --set memory.device_share=0"
+    "orbits --size 4 --memory-mode combined --set memory.device_share=0"
     "frequent --min-support 10 --max-edges 2 --vertex-labels $scratch/labels"
 )
 

@@ -58,8 +58,8 @@ gmine_status transpose_range(job_memory *memory, work_unit work, bool keeps_arcs
 gmine_status count_wedges(const gmine_graph *graph, work_unit work, const endpoint_lists *lists,
                           const vertex_range *roots, bool centres_are_lower, uint64_t *wedges)
 {
-    endpoint_plan plan = {COUNT_WEDGES, range_size(roots, BY_ARC), *roots, *lists,
-                          .centres_are_lower = centres_are_lower};
+    endpoint_plan plan = {COUNT_WEDGES, divide_up(range_size(roots, BY_ARC), ARCS_COUNTED_AT_ONCE), *roots,
+                          *lists, .centres_are_lower = centres_are_lower};
     plan.words = wedges;
     return take_step(graph, work, plan);
 }

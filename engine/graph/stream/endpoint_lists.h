@@ -76,15 +76,22 @@ typedef struct {
     bool centres_are_lower;
 } endpoint_plan;
 
-HOST_DEVICE void count_wedges_on_arc(const endpoint_plan *plan, uint64_t arc)
+/* An item of COUNT_WEDGES is a run of so many arcs, wherever they fall, so that a hub costs a thread no more.
+ */
+enum { ARCS_COUNTED_AT_ONCE = 16 };
+
+HOST_DEVICE void count_wedges_from(const endpoint_plan *plan, uint64_t arc)
 {
-    uint32_t centre = plan->range.lists.neighbours[arc];
-    list_range found = endpoints_of(&plan->lists, centre);
-    if (found.length) {
-        uint32_t root = owner_in(&plan->range, BY_ARC, arc);
-        uint32_t wedges = plan->centres_are_lower && centre > root
-                              ? 0
-                              : lower_bound_in_list(found.list, found.length, root);
+    const csr_view *lists = &plan->range.lists;
+    uint64_t run_end = min_u64(arc + ARCS_COUNTED_AT_ONCE, plan->range.end[BY_ARC]);
+    for (uint32_t root = owner_in(&plan->range, BY_ARC, arc); arc < run_end; root++) {
+        uint64_t wedges = 0;
+        for (uint64_t end = min_u64(run_end, lists->offsets[root + 1]); arc < end; arc++) {
+            uint32_t centre = lists->neighbours[arc];
+            wedges += plan->centres_are_lower && centre > root
+                          ? 0
+                          : endpoints_below(&plan->lists, centre, root).length;
+        }
         if (wedges) {
             atomic_add_u64(plan->words + root, wedges);
         }
@@ -110,7 +117,7 @@ HOST_DEVICE void take_endpoint_step(const endpoint_plan *plan, uint64_t item)
                                 : arcs;
         break;
     default:
-        count_wedges_on_arc(plan, first_arc + item);
+        count_wedges_from(plan, first_arc + item * ARCS_COUNTED_AT_ONCE);
     }
 }
 
