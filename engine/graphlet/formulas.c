@@ -62,13 +62,16 @@ static bool has_row(const pattern_tally *tally, const char *name)
 static gmine_status sum_small_cliques(const gmine_graph *graph, bool sums_edges, work_unit work,
                                       count128 *found)
 {
-    needs_in_place needs = {.host_bytes = sums_edges * sizeof(uint32_t) * graph->facts.edge_count,
-                            .gpus_repeat_work = sums_edges};
+    needs_in_place needs = {.host_bytes = sums_edges * sizeof(uint32_t) * graph->facts.edge_count};
     RETURN_IF_FAILED(choose_streaming(graph, needs, &work));
     if (work.room) {
         RETURN_IF_FAILED(sums_edges ? stream_edge_sums(graph, work, NULL, found)
                                     : stream_triangles(graph, work, found));
     } else {
+        /* A GPU that holds the graph repeats this pass in less time than it would take to divide it. */
+        uint64_t is_divided = !sums_edges || !ON_GPU(graph);
+        RETURN_IF_FAILED(allreduce_min(work, &is_divided));
+        work = is_divided ? work : work_undivided(work);
         RETURN_IF_FAILED(
             count_small_cliques(graph, &(clique_plan){.size = sums_edges ? 4 : 3, .sums_edges = sums_edges},
                                 work, count_sink(found)));

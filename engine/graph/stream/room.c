@@ -67,8 +67,7 @@ static gmine_status find_room(const gmine_graph *graph, uint64_t *room)
 gmine_status choose_streaming(const gmine_graph *graph, needs_in_place needs, work_unit *work)
 {
     uint64_t room = work->context->forced_parts;
-    bool would_repeat = needs.gpus_repeat_work && ON_GPU(graph) && !partition_is_whole(work->roots);
-    uint64_t stays_in_place = !room && !would_repeat && !lacks_memory(graph, needs);
+    uint64_t stays_in_place = !room && !lacks_memory(graph, needs);
     work->room = 0;
     RETURN_IF_FAILED(allreduce_min(*work, &stays_in_place));
     if (stays_in_place) {

@@ -17,7 +17,6 @@ static inline uint64_t list_bytes(const graph_facts *facts)
 /* What the job would need if it read the graph in place. */
 typedef struct {
     uint64_t host_bytes, device_bytes; /* For its own arrays, on the CPU or on a GPU. */
-    bool gpus_repeat_work;             /* Ranks with a GPU could not divide it. */
 } needs_in_place;
 
 /* Sets work->room, alike on all ranks: if one streams, all do. A budget that is too small for any range is an
