@@ -49,7 +49,9 @@ gmine_status gmine_expansion_aggregate(gmine_expansion *expansion, gmine_table *
     TRY(run(expansion, &expansion->program, &job, &tally));
     TRY(census_finish(&job, STRATEGY_EXPAND, &tally, &census));
     TRY(pattern_table(expansion->graph, &census,
-                      (pattern_columns){expansion->directed, expansion->program.by_labels, "embeddings"},
+                      (pattern_columns){.directed = expansion->directed,
+                                        .labelled = expansion->program.by_labels,
+                                        .counted = "embeddings"},
                       counts));
 done:
     tally_free(&tally);

@@ -21,6 +21,21 @@ HOST_DEVICE uint64_t atomic_add_u64(uint64_t *value, uint64_t amount)
 #endif
 }
 
+/* This one returns nothing. */
+HOST_DEVICE void atomic_raise_u32(uint32_t *value, uint32_t least)
+{
+#ifdef __CUDA_ARCH__
+    if (*(const volatile uint32_t *)value < least) {
+        atomicMax(value, least);
+    }
+#else
+    for (uint32_t seen = __atomic_load_n(value, __ATOMIC_RELAXED);
+         seen < least &&
+         !__atomic_compare_exchange_n(value, &seen, least, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {
+    }
+#endif
+}
+
 HOST_DEVICE uint32_t atomic_or_u32(uint32_t *value, uint32_t bits)
 {
 #ifdef __CUDA_ARCH__

@@ -1,3 +1,4 @@
+#include "api/jobs/estimate_table.h"
 #include "api/jobs/jobs.h"
 #include "api/jobs/row_table.h"
 #include "engine/graphlet/formulas.h"
@@ -5,6 +6,9 @@
 #include "engine/runtime/host_memory.h"
 #include "io/table/label_row.h"
 
+enum { MOST_ROWS_OF_ZERO = 1000000 };
+
+static const table_column total_columns[] = {{"size", COLUMN_NUMBER}, {"count", COLUMN_COUNT}};
 static const char *const method_names[] = {NULL, "descent", "pivoting", "expansion"};
 
 static gmine_status choose_method(gmine_context *context, const option_values *values, clique_method *method)
@@ -69,8 +73,6 @@ static unsigned last_size(gmine_context *context, clique_request sizes, unsigned
 
 static gmine_status tabulate_totals(clique_call *call, gmine_table **result)
 {
-    enum { MOST_ROWS_OF_ZERO = 1000000 };
-    static const table_column columns[] = {{"size", COLUMN_NUMBER}, {"count", COLUMN_COUNT}};
     const gmine_graph *graph = call->job.graph;
     clique_request sizes = call->request;
     big_counts counts = {0};
@@ -82,8 +84,8 @@ static gmine_status tabulate_totals(clique_call *call, gmine_table **result)
         last--;
     }
     last = last_size(graph->context, sizes, last, MOST_ROWS_OF_ZERO, "rows");
-    table_builder table =
-        table_start(graph->context, columns, ARRAY_LENGTH(columns), (size_t)last - sizes.min_size + 1);
+    table_builder table = table_start(graph->context, total_columns, ARRAY_LENGTH(total_columns),
+                                      (size_t)last - sizes.min_size + 1);
     table_report_graph(&table, graph, counted(call));
     report_run(call, &table);
     for (unsigned size = sizes.min_size; size <= last && table.status == GMINE_OK; size++) {
@@ -102,6 +104,38 @@ static gmine_status tabulate_totals(clique_call *call, gmine_table **result)
     status = table_finish(&table, result);
 done:
     big_counts_free(&counts);
+    return status;
+}
+
+/* `all` ends with the first size that was not seen, unless that is impossible. */
+static gmine_status tabulate_estimates(clique_call *call, sampling_goal goal, gmine_table **result)
+{
+    const gmine_graph *graph = call->job.graph;
+    clique_request sizes = call->request;
+    estimate *rows = NULL;
+    unsigned count = 0;
+    sampling_summary summary = {0};
+    gmine_status status = GMINE_OK;
+    TRY(estimate_cliques(&call->job, sizes.min_size, sizes.max_size, goal, &rows, &count, &summary));
+    while (sizes.max_size == GMINE_ALL_SIZES && count > 1 &&
+           (rows[count - 2].count <= 0 || rows[count - 1].high <= 0)) {
+        count--;
+    }
+    unsigned last =
+        last_size(graph->context, sizes, sizes.min_size + max_u32(count, 1) - 1, MOST_ROWS_OF_ZERO, "rows");
+    table_builder table = start_counts(graph->context, total_columns, ARRAY_LENGTH(total_columns),
+                                       (size_t)last - sizes.min_size + 1, goal);
+    for (unsigned row = 0; row <= last - sizes.min_size; row++) {
+        table_add_number(&table, sizes.min_size + row);
+        table_add_estimate(&table, row < count ? rows[row] : (estimate){0});
+    }
+    run_report report = sampling_report(&call->job, summary);
+    table_report_graph(&table, graph, counted(call));
+    table_report_run(&table, &report);
+    table_report_sampling(&table, goal, summary, 0);
+    status = table_finish(&table, result);
+done:
+    host_free(rows);
     return status;
 }
 
@@ -203,6 +237,9 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
     }
     clique_call call;
     RETURN_IF_FAILED(begin(graph, values, work, &call));
+    if (values->sampling.error > 0) {
+        return tabulate_estimates(&call, values->sampling, result);
+    }
     return values->per ? tabulate_vertices(&call, result) : tabulate_totals(&call, result);
 }
 
@@ -211,7 +248,8 @@ const job_definition count_cliques_job = {.name = "count-cliques",
                                           .run = run,
                                           .stream = stream_cliques,
                                           .streams_only_lists = true,
-                                          .divides = true};
+                                          .divides = true,
+                                          .estimates = true};
 
 gmine_status gmine_count_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                  const char *const *options, gmine_table **counts)

@@ -1,7 +1,7 @@
 #include "api/jobs/jobs.h"
 #include "api/jobs/pattern_table.h"
 #include "api/jobs/plot_file.h"
-#include "engine/jobs/census.h"
+#include "engine/runtime/host_memory.h"
 
 static census_request request_from(const option_values *values)
 {
@@ -15,7 +15,7 @@ static census_request request_from(const option_values *values)
 static gmine_status check(gmine_context *context, const option_values *values)
 {
     census_request request = request_from(values);
-    RETURN_IF_FAILED(census_check(context, &request));
+    RETURN_IF_FAILED((values->sampling.error > 0 ? estimated_census_check : census_check)(context, &request));
     return check_plot_path(context, values->plot);
 }
 
@@ -23,16 +23,23 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
                         gmine_table **result)
 {
     census_request request = request_from(values);
-    census_result census = {0};
-    RETURN_IF_FAILED(census_run(graph, &request, work, &census));
+    estimated_census found = {0};
     pattern_columns columns = {request.directed, request.labelled,
-                               request.non_induced ? "non-induced subgraphs" : "induced subgraphs"};
-    RETURN_IF_FAILED(pattern_table(graph, &census, columns, result));
-    return plot_to_file(graph->context, values->plot, result);
+                               request.non_induced ? "non-induced subgraphs" : "induced subgraphs",
+                               values->sampling, values->sampling.error > 0 ? &found : NULL};
+    gmine_status status = GMINE_OK;
+    TRY(columns.estimated ? estimate_census(graph, &request, values->sampling, work, &found)
+                          : census_run(graph, &request, work, &found.census));
+    TRY(pattern_table(graph, &found.census, columns, result));
+    TRY(plot_to_file(graph->context, values->plot, result));
+done:
+    host_free(found.census.rows);
+    host_free(found.estimates);
+    return status;
 }
 
 const job_definition count_patterns_job = {
-    .name = "count-patterns", .check = check, .run = run, .divides = true};
+    .name = "count-patterns", .check = check, .run = run, .divides = true, .estimates = true};
 
 gmine_status gmine_count_patterns(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                   const char *const *options, gmine_table **counts)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/arguments.h"
+#include "api/jobs/estimate_table.h"
 #include "engine/jobs/same_graph.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "io/text/words.h"
@@ -44,6 +45,7 @@ static gmine_status read_request(gmine_context *context, const job_definition *j
     if (values->per && values->list) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "--per and --list cannot be combined");
     }
+    RETURN_IF_FAILED(job->estimates ? check_estimate_options(context, options, values) : GMINE_OK);
     values->min_support.count = arguments.min_support ? *arguments.min_support : values->min_support.count;
     values->size = arguments.size ? *arguments.size : values->size;
     values->pattern = arguments.pattern ? arguments.pattern : values->pattern;

@@ -1,5 +1,6 @@
 #include "engine/jobs/match/match.h"
 #include "api/arguments.h"
+#include "api/jobs/estimate_table.h"
 #include "api/jobs/jobs.h"
 #include "api/jobs/row_table.h"
 #include "io/pattern/pattern_input.h"
@@ -82,6 +83,7 @@ typedef struct {
     const row_stream *stream; /* Of a listing; NULL to keep the rows. */
     unsigned width;
     match_result found;
+    sampling_summary sampled;
     uint64_t query_count;
     double mine_seconds;
     char edges[QUERY_TEXT_SIZE];
@@ -106,15 +108,23 @@ static gmine_status count_matches(void *state, const given_pattern *given)
     match_table *m = state;
     match_request request = request_for(m->values, given);
     char digits[BIG_TEXT_SIZE];
-    RETURN_IF_FAILED(match_count(&m->by_label, &request, m->work, &m->found));
+    sampling_goal goal = m->values->sampling;
+    estimate estimated = {0};
+    RETURN_IF_FAILED(goal.error > 0 ? match_estimate(&m->by_label, &request, goal, m->work, &m->found,
+                                                     &estimated, &m->sampled)
+                                    : match_count(&m->by_label, &request, m->work, &m->found));
     if (!m->query_count++) {
-        m->table = table_start(m->work.context, columns, ARRAY_LENGTH(columns) - !given->number, 1);
+        m->table = start_counts(m->work.context, columns, ARRAY_LENGTH(columns) - !given->number, 1, goal);
         table_report_graph(&m->table, m->by_label.graph, counted(m->values));
     }
     m->found.run.mine_seconds = m->mine_seconds += m->found.run.mine_seconds;
     write_counted_pattern(given->query, m->edges);
     table_add_text(&m->table, m->edges);
-    table_add_digits(&m->table, big_text(&m->found.count, digits));
+    if (goal.error > 0) {
+        table_add_estimate(&m->table, estimated);
+    } else {
+        table_add_digits(&m->table, big_text(&m->found.count, digits));
+    }
     if (given->number) {
         table_add_number(&m->table, given->number);
     }
@@ -209,6 +219,9 @@ static gmine_status tabulate(const gmine_graph *graph, const option_values *valu
     } else if (m.table.status == GMINE_OK) {
         report_match(&m.table, &m.found);
     }
+    if (values->sampling.error > 0) {
+        table_report_sampling(&m.table, values->sampling, m.sampled, 0);
+    }
     if (values->list) {
         table_report_number(&m.table, RUN_PREFIX "rows", m.found.count.limbs[0]);
     }
@@ -232,7 +245,8 @@ const job_definition match_job = {.name = "match",
                                   .run = run,
                                   .stream = stream_matches,
                                   .streams_only_lists = true,
-                                  .divides = true};
+                                  .divides = true,
+                                  .estimates = true};
 
 gmine_status gmine_match(const gmine_graph *graph, const char *pattern, const char *const *options,
                          gmine_table **counts)

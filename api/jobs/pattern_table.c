@@ -1,5 +1,6 @@
 #include "api/jobs/pattern_table.h"
 
+#include "api/jobs/estimate_table.h"
 #include "engine/runtime/host_memory.h"
 #include "io/table/label_row.h"
 #include "io/table/table_builder.h"
@@ -18,8 +19,8 @@ gmine_status pattern_table(const gmine_graph *graph, census_result *census, patt
                                       MAX_PATTERN_SIZE *
                                           label_cell_bytes(&graph->label_names, graph->facts.label_count))
                       : GMINE_OK);
-    table_builder table =
-        table_start(graph->context, columns, ARRAY_LENGTH(columns) - !kind.labelled, census->row_count);
+    table_builder table = start_counts(graph->context, columns, ARRAY_LENGTH(columns) - !kind.labelled,
+                                       census->row_count, kind.goal);
     table_cell name = 0;
     table_cell edges = 0;
     for (const census_row *row = census->rows; row < census->rows + census->row_count; row++) {
@@ -34,7 +35,11 @@ gmine_status pattern_table(const gmine_graph *graph, census_result *census, patt
         table_add_number(&table, row->pattern.size);
         table_add_cell(&table, name);
         table_add_cell(&table, edges);
-        table_add_count(&table, row->count);
+        if (kind.estimated) {
+            table_add_estimate(&table, kind.estimated->estimates[row - census->rows]);
+        } else {
+            table_add_count(&table, row->count);
+        }
         if (labels) {
             write_label_row(&graph->label_names, row->pattern.labels, row->pattern.size, labels);
             table_add_text(&table, labels);
@@ -42,6 +47,9 @@ gmine_status pattern_table(const gmine_graph *graph, census_result *census, patt
     }
     table_report_graph(&table, graph, kind.counted);
     table_report_run(&table, &census->run);
+    if (kind.estimated) {
+        table_report_sampling(&table, kind.goal, kind.estimated->summary, kind.estimated->most_unseen);
+    }
     status = table_finish(&table, result);
 done:
     host_free(labels);

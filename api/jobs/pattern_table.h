@@ -1,11 +1,13 @@
 /* Counts by pattern, as a result table. */
 #pragma once
 
-#include "engine/jobs/census.h"
+#include "engine/jobs/estimates.h"
 
 typedef struct {
     bool directed, labelled;
     const char *counted;
+    sampling_goal goal;
+    const estimated_census *estimated; /* NULL for exact counts. */
 } pattern_columns;
 
 /* Frees the census's rows, whatever the outcome. */

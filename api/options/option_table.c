@@ -10,6 +10,16 @@ static const char *const only_auto[] = {"auto", NULL};
 #define STORED(type, member) &type##_type, offsetof(option_values, member)
 
 /* clang-format off */
+#define SAMPLING_OPTIONS(scope) \
+    {{scope, "error", "error", "E%", \
+      "estimate by sampling, to within this share, instead of counting exactly", NULL, NULL}, \
+     STORED(fraction, sampling.error)}, \
+    {{scope, "confidence", "confidence", "P", \
+      "with --error, the chance that a count lies between its low and high", "0.99", NULL}, \
+     STORED(fraction, sampling.confidence)}, \
+    {{scope, "seed", "seed", "S", \
+      "with --error, the same seed gives the same table on any device", "1", NULL}, STORED(whole, sampling.seed)}
+
 const option_row option_table[] = {
     /* scope, name, flag, value name, help, default, choices; then the type and the field */
     {{SCOPE_EXPANSION, "labels", NULL, NULL,
@@ -27,9 +37,10 @@ const option_row option_table[] = {
       "print each clique instead of their number", NULL, NULL}, STORED(switch, list)},
     {{"count-cliques", "limit", "limit", "N",
       "stop listing after N cliques", NULL, NULL}, STORED(positive, limit)},
+    SAMPLING_OPTIONS("count-cliques"),
 
     {{"count-patterns", "size", "size", "K|A-B",
-      "vertices in a pattern, from 2 to 7", "3-4", NULL}, STORED(sizes, size)},
+      "vertices in a pattern, from 2 to 7, or to 8 with --error", "3-4", NULL}, STORED(sizes, size)},
     {{"count-patterns", "plot", "plot", "FILE.svg",
       "also draw each pattern beside a bar for its count", NULL, NULL}, STORED(text, plot)},
     {{"count-patterns", "labels", "labels", NULL,
@@ -38,6 +49,7 @@ const option_row option_table[] = {
       "keep each edge's direction, and count directed patterns", NULL, NULL}, STORED(switch, directed)},
     {{"count-patterns", "non-induced", "non-induced", NULL,
       "also count subgraphs with further edges among their vertices", NULL, NULL}, STORED(switch, non_induced)},
+    SAMPLING_OPTIONS("count-patterns"),
 
     {{"match", "pattern", "pattern", "PATTERN",
       "a name such as house, edges such as 0-1,1-2,0!-2, or a file of edges or of queries", NULL, NULL}, STORED(text, pattern)},
@@ -60,6 +72,7 @@ const option_row option_table[] = {
       "print each subgraph instead of their number", NULL, NULL}, STORED(switch, list)},
     {{"match", "limit", "limit", "N",
       "stop listing after N subgraphs", NULL, NULL}, STORED(positive, limit)},
+    SAMPLING_OPTIONS("match"),
 
     {{"frequent", "min-support", "min-support", "N|P%",
       "the fewest distinct vertices that must play each vertex of a pattern", NULL, NULL}, STORED(support, min_support)},

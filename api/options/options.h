@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/options/value_types.h"
+#include "engine/sample/estimate.h"
 #include "io/pattern/pattern_input.h"
 #include "io/read_graph.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     support_threshold min_support;
     uint64_t max_edges;
     uint64_t samples, seed;
+    sampling_goal sampling;
     bool non_induced;
     bool directed;
     const char *pattern, *pattern_labels, *pattern_edge_labels;

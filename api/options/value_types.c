@@ -217,6 +217,23 @@ static bool parse_support(const char *text, const char *const *choices, void *fi
 const value_type support_type = {.expected = "a whole number from 1, or a share such as 10%",
                                  .parse = parse_support};
 
+static bool parse_fraction(const char *text, const char *const *choices, void *field)
+{
+    (void)choices;
+    double value = 0;
+    const char *rest = scan_real(text, &value);
+    bool is_percent = rest && !strcmp(rest + strspn(rest, " "), "%");
+    value /= is_percent ? 100 : 1;
+    if (!rest || (*rest && !is_percent) || value <= 0 || value >= 1) {
+        return false;
+    }
+    *(double *)field = value;
+    return true;
+}
+
+const value_type fraction_type = {.expected = "a share between 0 and 1, such as 5% or 0.99",
+                                  .parse = parse_fraction};
+
 static void print_positive(uint64_t value, char text[VALUE_TEXT_SIZE])
 {
     if (value) {

@@ -38,6 +38,7 @@ extern const value_type whole_type;           /* uint64_t */
 extern const value_type positive_type;        /* uint64_t */
 extern const value_type positive_or_all_type; /* uint64_t, at its largest for all */
 extern const value_type support_type;         /* support_threshold */
+extern const value_type fraction_type;        /* double, between 0 and 1 */
 extern const value_type anchor_type;          /* anchor_texts, to which it adds */
 extern const value_type sizes_type;           /* size_range */
 extern const value_type clique_sizes_type;    /* size_range */

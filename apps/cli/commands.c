@@ -5,8 +5,10 @@
 const command_definition commands[] = {
     {"count-patterns", RUNS_JOB, "count every connected pattern of a size",
      "Counts every connected pattern of the given sizes, exactly, each subgraph once.\n"
-     "Subgraphs are vertex-induced unless --non-induced is given.\n",
+     "Subgraphs are vertex-induced unless --non-induced is given.\n"
+     "With --error, it estimates the counts instead.\n",
      "  gmine count-patterns graph.el\n"
+     "  gmine count-patterns graph.el --size 7 --error 5%\n"
      "  gmine count-patterns graph.el --directed --labels --vertex-labels types.tsv\n"
      "  gmine count-patterns graph.csv.gz --size 4 --device cuda --format json\n"},
     {"count-cliques", RUNS_JOB, "count or list the cliques of one size, or of all",

@@ -11,8 +11,6 @@
 #include "engine/typed/equations.h"
 #include "engine/typed/typed_census.h"
 
-enum { MAX_DIRECTED_CATALOGUE = 4 };
-
 /* How each size will be counted. Plain closed forms take all their sizes in one go. */
 typedef struct {
     const census_request *request;
@@ -38,8 +36,9 @@ gmine_status census_check(gmine_context *context, const census_request *request)
 {
     if (request->min_size < 2 || request->min_size > request->max_size ||
         request->max_size > MAX_CENSUS_SIZE) {
-        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "pattern sizes run from 2 to %d, the smaller first",
-                         MAX_CENSUS_SIZE);
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "pattern sizes run from 2 to %d, the smaller first%s",
+                         MAX_CENSUS_SIZE,
+                         request->max_size == MAX_PATTERN_SIZE ? "; --error estimates size 8" : "");
     }
     mining_strategy strategy = context->settings.strategy;
     if (strategy == STRATEGY_FORMULA && request->max_size > MAX_FORMULA_SIZE) {
@@ -109,7 +108,8 @@ static gmine_status make_plan(running_job *job, census_plan *plan)
     RETURN_IF_FAILED(broadcast(job->work, plan->strategies, sizeof plan->strategies));
     time_estimate time = time_sum(plan->formulas, plan->others);
     RETURN_IF_FAILED(job_reconsider(job, time));
-    job_announce(job, job_seconds(job, time), "each vertex less makes it many times faster");
+    job_announce(job, job_seconds(job, time),
+                 "each vertex less makes it many times faster, and --error 5% estimates it instead");
     return GMINE_OK;
 }
 
@@ -177,7 +177,7 @@ static gmine_status follow_plan(const running_job *job, const census_plan *plan,
         RETURN_IF_FAILED(plan->strategies[size] == STRATEGY_FORMULA
                              ? count_by_type(job, request, size, counts, result)
                              : count_sizes(job, plan, size, size, counts));
-        if (!request->labelled && (!request->directed || size <= MAX_DIRECTED_CATALOGUE)) {
+        if (census_is_complete(request, size)) {
             RETURN_IF_FAILED(catalogue_add(job->graph->context, size, request->directed, counts));
         }
     }

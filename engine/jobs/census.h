@@ -4,13 +4,19 @@
 #include "engine/jobs/job.h"
 #include "engine/pattern/tally.h"
 
-enum { MAX_CENSUS_SIZE = 7 };
+enum { MAX_CENSUS_SIZE = 7, MAX_DIRECTED_CATALOGUE = 4 };
 
 typedef struct {
     unsigned min_size, max_size;
     bool non_induced;
     bool directed, labelled;
 } census_request;
+
+/* Whether every pattern of the size has a row, zeros included. */
+static inline bool census_is_complete(const census_request *request, unsigned size)
+{
+    return !request->labelled && (!request->directed || size <= MAX_DIRECTED_CATALOGUE);
+}
 
 typedef pattern_count census_row;
 
@@ -23,8 +29,7 @@ typedef struct {
 /* Checks what can be checked without a graph, so that a wrong request fails before a long load. */
 gmine_status census_check(gmine_context *context, const census_request *request);
 
-/* Unlabelled rows are complete, zeros included, except for directed ones above 4 vertices. The report names
- * the strategy of the largest size. */
+/* The report names the strategy of the largest size. */
 gmine_status census_run(const gmine_graph *graph, const census_request *request, work_unit work,
                         census_result *result);
 

@@ -68,7 +68,7 @@ HOST_DEVICE unsigned link_reversed(pattern_packing packing, unsigned link)
     return packing.link_bits == 1 ? link : direction_reversed(link);
 }
 
-static inline packed_pattern pack_pattern(pattern_packing packing, const pattern_id *pattern)
+HOST_DEVICE packed_pattern pack_pattern(pattern_packing packing, const pattern_id *pattern)
 {
     packed_pattern packed = 0;
     for (unsigned later = 0; later < packing.size; later++) {

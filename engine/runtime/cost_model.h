@@ -1,5 +1,5 @@
 /* The one cost model: every constant by which gmine chooses a device, a method or a plan, or announces a long
- * job. They are rough figures for a server core and a Hopper GPU. No count depends on them. */
+ * job. They are rough figures for a server core and a Hopper GPU. No exact count depends on them. */
 #pragma once
 
 #include "prims/portable.h"
@@ -92,6 +92,14 @@ static const double seconds_per_filtered_edge = 4e-8;
 static const double seconds_to_start_a_search = 5e-4;
 static const double seconds_for_a_first_row = 0.2;
 static const double search_seconds_before_a_gpu = 1;
+
+/* Sampling: a usual job draws so many samples for each hit that its error needs. */
+static const time_estimate time_per_sample = CORE_SECONDS(3e-7);
+static const double samples_per_hit_in_a_census[] = {0, 0, 1, 100, 300, 1000, 3000, 10000, 30000};
+static const double samples_per_hit_on_paths = 1000;
+static const double paths_in_a_trial = 0x1p19;
+static const double cliques_quickly_listed = 4e9;
+static const time_estimate time_per_weighed_arc = CORE_SECONDS(1e-7);
 
 /* Frequent patterns: 32 candidates of a domain. Motifs: one step of the chain, which only the CPU takes. */
 static const time_estimate time_per_domain_word = CORE_SECONDS(2e-6);

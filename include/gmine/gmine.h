@@ -235,7 +235,11 @@ GMINE_API void gmine_graph_free(gmine_graph *graph);
 /* Jobs
  *
  * Each gives a table, to be freed with gmine_table_free(). A graph stays usable after any failure but
- * that of its GPU. */
+ * that of its GPU.
+ *
+ * With an option such as "error=5%", the three that count cliques, patterns and matches give estimates. The
+ * columns `low` and `high` then follow `count`, the options "confidence" and "seed" apply, and a census may
+ * have 8 vertices. */
 
 #define GMINE_ALL_SIZES 0xffffffffU
 

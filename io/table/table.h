@@ -50,6 +50,11 @@ struct gmine_table {
     table_column columns[]; /* Their names follow them. */
 };
 
+static inline bool table_has_estimates(const gmine_table *table)
+{
+    return gmine_table_report(table, "estimate.error") != NULL;
+}
+
 /* A number is spelled at the end of `scratch`. */
 static inline const char *cell_text(const gmine_table *table, table_cell cell,
                                     char scratch[GMINE_SCRATCH_SIZE])

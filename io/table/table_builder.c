@@ -8,6 +8,7 @@
 #include "engine/runtime/host_memory.h"
 #include "prims/decimal.h"
 #include "prims/integers.h"
+#include "prims/real_text.h"
 
 static void fail_for_memory(table_builder *builder, size_t bytes)
 {
@@ -232,6 +233,13 @@ void table_report_number(table_builder *builder, const char *key, uint64_t numbe
 {
     char digits[COUNT_TEXT_SIZE];
     add_report_item(builder, key, count_text(number, digits), true);
+}
+
+void table_report_real(table_builder *builder, const char *key, double number)
+{
+    enum { DIGITS = 15 };
+    char text[REAL_TEXT_SIZE];
+    add_report_item(builder, key, real_text(number, DIGITS, text), true);
 }
 
 /* Rounded up, so that no work seems to take no time. Whole numbers keep the locale out of it. */

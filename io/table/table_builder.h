@@ -59,6 +59,7 @@ void table_report_graph(table_builder *builder, const gmine_graph *graph, const 
 void table_report_run(table_builder *builder, const run_report *run);
 void table_report_text(table_builder *builder, const char *key, const char *text);
 void table_report_number(table_builder *builder, const char *key, uint64_t number);
+void table_report_real(table_builder *builder, const char *key, double number);
 
 /* Forgets the rows once they have been streamed, and keeps the report. */
 void table_drop_rows(table_builder *builder);

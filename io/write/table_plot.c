@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "io/table/table.h"
 #include "io/text/unicode.h"
 #include "io/write/text_output.h"
 #include "prims/pattern_id.h"
@@ -205,6 +206,7 @@ static void put_heading(chart *c)
 {
     size_t height = TOP + ROW_HEIGHT * c->row_count + 12;
     const char *counted = gmine_table_report(c->table, "counted");
+    const char *counts = table_has_estimates(c->table) ? "Estimated counts" : "Counts";
     put(c,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\" "
         "font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n",
@@ -216,7 +218,7 @@ static void put_heading(chart *c)
     put(c,
         "<text x=\"20\" y=\"28\" font-size=\"16\" font-weight=\"bold\">%s of %s</text>\n<text x=\"20\" "
         "y=\"47\" fill=\"#666\">%s",
-        c->z == NO_COLUMN ? "Counts" : "Z-scores", counted ? counted : "patterns",
+        c->z == NO_COLUMN ? counts : "Z-scores", counted ? counted : "patterns",
         c->z == NO_COLUMN ? "On a logarithmic scale" : "Against random graphs with the same degrees");
     if (c->row_count < gmine_table_row_count(c->table)) {
         put(c, "; the %zu largest of %zu patterns", c->row_count, gmine_table_row_count(c->table));

@@ -85,7 +85,7 @@ static void put_aligned_heading(table_writer *writer, const gmine_table *table)
 {
     const char *counted = gmine_table_report(table, "counted");
     if (counted) {
-        put_text(&writer->output, "Counts of ");
+        put_text(&writer->output, table_has_estimates(table) ? "Estimated counts of " : "Counts of ");
         put_text(&writer->output, counted);
         put_text(&writer->output, " in a graph of ");
         put_amount(&writer->output, gmine_table_report(table, "graph.vertices"), " vertex and ",

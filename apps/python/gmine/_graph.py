@@ -22,7 +22,7 @@ from ._errors import ArgumentError, warn
 from ._handle import Handle, apply_vertex_files, copy_to_library
 from ._labels import Labels, LabelSource
 from ._library import RowsCallback, c_strings, c_text, lib, quick
-from ._options import OPTIONS, FilePath, LoadOptions, Sizes, option_list, size_bounds, sizes_text, takes_options
+from ._options import OPTIONS, FilePath, LoadOptions, Share, Sizes, option_list, size_bounds, sizes_text, takes_options
 from ._patterns import Anchors, MatchOptions, anchor_texts, own_edge_labels, own_labels, pattern_text
 from ._sources import ROW_OPTIONS, read_edges
 from ._table import Converter, Table
@@ -188,15 +188,33 @@ class Graph:
         non_induced: bool = False,
         labels: bool = False,
         directed: bool | None = None,
+        error: Share | None = None,
+        confidence: Share | None = None,
+        seed: int | None = None,
     ) -> Table:
-        """Counts every connected pattern of a size, or of the sizes (first, last), as induced subgraphs."""
+        """Counts every connected pattern of a size, or of the sizes (first, last), as induced subgraphs.
+
+        With `error`, the counts are estimates, and the columns `low` and `high` bound them.
+        """
         options = {"non_induced": non_induced, "labels": labels, "directed": self._uses_direction(directed)}
-        return Table(self._run("count-patterns", size=sizes_text(size), **options), {"labels": self._labels.tuples})
+        sampling = {"error": error, "confidence": confidence, "seed": seed}
+        cells = self._run("count-patterns", size=sizes_text(size), **options, **sampling)
+        return Table(cells, {"labels": self._labels.tuples})
 
     @takes_options("count-cliques")
-    def count_cliques(self, size: Sizes | None = None, *, maximal: bool = False, per: str | None = None) -> Table:
-        """Counts the cliques of a size, of the sizes (first, last), or of "all"."""
-        return self._table_with_vertices(self._run("count-cliques", size=sizes_text(size), maximal=maximal, per=per))
+    def count_cliques(
+        self,
+        size: Sizes | None = None,
+        *,
+        maximal: bool = False,
+        per: str | None = None,
+        error: Share | None = None,
+        confidence: Share | None = None,
+        seed: int | None = None,
+    ) -> Table:
+        """Counts the cliques of a size, of the sizes (first, last), or of "all". With `error`, it estimates them."""
+        options = {"maximal": maximal, "per": per, "error": error, "confidence": confidence, "seed": seed}
+        return self._table_with_vertices(self._run("count-cliques", size=sizes_text(size), **options))
 
     @takes_options("count-cliques")
     def list_cliques(
@@ -212,6 +230,16 @@ class Graph:
     def match(self, pattern: object, *, per: None = None, **options: Unpack[MatchOptions]) -> int: ...
     @overload
     def match(self, pattern: object, *, per: str, **options: Unpack[MatchOptions]) -> Table: ...
+    @overload
+    def match(
+        self,
+        pattern: object,
+        *,
+        error: Share,
+        confidence: Share | None = None,
+        seed: int | None = None,
+        **options: Unpack[MatchOptions],
+    ) -> Table: ...
     @takes_options("match")
     def match(
         self,
@@ -224,10 +252,14 @@ class Graph:
         mappings: bool = False,
         directed: bool | None = None,
         per: str | None = None,
+        error: Share | None = None,
+        confidence: Share | None = None,
+        seed: int | None = None,
     ) -> int | Table:
         """Counts the copies of one pattern, each subgraph once. The pattern may also be any source of a Graph.
 
-        `anchor` maps vertices of the pattern to those of the graph. With `per`, the result is a table.
+        `anchor` maps vertices of the pattern to those of the graph. With `per` the result is a table, and so it is
+        with `error`, since an estimate must not pass for a count.
         """
         table = self.match_table(
             pattern,
@@ -238,8 +270,11 @@ class Graph:
             mappings=mappings,
             directed=directed,
             per=per,
+            error=error,
+            confidence=confidence,
+            seed=seed,
         )
-        if per is not None:
+        if per is not None or error is not None:
             return table
         if len(table) > 1:
             raise ArgumentError(f"the file holds {len(table)} queries; match_table() gives a row for each")
@@ -257,12 +292,16 @@ class Graph:
         mappings: bool = False,
         directed: bool | None = None,
         per: str | None = None,
+        error: Share | None = None,
+        confidence: Share | None = None,
+        seed: int | None = None,
     ) -> Table:
         """The count of match() beside its `pattern`, with a row for each `query` of a file that holds several."""
         options = self._match_options(
             pattern, pattern_labels, pattern_edge_labels, anchor, directed, induced=induced, mappings=mappings
         )
-        return self._table_with_vertices(self._run("match", per=per, **options))
+        sampling = {"error": error, "confidence": confidence, "seed": seed}
+        return self._table_with_vertices(self._run("match", per=per, **options, **sampling))
 
     @takes_options("match")
     def list_matches(

@@ -15,6 +15,7 @@ from ._library import ALL_SIZES, Option, lib
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Sizes: TypeAlias = int | tuple[int, int] | range | str
+Share: TypeAlias = float | str
 Documented = TypeVar("Documented", bound=Callable[..., object])
 
 

@@ -121,7 +121,8 @@ class Table:
         return [list(self._columns), *texts]
 
     def _caption(self) -> str:
-        counted = f"Counts of {self.report['counted']}; " if "counted" in self.report else ""
+        kind = "Estimated counts" if "estimate.error" in self.report else "Counts"
+        counted = f"{kind} of {self.report['counted']}; " if "counted" in self.report else ""
         return f"{counted}{len(self)} row{'' if len(self) == 1 else 's'}"
 
     def _right_aligned(self) -> list[bool]:

@@ -9,6 +9,8 @@
 #include "engine/runtime/cluster/communicator.h"
 #include "prims/timer.h"
 
+static const char way_out[] = "--error 5% estimates it instead";
+
 static gmine_status count_as_clique(running_match *match)
 {
     unsigned size = match->request->query->size;
@@ -118,7 +120,7 @@ static gmine_status count_by_plan(running_match *match, const pattern_id *patter
     if (!*has_count) {
         count128 count = 0;
         RETURN_IF_FAILED(job_reconsider(&match->job, least));
-        job_announce(&match->job, job_seconds(&match->job, least), "");
+        job_announce(&match->job, job_seconds(&match->job, least), way_out);
         RETURN_IF_FAILED(run_plans_for(match, pattern, by_census, &count));
         match->result->count = big_of(count);
         *has_count = !count_overflowed(count);
@@ -154,7 +156,7 @@ static gmine_status count_by_types(running_match *match, bool *has_count, bool *
     if (is_chosen && !*has_count) {
         count128 mappings = 0;
         RETURN_IF_FAILED(job_reconsider(&match->job, time));
-        job_announce(&match->job, job_seconds(&match->job, time), "");
+        job_announce(&match->job, job_seconds(&match->job, time), way_out);
         RETURN_IF_FAILED(count_by_typed_form(match, &mappings));
         match->result->count = big_of(count_divide(mappings, big_value(&match->result->automorphisms)));
         match->result->plan_count = 0;

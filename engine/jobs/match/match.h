@@ -5,6 +5,7 @@
 #include "engine/jobs/rows/row_counts.h"
 #include "engine/match/candidates/label_index.h"
 #include "engine/match/matching.h"
+#include "engine/sample/estimate.h"
 
 typedef struct {
     const query_graph *query; /* Connected and normalised. */
@@ -34,6 +35,10 @@ gmine_status match_check(gmine_context *context, const match_request *request);
 /* The index needs only its `graph`. It is filled if that is needed, and then serves later queries too. */
 gmine_status match_count(label_index *by_label, const match_request *request, work_unit work,
                          match_result *result);
+
+/* The same as an estimate. The result gets all but its count, and the summary is added to. */
+gmine_status match_estimate(label_index *by_label, const match_request *request, sampling_goal goal,
+                            work_unit work, match_result *result, estimate *count, sampling_summary *summary);
 
 /* The matches that hold each vertex, edge or arc. Call row_counts_free() even after a failure. */
 typedef struct {

@@ -113,7 +113,7 @@ static gmine_status root_worker(task_claim *claim, void *shared)
             sums[i] = count_add(sums[i], search_from_root(&search, &batch->plans[i], root));
         }
     }
-    if (search.on_match) {
+    if (job->in.rows.words) {
         flush_row(&job->in, &pending);
     }
     for (size_t i = 0; i < batch->plan_count; i++) {
