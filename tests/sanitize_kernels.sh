@@ -30,6 +30,7 @@ jobs=(
     "count-cliques --size all"
     "match --pattern house --set strategy=plan"
     "match --pattern 0-2,0-3,0-4,0-5,1-2,1-3,1-4,1-5"
+    "match --pattern 6-cycle"
     "match --pattern triangle --list"
     "match --pattern 0-1-2-0,0-3,1-4,2-5-6,2-7,2-8 --pattern-labels 0,1,2,0,1,2,0,1,1 --vertex-labels $scratch/labels"
     "match --pattern 0-1-2,0!-2 --pattern-labels 0,1,2 --list --vertex-labels $scratch/labels"

@@ -7,7 +7,7 @@
  * orbits.
  *
  * Up to 4 vertices the sums are written out in formulas.c. For 5 vertices and for orbits, formula_plan.h
- * derives them by program. That is quadratic in a hub's degree, leaves aside, stores 24 bytes a triangle, and
+ * derives them by program. That can be quadratic in a hub's degree, stores 24 bytes a triangle, and
  * is refused if the edges times the largest degree reach 2^62.
  */
 #pragma once
@@ -26,8 +26,8 @@ gmine_status formula_census(const gmine_graph *graph, unsigned min_size, unsigne
                             pattern_tally *counts);
 
 /* Whether the pattern is connected, has neither one-way arcs nor labels other than 0, and is small enough or,
- * unless induced, a biclique K2,t. A search that heeds labels or direction has no closed form, whatever this
- * says. */
+ * unless induced, the 6-cycle or a biclique K2,t. A search that heeds labels or direction has no closed form,
+ * whatever this says. */
 bool formula_applies(const pattern_id *pattern, bool induced);
 
 /* Counts one such pattern, and computes only what it needs. The count may be COUNT_OVERFLOW. */

@@ -4,6 +4,7 @@
 
 #include "engine/expand/expansion.h"
 #include "engine/graphlet/formulas.h"
+#include "engine/jobs/match/census_by_search.h"
 #include "engine/match/plan_census.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/cluster/communicator.h"
@@ -18,6 +19,7 @@ typedef struct {
     mining_strategy strategies[MAX_CENSUS_SIZE + 1];
     double expected_candidates[MAX_CENSUS_SIZE + 1][MAX_LEVELS];
     time_estimate formulas, others;
+    pattern_tally searched[MAX_CENSUS_SIZE + 1]; /* The sizes that the search has already counted. */
 } census_plan;
 
 static bool is_plain(const census_request *request)
@@ -53,7 +55,7 @@ gmine_status census_check(gmine_context *context, const census_request *request)
     return GMINE_OK;
 }
 
-static gmine_status plan_size(const running_job *job, census_plan *plan, unsigned size)
+static gmine_status plan_size(running_job *job, census_plan *plan, unsigned size)
 {
     const census_request *request = plan->request;
     mining_strategy *strategy = &plan->strategies[size];
@@ -85,17 +87,21 @@ static gmine_status plan_size(const running_job *job, census_plan *plan, unsigne
                          ? GMINE_OK
                          : estimate_expansion(job->graph, &program, job->work, true, &expanding));
     memcpy(plan->expected_candidates[size], program.expected_candidates, sizeof program.expected_candidates);
-    if (*strategy == STRATEGY_PLAN || (*strategy == STRATEGY_AUTO && is_plain(request) &&
-                                       expanding.on_one_core > short_expansion_seconds)) {
+    bool is_free = *strategy == STRATEGY_AUTO && is_plain(request);
+    time_estimate least = expanding;
+    if (*strategy == STRATEGY_PLAN || (is_free && expanding.on_one_core > short_expansion_seconds)) {
         time_estimate planned = plan_census_time(job->graph, size);
         if (*strategy == STRATEGY_PLAN || planned.on_one_core < expanding.on_one_core) {
             *strategy = STRATEGY_PLAN;
-            plan->others = time_sum(plan->others, planned);
-            return GMINE_OK;
+            least = planned;
         }
     }
-    *strategy = STRATEGY_EXPAND;
-    plan->others = time_sum(plan->others, expanding);
+    /* The search's turn is a share of the time on the device that would do the work. */
+    RETURN_IF_FAILED(job_reconsider(job, least));
+    RETURN_IF_FAILED(is_free ? try_census_by_search(job, size, least, &plan->searched[size]) : GMINE_OK);
+    bool is_counted = plan->searched[size].row_count > 0;
+    *strategy = is_counted || *strategy == STRATEGY_PLAN ? STRATEGY_PLAN : STRATEGY_EXPAND;
+    plan->others = time_sum(plan->others, is_counted ? no_time : least);
     return GMINE_OK;
 }
 
@@ -124,7 +130,9 @@ static gmine_status find_counts(const running_job *job, const census_plan *plan,
                sizeof program.expected_candidates);
         return expand_embeddings(job->graph, &program, job->work, (result_sink){.patterns = found});
     case STRATEGY_PLAN:
-        return plan_census(job->graph, max_size, match_budget(job->graph), job->work, found);
+        return plan->searched[max_size].row_count
+                   ? tally_add_all(job->graph->context, found, &plan->searched[max_size])
+                   : plan_census(job->graph, max_size, match_budget(job->graph), job->work, found);
     default:
         return formula_census(job->graph, min_size, max_size, job->work, found);
     }
@@ -225,6 +233,9 @@ done:
     if (status != GMINE_OK) {
         host_free(result->rows);
         *result = (census_result){0};
+    }
+    for (unsigned size = 0; size <= MAX_CENSUS_SIZE; size++) {
+        tally_free(&plan.searched[size]);
     }
     tally_free(&counts);
     return status;

@@ -78,6 +78,7 @@ static const double later_closing_chance = 0.5;
 
 /* A census by plans, by size: the cost of all its plans over the cycle's, and the time to choose them. */
 static const double census_over_cycle[] = {0, 0, 0, 1, 2, 3, 4, 6};
+static const double patterns_in_a_census[] = {0, 0, 1, 2, 6, 21, 112, 853};
 static const double census_planning_seconds[] = {0, 0, 0, 0, 0, 0.002, 0.03, 0.3};
 
 /* The search has no estimate, so it is given a share of the time that a plan would take, if that is enough to
@@ -87,6 +88,7 @@ static const double search_share_with_labels = 0.5;
 static const double race_on_a_small_graph = 0.25;
 static const double short_filtering_seconds = 0.02;
 static const double search_share_without_labels = 0.02;
+static const double search_share_of_a_census = 0.5; /* While each pattern keeps to the share above. */
 static const double longest_race_without_labels = 2;
 static const double seconds_per_filtered_edge = 4e-8;
 static const double seconds_to_start_a_search = 5e-4;

@@ -141,7 +141,7 @@ static void a_wrong_pattern_is_told_what_is_wrong(void **state)
         unlink(path);
     }
     assert_int_equal(gmine_context_set(*state, "strategy", "formula"), GMINE_OK);
-    expect_refusal(*state, graph, "6-cycle", NULL, "strategy formula");
+    expect_refusal(*state, graph, "7-cycle", NULL, "strategy formula");
     gmine_graph_free(graph);
 }
 

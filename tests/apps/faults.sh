@@ -59,6 +59,8 @@ test_every_job_keeps_to_the_host_budget() {
     keeps_to_budgets count-patterns --labels --directed
     keeps_to_budgets count-cliques --size all
     keeps_to_budgets match --pattern 6-cycle
+    keeps_to_budgets match --pattern 7-cycle
+    keeps_to_budgets count-patterns --size 5 --error 20%
     keeps_to_budgets match --pattern diamond --list
     keeps_to_budgets orbits --size 5 --edges
     keeps_to_budgets frequent --min-support 5

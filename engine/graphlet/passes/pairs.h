@@ -6,9 +6,12 @@
  *   K2,3              = sum of C(w, 3)
  *   K2,3 with an edge = sum over the pair's diamonds of (w - 2)
  *
- * Totals take each pair once, with x below the root; columns take every x. */
+ * Totals take each pair once, with x below the root; columns take every x. A pair adds to a total only with
+ * three common neighbours, so totals need not walk the lists of the root's two highest: an endpoint is found
+ * through another, and those two are then looked up. That keeps one or two hubs from costing their square. */
 #pragma once
 
+#include "engine/graph/hub_bitmap.h"
 #include "engine/graphlet/passes/pass_task.h"
 
 enum { ROOF_WEIGHT, DIAMOND_WEIGHT, PAIR_WEIGHTS };
@@ -21,6 +24,22 @@ HOST_DEVICE uint64_t common_count_at(const graphlet_columns *columns, uint32_t r
                : 0;
 }
 
+/* All but those of the last two whose lists are far longer than the others together. */
+HOST_DEVICE uint32_t centres_to_walk(const graphlet_columns *columns, uint32_t root)
+{
+    enum { STEPS_PER_LOOKUP = 4 };
+    const csr_view *graph = &columns->graph;
+    uint32_t degree = degree_of(graph, root);
+    for (uint32_t walked = degree - 2; walked < degree; walked++) {
+        uint64_t arc = graph->offsets[root] + walked;
+        uint64_t most_wedges = (uint64_t)walked * degree_of(graph, graph->neighbours[arc - 1]);
+        if (columns->reverse_positions[arc] > STEPS_PER_LOOKUP * most_wedges) {
+            return walked;
+        }
+    }
+    return degree;
+}
+
 HOST_DEVICE task_size measure_pairs(const graphlet_columns *columns, uint32_t root, bool totals)
 {
     const csr_view *graph = &columns->graph;
@@ -28,7 +47,7 @@ HOST_DEVICE task_size measure_pairs(const graphlet_columns *columns, uint32_t ro
         return no_task();
     }
     uint32_t degree = degree_of(graph, root);
-    uint64_t wedges = totals ? wedges_below(columns, root, degree) : 0;
+    uint64_t wedges = totals ? wedges_below(columns, root, centres_to_walk(columns, root)) : 0;
     for (uint64_t arc = graph->offsets[root]; !totals && arc < graph->offsets[root + 1]; arc++) {
         wedges += degree_of(graph, graph->neighbours[arc]) - 1;
     }
@@ -83,26 +102,50 @@ GROUP_FUNCTION item_list open_paired_lower_endpoints(const pass_task *task, uint
 }
 
 /* C(w, 3) is the sum, over the wedges, of C(earlier wedges, 2). */
+GROUP_FUNCTION void complete_k23s(pass_task *task, uint64_t earlier)
+{
+    task->group->totals[0] += (count128)(earlier * (earlier - 1)) * (K23_AUTOMORPHISMS / 2);
+}
+
 GROUP_FUNCTION void total_k23(pass_task *task, list_item endpoint)
 {
-    uint64_t earlier = table_add(&task->table, endpoint.value, 1);
-    task->group->totals[0] += (count128)(earlier * (earlier - 1)) * (K23_AUTOMORPHISMS / 2);
+    complete_k23s(task, table_add(&task->table, endpoint.value, 1));
+}
+
+GROUP_FUNCTION void look_up_centres(pass_task *task, uint32_t walked, uint32_t degree)
+{
+    hub_bitmap no_hubs = hub_bitmap_of(task->graph->vertex_count, 0, true, false);
+    uint32_t *counts = task->table.counts;
+    for (uint32_t slot = group_thread(); slot < task->table.slots; slot += group_size()) {
+        for (uint32_t centre = walked; counts[slot] && centre < degree; centre++) {
+            if (arcs_between(task->graph, &no_hubs, table_key(&task->table, slot),
+                             task->graph->neighbours[task->first_arc + centre])) {
+                complete_k23s(task, counts[slot]++);
+            }
+        }
+    }
 }
 
 GROUP_FUNCTION void total_k23_plus_edge(pass_task *task, list_item common)
 {
     uint32_t endpoint = task->graph->neighbours[common.tag + common.value];
     if (endpoint - task->size.first_key < task->size.key_range) {
-        uint64_t mappings = K23_PLUS_EDGE_AUTOMORPHISMS * (uint64_t)(table_count(&task->table, endpoint) - 2);
-        task->group->totals[1] += mappings;
+        uint64_t others = max_u32(2, table_count(&task->table, endpoint)) - 2;
+        task->group->totals[1] += (count128)(K23_PLUS_EDGE_AUTOMORPHISMS * others);
     }
 }
 
 GROUP_FUNCTION void total_pairs_at(pass_task *task, uint32_t root)
 {
+    uint32_t degree = degree_of(task->graph, root);
+    uint32_t walked = centres_to_walk(task->columns, root);
     start_at_root(task, root, 0);
-    group_walk(task->group, task, degree_of(task->graph, root), open_paired_lower_endpoints, total_k23);
+    group_walk(task->group, task, walked, open_paired_lower_endpoints, total_k23);
     group_sync();
+    if (walked < degree) {
+        look_up_centres(task, walked, degree);
+        group_sync();
+    }
     group_walk(task->group, task, common_count_at(task->columns, root), open_chord, total_k23_plus_edge);
 }
 

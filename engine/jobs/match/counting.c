@@ -166,6 +166,14 @@ static gmine_status count_by_types(running_match *match, bool *has_count, bool *
     return GMINE_OK;
 }
 
+gmine_status match_count_until(label_index *by_label, const match_request *request, work_unit work,
+                               double deadline, match_result *result, bool *has_count)
+{
+    running_match match;
+    RETURN_IF_FAILED(match_begin(by_label, request, work, result, &match));
+    return count_by_search(&match, deadline, has_count);
+}
+
 gmine_status match_count(label_index *by_label, const match_request *request, work_unit work,
                          match_result *result)
 {

@@ -36,7 +36,11 @@ gmine_status match_check(gmine_context *context, const match_request *request);
 gmine_status match_count(label_index *by_label, const match_request *request, work_unit work,
                          match_result *result);
 
-/* The same as an estimate. The result gets all but its count, and the summary is added to. */
+/* The subgraphs, by the search alone and if it ends in time. */
+gmine_status match_count_until(label_index *by_label, const match_request *request, work_unit work,
+                               double deadline, match_result *result, bool *has_count);
+
+/* As match_count(), as an estimate. The result gets all but its count, and the summary is added to. */
 gmine_status match_estimate(label_index *by_label, const match_request *request, sampling_goal goal,
                             work_unit work, match_result *result, estimate *count, sampling_summary *summary);
 

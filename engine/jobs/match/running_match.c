@@ -41,7 +41,7 @@ gmine_status match_check(gmine_context *context, const match_request *request)
         return SET_ERROR(
             context, GMINE_ERROR_ARGUMENT,
             "strategy formula only counts patterns of up to %d vertices without anchors or edge labels, "
-            "plain cliques, and non-induced bicliques K2,t, and fewer of those with --per; use plan",
+            "plain cliques, and the non-induced 6-cycle and K2,t, and fewer of those with --per; use plan",
             MAX_FORMULA_SIZE);
     }
     if (request->limit && !request->lists) {

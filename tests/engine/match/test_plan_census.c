@@ -1,5 +1,6 @@
 /* The census by plans. */
 #include "engine/jobs/census.h"
+#include "engine/jobs/match/census_by_search.h"
 #include "engine/match/plan_census.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/host_memory.h"
@@ -100,12 +101,57 @@ static void survives_faults(void **state)
     expect_to_survive_faults(context_of(state), census_of_four);
 }
 
+static void the_search_counts_a_census_or_leaves_it(void **state)
+{
+    test_graph base = random_graph(5, 0.6, 2);
+    test_graph graph = graph_with_twins(&base, 3, 2);
+    gmine_graph *built = load_test_graph(context_of(state), &graph, false);
+    running_job job;
+    pattern_tally counts = {0};
+    expect_ok(built->context, job_begin(built, whole_work(built->context), no_time, &job));
+    expect_ok(built->context, try_census_by_search(&job, 6, no_time, &counts));
+    assert_int_equal(counts.row_count, 0);
+    expect_ok(built->context, try_census_by_search(&job, 6, (time_estimate){1e9, 1e9}, &counts));
+    assert_int_equal(counts.row_count, 112);
+    count128 total = 0;
+    for (const pattern_count *row = counts.rows; row < counts.rows + counts.row_count; row++) {
+        expect_count("a pattern", row->count, brute_force_count(&graph, &row->pattern, (match_rules){0}));
+        total += row->count;
+    }
+    assert_true(total > 0);
+    tally_free(&counts);
+    graph_free(built);
+    test_graph_free(&graph);
+    test_graph_free(&base);
+}
+
+/* Plans would take days. */
+static void a_star_is_left_to_the_search(void **state)
+{
+    enum { LEAVES = 30000 };
+    test_graph graph = empty_graph(1);
+    graph.leaves[0] = LEAVES;
+    gmine_graph *built = load_test_graph(context_of(state), &graph, false);
+    census_result result;
+    expect_ok(built->context, census_run(built, &(census_request){.min_size = 6, .max_size = 6},
+                                         whole_work(built->context), &result));
+    assert_int_equal(result.row_count, 112);
+    for (size_t i = 0; i < result.row_count; i++) {
+        expect_count("a pattern", result.rows[i].count, i ? 0 : count_choose(LEAVES, 5));
+    }
+    host_free(result.rows);
+    graph_free(built);
+    test_graph_free(&graph);
+}
+
 int main(int argument_count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_graphs_agree_with_brute_force),
         cmocka_unit_test(any_budget_agrees_with_expansion),
         cmocka_unit_test(hubs_do_not_cost_their_stars),
+        cmocka_unit_test(the_search_counts_a_census_or_leaves_it),
+        cmocka_unit_test(a_star_is_left_to_the_search),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

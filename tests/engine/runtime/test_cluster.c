@@ -200,6 +200,7 @@ static const request every_kind[] = {
     {"match", {"pattern=house"}, STRATEGY_AUTO},
     {"match", {"pattern=5-clique"}, STRATEGY_AUTO},
     {"match", {"pattern=k23"}, STRATEGY_AUTO},
+    {"match", {"pattern=6-cycle"}, STRATEGY_FORMULA},
     {"match", {"pattern=0-1,1-2,2-3,3-4,4-5,5-0"}, STRATEGY_PLAN},
     {"match", {"pattern=0>1,1>2,2>3,3>0", "directed", "induced"}, STRATEGY_PLAN},
     {"match", {"pattern=0-1-2-3-0,0-4,2-5,0!-2"}, STRATEGY_AUTO},
@@ -282,6 +283,17 @@ static void a_long_census_is_gathered_in_parts(void **state)
         rows += *letter == '\n';
     }
     assert_true(rows > 20000);
+    end_team(&team);
+    test_graph_free(&graph);
+}
+
+static void ranks_share_the_search_of_a_census(void **state)
+{
+    thread_team team;
+    test_graph graph = random_graph(3, 1, 1);
+    graph.leaves[0] = graph.leaves[1] = 8000;
+    start_team(state, 2, &team);
+    expect_as_alone(state, &team, &graph, &(request){"count-patterns", {"size=6"}, STRATEGY_AUTO}, 1);
     end_team(&team);
     test_graph_free(&graph);
 }
@@ -476,6 +488,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(ranks_may_differ_in_device_and_batch),
         cmocka_unit_test(plans_fit_the_rank_with_least_memory),
         cmocka_unit_test(a_long_census_is_gathered_in_parts),
+        cmocka_unit_test(ranks_share_the_search_of_a_census),
         cmocka_unit_test(clique_counts_carry_beyond_128_bits),
         cmocka_unit_test(sums_carry_and_never_wrap),
         cmocka_unit_test(any_failed_allocation_ends_all_ranks),
