@@ -82,21 +82,26 @@ HOST_DEVICE unsigned hub_bit(const hub_bitmap *hubs, uint32_t from, uint32_t to)
     return hubs->bits[square_row_origin(hubs, from) + column / 32] >> column % 32 & 1U;
 }
 
-/* ARC_ bits as seen from u. An undirected edge has both. Below the hubs, it searches a short list. */
-HOST_DEVICE unsigned arcs_between(const csr_view *graph, const hub_bitmap *hubs, uint32_t u, uint32_t v)
+/* ARC_ bits as seen from u, found in the lower end's short list. An undirected edge has both. */
+HOST_DEVICE unsigned listed_arcs_between(const csr_view *graph, bool directed, uint32_t u, uint32_t v)
 {
     uint32_t low = min_u32(u, v);
-    uint32_t high = max_u32(u, v);
-    if (low >= hubs->first_vertex) {
-        unsigned out = hub_bit(hubs, u, v);
-        return out * ARC_FORWARD | (hubs->directed ? hub_bit(hubs, v, u) : out) * ARC_BACKWARD;
-    }
     uint32_t length = out_degree_of(graph, low);
-    uint64_t position = find_u32(graph->out_neighbours + graph->out_offsets[low], length, high);
+    uint64_t position = find_u32(graph->out_neighbours + graph->out_offsets[low], length, max_u32(u, v));
     if (position == NOT_FOUND) {
         return 0;
     }
-    unsigned arcs = hubs->directed ? graph->directions[graph->offsets[low + 1] - length + position]
-                                   : ARC_FORWARD | ARC_BACKWARD;
+    unsigned arcs = directed ? graph->directions[graph->offsets[low + 1] - length + position]
+                             : ARC_FORWARD | ARC_BACKWARD;
     return low == u ? arcs : direction_reversed(arcs);
+}
+
+/* The same, from the bitmap where both are hubs. */
+HOST_DEVICE unsigned arcs_between(const csr_view *graph, const hub_bitmap *hubs, uint32_t u, uint32_t v)
+{
+    if (min_u32(u, v) >= hubs->first_vertex) {
+        unsigned out = hub_bit(hubs, u, v);
+        return out * ARC_FORWARD | (hubs->directed ? hub_bit(hubs, v, u) : out) * ARC_BACKWARD;
+    }
+    return listed_arcs_between(graph, hubs->directed, u, v);
 }

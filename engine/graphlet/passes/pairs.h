@@ -114,12 +114,11 @@ GROUP_FUNCTION void total_k23(pass_task *task, list_item endpoint)
 
 GROUP_FUNCTION void look_up_centres(pass_task *task, uint32_t walked, uint32_t degree)
 {
-    hub_bitmap no_hubs = hub_bitmap_of(task->graph->vertex_count, 0, true, false);
     uint32_t *counts = task->table.counts;
     for (uint32_t slot = group_thread(); slot < task->table.slots; slot += group_size()) {
         for (uint32_t centre = walked; counts[slot] && centre < degree; centre++) {
-            if (arcs_between(task->graph, &no_hubs, table_key(&task->table, slot),
-                             task->graph->neighbours[task->first_arc + centre])) {
+            if (listed_arcs_between(task->graph, false, table_key(&task->table, slot),
+                                    task->graph->neighbours[task->first_arc + centre])) {
                 complete_k23s(task, counts[slot]++);
             }
         }

@@ -191,7 +191,7 @@ gmine_status sample_census(const gmine_graph *graph, census_kind kind, sampling_
                            .deviations = deviations_for(goal.confidence),
                            .error = goal.error,
                            .hits = &found->hits,
-                           .work = {work}};
+                           .work.whole = work};
     work_unit start = work_step(work, 0, 0, 1);
     gmine_status status = GMINE_OK;
     run.enough_hits = hits_needed(goal.error, run.deviations);

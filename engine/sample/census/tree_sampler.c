@@ -73,7 +73,7 @@ gmine_status weigh_tree(tree_sampler *sampler, const spanning_tree *tree, work_u
         RETURN_IF_FAILED(weigh_subtree(sampler, number, work_step(work, 0, 0, 1)));
     }
     RETURN_IF_FAILED(job_to_host(graph, &at_roots,
-                                 plan->weight_sums[tree->subtree_count - 1] + graph->facts.vertex_count,
+                                 plan->weight_sums[tree->subtree_at[0]] + graph->facts.vertex_count,
                                  sizeof at_roots));
     *outcomes = (double)at_roots;
     for (unsigned position = 0; position < tree->inner_count; position++) {

@@ -117,14 +117,14 @@ HOST_DEVICE bool draw_leaf(const tree_plan *plan, random_draws *draws, uint32_t 
 
 HOST_DEVICE pattern_id induced_pattern(const tree_plan *plan, const uint32_t *images)
 {
-    hub_bitmap no_hubs = hub_bitmap_of(plan->graph.vertex_count, 0, true, plan->directed);
     pattern_id pattern = {plan->directed ? 0 : plan->tree.edges, {0}, plan->tree.size};
     for (unsigned later = 0; later < pattern.size; later++) {
         pattern.labels[later] = plan->labelled ? plan->graph.labels[images[later]] : 0;
         for (unsigned earlier = 0; earlier < later; earlier++) {
-            unsigned arcs = pattern.arcs & arc_bit(earlier, later)
-                                ? 0
-                                : arcs_between(&plan->graph, &no_hubs, images[earlier], images[later]);
+            unsigned arcs =
+                pattern.arcs & arc_bit(earlier, later)
+                    ? 0
+                    : listed_arcs_between(&plan->graph, plan->directed, images[earlier], images[later]);
             pattern.arcs |= (arcs & ARC_FORWARD ? arc_bit(earlier, later) : 0) |
                             (arcs & ARC_BACKWARD ? arc_bit(later, earlier) : 0);
         }

@@ -34,11 +34,10 @@ HOST_DEVICE uint32_t member_at(const uint32_t *set, uint32_t place)
 HOST_DEVICE uint32_t keep_neighbours(const csr_view *graph, const uint32_t *members, uint32_t *set,
                                      uint32_t words, uint32_t vertex)
 {
-    hub_bitmap no_hubs = hub_bitmap_of(graph->vertex_count, 0, true, false);
     uint32_t kept = 0;
     for (uint32_t word = 0; word < words; word++) {
         for (uint32_t left = set[word]; left; left &= left - 1) {
-            if (!arcs_between(graph, &no_hubs, vertex, members[32 * word + lowest_one(left)])) {
+            if (!listed_arcs_between(graph, false, vertex, members[32 * word + lowest_one(left)])) {
                 set[word] &= ~(left & -left);
             }
         }

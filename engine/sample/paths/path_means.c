@@ -5,8 +5,9 @@
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
-enum { BATCH_BYTES = 16 << 20, FIRST_PATHS = 1 << 13, LEAST_TRUSTED = 400, MOST_GROWTH = 4 };
+enum { BATCH_BYTES = 16 << 20, FIRST_PATHS = 1 << 13, MOST_GROWTH = 4 };
 
+static const double least_trusted_hits = 400;
 static const double least_growth = 1.1;
 static const double most_paths = 0x1p31;
 static const double most_paths_without_a_hit = 0x1p21;
@@ -130,7 +131,7 @@ gmine_status sample_paths(job_memory *memory, path_plan *plan, uint64_t batch, c
     path_sampling run = {memory->graph, plan, batch, .deviations = deviations_for(goal.confidence),
                          .most_paths = goal.most_paths};
     gmine_status status = GMINE_OK;
-    run.enough_hits = fmax(LEAST_TRUSTED, hits_needed(goal.error, run.deviations));
+    run.enough_hits = fmax(least_trusted_hits, hits_needed(goal.error, run.deviations));
     plan->seed = goal.seed;
     TRY(HOST_ALLOCATE(work.context, run.sums, plan->row_count));
     TRY(HOST_ALLOCATE(work.context, run.values, batch * plan->row_count));
@@ -138,7 +139,7 @@ gmine_status sample_paths(job_memory *memory, path_plan *plan, uint64_t batch, c
     TRY(take_rounds(&run, work, summary));
     for (uint32_t row = 0; row < plan->row_count; row++) {
         const path_sums *sums = &run.sums[row];
-        rows[row] = effective_hits(sums) >= LEAST_TRUSTED
+        rows[row] = effective_hits(sums) >= least_trusted_hits
                         ? trusted_interval(&run, sums)
                         : certain_interval(&run, sums, bounds[row], goal.confidence);
     }
