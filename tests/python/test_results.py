@@ -118,7 +118,10 @@ def test_every_option_of_the_library_is_a_typed_keyword():
         counted = set(inspect.signature(counting).parameters) - {"self"}
         assert counted == keywords - {"plot", "list", "limit"}
         if scope in listings:
-            assert set(inspect.signature(listings[scope]).parameters) - {"self"} == keywords - {"list", "per"}
+            only_for_counts = {"per", "error", "confidence", "seed"}
+            assert (
+                set(inspect.signature(listings[scope]).parameters) - {"self"} == keywords - {"list"} - only_for_counts
+            )
     assert "samples: random graphs to compare with; default 100" in gmine.Graph.motifs.__doc__
 
 
