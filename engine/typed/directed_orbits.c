@@ -31,8 +31,7 @@ static void number_orbits(const pattern_tally *patterns, orbit_numbering *number
         symmetry_find(&row->pattern, 0, &symmetry);
         for (unsigned v = 0; v < row->pattern.size; v++) {
             unsigned lowest = lowest_one(orbit_of(&symmetry, 0, v));
-            uint16_t number =
-                lowest < v ? (uint16_t)(row->count >> 16 * lowest) : (uint16_t)numbering->orbit_count++;
+            uint16_t number = (uint16_t)(lowest < v ? row->count >> 16 * lowest : numbering->orbit_count++);
             row->count |= (count128)number << 16 * v;
             for (unsigned spared = 0; lowest == v && spared < row->pattern.size; spared++) {
                 unsigned rest = all_vertices(&row->pattern) & ~(1U << spared);
