@@ -1,6 +1,7 @@
 /* The life of a context, its callbacks, and the words for versions and statuses. */
 #include "api/arguments.h"
 #include "engine/runtime/cluster/communicator.h"
+#include "prims/timer.h"
 
 const char *gmine_version(void)
 {
@@ -56,6 +57,11 @@ void gmine_context_on_progress(gmine_context *context, gmine_progress_callback c
         context->on_progress = callback;
         context->progress_user = user;
     }
+}
+
+double gmine_context_seconds_left(const gmine_context *context)
+{
+    return context ? forecast_seconds_left(&context->forecast, seconds_now()) : -1;
 }
 
 void gmine_context_cancel(gmine_context *context)

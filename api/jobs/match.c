@@ -85,7 +85,7 @@ typedef struct {
     match_result found;
     sampling_summary sampled;
     uint64_t query_count;
-    double mine_seconds;
+    double mine_seconds, expected_seconds;
     char edges[QUERY_TEXT_SIZE];
 } match_table;
 
@@ -118,6 +118,7 @@ static gmine_status count_matches(void *state, const given_pattern *given)
         table_report_graph(&m->table, m->by_label.graph, counted(m->values));
     }
     m->found.run.mine_seconds = m->mine_seconds += m->found.run.mine_seconds;
+    m->found.run.expected_seconds = m->expected_seconds += m->found.run.expected_seconds;
     write_counted_pattern(given->query, m->edges);
     table_add_text(&m->table, m->edges);
     if (goal.error > 0) {

@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "input_watch.h"
+#include "prims/duration_text.h"
 #include "prims/safe_text.h"
 #include "prims/timer.h"
 
-enum { BAR_WIDTH = 24, PROGRESS_WIDTH = 72 };
+enum { BAR_WIDTH = 16, PROGRESS_WIDTH = 79 };
 
 static const double progress_delay = 1.0;
 
@@ -85,21 +86,24 @@ static void show_message(void *user, gmine_severity severity, const char *messag
     }
 }
 
-static int show_progress(void *user, const char *stage, double fraction)
+static int show_progress(void *context, const char *stage, double fraction)
 {
-    (void)user;
     stop_if_input_changed();
     double elapsed = seconds_now() - start_time;
     if (!shows_progress || elapsed < progress_delay) {
         return 0;
     }
+    double left = gmine_context_seconds_left(context);
+    fraction = left < 0 ? fraction : elapsed / (elapsed + left);
     char bar[BAR_WIDTH + 1] = "";
     for (int i = 0; i < BAR_WIDTH; i++) {
         bar[i] = i < (int)(fraction * (double)BAR_WIDTH) ? '#' : '.';
     }
-    char line[PROGRESS_WIDTH + 1];
-    (void)snprintf(line, sizeof line, "[%s] %3d%% %4d s  %s", bar, (int)(100 * fraction), (int)elapsed,
-                   stage);
+    char duration[DURATION_TEXT_SIZE];
+    char line[PROGRESS_WIDTH + DURATION_TEXT_SIZE];
+    (void)snprintf(line, sizeof line, "[%s] %3d%% %4d s  %s%s%s%s", bar, (int)(100 * fraction), (int)elapsed,
+                   left < 1 ? "" : "about ", left < 1 ? "" : duration_text(left, duration),
+                   left < 1 ? "" : " left  ", stage);
     /* A line that wrapped could not be drawn over. */
     struct winsize window = {0};
     (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
@@ -115,7 +119,7 @@ void console_attach(gmine_context *context, bool quiet)
     is_quiet = quiet;
     shows_progress = !quiet && isatty(STDERR_FILENO);
     gmine_context_on_message(context, show_message, NULL);
-    gmine_context_on_progress(context, show_progress, NULL);
+    gmine_context_on_progress(context, show_progress, context);
 }
 
 void hide_progress(void)

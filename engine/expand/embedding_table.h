@@ -10,10 +10,17 @@
 #include "engine/expand/signed_tally.h"
 #include "engine/runtime/work.h"
 
-/* Candidates first, first + stride, and so on. */
+/* Candidates first, first + stride, and so on. A sample takes any one of each stride, since those of a
+ * regular graph come in periods. */
 typedef struct {
     uint64_t first, count, stride;
+    bool is_sample;
 } candidate_range;
+
+HOST_DEVICE uint64_t candidate_in(const candidate_range *range, uint64_t index)
+{
+    return range->first + index * range->stride + (range->is_sample ? mix_bits(index) % range->stride : 0);
+}
 
 /* What a user's own kernel needs beside the rows. */
 typedef struct {

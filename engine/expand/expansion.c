@@ -176,11 +176,11 @@ static candidate_range own_candidates(expander *e, unsigned level, uint64_t tota
 {
     partition part = e->work.roots;
     if (partition_is_whole(part) || level != (e->step_count - e->aggregated > 1)) {
-        return (candidate_range){0, total, 1};
+        return (candidate_range){0, total, 1, false};
     }
     uint64_t first = (part.index + part.count - e->partitioned % part.count) % part.count;
     e->partitioned += total;
-    return (candidate_range){first, divide_up(total - min_u64(first, total), part.count), part.count};
+    return (candidate_range){first, divide_up(total - min_u64(first, total), part.count), part.count, false};
 }
 
 /* Rows with few candidates are quicker to extend one by one. */
@@ -233,7 +233,7 @@ static gmine_status expand_level(expander *e, unsigned level)
     candidate_range own = own_candidates(e, level, total);
     for (uint64_t taken = 0; taken < own.count; taken += e->batch) {
         candidate_range range = {own.first + taken * own.stride, min_u64(e->batch, own.count - taken),
-                                 own.stride};
+                                 own.stride, false};
         uint64_t rows = 0;
         expect_work(e, level, (double)range.count);
         RETURN_IF_FAILED(work_progress(e->work, "expanding", 0));
@@ -289,7 +289,7 @@ gmine_status estimate_expansion(const gmine_graph *graph, expansion_program *pro
         }
         /* A few first vertices can carry most of the work, so as many as fit are kept. */
         uint64_t stride = divide_up(total, level ? min_u64(e.batch, SAMPLE_SIZE) : e.batch);
-        candidate_range sample = {stride / 2, divide_up(total - stride / 2, stride), stride};
+        candidate_range sample = {total % stride, total / stride, stride, true};
         TRY(e.operations->write_level(e.table, level, &e.steps[level], sample, &rows));
         weight *= (double)total / (double)sample.count;
     }

@@ -42,6 +42,7 @@ typedef struct {
     uint64_t peak_device_bytes;
     uint64_t peak_host_bytes;
     double load_seconds, build_seconds, mine_seconds;
+    double expected_seconds; /* Of mining; 0 if the job had no estimate. */
     uint64_t build_bus_bytes, mine_bus_bytes;
 } run_report;
 

@@ -18,18 +18,18 @@ typedef enum { AT_TAIL, AT_HEAD, AT_ARC, AT_REVERSE, AT_EITHER_ARC } factor_plac
  * agree. */
 typedef struct {
     uint8_t column, place;
-} factor;
+} column_factor;
 
 typedef struct {
     uint8_t count;
-    factor factors[MAX_FACTORS];
-} product;
+    column_factor factors[MAX_FACTORS];
+} column_product;
 
 /* For a vertex, the sum of `first` over its arcs. For an arc, the sum over the common neighbours of its ends
  * of `first` on the arc from its tail to that neighbour, times `second` on the arc from its head. */
 typedef struct {
     uint8_t column;
-    product first, second;
+    column_product first, second;
 } column_sum;
 
 /* The arc columns that are no such sums. formula_plan.c has their shapes. */

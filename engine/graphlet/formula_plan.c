@@ -1,5 +1,7 @@
 #include "engine/graphlet/formula_plan.h"
 
+#include <math.h>
+
 #include "engine/pattern/quotients.h"
 #include "engine/runtime/host_memory.h"
 
@@ -30,15 +32,17 @@ static const struct {
     [SHAPE_5_CLIQUE_LESS_EDGE_OUTER] = {"01 02 03 12 13 23 04 24 34", "", PASS_LINKS, false},
 };
 
+enum { NEEDS_COMMON_NEIGHBOURS = 1 << PASS_TRIANGLES | 1 << PASS_COMMON_NEIGHBOURS };
+
 /* These totals count only mappings that keep all vertices apart. */
 static const struct {
     const char *name;
-    graph_total total;
-} graph_totals[] = {
-    {"5-cycle", TOTAL_5_WALKS},
-    {"k23", TOTAL_K23},
-    {"k23-plus-edge", TOTAL_K23_PLUS_EDGE},
-    {"5-clique", TOTAL_5_CLIQUE},
+    uint32_t needs;
+} graph_totals[TOTAL_COUNT + 1] = {
+    [TOTAL_5_WALKS] = {"5-cycle", 1 << PASS_5_CYCLE_TOTAL},
+    [TOTAL_K23] = {"k23", 1 << PASS_PAIR_TOTALS},
+    [TOTAL_K23_PLUS_EDGE] = {"k23-plus-edge", 1 << PASS_PAIR_TOTALS | NEEDS_COMMON_NEIGHBOURS},
+    [TOTAL_5_CLIQUE] = {"5-clique", 1 << WORK_5_CLIQUE_TOTAL},
 };
 
 bool shape_needs_mirror(arc_shape name)
@@ -71,10 +75,10 @@ unsigned formula_column_count(const formula_plan *plan, unsigned roots)
     return count;
 }
 
-static bool reads_arc_column(const product *hom, unsigned column)
+static bool reads_arc_column(const column_product *hom, unsigned column)
 {
     bool reads = false;
-    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+    for (const column_factor *part = hom->factors; part < hom->factors + hom->count; part++) {
         reads |= part->place > AT_HEAD && part->column == column;
     }
     return reads;
@@ -83,7 +87,8 @@ static bool reads_arc_column(const product *hom, unsigned column)
 /* All but the triangles place two of a product's three further vertices, so no product has two of them. */
 bool column_adds_linearly(const formula_plan *plan, const planned_column *column)
 {
-    bool is_linear = plan->list.root == ROOT_NONE && column->roots == 2 && column->name != SHAPE_TRIANGLE;
+    bool is_linear = plan->list.root == ROOT_NONE && !plan->has_larger_patterns && column->roots == 2 &&
+                     column->name != SHAPE_TRIANGLE;
     for (const planned_column *other = plan->columns; other < plan->columns + plan->column_count; other++) {
         is_linear &= !reads_arc_column(&other->sum.first, column->sum.column) &&
                      !reads_arc_column(&other->sum.second, column->sum.column);
@@ -91,7 +96,7 @@ bool column_adds_linearly(const formula_plan *plan, const planned_column *column
     return is_linear;
 }
 
-bool reads_linear_column(const formula_plan *plan, const product *hom)
+bool reads_linear_column(const formula_plan *plan, const column_product *hom)
 {
     bool reads = false;
     for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
@@ -103,7 +108,7 @@ bool reads_linear_column(const formula_plan *plan, const product *hom)
 
 /* Columns */
 
-static unsigned neighbours_of(const shape *whole, unsigned vertices)
+static unsigned neighbours_of(const counted_shape *whole, unsigned vertices)
 {
     unsigned found = 0;
     for (; vertices; vertices &= vertices - 1) {
@@ -113,7 +118,7 @@ static unsigned neighbours_of(const shape *whole, unsigned vertices)
 }
 
 /* The connected part of `vertices` that holds the lowest of them. */
-static unsigned first_part(const shape *whole, unsigned vertices)
+static unsigned first_part(const counted_shape *whole, unsigned vertices)
 {
     unsigned part = vertices & -vertices;
     for (unsigned round = 1; round < whole->size; round++) {
@@ -122,13 +127,13 @@ static unsigned first_part(const shape *whole, unsigned vertices)
     return part;
 }
 
-static bool touches(const shape *whole, unsigned part, unsigned vertex)
+static bool touches(const counted_shape *whole, unsigned part, unsigned vertex)
 {
     return arcs_from(whole->edges, vertex) & part;
 }
 
 /* Adds to `whole` the pairs that one of its parts keeps apart. The part's vertex i is order[i]. */
-static void keep_apart(shape *whole, uint64_t apart, const uint8_t *order)
+static void keep_apart(counted_shape *whole, uint64_t apart, const uint8_t *order)
 {
     for (; apart; apart &= apart - 1) {
         whole->apart |= arc_bit(order[lowest_one(apart) / 8], order[lowest_one(apart) % 8]);
@@ -137,7 +142,7 @@ static void keep_apart(shape *whole, uint64_t apart, const uint8_t *order)
 
 /* Whether `part` is this shape under another numbering of its roots and of its other vertices. If so, it
  * keeps the same pairs apart from now on, and `place` tells whether the roots are exchanged. */
-static bool match_shape(shape *part, unsigned roots, const shape *known, uint8_t *place)
+static bool match_shape(counted_shape *part, unsigned roots, const counted_shape *known, uint8_t *place)
 {
     if (part->size != known->size || count_ones(part->edges) != count_ones(known->edges)) {
         return false;
@@ -155,7 +160,7 @@ static bool match_shape(shape *part, unsigned roots, const shape *known, uint8_t
     return false;
 }
 
-static bool find_column(const formula_plan *plan, shape *part, unsigned roots, factor *found)
+static bool find_column(const formula_plan *plan, counted_shape *part, unsigned roots, column_factor *found)
 {
     for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
          column++) {
@@ -170,26 +175,51 @@ static bool find_column(const formula_plan *plan, shape *part, unsigned roots, f
     return false;
 }
 
+static uint32_t needs_of_product(const formula_plan *plan, const column_product *hom)
+{
+    uint32_t needs = 0;
+    for (const column_factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+        for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
+             column++) {
+            bool is_read =
+                column->sum.column == part->column && (column->roots == 2) == (part->place > AT_HEAD);
+            needs |= is_read ? column->needs : 0;
+        }
+    }
+    return needs;
+}
+
 static void add_column(formula_plan *plan, planned_column column)
 {
     column.sum.column = (uint8_t)formula_column_count(plan, column.roots);
+    column.needs |= needs_of_product(plan, &column.sum.first) | needs_of_product(plan, &column.sum.second);
     plan->columns[plan->column_count++] = column;
 }
 
-static product factorise(formula_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest);
+static column_product factorise(formula_plan *plan, counted_shape *whole, unsigned tail, unsigned head,
+                                unsigned rest);
+
+static unsigned beside_arc(const counted_shape *whole, unsigned arc)
+{
+    return ((1U << whole->size) - 1) & ~(1U << arc / 8 | 1U << arc % 8);
+}
+
+static column_product factorise_at(formula_plan *plan, counted_shape *whole, unsigned arc)
+{
+    return factorise(plan, whole, arc / 8, arc % 8, beside_arc(whole, arc));
+}
 
 /* The cheapest of the homomorphism counts whose arc starts at one of `tails`. */
-static product cheapest_product(formula_plan *plan, shape *whole, unsigned tails)
+static column_product cheapest_product(formula_plan *plan, counted_shape *whole, unsigned tails)
 {
-    unsigned everything = (1U << whole->size) - 1;
     unsigned best_arc = 0;
     unsigned best_cost = UINT32_MAX;
     unsigned known = plan->column_count;
     for (uint64_t left = whole->edges; left; left &= left - 1) {
         unsigned arc = lowest_one(left);
         if (tails >> arc / 8 & 1U) {
-            shape trial = *whole;
-            factorise(plan, &trial, arc / 8, arc % 8, everything & ~(1U << arc / 8 | 1U << arc % 8));
+            counted_shape trial = *whole;
+            factorise_at(plan, &trial, arc);
             unsigned cost = 0;
             while (plan->column_count > known) {
                 cost += column_cost(&plan->columns[--plan->column_count]);
@@ -198,13 +228,12 @@ static product cheapest_product(formula_plan *plan, shape *whole, unsigned tails
             best_cost = min_u32(cost, best_cost);
         }
     }
-    return factorise(plan, whole, best_arc / 8, best_arc % 8,
-                     everything & ~(1U << best_arc / 8 | 1U << best_arc % 8));
+    return factorise_at(plan, whole, best_arc);
 }
 
 /* Every shape without code of its own has a common neighbour of the arc's ends that leaves no part touching
  * both ends of the arc. */
-static void add_triangle_sum(formula_plan *plan, shape counted)
+static void add_triangle_sum(formula_plan *plan, counted_shape counted)
 {
     unsigned further = (1U << counted.size) - 4;
     unsigned common_neighbours = arcs_from(counted.edges, 0) & arcs_from(counted.edges, 1);
@@ -219,42 +248,58 @@ static void add_triangle_sum(formula_plan *plan, shape counted)
         if (!touches(&counted, far_parts, 0)) {
             column_sum sum = {.first = factorise(plan, &counted, 0, common, rest & ~far_parts)};
             sum.second = factorise(plan, &counted, 1, common, far_parts);
-            add_column(plan, (planned_column){counted, 2, PASS_TRIANGLE_SUMS, SHAPE_COUNT, sum});
+            add_column(plan, (planned_column){counted, 2, PASS_TRIANGLE_SUMS, SHAPE_COUNT, sum,
+                                              .needs = 1 << PASS_TRIANGLE_SUMS});
             return;
         }
     }
 }
 
-static bool add_named_column(formula_plan *plan, shape part)
+static planned_column named_column(const formula_plan *plan, counted_shape named, arc_shape name)
+{
+    graphlet_pass pass = arc_shapes[name].pass;
+    planned_column column = {.counted = named, .roots = 2, .pass = pass, .name = name};
+    if (plan->conditions && (pass == PASS_PAIRS || pass == PASS_LINKS)) {
+        column.is_conditioned = true;
+        column.counted.apart = 0;
+    } else {
+        column.needs = 1U << pass | (uses_common_neighbours(pass) ? NEEDS_COMMON_NEIGHBOURS : 0) |
+                       (name == SHAPE_5_CLIQUE ? 1U << WORK_5_CLIQUE_COLUMN : 0);
+    }
+    return column;
+}
+
+static bool add_named_column(formula_plan *plan, counted_shape part)
 {
     for (arc_shape name = 0; name < SHAPE_COUNT; name++) {
-        shape named = {pattern_from_digits(arc_shapes[name].edges, false).arcs,
-                       pattern_from_digits(arc_shapes[name].apart, false).arcs, 0};
+        counted_shape named = {pattern_from_digits(arc_shapes[name].edges, false).arcs,
+                               pattern_from_digits(arc_shapes[name].apart, false).arcs, 0};
         named.size = (bit_width(named.edges) + 7) / 8;
         uint8_t place = 0;
         if (match_shape(&part, 2, &named, &place)) {
-            add_column(plan, (planned_column){named, 2, arc_shapes[name].pass, name, {0}});
+            add_column(plan, named_column(plan, named, name));
             return true;
         }
     }
     return false;
 }
 
-static void add_vertex_sum(formula_plan *plan, shape counted)
+static void add_vertex_sum(formula_plan *plan, counted_shape counted)
 {
     column_sum sum = {.first = cheapest_product(plan, &counted, 1U)};
     add_column(plan, (planned_column){.counted = counted, .roots = 1, .name = SHAPE_COUNT, .sum = sum});
 }
 
 /* `order` holds the roots that the vertices hang from. */
-static factor column_for(formula_plan *plan, shape *whole, uint8_t *order, unsigned roots, unsigned vertices)
+static column_factor column_for(formula_plan *plan, counted_shape *whole, uint8_t *order, unsigned roots,
+                                unsigned vertices)
 {
     unsigned size = roots;
     for (; vertices; vertices &= vertices - 1) {
         order[size++] = (uint8_t)lowest_one(vertices);
     }
-    shape part = {arcs_renumbered(whole->edges, order, size), 0, size};
-    factor found = {0};
+    counted_shape part = {arcs_renumbered(whole->edges, order, size), 0, size};
+    column_factor found = {0};
     if (!find_column(plan, &part, roots, &found)) {
         if (roots == 1) {
             add_vertex_sum(plan, part);
@@ -268,15 +313,16 @@ static factor column_for(formula_plan *plan, shape *whole, uint8_t *order, unsig
 }
 
 /* The mappings of the vertices in `rest`, given those of an arc. */
-static product factorise(formula_plan *plan, shape *whole, unsigned tail, unsigned head, unsigned rest)
+static column_product factorise(formula_plan *plan, counted_shape *whole, unsigned tail, unsigned head,
+                                unsigned rest)
 {
-    product hom = {0};
+    column_product hom = {0};
     for (unsigned part = 0; rest; rest &= ~part) {
         part = first_part(whole, rest);
         bool at_tail = touches(whole, part, tail);
         bool at_both = at_tail && touches(whole, part, head);
-        uint8_t order[MAX_GRAPHLET_SIZE] = {(uint8_t)(at_tail ? tail : head), (uint8_t)head};
-        factor found = column_for(plan, whole, order, at_both ? 2 : 1, part);
+        uint8_t order[MAX_PATTERN_SIZE] = {(uint8_t)(at_tail ? tail : head), (uint8_t)head};
+        column_factor found = column_for(plan, whole, order, at_both ? 2 : 1, part);
         if (!at_both) {
             found.place = at_tail ? AT_TAIL : AT_HEAD;
         }
@@ -287,21 +333,87 @@ static product factorise(formula_plan *plan, shape *whole, unsigned tail, unsign
 
 /* Homomorphism counts and equations */
 
-/* Notes in `counted` what the homomorphism count keeps apart. */
-static planned_hom hom_for(formula_plan *plan, shape *counted)
+static unsigned total_for(const formula_plan *plan, const counted_shape *counted)
 {
-    planned_hom hom = {.total = NO_TOTAL};
-    for (size_t i = 0; i < ARRAY_LENGTH(graph_totals) && plan->list.root == ROOT_NONE; i++) {
-        if (pattern_named(graph_totals[i].name).arcs == counted->edges) {
-            counted->apart = UINT64_MAX;
-            hom.total = graph_totals[i].total;
-            plan->needs_common_neighbours |= hom.total == TOTAL_K23_PLUS_EDGE;
-            return hom;
+    bool has_totals = plan->list.root == ROOT_NONE && counted->size == MAX_GRAPHLET_SIZE;
+    for (unsigned total = 0; has_totals && total < TOTAL_COUNT; total++) {
+        bool is_avoided = plan->conditions && graph_totals[total].needs >> PASS_PAIR_TOTALS & 1U;
+        if (graph_totals[total].name && !is_avoided &&
+            pattern_named(graph_totals[total].name).arcs == counted->edges) {
+            return total;
         }
     }
-    hom.factors = plan->list.root == ROOT_EDGE
-                      ? factorise(plan, counted, 0, 1, (1U << counted->size) - 4)
-                      : cheapest_product(plan, counted, plan->list.root == ROOT_VERTEX ? 1U : UINT32_MAX);
+    return NO_TOTAL;
+}
+
+static uint32_t needs_of_hom(const formula_plan *plan, const planned_hom *hom)
+{
+    return graph_totals[hom->total].needs | needs_of_product(plan, &hom->factors);
+}
+
+enum { ANY_ARC = 64 };
+
+/* Notes in `counted` what the homomorphism count keeps apart. */
+static planned_hom hom_for(formula_plan *plan, counted_shape *counted, unsigned arc)
+{
+    planned_hom hom = {.total = total_for(plan, counted)};
+    if (hom.total != NO_TOTAL) {
+        counted->apart = UINT64_MAX;
+    } else if (arc == ANY_ARC) {
+        hom.factors = cheapest_product(plan, counted, plan->list.root == ROOT_VERTEX ? 1U : UINT32_MAX);
+    } else {
+        hom.factors = factorise_at(plan, counted, arc);
+    }
+    plan->needs |= needs_of_hom(plan, &hom);
+    if (plan->needs >> PASS_COMMON_NEIGHBOURS & 1U) {
+        factorise_at(
+            plan, &(counted_shape){pattern_from_digits(arc_shapes[SHAPE_TRIANGLE].edges, false).arcs, 0, 3},
+            1);
+    }
+    return hom;
+}
+
+static bool splits_at(const counted_shape *whole, unsigned arc)
+{
+    unsigned rest = beside_arc(whole, arc);
+    for (unsigned parts = 0; rest && parts < MAX_FACTORS; parts++) {
+        unsigned part = first_part(whole, rest);
+        rest &= count_ones(part) <= MAX_GRAPHLET_SIZE - 2 ? ~part : rest;
+    }
+    return !rest;
+}
+
+bool split_pattern(formula_plan *scratch, const pattern_id *canonical, const double costs[SHARED_WORK_COUNT],
+                   pattern_split *split)
+{
+    double least = INFINITY;
+    for (uint64_t left = canonical->arcs; left; left &= left - 1) {
+        counted_shape counted = {canonical->arcs, 0, canonical->size};
+        unsigned arc = lowest_one(left);
+        if (arc / 8 > arc % 8 || !splits_at(&counted, arc)) {
+            continue;
+        }
+        planned_hom hom = hom_for(scratch, &counted, arc);
+        uint32_t needs = needs_of_hom(scratch, &hom);
+        double cost = 0;
+        for (uint32_t work = needs; work; work &= work - 1) {
+            cost += costs[lowest_one(work)];
+        }
+        if (cost < least) {
+            least = cost;
+            *split = (pattern_split){needs, (uint8_t)arc};
+        }
+    }
+    return !isinf(least);
+}
+
+planned_hom formula_plan_add_hom(formula_plan *plan, const pattern_id *canonical, pattern_split split,
+                                 uint64_t *apart)
+{
+    counted_shape counted = {canonical->arcs, 0, canonical->size};
+    plan->has_larger_patterns |= canonical->size > MAX_GRAPHLET_SIZE;
+    planned_hom hom = hom_for(plan, &counted, split.arc);
+    *apart = counted.apart;
     return hom;
 }
 
@@ -334,9 +446,9 @@ static void solve(formula_plan *plan, unsigned number)
         return;
     }
     plan->solved[number] = true;
-    shape counted = {plan->list.orbits[number].arcs, 0, plan->list.orbits[number].size};
+    counted_shape counted = {plan->list.orbits[number].arcs, 0, plan->list.orbits[number].size};
     plan->weights[number][plan->homs_used] = 1;
-    plan->homs[plan->homs_used++] = hom_for(plan, &counted);
+    plan->homs[plan->homs_used++] = hom_for(plan, &counted, plan->list.root == ROOT_EDGE ? 1 : ANY_ARC);
     quotient_counts counts = {.plan = plan};
     (void)for_each_quotient(&(pattern_id){.arcs = counted.edges, .size = counted.size}, counted.apart,
                             count_quotient, &counts);
@@ -361,16 +473,8 @@ void formula_plan_add(formula_plan *plan, unsigned orbit_number)
             plan->weighted_homs[equation.end++] = (weighted_hom){plan->weights[orbit_number][hom], hom};
         }
     }
+    plan->equation_orbits[plan->equation_count] = (uint8_t)orbit_number;
     plan->equations[plan->equation_count++] = equation;
-
-    for (unsigned i = 0; i < plan->column_count; i++) {
-        plan->needs_common_neighbours |=
-            plan->columns[i].roots == 2 && uses_common_neighbours(plan->columns[i].pass);
-    }
-    if (plan->needs_common_neighbours) {
-        factorise(plan, &(shape){pattern_from_digits(arc_shapes[SHAPE_TRIANGLE].edges, false).arcs, 0, 3}, 0,
-                  1, 1U << 2);
-    }
 }
 
 gmine_status formula_plan_create(gmine_context *context, orbit_root root, unsigned max_size, bool induced,

@@ -1,8 +1,12 @@
 #include "engine/graphlet/formula_run.h"
 
+#include <math.h>
+
 #include "engine/clique/cliques.h"
+#include "engine/graph/announcing.h"
 #include "engine/graph/job_memory.h"
 #include "engine/graph/stream/room.h"
+#include "engine/graphlet/formula_fit.h"
 #include "engine/graphlet/formula_rows.h"
 #include "engine/graphlet/passes/steps.h"
 #include "engine/graphlet/streamed/streamed_formulas.h"
@@ -14,10 +18,25 @@ enum { GRAPH_HOM_ROWS = 512, WORDS_SUMMED_AT_ONCE = 1 << 22 };
 typedef struct {
     const gmine_graph *graph;
     const formula_plan *plan;
-    work_unit work;
+    work_unit work; /* What is left of it. */
     graphlet_columns columns;
     job_memory memory;
+    const pass_times *times;
+    double time_left; /* On one core. */
 } formula_run;
+
+/* The next step of the work, which should take this long. */
+static work_unit take_share(formula_run *run, time_estimate time)
+{
+    if (time.on_one_core <= 0 || run->time_left <= 0) {
+        return run->work;
+    }
+    double share = fmin(1, time.on_one_core / run->time_left);
+    work_unit step = work_step(run->work, 0, share, 1);
+    run->work = work_step(run->work, share, 1, 1);
+    run->time_left -= time.on_one_core;
+    return step;
+}
 
 /* Columns */
 
@@ -84,28 +103,43 @@ static gmine_status allreduce_column(formula_run *run, const planned_column *col
 }
 
 /* Every rank needs all the common neighbours. */
-static gmine_status run_pass(const formula_run *run, graphlet_pass pass)
+static gmine_status run_pass(formula_run *run, graphlet_pass pass)
 {
+    time_estimate time =
+        time_for(pass == PASS_TRIANGLE_SUMS ? run->columns.sum_count : 1, run->times->shared[pass]);
+    if (pass == PASS_CLIQUES && run->columns.shapes[SHAPE_5_CLIQUE]) {
+        time = time_sum(time, run->times->shared[WORK_5_CLIQUE_COLUMN]);
+    }
+    work_unit work = take_share(run, time);
+    run->columns.first_paired_vertex =
+        first_vertex_of_degree(&run->graph->facts, pass == PASS_PAIR_TOTALS ? 3 : 2);
     return BACK_END(run->graph, run_pass)(
-        run->graph, pass, pass == PASS_COMMON_NEIGHBOURS ? work_undivided(run->work) : run->work,
-        &run->columns);
+        run->graph, pass, pass == PASS_COMMON_NEIGHBOURS ? work_undivided(work) : work, &run->columns);
+}
+
+static gmine_status condition_column(formula_run *run, const planned_column *column)
+{
+    conditioned_pattern counted = pattern_of_column(column);
+    count128 total = 0;
+    return count_by_conditioning(
+        run->graph, &counted, column->hubs, (row_credit){1, true},
+        take_share(run, conditioning_time(column->hubs)),
+        (result_sink){.counts = &total, .rows = {run->columns.shapes[column->name], 1, 1}});
 }
 
 /* Runs the pass if any of its columns is wanted. */
 static gmine_status fill_shapes(formula_run *run, graphlet_pass pass)
 {
-    const planned_column *end = run->plan->columns + run->plan->column_count;
-    bool wanted = false;
-    for (const planned_column *column = run->plan->columns; column < end; column++) {
-        wanted |= column->name != SHAPE_COUNT && column->pass == pass;
-    }
-    RETURN_IF_FAILED(wanted ? run_pass(run, pass) : GMINE_OK);
-    for (const planned_column *column = run->plan->columns; column < end; column++) {
+    const formula_plan *plan = run->plan;
+    RETURN_IF_FAILED(plan->needs >> pass & 1U ? run_pass(run, pass) : GMINE_OK);
+    for (const planned_column *column = plan->columns; column < plan->columns + plan->column_count;
+         column++) {
         if (column->name != SHAPE_COUNT && column->pass == pass) {
+            bool is_mirrored = shape_needs_mirror(column->name) && !column->is_conditioned;
             run->columns.mirrored = run->columns.shapes[column->name];
+            RETURN_IF_FAILED(column->is_conditioned ? condition_column(run, column) : GMINE_OK);
             RETURN_IF_FAILED(allreduce_column(run, column));
-            RETURN_IF_FAILED(shape_needs_mirror(column->name) ? run_step(run, STEP_MIRROR, arc_count(run))
-                                                              : GMINE_OK);
+            RETURN_IF_FAILED(is_mirrored ? run_step(run, STEP_MIRROR, arc_count(run)) : GMINE_OK);
         }
     }
     return GMINE_OK;
@@ -160,13 +194,9 @@ static gmine_status list_common_neighbours(formula_run *run)
 
 /* A column's shape is connected, so the degree bounds the places of one of its further vertices, and the arcs
  * those of the other two. The bound also leaves a table's counts a bit for their marks. */
-static gmine_status check_columns_fit(const gmine_graph *graph)
+bool columns_fit(const graph_facts *facts)
 {
-    if ((count128)graph->facts.edge_count * graph->facts.max_degree >> 62) {
-        return SET_ERROR(graph->context, GMINE_ERROR_OVERFLOW,
-                         "these closed forms need the edges times the largest degree to stay below 2^62");
-    }
-    return GMINE_OK;
+    return !((count128)facts->edge_count * facts->max_degree >> 62);
 }
 
 static gmine_status fill_columns(formula_run *run)
@@ -175,7 +205,6 @@ static gmine_status fill_columns(formula_run *run)
     const graph_facts *facts = &run->graph->facts;
     graphlet_columns *columns = &run->columns;
     RETURN_IF_FAILED(job_csr(run->graph, run->work, &columns->graph));
-    columns->first_paired_vertex = first_vertex_of_degree(facts, plan->list.root == ROOT_NONE ? 3 : 2);
     const job_array small_arrays[] = {
         JOB_ARRAY(columns->totals, TOTAL_COUNT), JOB_ARRAY(columns->reverse_positions, arc_count(run)),
         JOB_ARRAY(columns->vertex_columns, (uint64_t)facts->vertex_count * formula_column_count(plan, 1))};
@@ -191,7 +220,7 @@ static gmine_status fill_columns(formula_run *run)
     }
     RETURN_IF_FAILED(run_step(run, STEP_REVERSE_ARCS, facts->edge_count));
     RETURN_IF_FAILED(fill_shapes(run, PASS_TRIANGLES));
-    RETURN_IF_FAILED(plan->needs_common_neighbours ? list_common_neighbours(run) : GMINE_OK);
+    RETURN_IF_FAILED(plan->needs >> PASS_COMMON_NEIGHBOURS & 1U ? list_common_neighbours(run) : GMINE_OK);
     const graphlet_pass passes[] = {PASS_CLIQUES, PASS_4_CYCLES, PASS_5_CYCLES, PASS_PAIRS, PASS_LINKS};
     for (size_t i = 0; i < ARRAY_LENGTH(passes); i++) {
         RETURN_IF_FAILED(fill_shapes(run, passes[i]));
@@ -199,26 +228,30 @@ static gmine_status fill_columns(formula_run *run)
     for (unsigned further_vertices = 1; further_vertices <= MAX_FACTORS; further_vertices++) {
         RETURN_IF_FAILED(fill_sums(run, further_vertices));
     }
-    for (columns->sum_count = 0; columns->sum_count < plan->homs_used; columns->sum_count++) {
-        columns->sums[columns->sum_count].first = plan->homs[columns->sum_count].factors;
-    }
     return GMINE_OK;
+}
+
+static void gather_homs(formula_run *run, const planned_hom *homs, size_t count)
+{
+    for (run->columns.sum_count = 0; run->columns.sum_count < count; run->columns.sum_count++) {
+        run->columns.sums[run->columns.sum_count].first = homs[run->columns.sum_count].factors;
+    }
 }
 
 /* The whole graph */
 
-static gmine_status find_totals(formula_run *run, const bool *wanted, count128 *totals)
+static gmine_status find_totals(formula_run *run, count128 *totals)
 {
-    RETURN_IF_FAILED(wanted[TOTAL_5_WALKS] ? run_pass(run, PASS_5_CYCLE_TOTAL) : GMINE_OK);
-    RETURN_IF_FAILED(wanted[TOTAL_K23] || wanted[TOTAL_K23_PLUS_EDGE] ? run_pass(run, PASS_PAIR_TOTALS)
-                                                                      : GMINE_OK);
+    uint32_t needs = run->plan->needs;
+    RETURN_IF_FAILED(needs >> PASS_5_CYCLE_TOTAL & 1U ? run_pass(run, PASS_5_CYCLE_TOTAL) : GMINE_OK);
+    RETURN_IF_FAILED(needs >> PASS_PAIR_TOTALS & 1U ? run_pass(run, PASS_PAIR_TOTALS) : GMINE_OK);
     count_total found[TOTAL_COUNT];
     RETURN_IF_FAILED(job_to_host(run->graph, found, run->columns.totals, sizeof found));
     for (unsigned i = 0; i < TOTAL_COUNT; i++) {
         totals[i] = count_total_value(&found[i]);
     }
     count128 *cliques = &totals[TOTAL_5_CLIQUE];
-    RETURN_IF_FAILED(wanted[TOTAL_5_CLIQUE]
+    RETURN_IF_FAILED(needs >> WORK_5_CLIQUE_TOTAL & 1U
                          ? count_cliques_by_listing(run->graph, &(clique_plan){.size = MAX_GRAPHLET_SIZE},
                                                     run->work, count_sink(cliques))
                          : GMINE_OK);
@@ -228,48 +261,61 @@ static gmine_status find_totals(formula_run *run, const bool *wanted, count128 *
     return GMINE_OK;
 }
 
-static gmine_status sum_graph_homs(formula_run *run, count_total *homs, count128 *sums)
+/* No more than the columns have sums for. `spread` has room for the batch's rows. */
+static gmine_status sum_some_homs(formula_run *run, const planned_hom *homs, size_t count,
+                                  count_total *spread, count128 *sums)
 {
-    const formula_plan *plan = run->plan;
     row_batch *rows = &run->columns.rows;
-    bool wanted[TOTAL_COUNT + 1] = {0};
-    for (unsigned i = 0; i < plan->homs_used; i++) {
-        wanted[plan->homs[i].total] = true;
-    }
-    if (wanted[NO_TOTAL]) {
-        RETURN_IF_FAILED(job_memory_allocate(&run->memory, run->work,
-                                             &JOB_ARRAY(rows->homs, rows->count * plan->homs_used), 1));
-        RETURN_IF_FAILED(sum_over_arcs(run, STEP_GRAPH_HOMS, 0, arc_count(run)));
-        RETURN_IF_FAILED(
-            job_to_host(run->graph, homs, rows->homs, rows->count * plan->homs_used * sizeof *homs));
-    }
-    for (unsigned i = 0; i < plan->homs_used; i++) {
+    uint64_t bytes = rows->count * count * sizeof *spread;
+    gather_homs(run, homs, count);
+    RETURN_IF_FAILED(job_clear(run->graph, rows->homs, bytes));
+    RETURN_IF_FAILED(sum_over_arcs(run, STEP_GRAPH_HOMS, 0, arc_count(run)));
+    RETURN_IF_FAILED(job_to_host(run->graph, spread, rows->homs, bytes));
+    for (size_t i = 0; i < count; i++) {
         /* Unless it reads a rank's part of a column, every rank has found the whole sum. */
-        bool counts_here = !run->work.roots.index || reads_linear_column(plan, &plan->homs[i].factors);
+        bool counts_here = !run->work.roots.index || reads_linear_column(run->plan, &homs[i].factors);
         for (uint64_t row = 0; counts_here && row < rows->count; row++) {
-            sums[i] = count_add(sums[i], count_total_value(&homs[row * plan->homs_used + i]));
+            sums[i] = count_add(sums[i], count_total_value(&spread[row * count + i]));
         }
-    }
-    RETURN_IF_FAILED(allreduce_counts(run->work, sums, plan->homs_used));
-    count128 totals[TOTAL_COUNT] = {0};
-    RETURN_IF_FAILED(find_totals(run, wanted, totals));
-    for (unsigned i = 0; i < plan->homs_used; i++) {
-        sums[i] = plan->homs[i].total == NO_TOTAL ? sums[i] : totals[plan->homs[i].total];
     }
     return GMINE_OK;
 }
 
+/* The sums start at zero. */
+static gmine_status sum_graph_homs(formula_run *run, const planned_hom *homs, size_t count, count128 *sums)
+{
+    row_batch *rows = &run->columns.rows;
+    rows->count = min_u64(GRAPH_HOM_ROWS, 1 + arc_count(run) / GRAPH_HOM_ROWS);
+    uint64_t cells = rows->count * min_u64(count, MAX_SUMS);
+    bool has_products = false;
+    for (size_t i = 0; i < count; i++) {
+        has_products |= homs[i].total == NO_TOTAL;
+    }
+    count128 totals[TOTAL_COUNT] = {0};
+    count_total *spread = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(HOST_ALLOCATE(run->graph->context, spread, cells));
+    TRY(has_products ? job_memory_allocate(&run->memory, run->work, &JOB_ARRAY(rows->homs, cells), 1)
+                     : GMINE_OK);
+    for (size_t first = 0; has_products && first < count; first += MAX_SUMS) {
+        TRY(sum_some_homs(run, homs + first, min_u64(count - first, MAX_SUMS), spread, sums + first));
+    }
+    TRY(allreduce_counts(run->work, sums, count));
+    TRY(find_totals(run, totals));
+    for (size_t i = 0; i < count; i++) {
+        sums[i] = homs[i].total == NO_TOTAL ? sums[i] : totals[homs[i].total];
+    }
+done:
+    host_free(spread);
+    return status;
+}
+
 static gmine_status count_in_graph(formula_run *run, result_sink sink)
 {
-    const formula_plan *plan = run->plan;
-    run->columns.rows.count = min_u64(GRAPH_HOM_ROWS, 1 + arc_count(run) / GRAPH_HOM_ROWS);
-    count_total *homs = NULL;
-    RETURN_IF_FAILED(HOST_ALLOCATE(run->graph->context, homs, run->columns.rows.count * plan->homs_used));
     count128 sums[MAX_ORBITS] = {0};
-    gmine_status status = sum_graph_homs(run, homs, sums);
-    solve_totals(plan, sums, sink);
-    host_free(homs);
-    return status;
+    RETURN_IF_FAILED(sum_graph_homs(run, run->plan->homs, run->plan->homs_used, sums));
+    solve_totals(run->plan, sums, sink);
+    return GMINE_OK;
 }
 
 /* Vertices and edges */
@@ -297,6 +343,7 @@ static gmine_status count_by_row(formula_run *run, result_sink sink)
     const graph_facts *facts = &run->graph->facts;
     row_solver solver = {.memory.graph = run->graph, .plan = run->plan, .columns = &run->columns};
     gmine_status status = GMINE_OK;
+    gather_homs(run, run->plan->homs, run->plan->homs_used);
     TRY(row_solver_start(&solver, run->work, job_bytes_left(run->graph) / 8));
     TRY(solve_rows(&solver, 0, run->plan->list.root == ROOT_EDGE ? facts->edge_count : facts->vertex_count,
                    find_row_homs, run, run->work, sink));
@@ -314,18 +361,47 @@ static needs_in_place needs_of(const graph_facts *facts, const formula_plan *pla
                                 sizeof(uint64_t) * facts->vertex_count * formula_column_count(plan, 1)};
 }
 
-gmine_status evaluate_formulas(const gmine_graph *graph, const formula_plan *plan, work_unit work,
-                               result_sink sink)
+static formula_run start_run(const gmine_graph *graph, const formula_plan *plan, const pass_times *times,
+                             work_unit work)
 {
-    RETURN_IF_FAILED(check_columns_fit(graph));
+    return (formula_run){.graph = graph,
+                         .plan = plan,
+                         .work = work,
+                         .memory.graph = graph,
+                         .times = times,
+                         .time_left = formula_plan_time(&graph->facts, plan, times).on_one_core};
+}
+
+gmine_status evaluate_homs(const gmine_graph *graph, const formula_plan *plan, const pass_times *times,
+                           const planned_hom *homs, size_t count, work_unit work, result_sink sink)
+{
+    formula_run run = start_run(graph, plan, times, work);
+    gmine_status status = GMINE_OK;
+    TRY(fill_columns(&run));
+    TRY(sum_graph_homs(&run, homs, count, sink.counts));
+done:
+    job_memory_free(&run.memory);
+    return status;
+}
+
+gmine_status evaluate_formulas(const gmine_graph *graph, formula_plan *plan, work_unit work, result_sink sink)
+{
+    if (!columns_fit(&graph->facts)) {
+        return SET_ERROR(graph->context, GMINE_ERROR_OVERFLOW,
+                         "these closed forms need the edges times the largest degree to stay below 2^62");
+    }
     work.room = 0;
     RETURN_IF_FAILED(formulas_can_stream(&graph->facts, plan)
                          ? choose_streaming(graph, needs_of(&graph->facts, plan), &work)
                          : GMINE_OK);
+    pass_times times;
+    double seconds = 0;
+    RETURN_IF_FAILED(formula_plan_fit(graph, work, plan, &times, &seconds));
+    announce_seconds(graph, work, seconds);
     if (work.room) {
         return stream_formulas(graph, plan, work, sink);
     }
-    formula_run run = {.graph = graph, .plan = plan, .work = work, .memory.graph = graph};
+    formula_run run = start_run(graph, plan, &times, work);
     gmine_status status = GMINE_OK;
     TRY(fill_columns(&run));
     TRY(plan->list.root == ROOT_NONE ? count_in_graph(&run, sink) : count_by_row(&run, sink));

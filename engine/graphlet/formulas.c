@@ -2,13 +2,11 @@
 
 #include "engine/clique/cliques.h"
 #include "engine/clique/streamed/streamed_cliques.h"
+#include "engine/graph/announcing.h"
 #include "engine/graphlet/bicliques.h"
 #include "engine/graphlet/formula_run.h"
-#include "engine/graphlet/six_cycles.h"
 #include "engine/graphlet/streamed/streamed_wedges.h"
 #include "engine/pattern/catalogue.h"
-#include "engine/pattern/quotients.h"
-#include "engine/pattern/symmetry.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
@@ -31,8 +29,7 @@ time_estimate formula_time(const graph_facts *facts, unsigned max_size)
     return time_for(probes + wedges, time_per_formula_probe[min_u32(max_size, MAX_FORMULA_SIZE)]);
 }
 
-/* The t of a pattern that is K2,t, or 0. */
-static unsigned biclique_centres(const pattern_id *pattern)
+unsigned biclique_centres(const pattern_id *pattern)
 {
     unsigned centres = pattern->size - 2;
     for (unsigned v = 0; v < pattern->size && pattern->size >= 4; v++) {
@@ -88,6 +85,9 @@ static gmine_status count_by_edge_sums(const gmine_graph *graph, work_unit work,
 {
     count128 found[SMALL_CLIQUE_COUNTS] = {0};
     count128 cycles = 0;
+    announce_seconds(
+        graph, work,
+        graph_seconds(graph, formula_time(&graph->facts, wanted->rows[wanted->row_count - 1].pattern.size)));
     bool sums_edges = has_row(wanted, "4-path") || has_row(wanted, "tailed-triangle") ||
                       has_row(wanted, "diamond") || has_row(wanted, "4-clique");
     RETURN_IF_FAILED(sums_edges || has_row(wanted, "triangle")
@@ -157,59 +157,11 @@ done:
     return status;
 }
 
-static bool is_six_cycle(const pattern_id *pattern)
-{
-    bool is_cycle = pattern->size == SIX_CYCLE_SIZE;
-    for (unsigned v = 0; v < pattern->size; v++) {
-        is_cycle &= count_ones(arcs_from(pattern->arcs, v)) == 2;
-    }
-    return is_cycle;
-}
-
-typedef struct {
-    gmine_context *context;
-    pattern_tally ways; /* To merge the cycle's vertices into each. */
-} cycle_quotients;
-
-static gmine_status add_quotient(void *state, const pattern_id *quotient)
-{
-    cycle_quotients *quotients = state;
-    pattern_id canonical = pattern_canonical(quotient);
-    return quotient->size < SIX_CYCLE_SIZE ? tally_add(quotients->context, &quotients->ways, &canonical, 1)
-                                           : GMINE_OK;
-}
-
-static gmine_status count_six_cycles(const gmine_graph *graph, const pattern_id *cycle, work_unit work,
-                                     count128 *count)
-{
-    cycle_quotients quotients = {.context = graph->context};
-    pattern_tally smaller = {0};
-    closed_walk_plan plan;
-    gmine_status status = GMINE_OK;
-    TRY(for_each_quotient(cycle, 0, add_quotient, &quotients));
-    TRY(tally_add_all(graph->context, &smaller, &quotients.ways));
-    TRY(count_rows(graph, MAX_FORMULA_SIZE, work_step(work, 0, 1, 10), &smaller));
-    TRY(job_csr(graph, work_step(work, 1, 1, 10), &plan.graph));
-    TRY(count_closed_walks(graph, &plan, work_step(work, 1, 10, 10), count_sink(count)));
-    TRY(allreduce_counts(work, count, 1));
-    for (size_t i = 0; i < smaller.row_count; i++) {
-        const pattern_count *row = &smaller.rows[i];
-        count128 each = quotients.ways.rows[i].count * automorphism_count(&row->pattern);
-        *count = count_subtract(*count, count_multiply(each, row->count));
-    }
-    *count = count_divide(*count, SIX_CYCLE_AUTOMORPHISMS);
-done:
-    tally_free(&quotients.ways);
-    tally_free(&smaller);
-    return status;
-}
-
 bool formula_applies(const pattern_id *pattern, bool induced)
 {
     pattern_id plain = {.arcs = arcs_undirected(pattern->arcs), .size = pattern->size};
     return pattern->size >= 2 &&
-           (pattern->size <= MAX_FORMULA_SIZE ||
-            (!induced && (biclique_centres(pattern) || is_six_cycle(pattern)))) &&
+           (pattern->size <= MAX_FORMULA_SIZE || (!induced && biclique_centres(pattern))) &&
            pattern_equal(pattern, &plain) && pattern_is_connected(pattern->arcs, all_vertices(pattern));
 }
 
@@ -234,9 +186,6 @@ gmine_status formula_count(const gmine_graph *graph, const pattern_id *canonical
 {
     if (!induced && biclique_centres(canonical)) {
         return sum_bicliques(graph, biclique_centres(canonical), work, count);
-    }
-    if (is_six_cycle(canonical)) {
-        return count_six_cycles(graph, canonical, work, count);
     }
     gmine_context *context = graph->context;
     pattern_tally wanted = {0};

@@ -25,8 +25,11 @@ time_estimate formula_time(const graph_facts *facts, unsigned max_size);
 gmine_status formula_census(const gmine_graph *graph, unsigned min_size, unsigned max_size, work_unit work,
                             pattern_tally *counts);
 
+/* The t of a pattern that is K2,t, or 0. */
+unsigned biclique_centres(const pattern_id *pattern);
+
 /* Whether the pattern is connected, has neither one-way arcs nor labels other than 0, and is small enough or,
- * unless induced, the 6-cycle or a biclique K2,t. A search that heeds labels or direction has no closed form,
+ * unless induced, a biclique K2,t. A search that heeds labels or direction has no closed form,
  * whatever this says. */
 bool formula_applies(const pattern_id *pattern, bool induced);
 

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "engine/equations/census_equations.h"
 #include "engine/expand/expansion.h"
 #include "engine/graphlet/formulas.h"
 #include "engine/jobs/match/census_by_search.h"
-#include "engine/match/plan_census.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
@@ -20,7 +20,11 @@ typedef struct {
     double expected_candidates[MAX_CENSUS_SIZE + 1][MAX_LEVELS];
     time_estimate formulas, others;
     pattern_tally searched[MAX_CENSUS_SIZE + 1]; /* The sizes that the search has already counted. */
+    equation_system equations[MAX_CENSUS_SIZE + 1];
 } census_plan;
+
+static const char advice[] =
+    "each vertex less makes it many times faster, and --error 5% estimates it instead";
 
 static bool is_plain(const census_request *request)
 {
@@ -89,11 +93,19 @@ static gmine_status plan_size(running_job *job, census_plan *plan, unsigned size
     memcpy(plan->expected_candidates[size], program.expected_candidates, sizeof program.expected_candidates);
     bool is_free = *strategy == STRATEGY_AUTO && is_plain(request);
     time_estimate least = expanding;
-    if (*strategy == STRATEGY_PLAN || (is_free && expanding.on_one_core > short_expansion_seconds)) {
-        time_estimate planned = plan_census_time(job->graph, size);
-        if (*strategy == STRATEGY_PLAN || planned.on_one_core < expanding.on_one_core) {
+    bool tries_equations =
+        *strategy == STRATEGY_PLAN || (is_free && expanding.on_one_core > short_expansion_seconds);
+    RETURN_IF_FAILED(broadcast(job->work, &tries_equations, sizeof tries_equations));
+    if (tries_equations) {
+        equation_system *system = &plan->equations[size];
+        time_estimate rough = rough_census_time(job->graph, size);
+        bool is_bounded = is_free && expanding.on_one_core < rough.on_one_core;
+        RETURN_IF_FAILED(job_reconsider(job, is_bounded ? expanding : rough));
+        RETURN_IF_FAILED(census_equations(job->graph, size, system));
+        RETURN_IF_FAILED(equations_prepare(system, job->work));
+        if (*strategy == STRATEGY_PLAN || system->time.on_one_core < expanding.on_one_core) {
             *strategy = STRATEGY_PLAN;
-            least = planned;
+            least = system->time;
         }
     }
     /* The search's turn is a share of the time on the device that would do the work. */
@@ -114,12 +126,15 @@ static gmine_status make_plan(running_job *job, census_plan *plan)
     RETURN_IF_FAILED(broadcast(job->work, plan->strategies, sizeof plan->strategies));
     time_estimate time = time_sum(plan->formulas, plan->others);
     RETURN_IF_FAILED(job_reconsider(job, time));
-    job_announce(job, job_seconds(job, time),
-                 "each vertex less makes it many times faster, and --error 5% estimates it instead");
+    if (plan->largest_formula == plan->request->max_size) {
+        job->work = work_with_advice(job->work, advice);
+    } else {
+        job_announce(job, job_seconds(job, time), advice);
+    }
     return GMINE_OK;
 }
 
-static gmine_status find_counts(const running_job *job, const census_plan *plan, unsigned min_size,
+static gmine_status find_counts(const running_job *job, census_plan *plan, unsigned min_size,
                                 unsigned max_size, pattern_tally *found)
 {
     const census_request *request = plan->request;
@@ -130,16 +145,18 @@ static gmine_status find_counts(const running_job *job, const census_plan *plan,
                sizeof program.expected_candidates);
         return expand_embeddings(job->graph, &program, job->work, (result_sink){.patterns = found});
     case STRATEGY_PLAN:
-        return plan->searched[max_size].row_count
-                   ? tally_add_all(job->graph->context, found, &plan->searched[max_size])
-                   : plan_census(job->graph, max_size, match_budget(job->graph), job->work, found);
+        if (plan->searched[max_size].row_count) {
+            return tally_add_all(job->graph->context, found, &plan->searched[max_size]);
+        }
+        RETURN_IF_FAILED(equations_count(&plan->equations[max_size], job->work));
+        return tally_add_all(job->graph->context, found, &plan->equations[max_size].patterns);
     default:
         return formula_census(job->graph, min_size, max_size, job->work, found);
     }
 }
 
 /* Each strategy finds one kind of count, which is converted if the other was asked for. */
-static gmine_status count_sizes(const running_job *job, const census_plan *plan, unsigned min_size,
+static gmine_status count_sizes(const running_job *job, census_plan *plan, unsigned min_size,
                                 unsigned max_size, pattern_tally *counts)
 {
     gmine_context *context = job->graph->context;
@@ -173,18 +190,28 @@ done:
     return status;
 }
 
-static gmine_status follow_plan(const running_job *job, const census_plan *plan, pattern_tally *counts,
+/* The largest size takes nearly all the time. */
+static running_job job_for_size(const running_job *job, const census_request *request, unsigned size)
+{
+    running_job step = *job;
+    step.work = work_step(job->work, 0, size == request->max_size, 1);
+    return step;
+}
+
+static gmine_status follow_plan(const running_job *job, census_plan *plan, pattern_tally *counts,
                                 census_result *result)
 {
     const census_request *request = plan->request;
+    running_job step = job_for_size(job, request, plan->largest_formula);
     if (plan->largest_formula) {
-        RETURN_IF_FAILED(count_sizes(job, plan, request->min_size, plan->largest_formula, counts));
+        RETURN_IF_FAILED(count_sizes(&step, plan, request->min_size, plan->largest_formula, counts));
     }
     for (unsigned size = max_u32(request->min_size, plan->largest_formula + 1); size <= request->max_size;
          size++) {
+        step = job_for_size(job, request, size);
         RETURN_IF_FAILED(plan->strategies[size] == STRATEGY_FORMULA
-                             ? count_by_type(job, request, size, counts, result)
-                             : count_sizes(job, plan, size, size, counts));
+                             ? count_by_type(&step, request, size, counts, result)
+                             : count_sizes(&step, plan, size, size, counts));
         if (census_is_complete(request, size)) {
             RETURN_IF_FAILED(catalogue_add(job->graph->context, size, request->directed, counts));
         }
@@ -236,6 +263,7 @@ done:
     }
     for (unsigned size = 0; size <= MAX_CENSUS_SIZE; size++) {
         tally_free(&plan.searched[size]);
+        equations_free(&plan.equations[size]);
     }
     tally_free(&counts);
     return status;

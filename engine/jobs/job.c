@@ -1,11 +1,16 @@
 #include "engine/jobs/job.h"
 
+#include "engine/graph/announcing.h"
 #include "prims/timer.h"
 
 gmine_status job_begin(const gmine_graph *graph, work_unit work, time_estimate time, running_job *job)
 {
-    *job = (running_job){graph, work, seconds_now(), graph->placement->build_seconds,
-                         graph->context->bus_bytes - graph->placement->build_bus_bytes};
+    *job = (running_job){graph,
+                         work,
+                         seconds_now(),
+                         graph->placement->build_seconds,
+                         graph->context->bus_bytes - graph->placement->build_bus_bytes,
+                         graph->context->expected_seconds};
     return job_reconsider(job, time);
 }
 
@@ -17,24 +22,12 @@ gmine_status job_reconsider(running_job *job, time_estimate time)
 
 double job_seconds(const running_job *job, time_estimate time)
 {
-    return ON_GPU(job->graph) ? time.on_gpu : time.on_one_core / context_threads(job->graph->context);
+    return graph_seconds(job->graph, time);
 }
 
 void job_announce(const running_job *job, double seconds, const char *advice)
 {
-    static const struct {
-        double seconds;
-        const char *name;
-    } units[] = {{365.25 * 86400, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}};
-    seconds /= max_u32(1, job->work.roots.count);
-    for (size_t i = 0; i < ARRAY_LENGTH(units) && !job->graph->is_internal; i++) {
-        if (seconds >= 2 * units[i].seconds) {
-            context_tell(job->graph->context, seconds >= 3600 ? GMINE_WARNING : GMINE_NOTE,
-                         "this job will take roughly %.0f %s on the %s%s%s", seconds / units[i].seconds,
-                         units[i].name, ON_GPU(job->graph) ? "GPU" : "CPU", *advice ? "; " : "", advice);
-            return;
-        }
-    }
+    announce_seconds(job->graph, work_with_advice(job->work, advice), seconds);
 }
 
 run_report job_report(const running_job *job, mining_strategy strategy)
@@ -45,5 +38,6 @@ run_report job_report(const running_job *job, mining_strategy strategy)
     report.mine_seconds =
         seconds_now() - job->start_time - (report.build_seconds - job->earlier_build_seconds);
     report.mine_bus_bytes = job->graph->context->bus_bytes - report.build_bus_bytes - job->earlier_bus_bytes;
+    report.expected_seconds = job->graph->context->expected_seconds - job->earlier_expected_seconds;
     return report;
 }

@@ -9,6 +9,7 @@ typedef struct {
     double start_time;
     double earlier_build_seconds;
     uint64_t earlier_bus_bytes; /* Apart from those of building. */
+    double earlier_expected_seconds;
 } running_job;
 
 /* With `device: auto`, a long job on a small graph moves it to the GPU now. */

@@ -54,7 +54,9 @@ gmine_status orbits_begin(const gmine_graph *graph, const orbit_request *request
                                            : time_for(orbits_over_census[request->size],
                                                       formula_time(&graph->facts, request->size));
     RETURN_IF_FAILED(job_begin(graph, work, time, job));
-    job_announce(job, request->directed ? job_seconds(job, time) : 0, "size 3 is many times faster");
+    if (request->directed) {
+        job_announce(job, job_seconds(job, time), "size 3 is many times faster");
+    }
     return GMINE_OK;
 }
 
@@ -65,7 +67,8 @@ static gmine_status count_undirected(const running_job *job, const orbit_request
     for (unsigned number = first_orbit(request); number < plan->list.count; number++) {
         formula_plan_add(plan, number);
     }
-    gmine_status status = evaluate_formulas(job->graph, plan, job->work, sink);
+    const char *advice = request->size == MAX_GRAPHLET_SIZE ? "size 4 is many times faster" : "";
+    gmine_status status = evaluate_formulas(job->graph, plan, work_with_advice(job->work, advice), sink);
     host_free(plan);
     return status;
 }

@@ -3,7 +3,7 @@
  * Idea: a plan (plan/plan.h) places the pattern's vertices one level at a time, each from the lists of those
  * before it, and stores no embedding. Bounds on the vertex numbers break the pattern's symmetry, as in
  * GraphPi (SC 2020) and G2Miner (OSDI 2022). To count, it places only a vertex cover, and multiplies the
- * choices for the other vertices; plan_counts.h then takes off the quotient patterns. That way of cutting a
+ * choices for the other vertices; equations.h then takes off the quotient patterns. That way of cutting a
  * pattern follows DecoMine (ASPLOS 2023) and SCOPE (VLDB 2024). */
 #pragma once
 

@@ -99,6 +99,7 @@ gmine_status context_end_call(gmine_context *context, gmine_status status)
         __atomic_store_n(&context->cancel_requested, 0, __ATOMIC_RELAXED);
     }
     context->next_progress_time = 0;
+    context->forecast = (time_forecast){0};
     return status;
 }
 

@@ -1,6 +1,7 @@
 /* What every layer shares: settings, the last error, messages, progress and cancelling. */
 #pragma once
 
+#include "engine/runtime/forecast.h"
 #include "engine/runtime/settings.h"
 #include "gmine/gmine.h"
 
@@ -17,12 +18,16 @@ struct gmine_context {
     gmine_progress_callback on_progress;
     void *progress_user;
     double next_progress_time;
-    int cancel_requested; /* Atomic: a signal handler or another thread may set it. */
+    time_forecast forecast;
+    double expected_seconds; /* Of all forecasts so far. */
+    int cancel_requested;    /* Atomic: a signal handler or another thread may set it. */
 
     uint64_t host_bytes; /* Atomic, as are the next two. */
     uint64_t peak_host_bytes;
     uint64_t failing_allocation; /* Tests set it to N to make the Nth allocation from now fail. */
     uint64_t forced_parts;       /* Tests set it to N to stream any graph, in N parts. */
+    uint64_t forced_hubs;        /* Tests set it to N for conditioning wherever it applies, with N hubs. */
+    bool forces_sampling;        /* Tests set it for tuned plans, and closed forms wherever they apply. */
     uint64_t machine_bytes;      /* What `auto` means as a host budget. */
 
     /* NULL when alone. Only the cluster layer understands it, and has every report of progress call this. */

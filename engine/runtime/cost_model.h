@@ -34,6 +34,18 @@ static const double cuda_start_seconds = 0.3;
 static const double text_bytes_per_row = 14;
 static const time_estimate time_per_loaded_row = CORE_SECONDS(5e-7);
 
+/* A sample of a job's work is taken on the host, to which a GPU must first copy the lists. It may take a
+ * share of the job's time. */
+static const double seconds_per_borrowed_byte = 3e-10;
+static const double sampling_share = 0.1;
+static const double seconds_per_round_of_paths = 4e-5;
+static const double seconds_to_sample_passes = 5e-4;
+static const double seconds_to_choose_hubs = 5e-4;
+static const double forced_sampling_seconds = 2e-3;
+
+/* Samples are rough, so a rival must win by this factor. */
+static const double gain_worth_a_change = 1.5;
+
 /* Expansion: one candidate against one position. Below the limit, planning would take longer than expanding.
  */
 static const time_estimate time_per_expansion_test = {6e-9, 1e-11};
@@ -51,6 +63,37 @@ static const time_estimate time_per_formula_probe[] = {
     {0, 0}, {0, 0}, {0, 0}, CORE_SECONDS(1e-9), CORE_SECONDS(5e-9), CORE_SECONDS(5e-8)};
 static const double orbits_over_census[] = {0, 0, 0, 0, 10, 4};
 
+/* The same, for each thing of a kind that a sample of their passes meets. */
+typedef struct {
+    double edge, probe, triangle, summed_triangle, listed_triangle, clique_word, five_clique_word;
+    double cycle_wedge, credited_wedge, far_edge, credited_far_edge;
+    double pair_wedge, diamond, totalled_diamond, link_wedge;
+    double third_step, fourth_step, walk_slot;
+    double summed_arc, solved_count;
+} pass_rates;
+
+static const time_estimate time_per_nanosecond = CORE_SECONDS(1e-9);
+static const pass_rates pass_nanoseconds = {.edge = 30,
+                                            .probe = 2,
+                                            .triangle = 10,
+                                            .summed_triangle = 50,
+                                            .listed_triangle = 100,
+                                            .clique_word = 20,
+                                            .five_clique_word = 2,
+                                            .cycle_wedge = 2,
+                                            .credited_wedge = 8,
+                                            .far_edge = 3,
+                                            .credited_far_edge = 8,
+                                            .pair_wedge = 6,
+                                            .diamond = 3,
+                                            .totalled_diamond = 2,
+                                            .link_wedge = 8,
+                                            .third_step = 2,
+                                            .fourth_step = 2,
+                                            .walk_slot = 2,
+                                            .summed_arc = 5,
+                                            .solved_count = 40};
+
 /* Closed forms by type: for each neighbour of a set's last member, for each count that is added, and by
  * pattern size for each probe of an out-neighbour. */
 static const time_estimate time_per_typed_neighbour = CORE_SECONDS(1.5e-8);
@@ -59,13 +102,29 @@ static const time_estimate time_per_typed_probe[] = {
     {0, 0}, {0, 0}, {0, 0}, CORE_SECONDS(5e-9), CORE_SECONDS(4e-8), CORE_SECONDS(2e-6)};
 
 /* Plans, whose cost is in candidates tested. */
-static const time_estimate time_per_candidate = CORE_SECONDS(1.5e-8);
+static const time_estimate time_per_candidate = {1.5e-8, 1.5e-11};
 static const double level_cost = 4;
 static const double lookup_cost = 1.5;
 static const double slot_cost = 0.7;
 static const double table_cost_per_wedge = 4;
 static const double planning_step_cost = 300;
 static const double cost_worth_a_thread = 1e5;
+
+/* The same, for what a sample of a plan meets. */
+static const double listed_test_cost = 4.2;
+static const double hub_test_cost = 0.13;
+static const double list_cost = 1.6;
+static const double candidate_cost = 0.27;
+static const double near_lookup_cost = 0.66;
+static const double far_lookup_cost = 0.9;
+static const double placing_cost = 0.7;
+
+/* Long plans run in slices of the roots, by which their time left is corrected. */
+static const double seconds_per_slice = 10;
+
+/* Conditioning: one candidate, and starting on a pattern. */
+static const time_estimate time_per_conditioning_step = CORE_SECONDS(1.5e-8);
+static const time_estimate time_to_start_conditioning = {5e-5, 1e-3};
 
 /* What is left of a list when the shorter of two is taken, and when a stored set has met one more list. */
 static const double shorter_list_fraction = 0.6;

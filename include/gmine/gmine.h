@@ -108,6 +108,11 @@ GMINE_API void gmine_context_on_message(gmine_context *context, gmine_message_ca
 GMINE_API void gmine_context_on_progress(gmine_context *context, gmine_progress_callback callback,
                                          void *user);
 
+/** About how many seconds the job in progress has left, or a negative number if it has no estimate. Call it
+ * from the progress callback. NULL is allowed.
+ */
+GMINE_API double gmine_context_seconds_left(const gmine_context *context);
+
 /** Makes the load or job in progress, or else the next one, return GMINE_CANCELLED. One request cancels one
  * call. Safe from any thread and from a signal handler; NULL is allowed.
  */

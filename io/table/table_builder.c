@@ -274,6 +274,7 @@ void table_report_run(table_builder *builder, const run_report *run)
     report_seconds(builder, RUN_PREFIX "seconds.mine", run->mine_seconds);
     report_seconds(builder, RUN_PREFIX "seconds.total",
                    run->load_seconds + run->build_seconds + run->mine_seconds);
+    report_seconds(builder, RUN_PREFIX "seconds.expected", run->expected_seconds);
 }
 
 void table_drop_rows(table_builder *builder)

@@ -6,7 +6,7 @@
 
 static const table_column columns[] = {{"size", COLUMN_NUMBER}, {"id", COLUMN_TEXT}, {"count", COLUMN_COUNT}};
 static const gmine_graph graph = {.facts = {.vertex_count = 34, .edge_count = 78}};
-static const run_report run = {"cuda:0", "gpu", "formula", 4096, 512, 0, 0, 0, 7, 9};
+static const run_report run = {"cuda:0", "gpu", "formula", 4096, 512, 0, 0, 0, 0, 7, 9};
 
 static void add_row(table_builder *builder, uint64_t size, const char *id, count128 count)
 {
@@ -37,16 +37,17 @@ static void each_format_has_its_layout(void **state)
                    "size  id                   count\n"
                    "   3  a,b                     45\n"
                    "   4  東京  18446744073709551616\n");
-    assert_written(table, GMINE_FORMAT_JSON,
-                   "{\"graph\": {\"vertices\": 34, \"edges\": 78},\n"
-                   " \"counted\": \"induced subgraphs\",\n"
-                   " \"rows\": [\n"
-                   "  {\"size\": 3, \"id\": \"a,b\", \"count\": \"45\"},\n"
-                   "  {\"size\": 4, \"id\": \"東京\", \"count\": \"18446744073709551616\"}],\n"
-                   " \"run\": {\"device\": \"cuda:0\", \"memory_mode\": \"gpu\", \"strategy\": \"formula\", "
-                   "\"peak_device_bytes\": 4096, \"peak_host_bytes\": 512, \"bus_bytes\": {\"build\": 7, "
-                   "\"mine\": 9}, \"seconds\": {\"load\": 0.000000, "
-                   "\"build\": 0.000000, \"mine\": 0.000000, \"total\": 0.000000}}}\n");
+    assert_written(
+        table, GMINE_FORMAT_JSON,
+        "{\"graph\": {\"vertices\": 34, \"edges\": 78},\n"
+        " \"counted\": \"induced subgraphs\",\n"
+        " \"rows\": [\n"
+        "  {\"size\": 3, \"id\": \"a,b\", \"count\": \"45\"},\n"
+        "  {\"size\": 4, \"id\": \"東京\", \"count\": \"18446744073709551616\"}],\n"
+        " \"run\": {\"device\": \"cuda:0\", \"memory_mode\": \"gpu\", \"strategy\": \"formula\", "
+        "\"peak_device_bytes\": 4096, \"peak_host_bytes\": 512, \"bus_bytes\": {\"build\": 7, "
+        "\"mine\": 9}, \"seconds\": {\"load\": 0.000000, "
+        "\"build\": 0.000000, \"mine\": 0.000000, \"total\": 0.000000, \"expected\": 0.000000}}}\n");
     gmine_table_free(table);
 }
 

@@ -60,6 +60,19 @@ test_graph skewed_graph(uint32_t size, double hub_degree, uint64_t seed)
     return graph;
 }
 
+test_graph graph_with_hubs(uint32_t size, uint32_t hubs, uint64_t seed)
+{
+    test_graph graph = random_graph(size, 1.5 / size, seed);
+    for (uint32_t hub = 0; hub < hubs; hub++) {
+        for (uint32_t v = 0; v < size; v++) {
+            if (random_chance(&seed, v < hubs ? 0.5 : 0.85)) {
+                add_arc(&graph, hub, v);
+            }
+        }
+    }
+    return graph;
+}
+
 void add_random_labels(test_graph *graph, uint32_t label_count, uint64_t seed)
 {
     graph->label_count = label_count;

@@ -39,6 +39,9 @@ test_graph random_graph(uint32_t size, double density, uint64_t seed);
 /* Vertex v has about hub_degree / sqrt(v + 1) neighbours. */
 test_graph skewed_graph(uint32_t size, double hub_degree, uint64_t seed);
 
+/* A sparse graph, most of whose vertices are also joined to each of a few hubs. */
+test_graph graph_with_hubs(uint32_t size, uint32_t hubs, uint64_t seed);
+
 void add_random_labels(test_graph *graph, uint32_t label_count, uint64_t seed);
 
 /* Each arc gets one or more of up to 8. */

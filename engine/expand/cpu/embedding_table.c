@@ -111,8 +111,8 @@ static void write_starts(const table_pass *pass, uint64_t first, uint64_t end)
 {
     cpu_table *table = pass->table;
     for (uint64_t i = first; i < end; i++) {
-        table->valid[i] = write_start(host_csr(table->graph), pass->step,
-                                      pass->range.first + i * pass->range.stride, &table->view.rows[0][i]);
+        table->valid[i] = write_start(host_csr(table->graph), pass->step, candidate_in(&pass->range, i),
+                                      &table->view.rows[0][i]);
     }
 }
 
@@ -125,7 +125,7 @@ static void write_rows(const table_pass *pass, uint64_t first, uint64_t end)
     embedding e = {.at = at};
     uint64_t parent = 0;
     for (uint64_t i = first; i < end; i++) {
-        uint64_t candidate = pass->range.first + i * pass->range.stride;
+        uint64_t candidate = candidate_in(&pass->range, i);
         if (i == first || candidate >= parents->starts[parent + 1]) {
             parent = segment_of(parents->starts, parents->row_count, candidate);
             embedding_prepare(&e, graph, &table->view, pass->level - 1, parent, pass->step);

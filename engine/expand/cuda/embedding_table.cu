@@ -88,7 +88,7 @@ void write_rows(cuda_table &table, unsigned level, const expansion_step &step, c
         table.graph.device.stream, range.count,
         [graph = table.graph.view, view = table.view, level, step, range, rows, valid = table.valid.data(),
          starts = parents.starts.data(), parent_count = parents.row_count] __device__(uint64_t i) {
-            uint64_t candidate = range.first + i * range.stride;
+            uint64_t candidate = candidate_in(&range, i);
             if (!level) {
                 valid[i] = write_start(&graph, &step, candidate, rows + i);
                 return;

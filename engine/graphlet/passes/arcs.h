@@ -44,14 +44,14 @@ HOST_DEVICE void add_to_column(uint64_t *column, uint64_t index, uint64_t amount
     }
 }
 
-/* The factors place at most three vertices between them, so the result is below 2^96. The arc's reverse is
- * looked up only if it is read. */
-HOST_DEVICE count128 product_at(const graphlet_columns *columns, const product *hom, uint32_t tail,
+/* A graphlet's factors place at most three vertices, and a larger pattern has a closed form only if its sum
+ * fits. The arc's reverse is looked up only if it is read. */
+HOST_DEVICE count128 product_at(const graphlet_columns *columns, const column_product *hom, uint32_t tail,
                                 uint64_t arc)
 {
     count128 value = 1;
     for (unsigned i = 0; i < hom->count; i++) {
-        factor part = hom->factors[i];
+        column_factor part = hom->factors[i];
         if (part.place == AT_TAIL || part.place == AT_HEAD) {
             value *= vertex_column(
                 columns, part.column)[part.place == AT_TAIL ? tail : columns->graph.neighbours[arc]];

@@ -1,17 +1,18 @@
-/* The pass of six_cycles.h. The table counts w2, and its one weight is w3. */
+/* The pass of closed walks. The table counts w2, and its one weight is w3. */
 #pragma once
 
-#include "engine/graphlet/six_cycles.h"
+#include "engine/graphlet/closed_walks.h"
 #include "engine/runtime/passes/key_table.h"
 
 enum { SHARED_SUM_BYTES = 16 };
 
-static const char closed_walk_stage[] = "counting 6-cycles";
+static const char closed_walk_stage[] = "counting closed walks";
 
 struct pass_task {
     const csr_view *graph;
     key_table table;
     uint32_t root;
+    count128 far_edges;
 };
 
 HOST_DEVICE item_list neighbours_below(const csr_view *graph, uint32_t vertex, uint32_t root, uint64_t tag)
@@ -65,13 +66,33 @@ GROUP_FUNCTION void count_third_step(pass_task *task, list_item end)
     scratch_add_wide(table_weight(&task->table, 0, table_insert(&task->table, end.value)), (uint32_t)end.tag);
 }
 
-GROUP_FUNCTION void count_closed_walks_at(const csr_view *graph, pass_group *group, uint32_t root,
+/* The higher neighbours of the vertex in a slot, tagged with its walks. */
+GROUP_FUNCTION item_list open_fourth_steps(const pass_task *task, uint64_t slot)
+{
+    uint64_t walks = *table_weight(&task->table, 0, (uint32_t)slot);
+    if (!walks) {
+        return list_of(NULL, 0, 0);
+    }
+    uint32_t vertex = table_key(&task->table, (uint32_t)slot);
+    return list_of(task->graph->out_neighbours + task->graph->out_offsets[vertex],
+                   out_degree_of(task->graph, vertex), walks);
+}
+
+GROUP_FUNCTION void join_walks(pass_task *task, list_item end)
+{
+    if (end.value < task->root) {
+        task->far_edges +=
+            (count128)end.tag * *table_weight(&task->table, 0, table_find(&task->table, end.value));
+    }
+}
+
+GROUP_FUNCTION void count_closed_walks_at(const closed_walk_plan *plan, pass_group *group, uint32_t root,
                                           table_size size)
 {
-    pass_task task = {graph, table_open(group, SHARED_SUM_BYTES, size, 1), root};
+    const csr_view *graph = &plan->graph;
+    pass_task task = {graph, table_open(group, SHARED_SUM_BYTES, size, 1), root, 0};
     uint64_t *in_three = group->memory;
     count128 in_two = in_degree_of(graph, root);
-    count128 walks = 0;
     group_clear(in_three, SHARED_SUM_BYTES);
     group_walk(group, &task, (uint64_t)in_two, open_second_steps, count_second_step);
     group_sync();
@@ -81,15 +102,26 @@ GROUP_FUNCTION void count_closed_walks_at(const csr_view *graph, pass_group *gro
     group_sync();
     group_walk(group, &task, task.table.slots, open_third_steps, count_third_step);
     group_sync();
+    count128 in_four = 0; /* This thread's part, as are the next two. */
+    count128 in_five = 0;
+    count128 in_six = 0;
     for (uint32_t slot = group_thread(); slot < task.table.slots; slot += group_size()) {
         uint64_t two = task.table.counts[slot];
         uint64_t three = *table_weight(&task.table, 0, slot);
-        walks += three ? 6 * ((count128)three * three) : 0;
-        walks += two ? 6 * in_two * (count128)(two * two) : 0;
+        if (two | three) {
+            in_four += (count128)(two * two);
+            in_five += (count128)two * three;
+            in_six += (count128)three * three;
+        }
     }
-    if (!group_thread()) {
-        walks += 3 * ((count128)*in_three * *in_three) + 2 * in_two * in_two * in_two;
+    /* The closed walks of a graph are at most its arcs to the power of half their length. */
+    count128 once = !group_thread();
+    if (plan->length == SHORTEST_CLOSED_WALK) {
+        group->totals[0] += 6 * (in_six + in_two * in_four) +
+                            once * (3 * (count128)*in_three * *in_three + 2 * in_two * in_two * in_two);
+        return;
     }
-    /* The closed walks of a graph are at most the cube of its arcs. */
-    group->totals[0] += walks;
+    group_walk(group, &task, task.table.slots, open_fourth_steps, join_walks);
+    group->totals[0] +=
+        7 * (2 * task.far_edges + in_two * in_five + *in_three * (in_four + once * in_two * in_two));
 }

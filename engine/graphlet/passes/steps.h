@@ -71,7 +71,7 @@ HOST_DEVICE void find_edge_homs(const graphlet_columns *columns, uint64_t row)
     uint64_t number = upward_arc(&columns->graph, columns->rows.first + row, &tail);
     full_arc arc = arc_from(columns, tail, number);
     for (unsigned i = 0; i < columns->sum_count; i++) {
-        const product *hom = &columns->sums[i].first;
+        const column_product *hom = &columns->sums[i].first;
         count128 sum =
             product_at(columns, hom, arc.tail, arc.number) + product_at(columns, hom, arc.head, arc.reverse);
         count_total total = {{(uint64_t)sum, (uint64_t)(sum >> 64), 0}};

@@ -92,13 +92,13 @@ GROUP_FUNCTION unsigned end_to_third(unsigned edge)
 }
 
 /* One factor at a time for all arcs, so that the loads overlap. Upward arcs lie closer together. */
-GROUP_FUNCTION void multiply_on_arcs(const graphlet_columns *columns, const product *hom,
+GROUP_FUNCTION void multiply_on_arcs(const graphlet_columns *columns, const column_product *hom,
                                      const triangle_arcs *arcs, uint64_t values[TRIANGLE_ARCS])
 {
     for (unsigned i = 0; i < TRIANGLE_ARCS; i++) {
         values[i] = 1;
     }
-    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+    for (const column_factor *part = hom->factors; part < hom->factors + hom->count; part++) {
         bool at_vertex = part->place == AT_TAIL || part->place == AT_HEAD;
         bool backwards = part->place == AT_HEAD || part->place == AT_REVERSE;
         const uint64_t *column =

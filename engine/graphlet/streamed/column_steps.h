@@ -61,7 +61,7 @@ HOST_DEVICE cell_column column_in(const column_step_plan *plan, const vertex_ran
     return column;
 }
 
-HOST_DEVICE uint64_t factor_on(const column_step_plan *plan, const streamed_edge *edge, factor part,
+HOST_DEVICE uint64_t factor_on(const column_step_plan *plan, const streamed_edge *edge, column_factor part,
                                bool upwards)
 {
     const vertex_range *range = edge->range;
@@ -82,8 +82,8 @@ HOST_DEVICE uint64_t factor_on(const column_step_plan *plan, const streamed_edge
     }
 }
 
-HOST_DEVICE count128 product_on(const column_step_plan *plan, const streamed_edge *edge, const product *hom,
-                                bool upwards)
+HOST_DEVICE count128 product_on(const column_step_plan *plan, const streamed_edge *edge,
+                                const column_product *hom, bool upwards)
 {
     count128 value = 1;
     for (unsigned i = 0; i < hom->count; i++) {

@@ -53,20 +53,20 @@ void use_column(const host_columns *host, range_contents *contents, unsigned pla
     contents->columns[place].use = use;
 }
 
-void read_at_vertices(const host_columns *host, range_contents *contents, const product *hom)
+void read_at_vertices(const host_columns *host, range_contents *contents, const column_product *hom)
 {
-    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+    for (const column_factor *part = hom->factors; part < hom->factors + hom->count; part++) {
         if (part->place <= AT_HEAD) {
             use_column(host, contents, VERTEX_COLUMNS + part->column, COLUMN_READ);
         }
     }
 }
 
-void read_on_edges(const host_columns *host, range_contents *contents, const product *hom,
+void read_on_edges(const host_columns *host, range_contents *contents, const column_product *hom,
                    bool copies_higher_ends)
 {
     read_at_vertices(host, contents, hom);
-    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+    for (const column_factor *part = hom->factors; part < hom->factors + hom->count; part++) {
         if (part->place > AT_HEAD || copies_higher_ends) {
             use_column(host, contents,
                        part->column + (unsigned)(part->place > AT_HEAD ? EDGE_COLUMNS : HIGHER_END_COLUMNS),

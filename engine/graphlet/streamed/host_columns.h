@@ -28,9 +28,9 @@ void use_column(const host_columns *host, range_contents *contents, unsigned pla
 
 /* Has a range bring what a product reads on its edges. Their higher ends are in another range, or else
  * copied. */
-void read_on_edges(const host_columns *host, range_contents *contents, const product *hom,
+void read_on_edges(const host_columns *host, range_contents *contents, const column_product *hom,
                    bool copies_higher_ends);
-void read_at_vertices(const host_columns *host, range_contents *contents, const product *hom);
+void read_at_vertices(const host_columns *host, range_contents *contents, const column_product *hom);
 
 /* A visitor that runs the step on the edges of the resident range that end in the streamed one. */
 gmine_status take_passing_higher(void *state, const vertex_range *higher, work_unit work);

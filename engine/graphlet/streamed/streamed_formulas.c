@@ -116,9 +116,9 @@ static gmine_status fill_sums(host_columns *host, unsigned further_vertices, wor
 }
 
 /* Adds the copies that a product lacks to a sweep that makes them. */
-static void want_higher_ends(host_columns *host, const product *hom)
+static void want_higher_ends(host_columns *host, const column_product *hom)
 {
-    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+    for (const column_factor *part = hom->factors; part < hom->factors + hom->count; part++) {
         unsigned place = HIGHER_END_COLUMNS + part->column;
         bool is_known = part->place > AT_HEAD || host->columns[place].host;
         for (unsigned i = 0; i < host->step.sum_count; i++) {
@@ -219,7 +219,7 @@ static gmine_status count_in_graph(streamed_run *run, work_unit work)
 /* Vertices and edges */
 
 /* The place of the sum of this product over each vertex's arcs. It joins the sweep unless it is known. */
-static unsigned place_of_arc_sum(streamed_run *run, product summed)
+static unsigned place_of_arc_sum(streamed_run *run, column_product summed)
 {
     const formula_plan *plan = run->plan;
     column_step_plan *step = &run->host.step;
@@ -239,12 +239,12 @@ static unsigned place_of_arc_sum(streamed_run *run, product summed)
 }
 
 /* Factors at the vertex itself need no sum. */
-static column_sum split_vertex_hom(streamed_run *run, const product *hom)
+static column_sum split_vertex_hom(streamed_run *run, const column_product *hom)
 {
     column_sum split = {0};
-    product summed = {0};
-    for (const factor *part = hom->factors; part < hom->factors + hom->count; part++) {
-        product *side = part->place == AT_TAIL ? &split.first : &summed;
+    column_product summed = {0};
+    for (const column_factor *part = hom->factors; part < hom->factors + hom->count; part++) {
+        column_product *side = part->place == AT_TAIL ? &split.first : &summed;
         side->factors[side->count++] = *part;
     }
     split.column = (uint8_t)place_of_arc_sum(run, summed);
@@ -279,7 +279,7 @@ static gmine_status count_by_row(streamed_run *run, work_unit work)
     column_sum homs[MOST_STREAMED_SUMS];
     begin_sweep(host, by_edge ? COPY_HIGHER_ENDS : SUM_AT_ENDS);
     for (unsigned i = 0; i < plan->homs_used; i++) {
-        const product *hom = &plan->homs[i].factors;
+        const column_product *hom = &plan->homs[i].factors;
         homs[i] = by_edge ? (column_sum){.first = *hom} : split_vertex_hom(run, hom);
         if (by_edge) {
             want_higher_ends(host, hom);

@@ -4,11 +4,12 @@
  * lies. Closed forms, plans and the search can each do that without listing. */
 #include <math.h>
 
+#include "engine/equations/equations.h"
 #include "engine/graphlet/formulas.h"
 #include "engine/jobs/cliques/cliques.h"
 #include "engine/jobs/match/pinned_formulas.h"
 #include "engine/jobs/match/pinned_search.h"
-#include "engine/match/plan_counts.h"
+#include "engine/pattern/symmetry.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/timer.h"
@@ -111,52 +112,41 @@ static gmine_status count_as_clique(row_job *r)
                                    &r->rows->counts);
 }
 
-/* Plans and the search */
+/* Equations and the search */
 
 typedef struct {
-    running_match *match;
-    pattern_id pattern;
-    match_kind kind;
+    equation_system system;
     count128 bound;
-} pinned_plan;
+} pinned_equations;
 
-static gmine_status run_pinned_plans(void *state, work_unit work, result_sink sink)
+static gmine_status credit_rows(void *state, work_unit work, result_sink sink)
 {
-    pinned_plan *plan = state;
-    const gmine_graph *graph = plan->match->job.graph;
-    plan_summary summary = {0};
-    sink.counts = &plan->bound;
-    RETURN_IF_FAILED(
-        credit_by_plans(graph, &plan->pattern, plan->kind, match_budget(graph), work, sink, &summary));
-    plan_text(&summary.first_plan, plan->match->result->plan);
-    plan->match->result->plan_count += summary.plan_count;
-    return GMINE_OK;
+    pinned_equations *pinned = state;
+    sink.counts = &pinned->bound;
+    return equations_credit(&pinned->system, work, sink);
 }
 
-/* Leaves the counts empty if they pass 128 bits. The search has its turn first. */
-static gmine_status count_by_plan(row_job *r, const query_pins *pins, row_counts *counts)
+static gmine_status try_search(row_job *r, const query_pins *pins, time_estimate other, row_counts *counts)
 {
-    running_match *match = &r->match;
-    running_job *job = &match->job;
-    const graph_facts *facts = &job->graph->facts;
-    pinned_plan plan = {match, pinned_pattern(match->request->query, pins),
-                        kind_of_query(match->request->query), 0};
-    plan.kind.pinned = (uint8_t)pins->count;
-    time_estimate time = plan_time(facts, &plan.pattern, plan.kind);
     double seconds = 0;
-    RETURN_IF_FAILED(plan.kind.labelled ? GMINE_OK : job_reconsider(job, time));
-    RETURN_IF_FAILED(time_for_search(match, job_seconds(job, time), true, &seconds));
-    RETURN_IF_FAILED(seconds > 0 ? search_by_row(match, pins, r->rows->kind, seconds_now() + seconds, counts)
-                                 : GMINE_OK);
-    if (counts->limbs) {
-        return GMINE_OK;
-    }
-    RETURN_IF_FAILED(job_reconsider(job, time));
-    job_announce(job, job_seconds(job, time), "");
-    RETURN_IF_FAILED(row_counts_create(job->work.context, row_numbers_of(facts, r->rows->kind), 1,
-                                       fmin(pinned_bits(r) + 1, 128), counts));
-    RETURN_IF_FAILED(row_counts_collect(job->graph, job->work, run_pinned_plans, &plan, counts));
-    if (count_overflowed(plan.bound)) {
+    RETURN_IF_FAILED(time_for_search(&r->match, job_seconds(&r->match.job, other), true, &seconds));
+    return seconds > 0 ? search_by_row(&r->match, pins, r->rows->kind, seconds_now() + seconds, counts)
+                       : GMINE_OK;
+}
+
+/* Leaves the counts empty if they pass 128 bits. */
+static gmine_status solve_by_row(row_job *r, const query_pins *pins, pinned_equations *pinned,
+                                 row_counts *counts)
+{
+    running_job *job = &r->match.job;
+    RETURN_IF_FAILED(job_reconsider(job, pinned->system.time));
+    job_announce(job, job_seconds(job, pinned->system.time), "");
+    RETURN_IF_FAILED(row_counts_create(job->work.context, row_numbers_of(&job->graph->facts, r->rows->kind),
+                                       1, fmin(pinned_bits(r) + 1, 128), counts));
+    RETURN_IF_FAILED(row_counts_collect(job->graph, job->work, credit_rows, pinned, counts));
+    equations_text(&pinned->system, r->match.result->plan);
+    r->match.result->plan_count += pinned->system.rows.row_count;
+    if (count_overflowed(pinned->bound)) {
         row_counts_free(counts);
         return GMINE_OK;
     }
@@ -166,6 +156,31 @@ static gmine_status count_by_plan(row_job *r, const query_pins *pins, row_counts
     }
     RETURN_IF_FAILED(allreduce_row_counts(job->work, counts));
     return row_counts_scale(job->work, counts, 0, 1, symmetries);
+}
+
+/* The search has its turn first, as for a total. */
+static gmine_status count_by_equations(row_job *r, const query_pins *pins, row_counts *counts)
+{
+    running_job *job = &r->match.job;
+    pinned_equations pinned = {{.graph = job->graph, .kind = kind_of_query(r->match.request->query)}, 0};
+    equation_system *system = &pinned.system;
+    system->kind.pinned = (uint8_t)pins->count;
+    pattern_id pattern = pinned_pattern(r->match.request->query, pins);
+    pattern = pattern_canonical_pinned(&pattern, pins->count);
+    time_estimate rough = plan_time(&job->graph->facts, &pattern, system->kind);
+    gmine_status status = GMINE_OK;
+    TRY(system->kind.labelled ? try_search(r, pins, rough, counts) : GMINE_OK);
+    if (counts->limbs) {
+        goto done;
+    }
+    TRY(job_reconsider(job, rough));
+    TRY(tally_add(job->work.context, &system->patterns, &pattern, 0));
+    TRY(equations_prepare(system, job->work));
+    TRY(system->kind.labelled ? GMINE_OK : try_search(r, pins, system->time, counts));
+    TRY(counts->limbs ? GMINE_OK : solve_by_row(r, pins, &pinned, counts));
+done:
+    equations_free(system);
+    return status;
 }
 
 /* An edge within an orbit of vertices is seen from both its ends, so all others count double until the end.
@@ -178,7 +193,7 @@ static gmine_status add_orbit(row_job *r, query_pins *pins)
     gmine_status status = GMINE_OK;
     mark_pins(r, pins->roles, pins->count);
     query_stabiliser_chain(&r->marked, &pins->chain);
-    TRY(suits_plans(r->match.request->query) ? count_by_plan(r, pins, &found) : GMINE_OK);
+    TRY(suits_plans(r->match.request->query) ? count_by_equations(r, pins, &found) : GMINE_OK);
     TRY(found.limbs ? GMINE_OK : search_by_row(&r->match, pins, rows->kind, 0, &found));
     TRY(row_counts_add(r->match.job.work.context, &rows->counts,
                        pins->count == 1 ? rows->columns[pins->roles[0]] : 0, &found, 1U + doubles));

@@ -1,10 +1,10 @@
 /* Chooses the method that counts a query's matches. Each leaves the number of subgraphs in the result. */
+#include "engine/equations/census_equations.h"
+#include "engine/graph/list_sample.h"
 #include "engine/graphlet/formulas.h"
 #include "engine/jobs/cliques/cliques.h"
 #include "engine/jobs/match/running_match.h"
 #include "engine/jobs/remainders.h"
-#include "engine/match/plan_census.h"
-#include "engine/match/plan_counts.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "prims/timer.h"
@@ -75,57 +75,68 @@ static gmine_status try_search(running_match *match, time_estimate other, bool i
     return seconds > 0 ? count_by_search(match, seconds_now() + seconds, has_count) : GMINE_OK;
 }
 
-static gmine_status run_plans_for(running_match *match, const pattern_id *pattern, bool by_census,
-                                  count128 *count)
+/* An induced plan visits every copy. Where that costs more, the count is taken from the whole census. */
+static gmine_status prepare_faster(running_match *match, const pattern_id *pattern, equation_system *alone,
+                                   equation_system *census, bool *by_census)
 {
-    work_unit work = match->job.work;
     const gmine_graph *graph = match->job.graph;
-    match_result *result = match->result;
-    pattern_tally counts = {0};
-    gmine_status status = GMINE_OK;
-    if (by_census) {
-        TRY(plan_census(graph, pattern->size, match_budget(graph), work, &counts));
-        TRY(census_to_induced(graph->context, false, &counts));
-        (void)snprintf(result->plan, sizeof result->plan, "from the census of %u vertices", pattern->size);
-        result->plan_count = counts.row_count;
-    } else {
-        plan_summary summary;
-        TRY(tally_add(graph->context, &counts, pattern, 0));
-        TRY(count_by_plans(graph, kind_of_query(match->request->query), match_budget(graph), work, &counts,
-                           &summary));
-        plan_text(&summary.first_plan, result->plan);
-        result->plan_count = summary.plan_count;
+    match_kind kind = alone->kind;
+    RETURN_IF_FAILED(equations_prepare(alone, match->job.work));
+    *by_census = kind.induced && !kind.directed && !kind.labelled &&
+                 pattern->size <= MAX_EQUATION_CENSUS_SIZE &&
+                 sampling_share * alone->time.on_one_core > census_planning_seconds[pattern->size];
+    RETURN_IF_FAILED(broadcast(match->job.work, by_census, sizeof *by_census));
+    if (*by_census) {
+        RETURN_IF_FAILED(census_equations(graph, pattern->size, census));
+        RETURN_IF_FAILED(equations_prepare(census, match->job.work));
+        *by_census = census->time.on_one_core < alone->time.on_one_core;
     }
-    *count = tally_find(&counts, pattern)->count;
-done:
-    tally_free(&counts);
-    return status;
+    return broadcast(match->job.work, by_census, sizeof *by_census);
 }
 
-/* An induced plan visits every copy. Where that costs more, the count is taken from the whole census. But
- * first the search has its turn. */
-static gmine_status count_by_plan(running_match *match, const pattern_id *pattern, bool *has_count)
+static gmine_status solve_for(running_match *match, const pattern_id *pattern, equation_system *system,
+                              bool is_census, bool *has_count)
+{
+    match_result *result = match->result;
+    RETURN_IF_FAILED(job_reconsider(&match->job, system->time));
+    job_announce(&match->job, job_seconds(&match->job, system->time), way_out);
+    RETURN_IF_FAILED(equations_count(system, match->job.work));
+    if (is_census) {
+        RETURN_IF_FAILED(census_to_induced(match->job.work.context, false, &system->patterns));
+        (void)snprintf(result->plan, sizeof result->plan, "from the census of %u vertices", pattern->size);
+    } else {
+        equations_text(system, result->plan);
+    }
+    result->plan_count = (is_census ? system->patterns : system->rows).row_count;
+    count128 count = tally_find(&system->patterns, pattern)->count;
+    result->count = big_of(count);
+    *has_count = !count_overflowed(count);
+    return GMINE_OK;
+}
+
+/* First the search has its turn. With labels it is the likely winner, so nothing is sampled before it. */
+static gmine_status count_by_equations(running_match *match, const pattern_id *pattern, bool *has_count)
 {
     const gmine_graph *graph = match->job.graph;
-    match_kind kind = kind_of_query(match->request->query);
-    time_estimate alone = plan_time(&graph->facts, pattern, kind);
-    bool has_census =
-        kind.induced && !kind.directed && !kind.labelled && pattern->size <= MAX_PLAN_CENSUS_SIZE;
-    time_estimate census = has_census ? plan_census_time(graph, pattern->size) : alone;
-    bool by_census = census.on_one_core < alone.on_one_core;
-    time_estimate least = by_census ? census : alone;
-    RETURN_IF_FAILED(broadcast(match->job.work, &by_census, sizeof by_census));
-    RETURN_IF_FAILED(kind.labelled ? GMINE_OK : job_reconsider(&match->job, least));
-    RETURN_IF_FAILED(try_search(match, least, true, has_count));
-    if (!*has_count) {
-        count128 count = 0;
-        RETURN_IF_FAILED(job_reconsider(&match->job, least));
-        job_announce(&match->job, job_seconds(&match->job, least), way_out);
-        RETURN_IF_FAILED(run_plans_for(match, pattern, by_census, &count));
-        match->result->count = big_of(count);
-        *has_count = !count_overflowed(count);
+    equation_system alone = {.graph = graph, .kind = kind_of_query(match->request->query)};
+    equation_system census = {0};
+    time_estimate rough = plan_time(&graph->facts, pattern, alone.kind);
+    bool by_census = false;
+    gmine_status status = GMINE_OK;
+    TRY(alone.kind.labelled ? try_search(match, rough, true, has_count) : GMINE_OK);
+    if (*has_count) {
+        goto done;
     }
-    return GMINE_OK;
+    TRY(job_reconsider(&match->job, rough));
+    TRY(tally_add(graph->context, &alone.patterns, pattern, 0));
+    TRY(prepare_faster(match, pattern, &alone, &census, &by_census));
+    equation_system *faster = by_census ? &census : &alone;
+    TRY(alone.kind.labelled ? GMINE_OK : try_search(match, faster->time, true, has_count));
+    TRY(*has_count ? GMINE_OK : solve_for(match, pattern, faster, by_census, has_count));
+done:
+    equations_free(&alone);
+    equations_free(&census);
+    return status;
 }
 
 static gmine_status count_by_formula(running_match *match, const pattern_id *pattern, bool *has_count)
@@ -133,7 +144,8 @@ static gmine_status count_by_formula(running_match *match, const pattern_id *pat
     const gmine_graph *graph = match->job.graph;
     count128 count = 0;
     RETURN_IF_FAILED(job_reconsider(&match->job, formula_time(&graph->facts, pattern->size)));
-    RETURN_IF_FAILED(formula_count(graph, pattern, match->request->query->induced, match->job.work, &count));
+    RETURN_IF_FAILED(formula_count(graph, pattern, match->request->query->induced,
+                                   work_with_advice(match->job.work, way_out), &count));
     match->result->count = big_of(count);
     *has_count = !count_overflowed(count);
     return GMINE_OK;
@@ -166,6 +178,22 @@ static gmine_status count_by_types(running_match *match, bool *has_count, bool *
     return GMINE_OK;
 }
 
+/* The closed form of a K2,t walks every wedge, so if that is long, other methods get their chance. */
+static gmine_status weigh_biclique(running_match *match, const pattern_id *pattern, bool *by_formula)
+{
+    const gmine_graph *graph = match->job.graph;
+    if (!*by_formula || match->request->query->induced || biclique_centres(pattern) < 3 ||
+        graph->context->settings.strategy != STRATEGY_AUTO) {
+        return GMINE_OK;
+    }
+    double wedges = star_homomorphisms(&graph->facts, 3) / 2;
+    double seconds =
+        job_seconds(&match->job, time_for(wedges * pass_nanoseconds.cycle_wedge, time_per_nanosecond));
+    *by_formula = sampling_share * seconds <
+                  seconds_to_borrow_lists(graph) + seconds_to_sample_passes + seconds_to_choose_hubs;
+    return broadcast(match->job.work, by_formula, sizeof *by_formula);
+}
+
 gmine_status match_count_until(label_index *by_label, const match_request *request, work_unit work,
                                double deadline, match_result *result, bool *has_count)
 {
@@ -192,7 +220,8 @@ gmine_status match_count(label_index *by_label, const match_request *request, wo
     if (!has_count && suits_plans(query)) {
         pattern_id pattern = pattern_of_query(query);
         pattern = pattern_canonical(&pattern);
-        RETURN_IF_FAILED((by_formula ? count_by_formula : count_by_plan)(&match, &pattern, &has_count));
+        RETURN_IF_FAILED(weigh_biclique(&match, &pattern, &by_formula));
+        RETURN_IF_FAILED((by_formula ? count_by_formula : count_by_equations)(&match, &pattern, &has_count));
     }
     mining_strategy strategy = by_formula && has_count ? STRATEGY_FORMULA : STRATEGY_PLAN;
     RETURN_IF_FAILED(has_count ? GMINE_OK : count_by_search(&match, 0, &has_count));

@@ -1,7 +1,7 @@
 /* Lists a query's matches. Plans give rows fastest, but only the search can tell soon that there are none. */
 #include "engine/jobs/match/running_match.h"
-#include "engine/match/plan_counts.h"
-#include "engine/match/plan_reads.h"
+#include "engine/match/plan_costs.h"
+#include "engine/match/plan_paths.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/timer.h"
 

@@ -35,7 +35,7 @@ gmine_status count_rows_by_formulas(running_job *job, const pattern_id *patterns
     }
     TRY(row_counts_create(job->work.context, row_numbers_of(facts, kind), plan->equation_count, bits,
                           counts));
-    TRY(evaluate_formulas(job->graph, plan, job->work,
+    TRY(evaluate_formulas(job->graph, plan, work_with_advice(job->work, ""),
                           (result_sink){.take_counts = take_rows, .state = counts}));
 done:
     host_free(plan);

@@ -41,7 +41,7 @@ gmine_status match_check(gmine_context *context, const match_request *request)
         return SET_ERROR(
             context, GMINE_ERROR_ARGUMENT,
             "strategy formula only counts patterns of up to %d vertices without anchors or edge labels, "
-            "plain cliques, and the non-induced 6-cycle and K2,t, and fewer of those with --per; use plan",
+            "plain cliques, and the non-induced K2,t, and fewer of those with --per; use plan",
             MAX_FORMULA_SIZE);
     }
     if (request->limit && !request->lists) {
@@ -92,7 +92,8 @@ gmine_status time_for_search(const running_match *match, double seconds, bool is
     } else {
         seconds = fmin(search_share_without_labels * seconds, longest_race_without_labels);
     }
-    *allowed = graph->context->settings.strategy == STRATEGY_AUTO && seconds > filtering ? seconds : 0;
+    bool is_free = graph->context->settings.strategy == STRATEGY_AUTO && !graph->context->forced_hubs;
+    *allowed = is_free && seconds > filtering ? seconds : 0;
     return broadcast(match->job.work, allowed, sizeof *allowed);
 }
 

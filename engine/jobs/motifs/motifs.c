@@ -187,6 +187,7 @@ gmine_status motifs_run(const gmine_graph *graph, const motif_request *request, 
     }
     run_report whole = job_report(&job, STRATEGY_AUTO);
     run->mine_seconds += whole.mine_seconds;
+    run->expected_seconds += whole.expected_seconds;
     run->peak_host_bytes = whole.peak_host_bytes;
 done:
     host_lists_free(&lists);

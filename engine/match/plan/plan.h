@@ -2,7 +2,7 @@
  *
  * The plan places a vertex cover of the pattern, one vertex at each level. The other vertices are free: no
  * two of them are joined, so each is only counted, and the counts are multiplied. That lets a free vertex
- * coincide with another vertex, which plan_counts.h corrects. A plan with no free vertex finds each copy
+ * coincide with another vertex, which equations.h corrects. A plan with no free vertex finds each copy
  * exactly once. */
 #pragma once
 

@@ -27,8 +27,9 @@ typedef struct {
     unsigned cover, distinct_independents;
     pattern_symmetry symmetry;
     double effort;
-    double best_cost;
-    plan_outline best;
+    ranked_outline *kept; /* The cheapest so far, in rising order. */
+    size_t kept_count, capacity;
+    double cost_to_beat;
 } search;
 
 static double pair_tables_cost(const graph_model *model)
@@ -156,17 +157,31 @@ static double promise_of(const search *s, const prefix *p)
     return p->cost + (p->placed == s->cover ? 0 : s->mean_list * p->alive[p->part.order_count - 1]);
 }
 
-static void keep_if_best(search *s, const prefix *p, double fixed_cost)
+static void keep_if_cheap(search *s, const prefix *p, double fixed_cost)
 {
-    if (p->cost + fixed_cost < s->best_cost) {
-        s->best_cost = p->cost + fixed_cost;
-        s->best = (plan_outline){
-            .step_count = (uint8_t)p->part.order_count, .rising = p->part.rising, .tables = s->tables};
-        for (unsigned level = 0; level < p->part.order_count; level++) {
-            s->best.order[level] = p->part.order[level];
-            s->best.anchors[level] = p->anchors[level];
-        }
+    ranked_outline found = {
+        {.step_count = (uint8_t)p->part.order_count, .rising = p->part.rising, .tables = s->tables},
+        p->cost + fixed_cost};
+    /* Covers that an automorphism exchanges give the same plan, at the same cost. */
+    bool is_new = found.cost < s->cost_to_beat;
+    for (const ranked_outline *other = s->kept; other < s->kept + s->kept_count; other++) {
+        is_new &= other->outline.rising != found.outline.rising ||
+                  fabs(other->cost - found.cost) > 1e-9 * found.cost;
     }
+    if (!is_new) {
+        return;
+    }
+    for (unsigned level = 0; level < p->part.order_count; level++) {
+        found.outline.order[level] = p->part.order[level];
+        found.outline.anchors[level] = p->anchors[level];
+    }
+    s->kept_count += s->kept_count < s->capacity;
+    size_t place = s->kept_count - 1;
+    for (; place && s->kept[place - 1].cost > found.cost; place--) {
+        s->kept[place] = s->kept[place - 1];
+    }
+    s->kept[place] = found;
+    s->cost_to_beat = s->kept_count == s->capacity ? s->kept[s->capacity - 1].cost : INFINITY;
 }
 
 static void try_orders(search *s, unsigned root, bool rising, double fixed_cost)
@@ -177,7 +192,7 @@ static void try_orders(search *s, unsigned root, bool rising, double fixed_cost)
         (prefix){.part = {.edges = s->edges, .rising = rising, .labelled = s->kind.labelled}, .survival = 1};
     reached[1U << root] = place(s, &best[1U << root], root);
     for (unsigned placed = 1U << root; placed < s->cover; placed++) {
-        if (!reached[placed] || best[placed].cost + fixed_cost >= s->best_cost) {
+        if (!reached[placed] || best[placed].cost + fixed_cost >= s->cost_to_beat) {
             continue;
         }
         for (unsigned left = s->cover & ~placed; left; left &= left - 1) {
@@ -190,7 +205,7 @@ static void try_orders(search *s, unsigned root, bool rising, double fixed_cost)
         }
     }
     if (reached[s->cover]) {
-        keep_if_best(s, &best[s->cover], fixed_cost);
+        keep_if_cheap(s, &best[s->cover], fixed_cost);
     }
 }
 
@@ -207,7 +222,7 @@ static void try_cover(search *s, unsigned cover, double fixed_cost)
     }
     symmetry_find(&s->marked, cover, &s->symmetry);
     /* On a small graph, planning must not take longer than the plan would. */
-    for (unsigned left = cover; left && s->effort <= s->best_cost;) {
+    for (unsigned left = cover; left && s->effort <= s->cost_to_beat;) {
         unsigned root = lowest_one(left);
         left &= ~orbit_of(&s->symmetry, 0, root);
         try_orders(s, root, false, fixed_cost);
@@ -235,7 +250,7 @@ static void try_small_covers(search *s, table_reach tables, double fixed_cost)
     unsigned sizes_tried = 0;
     for (unsigned size = 1; size < s->pattern->size && sizes_tried < 2; size++) {
         bool found = false;
-        for (unsigned cover = 1; cover < all_vertices(s->pattern) && s->effort <= s->best_cost; cover++) {
+        for (unsigned cover = 1; cover < all_vertices(s->pattern) && s->effort <= s->cost_to_beat; cover++) {
             if (count_ones(cover) == size && is_usable_cover(s, cover)) {
                 try_cover(s, cover, fixed_cost);
                 found = true;
@@ -245,8 +260,8 @@ static void try_small_covers(search *s, table_reach tables, double fixed_cost)
     }
 }
 
-void plan_choose(const pattern_id *pattern, const graph_model *model, const planner_options *options,
-                 match_plan *plan)
+size_t plan_outlines(const pattern_id *pattern, const graph_model *model, const planner_options *options,
+                     ranked_outline *outlines, size_t capacity)
 {
     match_kind kind = options->kind;
     search s = {.pattern = pattern,
@@ -255,7 +270,9 @@ void plan_choose(const pattern_id *pattern, const graph_model *model, const plan
                 .kind = kind,
                 .edges = arcs_undirected(pattern->arcs),
                 .mean_list = sqrt(model_wedges(model) / (model->vertices + 1)),
-                .best_cost = INFINITY};
+                .kept = outlines,
+                .capacity = capacity,
+                .cost_to_beat = INFINITY};
     bool has_independents = !options->lists_all && !kind.induced;
     bool has_tables = has_independents && !kind.directed && !kind.labelled && options->tables != TABLES_NONE;
     if (has_independents && !(has_tables && options->tables_are_due)) {
@@ -265,10 +282,18 @@ void plan_choose(const pattern_id *pattern, const graph_model *model, const plan
         try_small_covers(&s, options->tables, options->tables_are_due ? 0 : pair_tables_cost(model));
     }
     /* Listing everything wins only by breaking more symmetry. */
-    if (isinf(s.best_cost) || automorphism_count(&s.marked) > 1) {
+    if (isinf(s.cost_to_beat) || automorphism_count(&s.marked) > 1) {
         s.tables = TABLES_NONE;
         try_cover(&s, all_vertices(pattern), 0);
     }
-    plan_build(pattern, kind, &s.best, model->first_of_degree, plan);
-    plan->cost = s.best_cost;
+    return s.kept_count;
+}
+
+void plan_choose(const pattern_id *pattern, const graph_model *model, const planner_options *options,
+                 match_plan *plan)
+{
+    ranked_outline best = {0};
+    plan_outlines(pattern, model, options, &best, 1);
+    plan_build(pattern, options->kind, &best.outline, model->first_of_degree, plan);
+    plan->cost = best.cost;
 }

@@ -11,6 +11,16 @@ typedef struct {
     bool tables_are_due; /* Another plan needs them anyway. */
 } planner_options;
 
-/* The pattern must be connected. */
+typedef struct {
+    plan_outline outline;
+    double cost;
+} ranked_outline;
+
+/* The cheapest few of the best orders for each cover, root and direction of the bounds, cheapest first.
+ * Returns their number. The pattern must be connected. */
+size_t plan_outlines(const pattern_id *pattern, const graph_model *model, const planner_options *options,
+                     ranked_outline *outlines, size_t capacity);
+
+/* The cheapest of all. */
 void plan_choose(const pattern_id *pattern, const graph_model *model, const planner_options *options,
                  match_plan *plan);

@@ -9,7 +9,7 @@
 
 #include "engine/graph/hub_bitmap.h"
 #include "engine/packed/packed_counters.h"
-#include "engine/sample/draws.h"
+#include "prims/draws.h"
 
 BEGIN_C_LINKAGE
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/graph/hub_bitmap.h"
-#include "engine/sample/draws.h"
+#include "prims/draws.h"
 
 /* The largest cliques lie at the few roots with the most out-neighbours. So each out-degree that occurs is
  * drawn equally often, and then one of its roots. */

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "engine/match/candidates/links.h"
-#include "engine/sample/draws.h"
+#include "prims/draws.h"
 
 /* Of a longer list, only some candidates are tried. It has more than twice as many as a query has roles. */
 enum { LONGEST_SCANNED = 2 * MAX_QUERY_SIZE, TRIED_WITH_LINKS = 32, TRIED_WITHOUT = 2 };

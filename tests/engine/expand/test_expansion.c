@@ -192,13 +192,13 @@ static void one_scan_may_pass_2_to_the_32(void **state)
     expect_ok(context, operations->create_table(built, &work, 100, &table, &rows));
     for (unsigned level = 0; level < 2; level++) {
         expect_ok(context, operations->write_level(table, level, &program.steps[level],
-                                                   (candidate_range){0, total, 1}, &rows));
+                                                   (candidate_range){0, total, 1, false}, &rows));
         expect_ok(context, operations->count_candidates(table, level, &program.steps[level + 1], &total));
     }
     assert_int_equal(total, (uint64_t)LEAVES * (LEAVES - 1) / 2);
 
     expect_ok(context, operations->write_level(table, 2, &program.steps[2],
-                                               (candidate_range){total - 1, 1, 1}, &rows));
+                                               (candidate_range){total - 1, 1, 1, false}, &rows));
     flat_rows flat = {.width = 3};
     expect_ok(context, operations->flatten_level(table, 2, &flat, NULL, NULL));
     const uint32_t last_wedge[] = {LEAVES - 2, LEAVES, LEAVES - 1};

@@ -302,20 +302,6 @@ static void five_vertex_counts_pass_64_bits(void **state)
     test_graph_free(&star);
 }
 
-/* A sparse graph, most of whose vertices are also joined to each of a few hubs. */
-static test_graph graph_with_hubs(uint32_t size, uint32_t hubs, uint64_t seed)
-{
-    test_graph graph = random_graph(size, 1.5 / size, seed);
-    for (uint32_t hub = 0; hub < hubs; hub++) {
-        for (uint32_t v = 0; v < size; v++) {
-            if (random_chance(&seed, v < hubs ? 0.5 : 0.85)) {
-                add_arc(&graph, hub, v);
-            }
-        }
-    }
-    return graph;
-}
-
 static void expect_brute_force(void **state, test_graph graph, pattern_id pattern)
 {
     gmine_graph *built = load_test_graph(context_of(state), &graph, false);
@@ -343,39 +329,6 @@ static void hubs_are_looked_up_instead_of_walked(void **state)
     }
 }
 
-static void six_cycles_agree_with_brute_force(void **state)
-{
-    pattern_id cycle = pattern_from_digits("01 12 23 34 45 05", false);
-    assert_false(formula_applies(&cycle, true));
-    assert_false(formula_applies(
-        &(pattern_id){.arcs = pattern_from_digits("01 12 02 34 45 35", false).arcs, .size = 6}, false));
-    expect_brute_force(state, empty_graph(7), cycle);
-    for (unsigned seed = 1; seed <= 4; seed++) {
-        expect_brute_force(state, random_graph(5 + 3 * seed, 0.6, seed), cycle);
-        expect_brute_force(state, graph_with_hubs(30, seed, seed), cycle);
-    }
-    /* Sparse enough for hashed tables. */
-    expect_brute_force(state, random_graph(700, 0.004, 1), cycle);
-}
-
-/* Any three of the other vertices, in any order, close one with the three hubs. */
-static void six_cycles_of_a_biclique(void **state)
-{
-    enum { HUBS = 3, OTHERS = 5000 };
-    test_graph graph = empty_graph(HUBS + OTHERS);
-    for (uint32_t arc = 0; arc < HUBS * OTHERS; arc++) {
-        add_arc(&graph, arc % HUBS, HUBS + arc / HUBS);
-    }
-    gmine_graph *built = load_test_graph(context_of(state), &graph, false);
-    pattern_id cycle = pattern_from_digits("01 12 23 34 45 05", false);
-    count128 count = 0;
-    cycle = pattern_canonical(&cycle);
-    expect_ok(built->context, formula_count(built, &cycle, false, whole_work(built->context), &count));
-    expect_count("6-cycles", count, (count128)OTHERS * (OTHERS - 1) * (OTHERS - 2));
-    graph_free(built);
-    test_graph_free(&graph);
-}
-
 static void formulas_take_only_plain_small_patterns(void **state)
 {
     (void)state;
@@ -401,6 +354,13 @@ static void bicliques_overflow_instead_of_wrapping(void **state)
     assert_true(count_overflowed(add_completed(0, UINT32_MAX, 6)));
     assert_true(count_overflowed(add_completed(COUNT_OVERFLOW - 5, 6, 6)));
     expect_count("just below", add_completed(COUNT_OVERFLOW - 7, 6, 6), COUNT_OVERFLOW - 1);
+}
+
+static void conditioning_stands_in_for_the_pair_passes(void **state)
+{
+    context_of(state)->forced_hubs = 4;
+    expect_expansion_to_agree(context_of(state), graph_with_hubs(40, 4, 1));
+    expect_expansion_to_agree(context_of(state), random_graph(18, 0.6, 2));
 }
 
 static gmine_status each_census(const gmine_graph *graph, count128 *digest)
@@ -434,10 +394,9 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(a_large_clique_has_every_copy),
         cmocka_unit_test(five_vertex_counts_pass_64_bits),
         cmocka_unit_test(hubs_are_looked_up_instead_of_walked),
-        cmocka_unit_test(six_cycles_agree_with_brute_force),
-        cmocka_unit_test(six_cycles_of_a_biclique),
         cmocka_unit_test(formulas_take_only_plain_small_patterns),
         cmocka_unit_test(bicliques_overflow_instead_of_wrapping),
+        cmocka_unit_test(conditioning_stands_in_for_the_pair_passes),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

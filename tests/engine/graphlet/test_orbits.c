@@ -185,6 +185,17 @@ static void every_vertex_and_edge_agrees_with_brute_force(void **state)
     }
 }
 
+static void conditioned_columns_agree_with_brute_force(void **state)
+{
+    test_graph graph = random_graph(16, 0.55, 5);
+    for (unsigned variant = 0; variant < 4; variant++) {
+        orbit_request request = {5, variant % 2, false};
+        context_of(state)->forced_hubs = variant < 2 ? 3 : graph.size;
+        assert_int_equal(expect_brute_force(context_of(state), &graph, 1, request), orbit_count(&request));
+    }
+    test_graph_free(&graph);
+}
+
 /* Each copy of a graphlet adds one to an orbit for every vertex or edge that it has there. */
 static void expect_sums_of_census(const orbit_rows *table, const census_result *census)
 {
@@ -278,6 +289,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_vertex_and_edge_agrees_with_brute_force),
         cmocka_unit_test(larger_graphs_sum_to_the_census),
+        cmocka_unit_test(conditioned_columns_agree_with_brute_force),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

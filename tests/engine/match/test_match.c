@@ -1,9 +1,9 @@
 /* Counting and listing one pattern. */
 #include <string.h>
 
+#include "engine/equations/equations.h"
 #include "engine/jobs/census.h"
 #include "engine/jobs/match/match.h"
-#include "engine/match/plan_counts.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/host_memory.h"
 #include "tests/support/brute_force.h"
@@ -192,17 +192,21 @@ static void any_budget_gives_the_same_counts(void **state)
                 expect_ok(context, tally_add(context, &expected, &pattern, count));
             }
         }
-        for (unsigned budget = 0; budget < BUDGET_KINDS; budget++) {
-            pattern_tally found = {0};
+        /* Each budget for plans, and then conditioning with few hubs and with many. */
+        for (unsigned variant = 0; variant < BUDGET_KINDS + 2; variant++) {
+            scratch_budget budget = budget_of_kind(built, variant % BUDGET_KINDS);
+            equation_system system = {.graph = built, .kind = kind, .budget = &budget};
+            context->forced_hubs = variant < BUDGET_KINDS ? 0 : 2 + 10 * (variant - BUDGET_KINDS);
             for (size_t i = 0; i < expected.row_count; i++) {
-                expect_ok(context, tally_add(context, &found, &expected.rows[i].pattern, 0));
+                expect_ok(context, tally_add(context, &system.patterns, &expected.rows[i].pattern, 0));
             }
-            expect_ok(context, count_by_plans(built, kind, budget_of_kind(built, budget), whole_work(context),
-                                              &found, NULL));
+            expect_ok(context, equations_count(&system, whole_work(context)));
+            assert_int_equal(system.equations->chosen.method == BY_CONDITIONING,
+                             context->forced_hubs && !kind.induced);
             for (size_t i = 0; i < expected.row_count; i++) {
-                expect_count("a pattern", found.rows[i].count, expected.rows[i].count);
+                expect_count("a pattern", system.patterns.rows[i].count, expected.rows[i].count);
             }
-            tally_free(&found);
+            equations_free(&system);
         }
         tally_free(&expected);
     }

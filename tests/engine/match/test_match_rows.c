@@ -145,6 +145,22 @@ static void every_method_without_constraints(void **state)
     }
 }
 
+static void conditioning_and_slices_credit_rows(void **state)
+{
+    gmine_context *context = context_of(state);
+    uint64_t random = 4;
+    for (unsigned round = 0; round < (on_gpu(state) ? 16 : 64); round++) {
+        test_graph graph = random_graph(12, 0.4, round);
+        add_random_labels(&graph, 2, round);
+        fixture *f = load(state, graph);
+        draw_query(f, 4 + round / 4 % 4, (round & 1U ? DIRECTED : 0U) | (round & 2U ? LABELS : 0U), &random);
+        context->forced_hubs = round % 3 ? 1 + random_below(&random, graph.size) : 0;
+        context->forces_sampling = !context->forced_hubs;
+        (void)expect_brute_force(f, round % 5 == 0);
+        unload(f);
+    }
+}
+
 static void typed_forms_give_the_totals(void **state)
 {
     gmine_context *context = context_of(state);
@@ -231,6 +247,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_combination_of_constraints),
         cmocka_unit_test(every_method_without_constraints),
+        cmocka_unit_test(conditioning_and_slices_credit_rows),
         cmocka_unit_test(typed_forms_give_the_totals),
         cmocka_unit_test(counts_have_any_number_of_digits),
         cmocka_unit_test(survives_faults),

@@ -69,6 +69,8 @@ static void start_team(void **state, unsigned size, thread_team *team)
         assert_non_null(one->context);
         one->context->settings = context_of(state)->settings;
         one->context->forced_parts = context_of(state)->forced_parts;
+        one->context->forced_hubs = context_of(state)->forced_hubs;
+        one->context->forces_sampling = context_of(state)->forces_sampling;
 #if GMINE_HAS_CUDA
         if (((test_run *)*state)->setup->shared_bytes) {
             pretend_shared_bytes(one->context, ((test_run *)*state)->setup->shared_bytes);
@@ -200,7 +202,6 @@ static const request every_kind[] = {
     {"match", {"pattern=house"}, STRATEGY_AUTO},
     {"match", {"pattern=5-clique"}, STRATEGY_AUTO},
     {"match", {"pattern=k23"}, STRATEGY_AUTO},
-    {"match", {"pattern=6-cycle"}, STRATEGY_FORMULA},
     {"match", {"pattern=0-1,1-2,2-3,3-4,4-5,5-0"}, STRATEGY_PLAN},
     {"match", {"pattern=0>1,1>2,2>3,3>0", "directed", "induced"}, STRATEGY_PLAN},
     {"match", {"pattern=0-1-2-3-0,0-4,2-5,0!-2"}, STRATEGY_AUTO},
@@ -252,6 +253,27 @@ static void ranks_may_differ_in_device_and_batch(void **state)
     team.ranks[2].context->settings.batch = 61;
     expect_as_alone(state, &team, &graph, every_kind, ARRAY_LENGTH(every_kind));
     end_team(&team);
+    test_graph_free(&graph);
+}
+
+static void every_method_for_hubs_divides_among_ranks(void **state)
+{
+    static const request requests[] = {
+        {"match", {"pattern=7-cycle"}, STRATEGY_AUTO},
+        {"match", {"pattern=0-2,0-3,0-4,0-5,1-2,1-3,1-4,1-5,0-6"}, STRATEGY_AUTO},
+        {"match", {"pattern=0-1-2-3-4-5-0,0-2", "induced"}, STRATEGY_AUTO},
+        {"match", {"pattern=6-cycle", "per=edge"}, STRATEGY_AUTO},
+        {"count-patterns", {"size=5"}, STRATEGY_AUTO},
+        {"orbits", {"size=5"}, STRATEGY_AUTO}};
+    test_graph graph = graph_with_hubs(30, 3, 1);
+    for (unsigned hubs = 0; hubs <= 3; hubs += 3) {
+        thread_team team;
+        context_of(state)->forced_hubs = hubs;
+        context_of(state)->forces_sampling = !hubs;
+        start_team(state, 3, &team);
+        expect_as_alone(state, &team, &graph, requests, ARRAY_LENGTH(requests));
+        end_team(&team);
+    }
     test_graph_free(&graph);
 }
 
@@ -486,6 +508,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_equals_one_context_alone),
         cmocka_unit_test(ranks_may_differ_in_device_and_batch),
+        cmocka_unit_test(every_method_for_hubs_divides_among_ranks),
         cmocka_unit_test(plans_fit_the_rank_with_least_memory),
         cmocka_unit_test(a_long_census_is_gathered_in_parts),
         cmocka_unit_test(ranks_share_the_search_of_a_census),

@@ -1,0 +1,26 @@
+#include "engine/graph/announcing.h"
+
+#include "prims/duration_text.h"
+#include "prims/timer.h"
+
+double graph_seconds(const gmine_graph *graph, time_estimate time)
+{
+    return ON_GPU(graph) ? time.on_gpu : time.on_one_core / context_threads(graph->context);
+}
+
+void announce_seconds(const gmine_graph *graph, work_unit work, double seconds)
+{
+    enum { NOTED_SECONDS = 120, WARNED_SECONDS = 3600 };
+    if (!work.advice || graph->is_internal) {
+        return;
+    }
+    seconds /= max_u32(1, work.roots.count);
+    graph->context->forecast = forecast_for(seconds, work.from, work.to, seconds_now());
+    graph->context->expected_seconds += seconds;
+    if (seconds >= NOTED_SECONDS) {
+        char duration[DURATION_TEXT_SIZE];
+        context_tell(graph->context, seconds >= WARNED_SECONDS ? GMINE_WARNING : GMINE_NOTE,
+                     "this job will take roughly %s on the %s%s%s", duration_text(seconds, duration),
+                     ON_GPU(graph) ? "GPU" : "CPU", *work.advice ? "; " : "", work.advice);
+    }
+}

@@ -1,0 +1,83 @@
+#include "engine/graphlet/formula_fit.h"
+
+#include <math.h>
+
+#include "engine/graph/announcing.h"
+#include "engine/graph/job_memory.h"
+#include "engine/graph/list_sample.h"
+#include "engine/graphlet/formulas.h"
+#include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/host_memory.h"
+
+enum { SLOWED_BY_HUBS = 1 << PASS_PAIRS | 1 << PASS_PAIR_TOTALS | 1 << PASS_LINKS, MOST_CONDITIONED = 14 };
+
+static double seconds_of_plan(const gmine_graph *graph, const formula_plan *plan, const pass_times *times)
+{
+    return graph_seconds(graph, formula_plan_time(&graph->facts, plan, times));
+}
+
+/* Gives up as soon as the rival has lost. */
+static gmine_status try_conditioning(const gmine_graph *graph, const csr_view *lists, const pass_times *times,
+                                     formula_plan *plan)
+{
+    formula_plan *rival = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(HOST_ALLOCATE(graph->context, rival, 1));
+    rival->list = plan->list;
+    rival->induced = plan->induced;
+    rival->conditions = true;
+    for (unsigned i = 0; i < plan->equation_count; i++) {
+        formula_plan_add(rival, plan->equation_orbits[i]);
+    }
+    double to_beat =
+        graph->context->forced_hubs ? INFINITY : seconds_of_plan(graph, plan, times) / gain_worth_a_change;
+    for (unsigned i = 0; i < rival->column_count && seconds_of_plan(graph, rival, times) < to_beat; i++) {
+        planned_column *column = &rival->columns[i];
+        conditioned_pattern counted = pattern_of_column(column);
+        TRY(column->is_conditioned ? choose_hubs(graph, lists, &counted, job_bytes_left(graph), &column->hubs)
+                                   : GMINE_OK);
+    }
+    if (seconds_of_plan(graph, rival, times) < to_beat) {
+        *plan = *rival;
+    }
+done:
+    host_free(rival);
+    return status;
+}
+
+static gmine_status fit_on_this_rank(const gmine_graph *graph, formula_plan *plan, pass_times *times,
+                                     double *seconds)
+{
+    bool is_forced = graph->context->forced_hubs;
+    double spare = sampling_share * *seconds - seconds_to_borrow_lists(graph);
+    if (spare < seconds_to_sample_passes && !is_forced) {
+        return GMINE_OK;
+    }
+    csr_view lists;
+    gmine_status status = GMINE_OK;
+    TRY(sample_lists_borrow(graph, &lists));
+    *times = sample_pass_times(&graph->facts, &lists, fmax(0, sampling_share * spare));
+    bool is_long =
+        sampling_share * seconds_of_plan(graph, plan, times) > seconds_to_choose_hubs * MOST_CONDITIONED;
+    TRY(plan->needs & SLOWED_BY_HUBS && (is_long || is_forced) ? try_conditioning(graph, &lists, times, plan)
+                                                               : GMINE_OK);
+    *seconds = seconds_of_plan(graph, plan, times);
+done:
+    sample_lists_return(graph, &lists);
+    return status;
+}
+
+gmine_status formula_plan_fit(const gmine_graph *graph, work_unit work, formula_plan *plan, pass_times *times,
+                              double *seconds)
+{
+    unsigned size = plan->list.orbits[plan->list.count - 1].size;
+    *seconds = graph_seconds(graph, formula_time(&graph->facts, size)) *
+               (plan->list.root == ROOT_NONE ? 1 : orbits_over_census[max_u32(size, 4)]);
+    bool may_change = plan->needs & SLOWED_BY_HUBS;
+    *times = (pass_times){0};
+    /* Streamed lists may be larger than the host's memory, and conditioning reads them in place. */
+    RETURN_IF_FAILED(work.room ? GMINE_OK : fit_on_this_rank(graph, plan, times, seconds));
+    uint64_t is_unchanged = !plan->conditions;
+    RETURN_IF_FAILED(may_change ? allreduce_min(work, &is_unchanged) : GMINE_OK);
+    return is_unchanged ? GMINE_OK : broadcast(work, plan, sizeof *plan);
+}

@@ -1,0 +1,20 @@
+/* The times of the closed forms' passes, from a sample of the graph's arcs. */
+#pragma once
+
+#include "engine/graphlet/formula_plan.h"
+
+typedef struct {
+    time_estimate shared[SHARED_WORK_COUNT]; /* That of the triangle sums is for one sum. */
+    time_estimate closed_walks[2];           /* From the shortest on. */
+    time_estimate bicliques;
+    double triangles;
+} pass_times;
+
+/* Takes more rounds the more `seconds` the sample may take. The lists are on the host. */
+pass_times sample_pass_times(const graph_facts *facts, const csr_view *lists, double seconds);
+
+/* Of one column or homomorphism count that is a sum over the arcs. */
+time_estimate sum_over_arcs_time(const graph_facts *facts);
+
+/* With the columns that are conditioned. */
+time_estimate formula_plan_time(const graph_facts *facts, const formula_plan *plan, const pass_times *times);
