@@ -33,6 +33,11 @@ static inline time_estimate conditioning_time(hub_choice hubs)
     return time_sum(time_to_start_conditioning, time_for(hubs.steps, time_per_conditioning_step));
 }
 
+static inline bool forces_conditioning(const gmine_context *context)
+{
+    return context->forced_hubs && !context->forces_closed_forms;
+}
+
 /* Tries several degrees from which a vertex is a hub, each on a sample of the work. `lists` are on the host,
  * and `bytes` is the job's memory. */
 gmine_status choose_hubs(const gmine_graph *graph, const csr_view *lists, const conditioned_pattern *counted,

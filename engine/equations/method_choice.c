@@ -30,7 +30,7 @@ typedef struct {
 
 static bool is_forced(const method_chooser *chooser)
 {
-    return chooser->graph->context->forced_hubs || chooser->graph->context->forces_sampling;
+    return chooser->graph->context->forced_hubs || chooser->graph->context->forces_closed_forms;
 }
 
 static bool allows_other_methods(const method_chooser *chooser)
@@ -185,7 +185,7 @@ static void offer_closed_forms(const choice *c, formula_plan *scratch, const pat
                                method_options *options)
 {
     const method_chooser *chooser = c->chooser;
-    double weight = chooser->graph->context->forces_sampling ? 0 : 1;
+    double weight = chooser->graph->context->forces_closed_forms ? 0 : 1;
     if (columns_serve(chooser, pattern->size) &&
         split_pattern(scratch, pattern, c->shared_seconds, &options->by[BY_COLUMNS].split)) {
         options->by[BY_COLUMNS].time = time_for(weight, sum_over_arcs_time(&chooser->graph->facts));
@@ -206,7 +206,7 @@ static gmine_status offer_conditioning(const choice *c, const pattern_id *patter
     conditioned_pattern counted = conditioned_as(pattern, chooser->kind);
     RETURN_IF_FAILED(
         choose_hubs(chooser->graph, &chooser->lists, &counted, chooser->job_bytes, &option->hubs));
-    option->time = chooser->graph->context->forced_hubs ? no_time : conditioning_time(option->hubs);
+    option->time = forces_conditioning(chooser->graph->context) ? no_time : conditioning_time(option->hubs);
     return GMINE_OK;
 }
 
@@ -226,8 +226,9 @@ static gmine_status sampling_worker(task_claim *claim, void *shared)
             offer_closed_forms(c, scratch, pattern, options);
         }
         sample_plans(c, &sampler, options);
-        bool tries_conditioning =
-            allows_other_methods(chooser) && sampling_seconds(c, options) > seconds_to_choose_hubs;
+        bool tries_conditioning = allows_other_methods(chooser) &&
+                                  !chooser->graph->context->forces_closed_forms &&
+                                  sampling_seconds(c, options) > seconds_to_choose_hubs;
         TRY(tries_conditioning ? offer_conditioning(c, pattern, options) : GMINE_OK);
         tune_plans(c, &sampler, pattern, options);
     }
@@ -243,7 +244,7 @@ static void price_shared_work(choice *c)
         time_estimate time =
             work == WORK_PAIR_TABLES ? pair_tables_time(chooser) : chooser->passes.shared[work];
         bool is_free = chooser->due >> work & 1U ||
-                       (chooser->graph->context->forces_sampling && work != WORK_PAIR_TABLES);
+                       (chooser->graph->context->forces_closed_forms && work != WORK_PAIR_TABLES);
         c->shared_seconds[work] =
             is_free ? 0 : seconds_of(chooser, time) * (work == PASS_TRIANGLE_SUMS ? USUAL_TRIANGLE_SUMS : 1);
     }
@@ -264,12 +265,8 @@ static gmine_status sample_if_it_pays(method_chooser *chooser, choice *c, work_u
         RETURN_IF_FAILED(sample_lists_borrow(chooser->graph, &chooser->lists));
     }
     if (!chooser->has_passes && allows_closed_forms(chooser)) {
-        /* Closed forms may take far less than these plans, so their own time sets the size of their sample.
-         */
-        chooser->passes = sample_pass_times(&chooser->graph->facts, &chooser->lists, 0);
-        double walks = seconds_of(chooser, chooser->passes.closed_walks[0]);
-        chooser->passes =
-            sample_pass_times(&chooser->graph->facts, &chooser->lists, sampling_share * fmin(spare, walks));
+        RETURN_IF_FAILED(
+            sample_pass_times(chooser->graph, &chooser->lists, sampling_share * spare, &chooser->passes));
         chooser->has_passes = true;
         price_shared_work(c);
     }

@@ -65,7 +65,8 @@ static uint32_t slices_for(const equation_system *system, time_estimate time, wo
 {
     double each = fmax(seconds_per_slice * max_u32(1, work.roots.count),
                        graph_seconds(system->graph, system->tables_time) / (sampling_share * sampling_share));
-    double slices = system->graph->context->forces_sampling ? 3 : graph_seconds(system->graph, time) / each;
+    double slices =
+        system->graph->context->forces_closed_forms ? 3 : graph_seconds(system->graph, time) / each;
     return system->tables == TABLES_ROOT ? 1 : (uint32_t)fmax(1, fmin(MOST_SLICES, slices));
 }
 

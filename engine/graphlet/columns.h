@@ -7,6 +7,7 @@
 #pragma once
 
 #include "engine/graph/operator.h"
+#include "engine/graphlet/hub_classes.h"
 
 BEGIN_C_LINKAGE
 
@@ -62,12 +63,18 @@ typedef enum {
     TOTAL_5_WALKS_OFF_CYCLES,
     TOTAL_K23,
     TOTAL_K23_PLUS_EDGE,
+    TOTAL_WHEEL,
     TOTAL_5_CLIQUE, /* From the clique operators. */
     TOTAL_COUNT
 } graph_total;
 
 /* A copy has one for each automorphism. */
-enum { K23_AUTOMORPHISMS = 12, K23_PLUS_EDGE_AUTOMORPHISMS = 4, CLIQUE_MAPPINGS = 5 * 4 * 3 * 2 };
+enum {
+    K23_AUTOMORPHISMS = 12,
+    K23_PLUS_EDGE_AUTOMORPHISMS = 4,
+    WHEEL_AUTOMORPHISMS = 8,
+    CLIQUE_MAPPINGS = 5 * 4 * 3 * 2
+};
 
 /* An orbit's count is a weighted sum of homomorphism counts, divided by its symmetries. */
 typedef struct {
@@ -110,6 +117,7 @@ typedef struct {
     /* Each triangle is counted once at each corner, on the arc to the highest other corner. */
     uint64_t *triangle_tops;
     uint32_t first_paired_vertex; /* Vertices of lower degree are in none of the pair passes' shapes. */
+    hub_classes hubs;
     uint64_t *mirrored;
     uint32_t *edge_triangles; /* While ranks exchange them. */
 
@@ -125,6 +133,7 @@ typedef enum {
     PASS_COMMON_NEIGHBOURS,
     PASS_CLIQUES,
     PASS_4_CYCLES,
+    PASS_WEIGHTED_4_CYCLES,
     PASS_5_CYCLES,
     PASS_5_CYCLE_TOTAL,
     PASS_PAIRS,
@@ -151,11 +160,10 @@ enum { ARCS_PER_RUN = 8 };
 
 static inline const char *pass_stage(graphlet_pass pass)
 {
-    static const char *const stages[PASS_COUNT] = {"counting triangles",         "summing over triangles",
-                                                   "listing triangles",          "counting cliques",
-                                                   "counting 4-cycles",          "counting 5-cycles",
-                                                   "counting 5-cycles",          "counting common neighbours",
-                                                   "counting common neighbours", "counting wheels"};
+    static const char *const stages[PASS_COUNT] = {
+        "counting triangles",         "summing over triangles",     "listing triangles", "counting cliques",
+        "counting 4-cycles",          "counting 4-cycles",          "counting 5-cycles", "counting 5-cycles",
+        "counting common neighbours", "counting common neighbours", "counting wheels"};
     return stages[pass];
 }
 

@@ -9,7 +9,7 @@
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
-enum { SLOWED_BY_HUBS = 1 << PASS_PAIRS | 1 << PASS_PAIR_TOTALS | 1 << PASS_LINKS, MOST_CONDITIONED = 14 };
+enum { MOST_CONDITIONED = 4 };
 
 static double seconds_of_plan(const gmine_graph *graph, const formula_plan *plan, const pass_times *times)
 {
@@ -29,8 +29,9 @@ static gmine_status try_conditioning(const gmine_graph *graph, const csr_view *l
     for (unsigned i = 0; i < plan->equation_count; i++) {
         formula_plan_add(rival, plan->equation_orbits[i]);
     }
-    double to_beat =
-        graph->context->forced_hubs ? INFINITY : seconds_of_plan(graph, plan, times) / gain_worth_a_change;
+    double to_beat = forces_conditioning(graph->context)
+                         ? INFINITY
+                         : seconds_of_plan(graph, plan, times) / gain_worth_a_change;
     for (unsigned i = 0; i < rival->column_count && seconds_of_plan(graph, rival, times) < to_beat; i++) {
         planned_column *column = &rival->columns[i];
         conditioned_pattern counted = pattern_of_column(column);
@@ -48,7 +49,7 @@ done:
 static gmine_status fit_on_this_rank(const gmine_graph *graph, formula_plan *plan, pass_times *times,
                                      double *seconds)
 {
-    bool is_forced = graph->context->forced_hubs;
+    bool is_forced = forces_conditioning(graph->context);
     double spare = sampling_share * *seconds - seconds_to_borrow_lists(graph);
     if (spare < seconds_to_sample_passes && !is_forced) {
         return GMINE_OK;
@@ -56,11 +57,11 @@ static gmine_status fit_on_this_rank(const gmine_graph *graph, formula_plan *pla
     csr_view lists;
     gmine_status status = GMINE_OK;
     TRY(sample_lists_borrow(graph, &lists));
-    *times = sample_pass_times(&graph->facts, &lists, fmax(0, sampling_share * spare));
+    TRY(sample_pass_times(graph, &lists, fmax(0, sampling_share * spare), times));
     bool is_long =
         sampling_share * seconds_of_plan(graph, plan, times) > seconds_to_choose_hubs * MOST_CONDITIONED;
-    TRY(plan->needs & SLOWED_BY_HUBS && (is_long || is_forced) ? try_conditioning(graph, &lists, times, plan)
-                                                               : GMINE_OK);
+    TRY(plan->needs & PAIR_PASSES && (is_long || is_forced) ? try_conditioning(graph, &lists, times, plan)
+                                                            : GMINE_OK);
     *seconds = seconds_of_plan(graph, plan, times);
 done:
     sample_lists_return(graph, &lists);
@@ -73,7 +74,7 @@ gmine_status formula_plan_fit(const gmine_graph *graph, work_unit work, formula_
     unsigned size = plan->list.orbits[plan->list.count - 1].size;
     *seconds = graph_seconds(graph, formula_time(&graph->facts, size)) *
                (plan->list.root == ROOT_NONE ? 1 : orbits_over_census[max_u32(size, 4)]);
-    bool may_change = plan->needs & SLOWED_BY_HUBS;
+    bool may_change = plan->needs & PAIR_PASSES;
     *times = (pass_times){0};
     /* Streamed lists may be larger than the host's memory, and conditioning reads them in place. */
     RETURN_IF_FAILED(work.room ? GMINE_OK : fit_on_this_rank(graph, plan, times, seconds));

@@ -16,9 +16,9 @@ static const struct {
     [SHAPE_4_CLIQUE] = {"01 02 03 12 13 23", "", PASS_CLIQUES, true},
     [SHAPE_5_CLIQUE] = {"01 02 03 04 12 13 14 23 24 34", "", PASS_CLIQUES, true},
     [SHAPE_5_CYCLE] = {"01 12 23 34 04", "02 03 13 14 24", PASS_5_CYCLES, true},
-    [SHAPE_BANNER] = {"01 12 23 03 24", "02 13", PASS_PAIRS, false},
-    [SHAPE_HOUSE_WALL] = {"01 12 23 03 14 24", "02 13", PASS_PAIRS, false},
-    [SHAPE_HOUSE_FLOOR] = {"01 12 23 03 24 34", "02 13", PASS_PAIRS, false},
+    [SHAPE_BANNER] = {"01 12 23 03 24", "02 13", PASS_WEIGHTED_4_CYCLES, false},
+    [SHAPE_HOUSE_WALL] = {"01 12 23 03 14 24", "02 13", PASS_WEIGHTED_4_CYCLES, false},
+    [SHAPE_HOUSE_FLOOR] = {"01 12 23 03 24 34", "02 13", PASS_WEIGHTED_4_CYCLES, true},
     [SHAPE_K23] = {"01 12 23 03 04 24", "02 13 14 34", PASS_PAIRS, false},
     [SHAPE_K23_PLUS_EDGE_PATH] = {"01 12 23 03 04 24 34", "02", PASS_PAIRS, false},
     [SHAPE_K23_PLUS_EDGE_SIDE] = {"01 12 23 03 04 24 13", "02", PASS_PAIRS, false},
@@ -26,8 +26,8 @@ static const struct {
     [SHAPE_TAILED_4_CLIQUE] = {"01 02 03 12 13 23 24", "", PASS_LINKS, false},
     [SHAPE_HATTED_4_CLIQUE_SIDE] = {"01 02 03 12 13 23 04 24", "", PASS_LINKS, false},
     [SHAPE_HATTED_4_CLIQUE_BASE] = {"01 02 03 12 13 23 24 34", "", PASS_LINKS, false},
-    [SHAPE_WHEEL_SPOKE] = {"01 02 03 04 12 13 24 34", "23", PASS_LINKS, false},
-    [SHAPE_WHEEL_RIM] = {"01 02 12 23 24 03 34 14", "13", PASS_LINKS, false},
+    [SHAPE_WHEEL_SPOKE] = {"01 02 03 04 12 13 24 34", "14 23", PASS_LINKS, false},
+    [SHAPE_WHEEL_RIM] = {"01 02 12 23 24 03 34 14", "04 13", PASS_LINKS, true},
     [SHAPE_5_CLIQUE_LESS_EDGE_INNER] = {"01 02 12 03 13 23 04 14 24", "", PASS_LINKS, false},
     [SHAPE_5_CLIQUE_LESS_EDGE_OUTER] = {"01 02 03 12 13 23 04 24 34", "", PASS_LINKS, false},
 };
@@ -42,6 +42,7 @@ static const struct {
     [TOTAL_5_WALKS] = {"5-cycle", 1 << PASS_5_CYCLE_TOTAL},
     [TOTAL_K23] = {"k23", 1 << PASS_PAIR_TOTALS},
     [TOTAL_K23_PLUS_EDGE] = {"k23-plus-edge", 1 << PASS_PAIR_TOTALS | NEEDS_COMMON_NEIGHBOURS},
+    [TOTAL_WHEEL] = {"wheel", 1 << PASS_LINKS | NEEDS_COMMON_NEIGHBOURS},
     [TOTAL_5_CLIQUE] = {"5-clique", 1 << WORK_5_CLIQUE_TOTAL},
 };
 
@@ -63,7 +64,8 @@ static unsigned column_cost(const planned_column *column)
     }
     bool walks_twice = column->name == SHAPE_WHEEL_RIM || column->name == SHAPE_HATTED_4_CLIQUE_BASE ||
                        column->name == SHAPE_5_CLIQUE_LESS_EDGE_OUTER;
-    return 10U + 100U * uses_common_neighbours(column->pass) + 1000U * walks_twice;
+    bool is_costly = uses_common_neighbours(column->pass) || column->pass == PASS_WEIGHTED_4_CYCLES;
+    return 10U + 100U * is_costly + 1000U * walks_twice;
 }
 
 unsigned formula_column_count(const formula_plan *plan, unsigned roots)
@@ -259,11 +261,12 @@ static planned_column named_column(const formula_plan *plan, counted_shape named
 {
     graphlet_pass pass = arc_shapes[name].pass;
     planned_column column = {.counted = named, .roots = 2, .pass = pass, .name = name};
-    if (plan->conditions && (pass == PASS_PAIRS || pass == PASS_LINKS)) {
+    if (plan->conditions && pass == PASS_PAIRS) {
         column.is_conditioned = true;
         column.counted.apart = 0;
     } else {
         column.needs = 1U << pass | (uses_common_neighbours(pass) ? NEEDS_COMMON_NEIGHBOURS : 0) |
+                       (name == SHAPE_HOUSE_WALL || name == SHAPE_HOUSE_FLOOR ? 1U << PASS_TRIANGLES : 0) |
                        (name == SHAPE_5_CLIQUE ? 1U << WORK_5_CLIQUE_COLUMN : 0);
     }
     return column;
@@ -365,7 +368,7 @@ static planned_hom hom_for(formula_plan *plan, counted_shape *counted, unsigned 
         hom.factors = factorise_at(plan, counted, arc);
     }
     plan->needs |= needs_of_hom(plan, &hom);
-    if (plan->needs >> PASS_COMMON_NEIGHBOURS & 1U) {
+    if (plan->needs >> PASS_TRIANGLES & 1U) {
         factorise_at(
             plan, &(counted_shape){pattern_from_digits(arc_shapes[SHAPE_TRIANGLE].edges, false).arcs, 0, 3},
             1);

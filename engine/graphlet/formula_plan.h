@@ -15,6 +15,8 @@ enum { MAX_PLANNED_COLUMNS = 64, NO_TOTAL = TOTAL_COUNT };
 /* Work that takes its time once, however many counts need it: the passes, and these. */
 enum { WORK_5_CLIQUE_COLUMN = PASS_COUNT, WORK_5_CLIQUE_TOTAL, SHARED_WORK_COUNT };
 
+enum { PAIR_PASSES = 1 << PASS_PAIRS | 1 << PASS_PAIR_TOTALS };
+
 /* What is counted: mappings that keep the edges, and give each pair in `apart` two different vertices. */
 typedef struct {
     uint64_t edges, apart;
@@ -41,7 +43,8 @@ typedef struct {
 typedef struct {
     orbit_list list;
     bool induced;
-    bool conditions; /* The columns of pairs and links, whose passes are quadratic in a hub's degree. */
+    bool conditions; /* The columns of pairs, whose pass is quadratic in the degree of a hub without classes.
+                      */
     bool has_larger_patterns;
 
     planned_column columns[MAX_PLANNED_COLUMNS];

@@ -221,7 +221,10 @@ static gmine_status fill_columns(formula_run *run)
     RETURN_IF_FAILED(run_step(run, STEP_REVERSE_ARCS, facts->edge_count));
     RETURN_IF_FAILED(fill_shapes(run, PASS_TRIANGLES));
     RETURN_IF_FAILED(plan->needs >> PASS_COMMON_NEIGHBOURS & 1U ? list_common_neighbours(run) : GMINE_OK);
-    const graphlet_pass passes[] = {PASS_CLIQUES, PASS_4_CYCLES, PASS_5_CYCLES, PASS_PAIRS, PASS_LINKS};
+    RETURN_IF_FAILED(plan->needs & PAIR_PASSES ? hub_classes_create(&run->memory, run->work, &columns->hubs)
+                                               : GMINE_OK);
+    const graphlet_pass passes[] = {PASS_CLIQUES,  PASS_4_CYCLES, PASS_WEIGHTED_4_CYCLES,
+                                    PASS_5_CYCLES, PASS_PAIRS,    PASS_LINKS};
     for (size_t i = 0; i < ARRAY_LENGTH(passes); i++) {
         RETURN_IF_FAILED(fill_shapes(run, passes[i]));
     }

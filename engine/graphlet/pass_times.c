@@ -2,17 +2,18 @@
 
 #include <math.h>
 
+#include "engine/graph/announcing.h"
 #include "engine/graph/list_sample.h"
 
-enum { ROOT_DENSITY = 2, MOST_ROUNDS = 256, SKIPPED_CENTRES = 2 };
+enum { ROOT_DENSITY = 2, MOST_ROUNDS = 256 };
 
 /* What the passes walk, in the whole graph. */
 typedef struct {
     double probes, triangles;
     double clique_words, five_clique_words; /* Of rows of the neighbourhoods' matrices. */
-    double triangle_pairs;                  /* That share an edge. */
-    double wedges, paired_wedges; /* To any endpoint, and to one below a root of three neighbours. */
-    double walked_wedges;         /* Those of the latter that the totals do not look up. */
+    double link_wedges, diamonds;
+    double wedges, lower_wedges; /* To any endpoint, and to a lower one, that the pair passes walk. */
+    double biclique_wedges;
     double cycle_wedges, far_edges;
     double third_steps, fourth_steps, walk_slots;
 } pass_work;
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
     const csr_view *graph;
     uint32_t first_of_three; /* The lowest vertex with three neighbours. */
+    uint32_t first_hub;
     random_draws draws;
     pass_work work;
 } arc_sample;
@@ -38,8 +40,10 @@ static void sample_triangles(arc_sample *sample, uint32_t root, uint32_t centre,
     weighted_pick third = sample_common_neighbours(graph, corners, 2, NO_VERTEX, &sample->draws);
     work->probes += times * out_degree_of(graph, root);
     work->triangles += times * third.count / 3;
-    work->triangle_pairs += times * third.count * third.count;
+    work->diamonds += centre < sample->first_hub ? times * third.count * third.count : 0;
     if (third.count > 0) {
+        /* Either end's link walks this edge's list from every start above the lower end. */
+        work->link_wedges += third.item > centre ? 2 * times * pick_weight(&third) * third.count : 0;
         corners[2] = third.item;
         double words = times * pick_weight(&third) / 3 *
                        (double)divide_up(out_degree_of(graph, min_u32(centre, third.item)), 64);
@@ -64,20 +68,16 @@ static void sample_walks(arc_sample *sample, uint32_t root, uint32_t centre, dou
     }
 }
 
-static void sample_pairs(arc_sample *sample, uint32_t root, uint32_t position, double times)
+static void sample_pairs(arc_sample *sample, uint32_t root, uint32_t centre, double times)
 {
     const csr_view *graph = sample->graph;
-    const uint32_t *centres = neighbours_of_vertex(graph, root);
-    uint32_t centre = centres[position];
-    sample->work.wedges += degree_of(graph, root) > 1 ? times * degree_of(graph, centre) : 0;
+    double walked = centre < sample->first_hub ? times : 0;
+    sample->work.wedges += degree_of(graph, root) > 1 ? walked * degree_of(graph, centre) : 0;
     if (root >= sample->first_of_three) {
         double wedges = neighbours_below_vertex(graph, centre, root) -
                         neighbours_below_vertex(graph, centre, sample->first_of_three);
-        uint32_t last_walked = degree_of(graph, root) - SKIPPED_CENTRES - 1;
-        double most =
-            position > last_walked ? 4.0 * position * degree_of(graph, centres[last_walked]) : INFINITY;
-        sample->work.paired_wedges += times * wedges;
-        sample->work.walked_wedges += times * fmin(wedges, most);
+        sample->work.biclique_wedges += times * wedges;
+        sample->work.lower_wedges += walked * wedges;
     }
 }
 
@@ -87,7 +87,7 @@ static void sample_root_arcs(arc_sample *sample, uint32_t root, double times)
     double third_steps = 0;
     for (strata s = strata_of(degree_of(graph, root), 1, &sample->draws); next_stratum(&s);) {
         uint32_t centre = neighbours_of_vertex(graph, root)[s.item];
-        sample_pairs(sample, root, (uint32_t)s.item, times * s.width);
+        sample_pairs(sample, root, centre, times * s.width);
         if (centre < root) {
             sample_triangles(sample, root, centre, times * s.width);
             sample_walks(sample, root, centre, times * s.width, &third_steps);
@@ -104,41 +104,62 @@ static time_estimate on_cores(double nanoseconds)
     return time_for(nanoseconds, time_per_nanosecond);
 }
 
-pass_times sample_pass_times(const graph_facts *facts, const csr_view *lists, double seconds)
+static void sample_rounds(arc_sample *sample, unsigned rounds)
 {
-    arc_sample sample = {.graph = lists, .first_of_three = first_vertex_of_degree(facts, 3)};
-    unsigned rounds = (unsigned)fmin(MOST_ROUNDS, 1 + seconds / seconds_to_sample_passes);
+    sample->work = (pass_work){0};
     for (unsigned round = 0; round < rounds; round++) {
-        for (strata s = strata_of(facts->vertex_count, ROOT_DENSITY, &sample.draws); next_stratum(&s);) {
-            sample_root_arcs(&sample, (uint32_t)s.item, s.width / rounds);
+        for (strata s = strata_of(sample->graph->vertex_count, ROOT_DENSITY, &sample->draws);
+             next_stratum(&s);) {
+            sample_root_arcs(sample, (uint32_t)s.item, s.width / rounds);
         }
     }
-    const pass_work *w = &sample.work;
-    const pass_rates *ns = &pass_nanoseconds;
+}
+
+static pass_times times_of(const graph_facts *facts, const pass_work *w)
+{
+    const __typeof__(pass_nanoseconds) *ns = &pass_nanoseconds;
+    double probing = ns->probe * w->probes;
+    double walks =
+        ns->wedge * w->cycle_wedges + ns->third_step * w->third_steps + ns->walk_slot * w->walk_slots;
+    const double shared[SHARED_WORK_COUNT] = {
+        [PASS_TRIANGLES] = probing + ns->triangle * w->triangles,
+        [PASS_TRIANGLE_SUMS] = probing / 2 + ns->summed_triangle * w->triangles,
+        [PASS_COMMON_NEIGHBOURS] = probing + ns->listed_triangle * w->triangles,
+        [PASS_CLIQUES] = 2 * probing + ns->clique_word * w->clique_words,
+        [PASS_4_CYCLES] = ns->credited_wedge * w->cycle_wedges,
+        [PASS_WEIGHTED_4_CYCLES] = ns->weighted_wedge * w->cycle_wedges,
+        [PASS_5_CYCLES] = ns->credited_far_edge * w->far_edges,
+        [PASS_5_CYCLE_TOTAL] = ns->far_edge * w->far_edges,
+        [PASS_PAIRS] = 3 * ns->wedge * w->wedges + ns->diamond * w->diamonds,
+        [PASS_PAIR_TOTALS] = ns->wedge * w->lower_wedges + ns->diamond * w->diamonds,
+        [PASS_LINKS] = ns->linked_triangle * w->triangles + ns->link_wedge * w->link_wedges,
+        [WORK_5_CLIQUE_COLUMN] = ns->credited_clique_word * w->five_clique_words,
+        [WORK_5_CLIQUE_TOTAL] = probing + ns->totalled_clique_word * w->five_clique_words};
     double edges = ns->edge * (double)facts->edge_count;
-    double probing = edges + ns->probe * w->probes;
-    double cycles = edges + ns->cycle_wedge * w->cycle_wedges;
-    double walks = cycles + ns->third_step * w->third_steps + ns->walk_slot * w->walk_slots;
-    return (pass_times){
-        .shared = {[PASS_TRIANGLES] = on_cores(probing + ns->triangle * w->triangles),
-                   [PASS_TRIANGLE_SUMS] = on_cores(ns->summed_triangle * w->triangles),
-                   [PASS_COMMON_NEIGHBOURS] = on_cores(probing + ns->listed_triangle * w->triangles),
-                   [PASS_CLIQUES] = on_cores(2 * probing + ns->clique_word * w->clique_words),
-                   [PASS_4_CYCLES] = on_cores(edges + ns->credited_wedge * w->cycle_wedges),
-                   [PASS_5_CYCLES] = on_cores(edges + ns->credited_wedge * w->cycle_wedges +
-                                              ns->credited_far_edge * w->far_edges),
-                   [PASS_5_CYCLE_TOTAL] = on_cores(cycles + ns->far_edge * w->far_edges),
-                   [PASS_PAIRS] =
-                       on_cores(edges + ns->pair_wedge * w->wedges + ns->diamond * w->triangle_pairs),
-                   [PASS_PAIR_TOTALS] = on_cores(edges + ns->cycle_wedge * w->walked_wedges +
-                                                 ns->totalled_diamond * w->triangle_pairs),
-                   [PASS_LINKS] = on_cores(edges + ns->link_wedge * w->triangle_pairs),
-                   [WORK_5_CLIQUE_COLUMN] = on_cores(ns->five_clique_word * w->five_clique_words),
-                   [WORK_5_CLIQUE_TOTAL] =
-                       on_cores(probing + ns->five_clique_word / 6 * w->five_clique_words)},
-        .closed_walks = {on_cores(walks), on_cores(walks + ns->fourth_step * w->fourth_steps)},
-        .bicliques = on_cores(edges + ns->cycle_wedge * w->paired_wedges),
-        .triangles = w->triangles};
+    pass_times times = {.closed_walks = {on_cores(edges + walks),
+                                         on_cores(edges + walks + ns->fourth_step * w->fourth_steps)},
+                        .bicliques = on_cores(edges + ns->wedge * w->biclique_wedges),
+                        .triangles = w->triangles};
+    for (unsigned work = 0; work < SHARED_WORK_COUNT; work++) {
+        times.shared[work] = on_cores(edges + shared[work]);
+    }
+    return times;
+}
+
+gmine_status sample_pass_times(const gmine_graph *graph, const csr_view *lists, double seconds,
+                               pass_times *times)
+{
+    arc_sample sample = {.graph = lists, .first_of_three = first_vertex_of_degree(&graph->facts, 3)};
+    RETURN_IF_FAILED(first_classed_hub(graph, lists, &sample.first_hub));
+    sample_rounds(&sample, 1);
+    *times = times_of(&graph->facts, &sample.work);
+    double longest = graph_seconds(graph, time_sum(times->closed_walks[0], times->shared[PASS_PAIR_TOTALS]));
+    double rounds = fmin(seconds, sampling_share * longest) / seconds_to_sample_passes;
+    if (rounds >= 2) {
+        sample_rounds(&sample, (unsigned)fmin(MOST_ROUNDS, rounds));
+        *times = times_of(&graph->facts, &sample.work);
+    }
+    return GMINE_OK;
 }
 
 time_estimate sum_over_arcs_time(const graph_facts *facts)

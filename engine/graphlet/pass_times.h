@@ -10,8 +10,9 @@ typedef struct {
     double triangles;
 } pass_times;
 
-/* Takes more rounds the more `seconds` the sample may take. The lists are on the host. */
-pass_times sample_pass_times(const graph_facts *facts, const csr_view *lists, double seconds);
+/* Takes at most about `seconds`, and less if the passes turn out short. The lists are on the host. */
+gmine_status sample_pass_times(const gmine_graph *graph, const csr_view *lists, double seconds,
+                               pass_times *times);
 
 /* Of one column or homomorphism count that is a sum over the arcs. */
 time_estimate sum_over_arcs_time(const graph_facts *facts);

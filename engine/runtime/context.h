@@ -26,8 +26,8 @@ struct gmine_context {
     uint64_t peak_host_bytes;
     uint64_t failing_allocation; /* Tests set it to N to make the Nth allocation from now fail. */
     uint64_t forced_parts;       /* Tests set it to N to stream any graph, in N parts. */
-    uint64_t forced_hubs;        /* Tests set it to N for conditioning wherever it applies, with N hubs. */
-    bool forces_sampling;        /* Tests set it for tuned plans, and closed forms wherever they apply. */
+    uint64_t forced_hubs;        /* Tests set it to N for N hubs, and conditioning wherever it applies. */
+    bool forces_closed_forms;    /* Tests set it for those instead, and otherwise tuned plans in slices. */
     uint64_t machine_bytes;      /* What `auto` means as a host budget. */
 
     /* NULL when alone. Only the cluster layer understands it, and has every report of progress call this. */

@@ -63,36 +63,37 @@ static const time_estimate time_per_formula_probe[] = {
     {0, 0}, {0, 0}, {0, 0}, CORE_SECONDS(1e-9), CORE_SECONDS(5e-9), CORE_SECONDS(5e-8)};
 static const double orbits_over_census[] = {0, 0, 0, 0, 10, 4};
 
-/* The same, for each thing of a kind that a sample of their passes meets. */
-typedef struct {
-    double edge, probe, triangle, summed_triangle, listed_triangle, clique_word, five_clique_word;
-    double cycle_wedge, credited_wedge, far_edge, credited_far_edge;
-    double pair_wedge, diamond, totalled_diamond, link_wedge;
+/* The same in nanoseconds, for each thing of a kind that a sample of their passes meets. */
+static const time_estimate time_per_nanosecond = CORE_SECONDS(1e-9);
+static const struct {
+    double edge, probe, triangle, summed_triangle, listed_triangle, linked_triangle, link_wedge;
+    double clique_word, credited_clique_word, totalled_clique_word;
+    double wedge, credited_wedge, weighted_wedge, far_edge, credited_far_edge, diamond;
     double third_step, fourth_step, walk_slot;
     double summed_arc, solved_count;
-} pass_rates;
+} pass_nanoseconds = {.edge = 80,
+                      .probe = 6,
+                      .triangle = 9,
+                      .summed_triangle = 45,
+                      .listed_triangle = 70,
+                      .linked_triangle = 200,
+                      .link_wedge = 0.9,
+                      .clique_word = 10,
+                      .credited_clique_word = 1.5,
+                      .totalled_clique_word = 0.25,
+                      .wedge = 1.5,
+                      .credited_wedge = 6,
+                      .weighted_wedge = 26,
+                      .far_edge = 2.5,
+                      .credited_far_edge = 7,
+                      .diamond = 1.6,
+                      .third_step = 4,
+                      .fourth_step = 2,
+                      .walk_slot = 3,
+                      .summed_arc = 7,
+                      .solved_count = 40};
 
-static const time_estimate time_per_nanosecond = CORE_SECONDS(1e-9);
-static const pass_rates pass_nanoseconds = {.edge = 30,
-                                            .probe = 2,
-                                            .triangle = 10,
-                                            .summed_triangle = 50,
-                                            .listed_triangle = 100,
-                                            .clique_word = 20,
-                                            .five_clique_word = 2,
-                                            .cycle_wedge = 2,
-                                            .credited_wedge = 8,
-                                            .far_edge = 3,
-                                            .credited_far_edge = 8,
-                                            .pair_wedge = 6,
-                                            .diamond = 3,
-                                            .totalled_diamond = 2,
-                                            .link_wedge = 8,
-                                            .third_step = 2,
-                                            .fourth_step = 2,
-                                            .walk_slot = 2,
-                                            .summed_arc = 5,
-                                            .solved_count = 40};
+static const unsigned wedges_per_edge_worth_classes = 64;
 
 /* Closed forms by type: for each neighbour of a set's last member, for each count that is added, and by
  * pattern size for each probe of an out-neighbour. */

@@ -31,7 +31,7 @@ static int reset_settings(void **state)
     run->context->settings = run->setup->settings;
     run->context->forced_parts = run->setup->forced_parts;
     run->context->forced_hubs = 0;
-    run->context->forces_sampling = false;
+    run->context->forces_closed_forms = false;
     run->context->on_progress = NULL;
     run->context->on_message = NULL;
     return 0;

@@ -27,7 +27,7 @@ struct column_pass {
     {
 #pragma unroll
         for (unsigned i = 0; i < GROUP_TOTALS; i++) {
-            if (pass == PASS_5_CYCLE_TOTAL || pass == PASS_PAIR_TOTALS) {
+            if (pass == PASS_5_CYCLE_TOTAL || pass == PASS_PAIR_TOTALS || pass == PASS_LINKS) {
                 warp_add_to(pass_totals(pass, &columns) + i, group.totals[i]);
             }
         }

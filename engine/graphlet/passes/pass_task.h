@@ -16,6 +16,9 @@ struct pass_task {
     uint64_t *matrix; /* For cliques. */
     uint32_t row_words;
 
+    const shared_hubs *shared; /* For pairs: by class, with the root. NULL if it has no hub. */
+    uint32_t walked;           /* Its neighbours that are no hubs. */
+
     uint64_t arc; /* For links. */
     uint64_t sum;
 };

@@ -6,6 +6,7 @@
 #include "engine/graphlet/passes/cycles.h"
 #include "engine/graphlet/passes/links.h"
 #include "engine/graphlet/passes/pairs.h"
+#include "engine/graphlet/passes/weighted_cycles.h"
 
 HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const csr_view *graph)
 {
@@ -15,7 +16,9 @@ HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const csr_view *graph)
 /* Where the totals of a thread group's threads belong. */
 HOST_DEVICE count_total *pass_totals(graphlet_pass pass, const graphlet_columns *columns)
 {
-    return columns->totals + (pass == PASS_PAIR_TOTALS ? TOTAL_K23 : TOTAL_5_WALKS);
+    return columns->totals + (pass == PASS_LINKS         ? TOTAL_WHEEL
+                              : pass == PASS_PAIR_TOTALS ? TOTAL_K23
+                                                         : TOTAL_5_WALKS);
 }
 
 HOST_DEVICE task_size measure_task(graphlet_pass pass, const graphlet_columns *columns, uint64_t number)
@@ -27,6 +30,9 @@ HOST_DEVICE task_size measure_task(graphlet_pass pass, const graphlet_columns *c
         return measure_cliques(columns, root);
     case PASS_4_CYCLES:
         return in_degree_of(&columns->graph, root) < 2 ? no_task() : measure_cycles(columns, root, 0, 2);
+    case PASS_WEIGHTED_4_CYCLES:
+        return in_degree_of(&columns->graph, root) < 2 ? no_task()
+                                                       : measure_cycles(columns, root, WEDGE_WEIGHTS, 4);
     case PASS_5_CYCLES:
         return measure_cycles(columns, root, FIVE_CYCLE_WEIGHTS, STEPS_PER_ENDPOINT);
     case PASS_5_CYCLE_TOTAL:
@@ -67,6 +73,9 @@ GROUP_FUNCTION void run_task(graphlet_pass pass, const graphlet_columns *columns
         break;
     case PASS_4_CYCLES:
         count_4_cycles_at(&task, root);
+        break;
+    case PASS_WEIGHTED_4_CYCLES:
+        weigh_4_cycles_at(&task, root);
         break;
     case PASS_5_CYCLES:
         count_5_cycles_at(&task, root);

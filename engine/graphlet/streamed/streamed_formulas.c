@@ -35,7 +35,8 @@ bool formulas_can_stream(const graph_facts *facts, const formula_plan *plan)
         can &= plan->columns[i].name == SHAPE_COUNT || plan->columns[i].name <= SHAPE_4_CLIQUE;
     }
     for (unsigned i = 0; i < plan->homs_used; i++) {
-        can &= plan->homs[i].total != TOTAL_5_WALKS && plan->homs[i].total != TOTAL_K23_PLUS_EDGE;
+        can &= plan->homs[i].total != TOTAL_5_WALKS && plan->homs[i].total != TOTAL_K23_PLUS_EDGE &&
+               plan->homs[i].total != TOTAL_WHEEL;
     }
     return can;
 }

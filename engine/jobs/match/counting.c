@@ -187,8 +187,7 @@ static gmine_status weigh_biclique(running_match *match, const pattern_id *patte
         return GMINE_OK;
     }
     double wedges = star_homomorphisms(&graph->facts, 3) / 2;
-    double seconds =
-        job_seconds(&match->job, time_for(wedges * pass_nanoseconds.cycle_wedge, time_per_nanosecond));
+    double seconds = job_seconds(&match->job, time_for(wedges * pass_nanoseconds.wedge, time_per_nanosecond));
     *by_formula = sampling_share * seconds <
                   seconds_to_borrow_lists(graph) + seconds_to_sample_passes + seconds_to_choose_hubs;
     return broadcast(match->job.work, by_formula, sizeof *by_formula);

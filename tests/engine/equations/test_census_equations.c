@@ -43,8 +43,8 @@ static void every_method_agrees_with_brute_force(void **state)
         gmine_graph *built = load_test_graph(context, &graph, false);
         pattern_tally counts[3];
         for (unsigned variant = 0; variant < ARRAY_LENGTH(counts); variant++) {
-            context->forces_sampling = variant == 1;
-            context->forced_hubs = variant == 2 ? size : 0;
+            context->forces_closed_forms = variant == 1;
+            context->forced_hubs = variant ? size / 2 : 0;
             counts[variant] = census_by_methods(built, size, BUDGET_AMPLE, &methods);
             assert_int_equal(counts[variant].row_count, pattern_counts[size]);
         }
@@ -97,7 +97,7 @@ static void expect_alone(gmine_context *context, test_graph graph, pattern_id pa
 static void closed_walks_agree_with_brute_force(void **state)
 {
     gmine_context *context = context_of(state);
-    context->forces_sampling = true;
+    context->forces_closed_forms = true;
     for (unsigned size = 6; size <= 7; size++) {
         for (unsigned seed = 1; seed <= 3; seed++) {
             expect_alone(context, random_graph(5 + 3 * seed, 0.6, seed), cycle_of(size), BY_CLOSED_WALKS);
@@ -113,10 +113,10 @@ static void patterns_of_eight_vertices_agree_with_brute_force(void **state)
     gmine_context *context = context_of(state);
     pattern_id path = pattern_from_digits("01 12 23 34 45 56 67", false);
     pattern_id two_houses = pattern_from_digits("01 12 23 03 24 34 15 56 06 57 67", false);
-    context->forces_sampling = true;
+    context->forces_closed_forms = true;
     expect_alone(context, random_graph(11, 0.5, 1), path, BY_COLUMNS);
     expect_alone(context, random_graph(10, 0.7, 2), two_houses, BY_COLUMNS);
-    context->forces_sampling = false;
+    context->forces_closed_forms = false;
     context->forced_hubs = 4;
     expect_alone(context, graph_with_hubs(13, 4, 3), cycle_of(8), BY_CONDITIONING);
 }
@@ -201,7 +201,7 @@ static gmine_status census_of_four(const gmine_graph *graph, count128 *digest)
 static void survives_faults(void **state)
 {
     for (unsigned variant = 0; variant < 3; variant++) {
-        context_of(state)->forces_sampling = variant == 1;
+        context_of(state)->forces_closed_forms = variant == 1;
         context_of(state)->forced_hubs = variant == 2 ? 3 : 0;
         expect_to_survive_faults(context_of(state), census_of_four);
     }

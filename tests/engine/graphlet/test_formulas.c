@@ -356,11 +356,17 @@ static void bicliques_overflow_instead_of_wrapping(void **state)
     expect_count("just below", add_completed(COUNT_OVERFLOW - 7, 6, 6), COUNT_OVERFLOW - 1);
 }
 
-static void conditioning_stands_in_for_the_pair_passes(void **state)
+/* By conditioning, and by classes of more hubs than a word holds. */
+static void hubs_change_no_count(void **state)
 {
-    context_of(state)->forced_hubs = 4;
-    expect_expansion_to_agree(context_of(state), graph_with_hubs(40, 4, 1));
-    expect_expansion_to_agree(context_of(state), random_graph(18, 0.6, 2));
+    for (unsigned variant = 0; variant < 2; variant++) {
+        context_of(state)->forces_closed_forms = variant;
+        context_of(state)->forced_hubs = 4;
+        expect_expansion_to_agree(context_of(state), graph_with_hubs(40, 4, 1));
+        expect_expansion_to_agree(context_of(state), random_graph(18, 0.6, 2));
+        context_of(state)->forced_hubs = 70;
+        expect_expansion_to_agree(context_of(state), random_graph(75, 0.12, 3));
+    }
 }
 
 static gmine_status each_census(const gmine_graph *graph, count128 *digest)
@@ -396,7 +402,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(hubs_are_looked_up_instead_of_walked),
         cmocka_unit_test(formulas_take_only_plain_small_patterns),
         cmocka_unit_test(bicliques_overflow_instead_of_wrapping),
-        cmocka_unit_test(conditioning_stands_in_for_the_pair_passes),
+        cmocka_unit_test(hubs_change_no_count),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

@@ -185,12 +185,14 @@ static void every_vertex_and_edge_agrees_with_brute_force(void **state)
     }
 }
 
-static void conditioned_columns_agree_with_brute_force(void **state)
+/* By conditioning and by classes, with some hubs and with nothing else. */
+static void hubs_change_no_count(void **state)
 {
     test_graph graph = random_graph(16, 0.55, 5);
-    for (unsigned variant = 0; variant < 4; variant++) {
-        orbit_request request = {5, variant % 2, false};
-        context_of(state)->forced_hubs = variant < 2 ? 3 : graph.size;
+    for (unsigned variant = 0; variant < 8; variant++) {
+        orbit_request request = {5, variant & 1U, false};
+        context_of(state)->forced_hubs = variant & 2U ? 6 : graph.size;
+        context_of(state)->forces_closed_forms = variant & 4U;
         assert_int_equal(expect_brute_force(context_of(state), &graph, 1, request), orbit_count(&request));
     }
     test_graph_free(&graph);
@@ -261,6 +263,7 @@ static test_graph dense_with_leaves(void)
 /* On a GPU these reach every size of thread group, and scratch in global memory. */
 static void larger_graphs_sum_to_the_census(void **state)
 {
+    expect_census_and_cpu_to_agree(state, graph_with_hubs(600, 3, 1));
     expect_census_and_cpu_to_agree(state, skewed_graph(2500, 700, 1));
     expect_census_and_cpu_to_agree(state, dense_with_leaves());
 }
@@ -289,7 +292,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_vertex_and_edge_agrees_with_brute_force),
         cmocka_unit_test(larger_graphs_sum_to_the_census),
-        cmocka_unit_test(conditioned_columns_agree_with_brute_force),
+        cmocka_unit_test(hubs_change_no_count),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

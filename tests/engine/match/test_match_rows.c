@@ -155,7 +155,7 @@ static void conditioning_and_slices_credit_rows(void **state)
         fixture *f = load(state, graph);
         draw_query(f, 4 + round / 4 % 4, (round & 1U ? DIRECTED : 0U) | (round & 2U ? LABELS : 0U), &random);
         context->forced_hubs = round % 3 ? 1 + random_below(&random, graph.size) : 0;
-        context->forces_sampling = !context->forced_hubs;
+        context->forces_closed_forms = !context->forced_hubs;
         (void)expect_brute_force(f, round % 5 == 0);
         unload(f);
     }

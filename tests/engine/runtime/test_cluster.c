@@ -70,7 +70,7 @@ static void start_team(void **state, unsigned size, thread_team *team)
         one->context->settings = context_of(state)->settings;
         one->context->forced_parts = context_of(state)->forced_parts;
         one->context->forced_hubs = context_of(state)->forced_hubs;
-        one->context->forces_sampling = context_of(state)->forces_sampling;
+        one->context->forces_closed_forms = context_of(state)->forces_closed_forms;
 #if GMINE_HAS_CUDA
         if (((test_run *)*state)->setup->shared_bytes) {
             pretend_shared_bytes(one->context, ((test_run *)*state)->setup->shared_bytes);
@@ -266,10 +266,10 @@ static void every_method_for_hubs_divides_among_ranks(void **state)
         {"count-patterns", {"size=5"}, STRATEGY_AUTO},
         {"orbits", {"size=5"}, STRATEGY_AUTO}};
     test_graph graph = graph_with_hubs(30, 3, 1);
-    for (unsigned hubs = 0; hubs <= 3; hubs += 3) {
+    for (unsigned variant = 0; variant < 2; variant++) {
         thread_team team;
-        context_of(state)->forced_hubs = hubs;
-        context_of(state)->forces_sampling = !hubs;
+        context_of(state)->forced_hubs = 3;
+        context_of(state)->forces_closed_forms = variant;
         start_team(state, 3, &team);
         expect_as_alone(state, &team, &graph, requests, ARRAY_LENGTH(requests));
         end_team(&team);
