@@ -17,6 +17,8 @@ void announce_seconds(const gmine_graph *graph, work_unit work, double seconds)
     seconds /= max_u32(1, work.roots.count);
     graph->context->forecast = forecast_for(seconds, work.from, work.to, seconds_now());
     graph->context->expected_seconds += seconds;
+    graph->context->late_advice = seconds < NOTED_SECONDS && *work.advice ? work.advice : NULL;
+    graph->context->late_time = seconds_now() + NOTED_SECONDS;
     if (seconds >= NOTED_SECONDS) {
         char duration[DURATION_TEXT_SIZE];
         context_tell(graph->context, seconds >= WARNED_SECONDS ? GMINE_WARNING : GMINE_NOTE,

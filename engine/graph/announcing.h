@@ -7,5 +7,5 @@
 
 double graph_seconds(const gmine_graph *graph, time_estimate time);
 
-/* Does nothing for work without advice. `seconds` is for one rank alone. */
+/* Does nothing for work without advice. `seconds` is for one rank alone, or 0 if it is not known. */
 void announce_seconds(const gmine_graph *graph, work_unit work, double seconds);

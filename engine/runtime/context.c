@@ -81,6 +81,10 @@ gmine_status context_progress(gmine_context *context, const char *stage, double 
         }
         context->next_progress_time = seconds_now() + progress_interval;
     }
+    if (context->late_advice && seconds_now() > context->late_time) {
+        context_tell(context, GMINE_NOTE, "this job is taking long; %s", context->late_advice);
+        context->late_advice = NULL;
+    }
     if (context->heartbeat) {
         context->heartbeat(context);
     }
@@ -100,6 +104,7 @@ gmine_status context_end_call(gmine_context *context, gmine_status status)
     }
     context->next_progress_time = 0;
     context->forecast = (time_forecast){0};
+    context->late_advice = NULL;
     return status;
 }
 

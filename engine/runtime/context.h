@@ -19,6 +19,8 @@ struct gmine_context {
     void *progress_user;
     double next_progress_time;
     time_forecast forecast;
+    const char *late_advice; /* Told if a job that was not announced is still running at `late_time`. */
+    double late_time;
     double expected_seconds; /* Of all forecasts so far. */
     int cancel_requested;    /* Atomic: a signal handler or another thread may set it. */
 

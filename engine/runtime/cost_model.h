@@ -95,10 +95,12 @@ static const struct {
 
 static const unsigned wedges_per_edge_worth_classes = 64;
 
-/* Closed forms by type: for each neighbour of a set's last member, for each count that is added, and by
+/* Closed forms by type: for each neighbour of a set's last member, for each count that is added, for each row
+ * that there may be, and by
  * pattern size for each probe of an out-neighbour. */
 static const time_estimate time_per_typed_neighbour = CORE_SECONDS(1.5e-8);
 static const time_estimate time_per_typed_addition = CORE_SECONDS(4e-9);
+static const time_estimate time_per_typed_row = {2e-7, 1e-8};
 static const time_estimate time_per_typed_probe[] = {
     {0, 0}, {0, 0}, {0, 0}, CORE_SECONDS(5e-9), CORE_SECONDS(4e-8), CORE_SECONDS(2e-6)};
 

@@ -26,8 +26,12 @@ time_estimate typed_census_time(const graph_facts *facts, pattern_packing packin
     double longer_list = star_homomorphisms(facts, 3) / (2.0 * (double)facts->edge_count + 1);
     double types = fmin(ldexp(0.5, (int)type_shift(packing, members)), longer_list);
     double probes = packing.size > 2 ? (double)facts->edge_count * facts->max_out_degree / 4 : 0;
-    return time_sum(surroundings_time(facts, members, types * types / 2),
-                    time_for(probes, time_per_typed_probe[packing.size]));
+    /* Labelled rows are bounded by the choices of labels, and by the stars, which are most subgraphs. */
+    double rows = fmin(ldexp(1, (int)(packing.label_bits * packing.size)) / 2,
+                       star_homomorphisms(facts, packing.size) / tgamma(packing.size));
+    return time_sum(
+        time_sum(surroundings_time(facts, members, types * types / 2), time_for(rows, time_per_typed_row)),
+        time_for(probes, time_per_typed_probe[packing.size]));
 }
 
 typedef struct {

@@ -182,6 +182,7 @@ gmine_status count_cliques(running_job *job, unsigned min_size, unsigned max_siz
     if (*method == CLIQUES_BY_EXPANSION) {
         return expand(&c);
     }
+    job_announce(job, 0, advice_to_estimate);
     RETURN_IF_FAILED(count_on_this_rank(&c, method));
     job->work.room = 0;
     /* No total outgrows its limbs, so all sizes can be summed as one number. */

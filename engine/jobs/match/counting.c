@@ -9,8 +9,6 @@
 #include "engine/runtime/cluster/communicator.h"
 #include "prims/timer.h"
 
-static const char way_out[] = "--error 5% estimates it instead";
-
 static gmine_status count_as_clique(running_match *match)
 {
     unsigned size = match->request->query->size;
@@ -99,7 +97,7 @@ static gmine_status solve_for(running_match *match, const pattern_id *pattern, e
 {
     match_result *result = match->result;
     RETURN_IF_FAILED(job_reconsider(&match->job, system->time));
-    job_announce(&match->job, job_seconds(&match->job, system->time), way_out);
+    job_announce(&match->job, job_seconds(&match->job, system->time), advice_to_estimate);
     RETURN_IF_FAILED(equations_count(system, match->job.work));
     if (is_census) {
         RETURN_IF_FAILED(census_to_induced(match->job.work.context, false, &system->patterns));
@@ -145,7 +143,7 @@ static gmine_status count_by_formula(running_match *match, const pattern_id *pat
     count128 count = 0;
     RETURN_IF_FAILED(job_reconsider(&match->job, formula_time(&graph->facts, pattern->size)));
     RETURN_IF_FAILED(formula_count(graph, pattern, match->request->query->induced,
-                                   work_with_advice(match->job.work, way_out), &count));
+                                   work_with_advice(match->job.work, advice_to_estimate), &count));
     match->result->count = big_of(count);
     *has_count = !count_overflowed(count);
     return GMINE_OK;
@@ -168,7 +166,7 @@ static gmine_status count_by_types(running_match *match, bool *has_count, bool *
     if (is_chosen && !*has_count) {
         count128 mappings = 0;
         RETURN_IF_FAILED(job_reconsider(&match->job, time));
-        job_announce(&match->job, job_seconds(&match->job, time), way_out);
+        job_announce(&match->job, job_seconds(&match->job, time), advice_to_estimate);
         RETURN_IF_FAILED(count_by_typed_form(match, &mappings));
         match->result->count = big_of(count_divide(mappings, big_value(&match->result->automorphisms)));
         match->result->plan_count = 0;
@@ -223,7 +221,10 @@ gmine_status match_count(label_index *by_label, const match_request *request, wo
         RETURN_IF_FAILED((by_formula ? count_by_formula : count_by_equations)(&match, &pattern, &has_count));
     }
     mining_strategy strategy = by_formula && has_count ? STRATEGY_FORMULA : STRATEGY_PLAN;
-    RETURN_IF_FAILED(has_count ? GMINE_OK : count_by_search(&match, 0, &has_count));
+    if (!has_count) {
+        job_announce(&match.job, 0, advice_to_estimate);
+        RETURN_IF_FAILED(count_by_search(&match, 0, &has_count));
+    }
     for (unsigned i = 0; request->mappings && i < match.chain.length; i++) {
         big_multiply(&result->count, count_ones(match.chain.orbits[i]));
     }

@@ -1,7 +1,10 @@
 /* The time that a job has left. */
+#include <string.h>
+
 #include "engine/runtime/forecast.h"
 #include "prims/duration_text.h"
 #include "tests/support/expect.h"
+#include "tests/support/test_graph.h"
 
 static void expect_left(const time_forecast *forecast, double now, double least, double most)
 {
@@ -37,6 +40,59 @@ static void finished_steps_correct_it(void **state)
     }
 }
 
+typedef struct {
+    gmine_context *context;
+    char advice[MESSAGE_SIZE];
+    double seconds_left;
+} watched_job;
+
+static void keep_advice(void *user, gmine_severity severity, const char *message)
+{
+    (void)severity;
+    if (strstr(message, "--error")) {
+        (void)snprintf(((watched_job *)user)->advice, MESSAGE_SIZE, "%s", message);
+    }
+}
+
+static int stop_once_advised(void *user, const char *stage, double fraction)
+{
+    (void)stage, (void)fraction;
+    watched_job *job = user;
+    job->context->late_time = 0;
+    job->seconds_left = gmine_context_seconds_left(job->context);
+    return *job->advice;
+}
+
+/* No job here would end in days. */
+static watched_job watch(const char *name, const char *option)
+{
+    watched_job job = {.context = context_create()};
+    assert_non_null(job.context);
+    job.context->settings.device = DEVICE_CPU;
+    test_graph graph = random_graph(1000, 0.6, 1);
+    gmine_graph *built = load_test_graph(job.context, &graph, false);
+    gmine_context_on_message(job.context, keep_advice, &job);
+    gmine_context_on_progress(job.context, stop_once_advised, &job);
+    gmine_table *table = NULL;
+    assert_int_equal(gmine_run(built, name, (const char *const[]){option, NULL}, &table), GMINE_CANCELLED);
+    assert_true(gmine_context_seconds_left(job.context) < 0);
+    gmine_graph_free(built);
+    context_free(job.context);
+    test_graph_free(&graph);
+    return job;
+}
+
+static void a_long_job_names_the_way_out(void **state)
+{
+    (void)state;
+    watched_job with_estimate = watch("match", "pattern=0-1-2-3-4-5-6-7-0,0-4,1-5,2-6,3-7");
+    assert_non_null(strstr(with_estimate.advice, "will take roughly"));
+    assert_true(with_estimate.seconds_left > 3600);
+    watched_job without = watch("count-cliques", "size=12");
+    assert_non_null(strstr(without.advice, "is taking long"));
+    assert_true(without.seconds_left < 0);
+}
+
 static void durations_take_their_largest_unit(void **state)
 {
     (void)state;
@@ -51,6 +107,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_estimate_stands_until_a_step_ends),
         cmocka_unit_test(finished_steps_correct_it),
+        cmocka_unit_test(a_long_job_names_the_way_out),
         cmocka_unit_test(durations_take_their_largest_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
