@@ -63,12 +63,12 @@ static int stop_once_advised(void *user, const char *stage, double fraction)
     return *job->advice;
 }
 
-/* No job here would end in days. */
+/* No job here would end in an hour. */
 static watched_job watch(const char *name, const char *option)
 {
     watched_job job = {.context = context_create()};
     assert_non_null(job.context);
-    job.context->settings.device = DEVICE_CPU;
+    job.context->settings = (context_settings){.device = DEVICE_CPU, .threads = 1};
     test_graph graph = random_graph(1000, 0.6, 1);
     gmine_graph *built = load_test_graph(job.context, &graph, false);
     gmine_context_on_message(job.context, keep_advice, &job);
@@ -85,7 +85,7 @@ static watched_job watch(const char *name, const char *option)
 static void a_long_job_names_the_way_out(void **state)
 {
     (void)state;
-    watched_job with_estimate = watch("match", "pattern=0-1-2-3-4-5-6-7-0,0-4,1-5,2-6,3-7");
+    watched_job with_estimate = watch("match", "pattern=0-1-2-0,3-4-5-3,0-3,1-4,2-5");
     assert_non_null(strstr(with_estimate.advice, "will take roughly"));
     assert_true(with_estimate.seconds_left > 3600);
     watched_job without = watch("count-cliques", "size=12");
