@@ -7,8 +7,9 @@
  * orbits.
  *
  * Up to 4 vertices the sums are written out in formulas.c. For 5 vertices and for orbits, formula_plan.h
- * derives them by program. That can be quadratic in a hub's degree, stores 24 bytes a triangle, and
- * is refused if the edges times the largest degree reach 2^62.
+ * derives them by program. That stores 24 bytes a triangle, and is refused if the edges times the largest
+ * degree reach 2^62. Only K2,3, with or without a further edge, takes a step for every wedge, and
+ * hub_classes.h and formula_fit.h keep a few hubs out of that.
  */
 #pragma once
 

@@ -106,6 +106,8 @@ static gmine_status solve_for(running_match *match, const pattern_id *pattern, e
         equations_text(system, result->plan);
     }
     result->plan_count = (is_census ? system->patterns : system->rows).row_count;
+    counting_method method = system->equations->chosen.method;
+    match->took_closed_form = !is_census && (method == BY_BICLIQUES || method == BY_COLUMNS);
     count128 count = tally_find(&system->patterns, pattern)->count;
     result->count = big_of(count);
     *has_count = !count_overflowed(count);
@@ -220,6 +222,7 @@ gmine_status match_count(label_index *by_label, const match_request *request, wo
         RETURN_IF_FAILED(weigh_biclique(&match, &pattern, &by_formula));
         RETURN_IF_FAILED((by_formula ? count_by_formula : count_by_equations)(&match, &pattern, &has_count));
     }
+    by_formula |= match.took_closed_form && has_closed_form(request);
     mining_strategy strategy = by_formula && has_count ? STRATEGY_FORMULA : STRATEGY_PLAN;
     if (!has_count) {
         job_announce(&match.job, 0, advice_to_estimate);

@@ -1,6 +1,6 @@
 /* What counting and listing share.
  *
- * There are three methods. Closed forms and plans serve small patterns, at their best where there are few
+ * Closed forms and equations serve small patterns, at their best where there are few
  * labels or none. The search serves every query. */
 #pragma once
 
@@ -13,6 +13,7 @@ typedef struct {
     match_result *result;
     stabiliser_chain chain;
     running_job job;
+    bool took_closed_form; /* Where equations had the choice. */
 } running_match;
 
 gmine_status match_begin(label_index *by_label, const match_request *request, work_unit work,
