@@ -48,6 +48,7 @@ static gmine_status read_request(gmine_context *context, const job_definition *j
     RETURN_IF_FAILED(job->estimates ? check_estimate_options(context, options, values) : GMINE_OK);
     values->min_support.count = arguments.min_support ? *arguments.min_support : values->min_support.count;
     values->size = arguments.size ? *arguments.size : values->size;
+    values->has_size = arguments.size ? arguments.size->min != 0 : option_is_listed(options, "size");
     values->pattern = arguments.pattern ? arguments.pattern : values->pattern;
     return job->check ? job->check(context, values) : GMINE_OK;
 }

@@ -2,53 +2,29 @@
 #include "api/arguments.h"
 #include "api/jobs/estimate_table.h"
 #include "api/jobs/jobs.h"
+#include "api/jobs/pattern_options.h"
 #include "api/jobs/row_table.h"
-#include "io/pattern/pattern_input.h"
 
 static match_request request_for(const option_values *values, const given_pattern *given)
 {
     return (match_request){given->query, values->mappings, values->list, values->limit, values->per};
 }
 
-static gmine_status read_patterns(gmine_context *context, const option_values *values,
-                                  const gmine_graph *graph, pattern_taker take, void *state)
+static gmine_status check_pattern(gmine_context *context, const option_values *values,
+                                  const given_pattern *given)
 {
-    if (!values->pattern) {
-        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "match needs --pattern: a name such as house, edges such as 0-1,1-2, or a file");
-    }
-    pattern_source source = {values->pattern, values->pattern_labels, values->pattern_edge_labels,
-                             values->anchors, values->directed,       values->induced};
-    return patterns_read(context, &source, graph, take, state);
-}
-
-typedef struct {
-    gmine_context *context;
-    const option_values *values;
-} checked_options;
-
-static gmine_status check_pattern(void *state, const given_pattern *given)
-{
-    const checked_options *options = state;
-    match_request request = request_for(options->values, given);
+    match_request request = request_for(values, given);
     if ((request.lists || request.pinned) && given->number) {
-        return SET_ERROR(options->context, GMINE_ERROR_ARGUMENT,
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "--%s takes one query, but the file of --pattern holds several",
                          request.lists ? "list" : "per");
     }
-    return match_check(options->context, &request);
+    return match_check(context, &request);
 }
 
 static gmine_status check(gmine_context *context, const option_values *values)
 {
-    if (values->pattern && !pattern_can_be_read_twice(values->pattern)) {
-        return GMINE_OK;
-    }
-    /* The job reads the pattern again, and passes on the reader's notes then. */
-    gmine_context silent = {.settings = context->settings, .machine_bytes = context->machine_bytes};
-    gmine_status status =
-        read_patterns(&silent, values, NULL, check_pattern, &(checked_options){&silent, values});
-    return status ? SET_ERROR(context, status, "%s", silent.error) : GMINE_OK;
+    return check_patterns(context, values, check_pattern);
 }
 
 static const char *counted(const option_values *values)
@@ -88,18 +64,6 @@ typedef struct {
     double mine_seconds, expected_seconds;
     char edges[QUERY_TEXT_SIZE];
 } match_table;
-
-/* A small pattern with no constraints but labels is shown as a census would show it. */
-static void write_counted_pattern(const query_graph *query, char text[QUERY_TEXT_SIZE])
-{
-    if (suits_plans(query)) {
-        pattern_id pattern = pattern_of_query(query);
-        pattern = pattern_canonical(&pattern);
-        pattern_text(&pattern, query->directed, text);
-    } else {
-        query_text(query, text);
-    }
-}
 
 static gmine_status count_matches(void *state, const given_pattern *given)
 {
@@ -158,7 +122,7 @@ static gmine_status list_matches(void *state, const given_pattern *given)
     match_table *m = state;
     gmine_context *context = m->work.context;
     match_request request = request_for(m->values, given);
-    RETURN_IF_FAILED(check_pattern(&(checked_options){context, m->values}, given));
+    RETURN_IF_FAILED(check_pattern(context, m->values, given));
     query_text(given->query, m->edges);
     tell_columns(m, given);
     m->query_count++;
@@ -181,7 +145,7 @@ static gmine_status count_by_row(void *state, const given_pattern *given)
     match_rows rows = {0};
     char caption[64];
     gmine_status status = GMINE_OK;
-    TRY(check_pattern(&(checked_options){context, m->values}, given));
+    TRY(check_pattern(context, m->values, given));
     query_text(given->query, m->edges);
     if (has_vertices) {
         tell_columns(m, given);

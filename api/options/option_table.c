@@ -1,6 +1,8 @@
 /* Every option and setting. Flags, help, option lists and the YAML file are all read against this. */
 #include "api/options/options.h"
 
+#include "engine/jobs/motifs/null_model.h"
+
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 static const char *const format_names[] = {"table", "tsv", "csv", "json", "npy", NULL};
 static const char *const per_names[] = {"vertex", "edge", NULL};
@@ -82,15 +84,38 @@ const option_row option_table[] = {
       "keep each edge's direction, and find directed patterns", NULL, NULL}, STORED(switch, directed)},
 
     {{"motifs", "size", "size", "K",
-      "vertices in a pattern, from 3 to 5, or to 4 with --directed", "3", NULL}, STORED(sizes, size)},
+      "vertices in a pattern, from 3 to 5", "3", NULL}, STORED(sizes, size)},
     {{"motifs", "directed", "directed", NULL,
       "keep each edge's direction, and count directed patterns", NULL, NULL}, STORED(switch, directed)},
+    {{"motifs", "labels", "labels", NULL,
+      "tell patterns apart by their vertex labels", NULL, NULL}, STORED(switch, labels)},
+    {{"motifs", "pattern", "pattern", "PATTERN",
+      "score this one pattern, as match counts it, instead of all of a size", NULL, NULL}, STORED(text, pattern)},
+    {{"motifs", "pattern-labels", "pattern-labels", "A,B,...",
+      "the labels of its vertices, in order, as one CSV row; * is any", NULL, NULL}, STORED(text, pattern_labels)},
+    {{"motifs", "induced", "induced", NULL,
+      "count only its induced copies, as is always done without --pattern", NULL, NULL}, STORED(switch, induced)},
+    {{"motifs", "null", "null", "MODEL",
+      "what the random graphs keep", NULL, null_kind_names}, STORED(choice, null)},
     {{"motifs", "samples", "samples", "N",
       "random graphs to compare with", "100", NULL}, STORED(positive, samples)},
     {{"motifs", "seed", "seed", "S",
       "the same seed gives the same table on any machine", "1", NULL}, STORED(whole, seed)},
+    {{"motifs", "profile", "profile", NULL,
+      "add the columns p_low, q and profile", NULL, NULL}, STORED(switch, profile)},
     {{"motifs", "plot", "plot", "FILE.svg",
-      "also draw each pattern beside a bar for its z-score", NULL, NULL}, STORED(text, plot)},
+      "also draw each pattern beside a bar for its z-score, or its profile", NULL, NULL}, STORED(text, plot)},
+
+    {{"null-graphs", "directed", "directed", NULL,
+      "keep each edge's direction, and print arcs", NULL, NULL}, STORED(switch, directed)},
+    {{"null-graphs", "null", "null", "MODEL",
+      "what the random graphs keep", NULL, null_kind_names}, STORED(choice, null)},
+    {{"null-graphs", "samples", "samples", "N",
+      "random graphs to draw", "1", NULL}, STORED(positive, samples)},
+    {{"null-graphs", "first", "first", "N",
+      "the number of the first, so that several runs can share the samples", "1", NULL}, STORED(positive, first_sample)},
+    {{"null-graphs", "seed", "seed", "S",
+      "the same seed gives the same graphs as in motifs, on any machine", "1", NULL}, STORED(whole, seed)},
 
     {{"info", "directed", "directed", NULL,
       "keep each edge's direction, and count the arcs", NULL, NULL}, STORED(switch, directed)},

@@ -14,11 +14,14 @@
 /* A field for everything in the table. Each call reads those of its own scope. */
 typedef struct {
     size_range size;
+    bool has_size; /* Rather than the default. */
     bool labels;
     const char *plot;
     support_threshold min_support;
     uint64_t max_edges;
-    uint64_t samples, seed;
+    uint64_t samples, first_sample, seed;
+    int null;
+    bool profile;
     sampling_goal sampling;
     bool non_induced;
     bool directed;
@@ -48,7 +51,7 @@ typedef struct {
 } option_row;
 
 /* An upper bound, for arrays with an item a row. */
-enum { MAX_OPTIONS = 96 };
+enum { MAX_OPTIONS = 128 };
 
 extern const option_row option_table[];
 extern const size_t option_count;

@@ -37,9 +37,14 @@ const command_definition commands[] = {
      "  gmine frequent graph.lg --min-support 100\n"
      "  gmine frequent graph.el --vertex-labels types.tsv --min-support 50\n"},
     {"motifs", RUNS_JOB, "find the patterns that occur more than by chance",
-     "Compares the census with those of random graphs that have the same degrees.\n",
+     "Compares the census, or one pattern's count, with those of random graphs. By\n"
+     "default they have the same degrees.\n",
      "  gmine motifs graph.el --size 4\n"
-     "  gmine motifs graph.el --directed --samples 1000 --plot motifs.svg\n"},
+     "  gmine motifs graph.el --directed --samples 1000 --plot motifs.svg\n"
+     "  gmine motifs graph.lg --labels --null labels --profile\n"},
+    {"null-graphs", RUNS_JOB, "print the random graphs that motifs compares with",
+     "Prints the edges of each random graph, for statistics of your own.\n",
+     "  gmine null-graphs graph.el --samples 100 --output random.tsv\n"},
     {"info", RUNS_JOB, "describe a graph and what loading dropped from it",
      "Prints a graph's vertices, edges and largest degree, the self-loops and repeats\n"
      "that were dropped, the rows read, and the number of distinct labels.\n",

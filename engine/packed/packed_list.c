@@ -61,8 +61,9 @@ typedef struct {
     packed_list all;
 } gathered_list;
 
-static gmine_status append_gathered(void *state, const void *rows, uint64_t count)
+static gmine_status append_gathered(void *state, uint32_t rank, const void *rows, uint64_t count)
 {
+    (void)rank;
     gathered_list *gathered = state;
     return packed_list_append(gathered->context, &gathered->all, rows, count);
 }

@@ -95,8 +95,9 @@ typedef struct {
     pattern_tally sum;
 } gathered_tally;
 
-static gmine_status add_gathered(void *state, const void *items, uint64_t count)
+static gmine_status add_gathered(void *state, uint32_t rank, const void *items, uint64_t count)
 {
+    (void)rank;
     gathered_tally *gathered = state;
     const pattern_count *rows = items;
     for (uint64_t i = 0; i < count; i++) {

@@ -167,4 +167,4 @@ static const time_estimate time_per_weighed_arc = CORE_SECONDS(1e-7);
 
 /* Frequent patterns: 32 candidates of a domain. Motifs: one step of the chain, which only the CPU takes. */
 static const time_estimate time_per_domain_word = CORE_SECONDS(2e-6);
-static const double seconds_per_swap = 2e-7;
+static const double seconds_per_swap = 6e-8;

@@ -327,16 +327,26 @@ GMINE_API gmine_status gmine_list_cliques(const gmine_graph *graph, unsigned min
 GMINE_API gmine_status gmine_find_frequent(const gmine_graph *graph, uint64_t min_support,
                                            const char *const *options, gmine_table **patterns);
 
-/** Compares the induced census of one size with those of random graphs that have the same degrees. The result
+/** Compares the induced census of one size, or one pattern's count, with those of random graphs. The result
  * depends only on the graph and the options. Fails as gmine_count_patterns() does.
  *
- * @param size         From 3 to 5, or to 4 with the option "directed".
- * @param options      "directed", "samples" (100), "seed" (1) and "plot".
- * @param[out] motifs  Columns `size name pattern count mean sd z p`. Read the last four as text, which has a
- *                     point in every locale; `z` is empty where `sd` is 0.
+ * @param size         From 3 to 5, or 0 with the option "pattern".
+ * @param options      "directed", "labels", "null", "samples" (100), "seed" (1), "profile" and "plot"; or
+ *                     "pattern", with "pattern-labels" and "induced".
+ * @param[out] motifs  Columns `size name pattern count mean sd z p`; then `p_low q profile` and `labels` if
+ *                     those are asked for. Read the figures from `mean` on as text, which has a point in
+ *                     every locale; `z` and `profile` are empty where `sd` is 0.
  */
 GMINE_API gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size, const char *const *options,
                                          gmine_table **motifs);
+
+/** Draws the random graphs that gmine_find_motifs() compares with, and fails as it does.
+ *
+ * @param options     "directed", "null", "samples" (1), "first" (1) and "seed" (1).
+ * @param[out] edges  Columns `sample source target`.
+ */
+GMINE_API gmine_status gmine_draw_null_graphs(const gmine_graph *graph, const char *const *options,
+                                              gmine_table **edges);
 
 /** Describes a graph and what loading dropped from it.
  *

@@ -23,7 +23,8 @@ enum {
 
 typedef struct {
     const gmine_table *table;
-    size_t name, pattern, count, labels, z;
+    size_t name, pattern, count, labels;
+    size_t score; /* The profile or the z-score, if the table has one. */
     size_t rows[MOST_ROWS];
     double values[MOST_ROWS];
     size_t row_count;
@@ -69,13 +70,18 @@ static size_t column_named(const gmine_table *table, const char *name)
     return NO_COLUMN;
 }
 
+static bool has_profile(const gmine_table *table)
+{
+    return column_named(table, "profile") != NO_COLUMN;
+}
+
 /* A count of 1 has a bar of one unit, so that it differs from none. */
 static double bar_value(const chart *c, size_t row)
 {
     char scratch[GMINE_SCRATCH_SIZE];
-    double value =
-        real_value(gmine_table_text(c->table, row, c->z == NO_COLUMN ? c->count : c->z, scratch), NULL);
-    return c->z == NO_COLUMN && value > 0 ? 1 + log10(value) : value;
+    double value = real_value(
+        gmine_table_text(c->table, row, c->score == NO_COLUMN ? c->count : c->score, scratch), NULL);
+    return c->score == NO_COLUMN && value > 0 ? 1 + log10(value) : value;
 }
 
 /* Keeps the longest bars, in the table's order. */
@@ -143,9 +149,22 @@ static void untangle(const char *edges, int *seats, int size)
     }
 }
 
+/* A query may have more vertices, or forbidden edges. */
+static bool can_be_drawn(const char *edges)
+{
+    bool can = true;
+    for (size_t i = 0; edges[i]; i++) {
+        can &= is_one_of(edges[i], i % 2 ? "->," : "01234567");
+    }
+    return can;
+}
+
 /* The vertices sit on a circle; labelled ones clockwise from the top. `edges` is "0-1,0-2" or "0>1,0>2". */
 static void put_pattern(chart *c, const char *edges, long middle)
 {
+    if (!can_be_drawn(edges)) {
+        return;
+    }
     int size = 1;
     for (const char *letter = edges; *letter; letter++) {
         size = *letter <= '9' && *letter - '0' >= size ? *letter - '0' + 1 : size;
@@ -195,11 +214,26 @@ static void put_row(chart *c, size_t index)
         middle - 10, right - left, value < 0 ? "#d9822b" : "#3572a5");
 
     char real[REAL_TEXT_SIZE];
-    const char *figure = gmine_table_text(c->table, row, c->z == NO_COLUMN ? c->count : c->z, scratch);
-    if (*figure && (c->z != NO_COLUMN || strlen(figure) > 13)) {
+    const char *figure =
+        gmine_table_text(c->table, row, c->score == NO_COLUMN ? c->count : c->score, scratch);
+    if (*figure && (c->score != NO_COLUMN || strlen(figure) > 13)) {
         figure = real_text(real_value(figure, NULL), 3, real);
     }
     put(c, "<text x=\"%ld\" y=\"%ld\">%s</text>\n", right + 6, middle + 5, *figure ? figure : "no variation");
+}
+
+static const char *null_model_text(const gmine_table *table)
+{
+    static const char *const models[][2] = {{"bipartite", "the same degrees and sides"},
+                                            {"labels", "the same degrees by label"},
+                                            {"edges", "as many edges"}};
+    const char *name = gmine_table_report(table, "null");
+    for (size_t i = 0; name && i < ARRAY_LENGTH(models); i++) {
+        if (!strcmp(name, models[i][0])) {
+            return models[i][1];
+        }
+    }
+    return "the same degrees";
 }
 
 static void put_heading(chart *c)
@@ -217,9 +251,13 @@ static void put_heading(chart *c)
            "height=\"100%%\" fill=\"white\"/>\n");
     put(c,
         "<text x=\"20\" y=\"28\" font-size=\"16\" font-weight=\"bold\">%s of %s</text>\n<text x=\"20\" "
-        "y=\"47\" fill=\"#666\">%s",
-        c->z == NO_COLUMN ? counts : "Z-scores", counted ? counted : "patterns",
-        c->z == NO_COLUMN ? "On a logarithmic scale" : "Against random graphs with the same degrees");
+        "y=\"47\" fill=\"#666\">%s%s",
+        c->score == NO_COLUMN   ? counts
+        : has_profile(c->table) ? "Significance profile"
+                                : "Z-scores",
+        counted ? counted : "patterns",
+        c->score == NO_COLUMN ? "On a logarithmic scale" : "Against random graphs with ",
+        c->score == NO_COLUMN ? "" : null_model_text(c->table));
     if (c->row_count < gmine_table_row_count(c->table)) {
         put(c, "; the %zu largest of %zu patterns", c->row_count, gmine_table_row_count(c->table));
     }
@@ -235,7 +273,7 @@ gmine_status gmine_table_plot(const gmine_table *table, FILE *stream)
         .pattern = column_named(table, "pattern"),
         .count = column_named(table, "count"),
         .labels = column_named(table, "labels"),
-        .z = column_named(table, "z"),
+        .score = column_named(table, has_profile(table) ? "profile" : "z"),
         .output.stream = stream,
     };
     if (!stream || c.name == NO_COLUMN || c.pattern == NO_COLUMN || c.count == NO_COLUMN) {

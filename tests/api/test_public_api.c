@@ -293,6 +293,15 @@ static void frequent_patterns_and_motifs_have_functions(void **state)
                    "size,name,pattern,count,mean,sd,z,p\n3,wedge,\"0-1,0-2\",3,3,0,,1\n"
                    "3,triangle,\"0-1,0-2,1-2\",0,0,0,,1\n");
     gmine_table_free(table);
+    assert_int_equal(gmine_find_motifs(graph, 0, OPTIONS("pattern=4-star"), &table), GMINE_OK);
+    assert_written(table, GMINE_FORMAT_CSV,
+                   "size,name,pattern,count,mean,sd,z,p\n4,4-star,\"0-1,0-2,0-3\",1,1,0,,1\n");
+    gmine_table_free(table);
+    assert_fails(context, gmine_find_motifs(graph, 4, OPTIONS("pattern=4-star"), &table),
+                 GMINE_ERROR_ARGUMENT, "--size");
+    assert_int_equal(gmine_draw_null_graphs(graph, OPTIONS("samples=5"), &table), GMINE_OK);
+    assert_int_equal(gmine_table_row_count(table), 5 * 3);
+    gmine_table_free(table);
     gmine_graph_free(graph);
 }
 

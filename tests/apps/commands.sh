@@ -185,7 +185,57 @@ test_motifs() {
     holds out $'wedge\t0-1,0-2\t3\t3\t0\t\t1'
     exits 0 gmine motifs star.el --format json
     holds out '"mean": 3, "sd": 0, "z": null, "p": 1}'
-    refuses "3 to 5" gmine motifs star.el --size 5 --directed
+    holds err "hardly differ"
+    refuses "3 to 5" gmine motifs star.el --size 6
+}
+
+# Users have published these tables, so no later chain may change them.
+test_a_seed_keeps_its_random_graphs() {
+    exits 0 gmine motifs karate.el --size 4 --samples 20 --seed 7 --null degrees
+    equals "$(cut -f5 out | xargs)" "mean 1027.75 956.7 530.45 40.25 88.8 7.05"
+    exits 0 gmine motifs karate.el --directed --samples 3 --seed 7
+    equals "$(cut -f5 out | xargs)" "mean 169 47 191 0 40 0 0.333333 0 0 0 0 0 0"
+}
+
+test_null_models_and_single_motifs() {
+    exits 0 gmine motifs karate.el --size 4 --samples 20 --seed 7 --profile --plot profile.svg
+    equals "$(head -1 out | cut -f8- | xargs)" "p p_low q profile"
+    holds profile.svg "Significance profile of"
+    grep diamond out | cut -f1-9 >from_census
+    exits 0 gmine motifs karate.el --pattern diamond --induced --samples 20 --seed 7 --profile
+    equals "$(tail -1 out | cut -f1-9)" "$(cat from_census)"
+    exits 0 gmine motifs karate.el --pattern 11-path --samples 2 --null edges --plot large.svg
+    holds large.svg "as many edges"
+
+    # These labels split the graph into two cliques, so with them nothing can move.
+    printf '%s\n' "a b" "b c" "a c" "x y" "y z" "x z" >two.el
+    printf '%s\n' "a 1" "b 1" "c 1" "x 2" "y 2" "z 2" >sides.txt
+    exits 0 gmine motifs two.el --vertex-labels sides.txt --labels --null labels
+    equals "$(tail -n +2 out | cut -f2,4,5,9 | xargs)" "triangle 1 1 1,1,1 triangle 1 1 2,2,2"
+    exits 0 gmine motifs two.el --vertex-labels sides.txt --labels
+    holds out $'wedge\t0-1,0-2\t0\t'
+
+    refuses "with --bipartite" gmine motifs karate.el --null bipartite
+    refuses "no vertex labels" gmine motifs karate.el --null labels
+    refuses "degrees" gmine motifs karate.el --null degres
+    refuses "cannot be combined with --size" gmine motifs karate.el --pattern house --size 3
+    refuses "only with --pattern" gmine motifs karate.el --pattern-labels a,b
+}
+
+test_null_graphs_are_those_of_motifs() {
+    exits 0 gmine null-graphs karate.el --samples 3 --seed 5
+    equals "$(cut -f1 out | uniq -c | xargs)" "1 sample 78 1 78 2 78 3"
+    mv out three
+    exits 0 gmine null-graphs karate.el --first 3 --seed 5
+    equals "$(tail -n +2 out)" "$(tail -78 three)"
+    exits 0 gmine match three --columns source,target --keep sample=1 --pattern 4-cycle
+    equals "$(tail -1 out | cut -f2)" \
+        "$(gmine motifs karate.el --pattern 4-cycle --samples 1 --seed 5 --quiet | tail -1 | cut -f5)"
+
+    printf '%s\n' "ann x" "bob x" "bob y" "eve z" >sides.el
+    exits 0 gmine null-graphs sides.el --bipartite --samples 9
+    equals "$(cut -f2 out | sort -u | xargs)" "ann bob eve source"
+    refuses "mix the two sides" gmine null-graphs sides.el --bipartite --null edges
 }
 
 test_plots() {

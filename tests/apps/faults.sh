@@ -65,6 +65,7 @@ test_every_job_keeps_to_the_host_budget() {
     keeps_to_budgets orbits --size 5 --edges
     keeps_to_budgets frequent --min-support 5
     keeps_to_budgets motifs --samples 5
+    keeps_to_budgets null-graphs --samples 5
 }
 
 run_tests

@@ -32,6 +32,8 @@ RUNS = [
     "orbits --edges",
     "orbits --edges --size 5",
     "motifs --samples 5",
+    "motifs --samples 5 --labels --profile",
+    "null-graphs",
     "info",
     "info --directed",
 ]

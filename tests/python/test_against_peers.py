@@ -162,6 +162,30 @@ def test_motifs(context):
     assert graph.motifs(3, samples=50, seed=7)[1] == triangle != graph.motifs(3, samples=50, seed=8)[1]
 
 
+@pytest.mark.parametrize("null", ["degrees", "labels", "edges"])
+def test_null_graphs_give_the_scores_of_motifs(context, null):
+    peer = nx.relabel_nodes(nx.karate_club_graph(), lambda vertex: f"member {vertex}")
+    graph = gmine.Graph(peer, labels="club", context=context)
+    drawn = [nx.Graph(edges.tolist()) for edges in graph.null_graphs(70, null=null, seed=3)]
+    assert [sample.number_of_edges() for sample in drawn] == [78] * 70
+    assert all(dict(sample.degree) == dict(peer.degree) for sample in drawn) == (null != "edges")
+    triangles = [sum(nx.triangles(sample).values()) // 3 for sample in drawn]
+    (row,) = graph.motifs(pattern=nx.complete_graph(3), null=null, samples=70, seed=3, profile=True)
+    assert row["mean"] == pytest.approx(sum(triangles) / 70, rel=1e-5)
+    assert row["p_low"] == pytest.approx((1 + sum(count <= 45 for count in triangles)) / 71, rel=1e-5)
+    labelled = graph.motifs(labels=True, null=null, samples=70, seed=3)
+    means = [row["mean"] for row in labelled if row["name"] == "triangle"]
+    assert sum(means) == pytest.approx(row["mean"], rel=1e-4)
+    assert set(labelled[0]["labels"]) <= {"Mr. Hi", "Officer"}
+
+
+def test_null_graphs_check_their_arguments_at_once():
+    graph = gmine.Graph([], vertices=3)
+    assert [edges.shape for edges in graph.null_graphs(2)] == [(0, 2)] * 2
+    with pytest.raises(gmine.ArgumentError, match="degrees"):
+        graph.null_graphs(null="degres")
+
+
 @seeds
 def test_edge_orbits_follow_the_callers_edges(context, seed):
     peer = random_graph(seed)

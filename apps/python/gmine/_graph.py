@@ -5,11 +5,11 @@ from __future__ import annotations
 import csv
 import ctypes
 import os
-from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
 import numpy as np
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 # Indices are suspected of being ids when they leave more vertices than this, and most of them, without an edge.
 _MANY_ISOLATED = 100_000
 _ROWS_AT_A_TIME = 4096
+_SAMPLES_AT_A_TIME = 64
+_SAMPLED_EDGES_AT_A_TIME = 1 << 23
 _PATHS = (str, bytes, os.PathLike)
 
 
@@ -387,14 +389,50 @@ class Graph:
         self,
         size: int | None = None,
         *,
+        null: str | None = None,
         samples: int | None = None,
         seed: int | None = None,
         directed: bool | None = None,
+        labels: bool = False,
+        profile: bool = False,
+        pattern: object = None,
+        pattern_labels: Iterable[Hashable] | None = None,
+        induced: bool = False,
     ) -> Table:
-        """Compares the census with those of random graphs that have the same degrees. `z` is NaN where `sd` is 0."""
-        cells = self._run("motifs", size=size, samples=samples, seed=seed, directed=self._uses_direction(directed))
-        converters: dict[str, Converter] = dict.fromkeys(("mean", "sd", "z", "p"), _reals)
-        return Table(cells, converters)
+        """Compares the census, or the count of one `pattern` as match() takes it, with those of random graphs.
+
+        `z` and `profile` are NaN where `sd` is 0.
+        """
+        counted = (
+            {"directed": self._uses_direction(directed), "pattern_labels": self._labels.row(pattern_labels)}
+            if pattern is None
+            else self._match_options(pattern, pattern_labels, None, None, directed)
+        )
+        options = {"null": null, "samples": samples, "seed": seed, "labels": labels, "profile": profile}
+        if counted.pop("pattern_edge_labels", None):
+            raise ArgumentError("random graphs have no edge labels, so the pattern must have none")
+        cells = self._run("motifs", size=size, induced=induced, **options, **counted)
+        converters: dict[str, Converter] = dict.fromkeys(("mean", "sd", "z", "p", "p_low", "q", "profile"), _reals)
+        return Table(cells, converters | {"labels": self._labels.tuples})
+
+    @takes_options("null-graphs")
+    def null_graphs(
+        self, samples: int = 1, *, null: str | None = None, seed: int | None = None, directed: bool | None = None
+    ) -> Iterator[NDArray[Any]]:
+        """Yields the random graphs that motifs() compares with, each as an array of the shape (edges, 2).
+
+        They are drawn a few at a time, as they are taken. A vertex may have no edge; `vertices` lists them all.
+        """
+        options = {"null": null, "seed": seed, "directed": self._uses_direction(directed)}
+        self._check_options("null-graphs", option_list("null-graphs", {"samples": samples, **options}))
+        at_once = max(1, min(_SAMPLES_AT_A_TIME, _SAMPLED_EDGES_AT_A_TIME // (self.info()["edges"] + 1)))
+
+        def draw(first: int) -> list[NDArray[Any]]:
+            count = min(at_once, samples - first)
+            cells = self._run("null-graphs", first=first + 1, samples=count, **options)
+            return np.split(self._vertices_of(cells.block(1, 2)), count)
+
+        return chain.from_iterable(map(draw, range(0, samples, at_once)))
 
     def save(self, path: FilePath) -> None:
         """Stores the graph as a .gmg file, which loads fast. Vertices and labels are stored as their str()."""

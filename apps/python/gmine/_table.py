@@ -105,7 +105,7 @@ class Table:
         return pd.DataFrame({name: signed(column) for name, column in self._columns.items()})
 
     def plot(self) -> Plot:
-        """Draws each pattern of a census, or of motifs, beside a bar for its count or z-score."""
+        """Draws each pattern of a census, or of motifs, beside a bar for its count, z-score or profile."""
         if self._plot is None:
             raise ArgumentError("only the tables of count_patterns() and motifs() can be drawn")
         return self._plot

@@ -1,204 +1,174 @@
-/* Samples are drawn side by side on the host, and then counted on the graph's device. The ranks take whole
- * samples, and all add them in the same order, so that rounding does not depend on their number. */
+/* Each sample is counted on the graph's device. All ranks add the samples in the same order, so that rounding
+ * does not depend on their number. */
 #include "engine/jobs/motifs/motifs.h"
 
-#include <math.h>
+#include <string.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/jobs/match/match.h"
 #include "engine/jobs/motifs/null_graphs.h"
 #include "engine/runtime/cluster/communicator.h"
-#include "engine/runtime/cpu/tasks.h"
 #include "engine/runtime/host_memory.h"
 
-static const char stage[] = "sampling random graphs";
-
-/* Welford's running sums, of each sample's exact difference from the graph's own count. */
-typedef struct {
-    long double mean, squares;
-    uint64_t at_least;
-} row_sums;
+enum { SMALLEST_MOTIF = 3, LARGEST_MOTIF = 5 };
 
 typedef struct {
     const motif_request *request;
     const gmine_graph *graph;
-    motif_result *result;
-    link_list original;
-    row_sums *sums;
-    edge_list *drawn;
-    count128 *own_counts, *all_counts; /* Of one round, sample by sample. */
-    uint64_t first_drawn, counted;
-    work_unit work;
+    run_report *run;
+    uint64_t ranks, counted;
+    pattern_tally rows; /* With the graph's own counts. */
+    sample_sums *sums;  /* In step with them. */
+    count128 *found;    /* By row and rank, in the present samples. */
+    uint64_t sum_capacity, found_capacity;
 } sampler;
-
-static census_request census_of(const motif_request *request)
-{
-    return (census_request){
-        .min_size = request->min_size, .max_size = request->max_size, .directed = request->directed};
-}
 
 gmine_status motifs_check(gmine_context *context, const motif_request *request)
 {
-    if (request->min_size < 3 || request->max_size > (request->directed ? 4U : 5U)) {
+    if (request->query && query_has_edge_labels(request->query)) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "motif sizes run from 3 to 5, or to 4 with direction");
+                         "random graphs have no edge labels, so the pattern must have none");
     }
-    census_request census = census_of(request);
-    return census_check(context, &census);
-}
-
-static bool claim_stopped(void *claim)
-{
-    return tasks_stopped(claim);
-}
-
-static gmine_status draw_worker(task_claim *claim, void *shared)
-{
-    sampler *s = shared;
-    for (uint64_t i = 0; next_task(claim, &i);) {
-        RETURN_IF_FAILED(draw_null_graph(s->graph->context, &s->original, s->request->seed,
-                                         s->first_drawn + i, claim_stopped, claim, &s->drawn[i]));
+    if (request->query) {
+        return match_check(context, &(match_request){.query = request->query});
     }
-    return GMINE_OK;
-}
-
-static void add_sample(sampler *s, const count128 *counts)
-{
-    s->counted++;
-    for (size_t i = 0; i < s->result->census.row_count; i++) {
-        count128 own = s->result->census.rows[i].count;
-        count128 found = counts[i];
-        long double difference = found >= own ? (long double)(found - own) : -(long double)(own - found);
-        row_sums *sums = &s->sums[i];
-        long double from_old_mean = difference - sums->mean;
-        sums->mean += from_old_mean / (long double)s->counted;
-        sums->squares += from_old_mean * (difference - sums->mean);
-        sums->at_least += found >= own;
+    if (request->census.min_size < SMALLEST_MOTIF || request->census.max_size > LARGEST_MOTIF) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "motif sizes run from %d to %d; --pattern takes a larger pattern", SMALLEST_MOTIF,
+                         LARGEST_MOTIF);
     }
+    return census_check(context, &request->census);
 }
 
-/* The samples make one stage of progress, whatever is done to each. */
-static work_unit sample_work(const sampler *s)
+static gmine_status count_query(const gmine_graph *graph, const query_graph *query, work_unit work,
+                                census_result *counts)
 {
-    work_unit work = work_step(work_undivided(s->work), (double)s->counted, (double)s->counted,
-                               (double)s->request->samples);
-    work.stage = stage;
-    return work;
-}
-
-static gmine_status count_sample(sampler *s, edge_list *edges, count128 *counts)
-{
-    census_request request = census_of(s->request);
-    gmine_graph *sample = NULL;
-    census_result census = {0};
+    label_index by_label = {.graph = graph};
+    match_result found;
     gmine_status status = GMINE_OK;
-    TRY(graph_create_internal(s->graph, sample_work(s), edges, request.directed, &sample));
-    TRY(census_run(sample, &request, sample_work(s), &census));
-    for (size_t i = 0; i < census.row_count; i++) {
-        counts[i] = census.rows[i].count;
+    TRY(match_count(&by_label, &(match_request){.query = query}, work, &found));
+    if (count_overflowed(big_value(&found.count))) {
+        TRY(SET_ERROR(work.context, GMINE_ERROR_OVERFLOW,
+                      "the pattern's count passes 128 bits, which motifs cannot compare"));
     }
-    run_report *run = &s->result->census.run;
-    run->peak_device_bytes = max_u64(run->peak_device_bytes, census.run.peak_device_bytes);
+    TRY(HOST_ALLOCATE(work.context, counts->rows, 1));
+    *counts->rows = (census_row){{.size = query->size}, big_value(&found.count)};
+    counts->row_count = 1;
+    counts->run = found.run;
 done:
-    host_free(census.rows);
+    label_index_free(&by_label);
+    return status;
+}
+
+static gmine_status count_patterns(const gmine_graph *graph, const motif_request *request, work_unit work,
+                                   census_result *counts)
+{
+    return request->query ? count_query(graph, request->query, work, counts)
+                          : census_run(graph, &request->census, work, counts);
+}
+
+static gmine_status count_sample(const sampler *s, work_unit work, edge_list *edges, census_result *counts)
+{
+    const graph_facts *facts = &s->graph->facts;
+    const motif_request *request = s->request;
+    if (s->graph->labels && (request->query ? query_has_labels(request->query) : request->census.labelled)) {
+        RETURN_IF_FAILED(HOST_ALLOCATE(work.context, edges->labels, facts->vertex_count));
+        memcpy(edges->labels, s->graph->labels, facts->vertex_count * sizeof *edges->labels);
+        edges->label_count = facts->label_count;
+    }
+    gmine_graph *sample = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(graph_create_internal(s->graph, work, edges, request->census.directed, &sample));
+    TRY(count_patterns(sample, request, work, counts));
+    s->run->peak_device_bytes = max_u64(s->run->peak_device_bytes, counts->run.peak_device_bytes);
+done:
     graph_free(sample);
     return status;
 }
 
-/* Each rank takes the next `each` samples, as far as there are any. */
-static gmine_status take_round(sampler *s, uint64_t ranks, uint64_t each)
+static gmine_status add_row(sampler *s, const pattern_id *pattern, count128 own)
 {
-    uint64_t rows = s->result->census.row_count;
-    uint64_t samples = s->request->samples;
-    s->first_drawn = min_u64(samples, s->counted + s->work.roots.index * each);
-    uint64_t count = min_u64(each, samples - s->first_drawn);
-    RETURN_IF_FAILED(run_tasks(sample_work(s), stage, count, 1, draw_worker, s));
-    for (uint64_t i = 0; i < count; i++) {
-        RETURN_IF_FAILED(count_sample(s, &s->drawn[i], s->own_counts + i * rows));
-    }
-    RETURN_IF_FAILED(allgather(s->work, s->own_counts, each * rows * sizeof *s->own_counts, s->all_counts));
-    for (uint64_t i = 0; i < ranks * each && s->counted < samples; i++) {
-        add_sample(s, s->all_counts + i * rows);
+    gmine_context *context = s->graph->context;
+    RETURN_IF_FAILED(tally_add(context, &s->rows, pattern, own));
+    RETURN_IF_FAILED(HOST_GROW(context, s->sums, s->sum_capacity, s->rows.row_count));
+    return HOST_GROW(context, s->found, s->found_capacity, s->rows.row_count * s->ranks);
+}
+
+static gmine_status take_counts(void *state, uint32_t rank, const void *items, uint64_t count)
+{
+    sampler *s = state;
+    for (const census_row *row = items; row < (const census_row *)items + count; row++) {
+        RETURN_IF_FAILED(add_row(s, &row->pattern, 0));
+        s->found[(uint64_t)(tally_find(&s->rows, &row->pattern) - s->rows.rows) * s->ranks + rank] =
+            row->count;
     }
     return GMINE_OK;
 }
 
-static gmine_status take_samples(sampler *s)
+static gmine_status take_sample(void *state, work_unit work, uint64_t number, edge_list *edges)
 {
-    gmine_context *context = s->graph->context;
-    uint64_t ranks = max_u32(1, s->work.roots.count);
-    uint64_t rows = s->result->census.row_count;
-    uint64_t bytes_each = draw_bytes(&s->original) + (ranks + 1) * rows * sizeof(count128);
-    uint64_t fitting = max_u64(1, host_bytes_left(context) / 2 / bytes_each);
-    uint64_t for_a_moment = 1 + (uint64_t)fmin(63, 0.01 / draw_seconds(&s->original));
-    uint64_t at_once = min_u64(fitting, context_threads(context) * for_a_moment);
+    (void)number;
+    sampler *s = state;
+    census_result counts = {0};
     gmine_status status = GMINE_OK;
-    RETURN_IF_FAILED(allreduce_min(s->work, &at_once));
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, s->drawn, at_once));
-    TRY(HOST_ALLOCATE(context, s->own_counts, (ranks + 1) * at_once * rows));
-    s->all_counts = s->own_counts + at_once * rows;
-    while (s->counted < s->request->samples) {
-        TRY(take_round(s, ranks, min_u64(at_once, divide_up(s->request->samples - s->counted, ranks))));
+    TRY(edges ? count_sample(s, work_undivided(work), edges, &counts) : GMINE_OK);
+    TRY(allgather_items(work, counts.rows, counts.row_count, sizeof *counts.rows, take_counts, s));
+    for (uint64_t rank = 0; rank < s->ranks && s->counted < s->request->samples; rank++) {
+        s->counted++;
+        for (size_t row = 0; row < s->rows.row_count; row++) {
+            sums_add_sample(&s->sums[row], s->rows.rows[row].count, s->found[row * s->ranks + rank],
+                            s->counted);
+            s->found[row * s->ranks + rank] = 0;
+        }
     }
 done:
-    for (uint64_t i = 0; i < at_once; i++) {
-        edge_list_free(&s->drawn[i]);
-    }
-    host_free(s->drawn);
-    host_free(s->own_counts);
+    host_free(counts.rows);
     return status;
 }
 
-static motif_score score_of(const row_sums *sums, count128 own, uint64_t samples)
+static gmine_status score_rows(const sampler *s, motif_result *result)
 {
-    long double deviation = samples > 1 ? sqrtl(sums->squares / (long double)(samples - 1)) : 0;
-    return (motif_score){
-        .mean = (double)fmaxl(0, (long double)own + sums->mean),
-        .deviation = (double)deviation,
-        .z = deviation > 0 ? (double)((0 - sums->mean) / deviation) : 0,
-        .p = (1 + (double)sums->at_least) / (1 + (double)samples),
-    };
+    RETURN_IF_FAILED(HOST_ALLOCATE(s->graph->context, result->scores, s->rows.row_count));
+    result->row_count = s->rows.row_count;
+    for (size_t row = 0; row < result->row_count; row++) {
+        result->scores[row] = score_of(s->rows.rows[row], &s->sums[row], s->counted);
+    }
+    compare_scores(result->scores, result->row_count);
+    return GMINE_OK;
 }
 
 gmine_status motifs_run(const gmine_graph *graph, const motif_request *request, work_unit work,
                         motif_result *result)
 {
-    gmine_context *context = graph->context;
-    census_request census = census_of(request);
-    sampler s = {.request = request, .graph = graph, .result = result, .work = work};
-    csr_view lists = {0};
+    sampler s = {
+        .request = request, .graph = graph, .run = &result->run, .ranks = max_u32(1, work.roots.count)};
+    census_result own = {0};
+    null_model model = {0};
     running_job job;
     gmine_status status = GMINE_OK;
     *result = (motif_result){0};
-    TRY(motifs_check(context, request));
-    TRY(census_run(graph, &census, work, &result->census));
+    TRY(motifs_check(graph->context, request));
     TRY(job_begin(graph, work, no_time, &job));
-    TRY(host_lists_copy(graph, WITH_NEIGHBOURS | (request->directed ? WITH_DIRECTIONS : 0), &lists));
-    TRY(link_list_create(graph, &lists, &s.original));
-    host_lists_free(&lists);
-    TRY(HOST_ALLOCATE(context, s.sums, result->census.row_count));
-    TRY(HOST_ALLOCATE(context, result->scores, result->census.row_count));
-
-    run_report *run = &result->census.run;
-    double each = draw_seconds(&s.original) / context_threads(context) + run->mine_seconds / 2;
-    job_announce(&job, (double)request->samples * each, "fewer --samples make it shorter");
-    TRY(take_samples(&s));
-    for (size_t i = 0; i < result->census.row_count; i++) {
-        result->scores[i] = score_of(&s.sums[i], result->census.rows[i].count, request->samples);
+    TRY(null_model_create(graph, request->null, request->census.directed, &model));
+    TRY(count_patterns(graph, request, work, &own));
+    result->run = own.run;
+    result->null = model.kind;
+    for (const census_row *row = own.rows; row < own.rows + own.row_count; row++) {
+        TRY(add_row(&s, &row->pattern, row->count));
     }
+    double each = draw_seconds(&model) / context_threads(graph->context) + own.run.mine_seconds / 2;
+    job_announce(&job, (double)request->samples * each, "fewer --samples make it shorter");
+    TRY(for_each_null_graph(&model, (sample_range){request->seed, 0, request->samples}, work, take_sample,
+                            &s));
+    TRY(score_rows(&s, result));
     run_report whole = job_report(&job, STRATEGY_AUTO);
-    run->mine_seconds += whole.mine_seconds;
-    run->expected_seconds += whole.expected_seconds;
-    run->peak_host_bytes = whole.peak_host_bytes;
+    result->run.mine_seconds = whole.mine_seconds;
+    result->run.expected_seconds = whole.expected_seconds;
+    result->run.peak_host_bytes = whole.peak_host_bytes;
 done:
-    host_lists_free(&lists);
-    host_free(s.original.links);
+    null_model_free(&model);
+    tally_free(&s.rows);
+    host_free(own.rows);
     host_free(s.sums);
+    host_free(s.found);
     return status;
-}
-
-void motif_result_free(motif_result *result)
-{
-    host_free(result->census.rows);
-    host_free(result->scores);
-    *result = (motif_result){0};
 }

@@ -1,29 +1,29 @@
-/* Motif significance: a census beside those of random graphs with the same degrees. */
+/* Motif significance: a census, or one pattern's count, beside those of random graphs. */
 #pragma once
 
 #include "engine/jobs/census.h"
+#include "engine/jobs/motifs/null_model.h"
+#include "engine/jobs/motifs/scores.h"
+#include "engine/pattern/query.h"
 
 typedef struct {
-    unsigned min_size, max_size;
-    bool directed;
-    uint64_t samples;
-    uint64_t seed;
+    census_request census;
+    const query_graph *query; /* If not NULL, it takes the census's place, and has its direction. */
+    null_kind null;
+    uint64_t samples, seed;
 } motif_request;
 
 typedef struct {
-    double mean, deviation; /* The deviation is that of a sample, and exactly 0 if all counts are equal. */
-    double z;               /* Meaningless where the deviation is 0. */
-    double p;               /* (1 + samples with at least the graph's count) / (1 + samples) */
-} motif_score;
-
-typedef struct {
-    census_result census;
-    motif_score *scores; /* One for each row of the census. */
+    /* A row for each pattern that the census lists for the graph or for any sample. That of a query has only
+     * the size of its pattern. From host_allocate(). */
+    motif_score *scores;
+    size_t row_count;
+    null_kind null;
+    run_report run;
 } motif_result;
 
 gmine_status motifs_check(gmine_context *context, const motif_request *request);
 
-/* Call motif_result_free() even after a failure. */
+/* Free the scores even after a failure. */
 gmine_status motifs_run(const gmine_graph *graph, const motif_request *request, work_unit work,
                         motif_result *result);
-void motif_result_free(motif_result *result);

@@ -1,195 +1,125 @@
 #include "engine/jobs/motifs/null_graphs.h"
 
-#include <string.h>
+#include <math.h>
 
+#include "engine/jobs/motifs/swap_chain.h"
+#include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/cost_model.h"
-#include "engine/runtime/host_memory.h"
-#include "prims/count128.h"
-#include "prims/integers.h"
+#include "prims/draws.h"
 
-/* Each link is then offered about 40 swaps. */
-enum { STEPS_PER_LINK = 20 };
-
-/* The links, and an open hash table of their places from 1, keyed by their ends in either order. */
 typedef struct {
-    const link_list *original;
-    packed_edge *links;
-    uint64_t one_way_count;
-    uint64_t *places;
-    uint64_t last_slot;
-} chain;
+    const null_model *model;
+    uint64_t seed, ranks;
+    work_unit work;
+    uint64_t first; /* This rank's first sample of the round. */
+    edge_list *drawn;
+    uint64_t changes; /* Atomic. */
+} drawing;
 
-gmine_status link_list_create(const gmine_graph *graph, const csr_view *lists, link_list *list)
+/* Exactly uniform. A pair that is taken is drawn again, which even a complete graph does few times over. */
+static void place_edges_anywhere(const drawing *d, uint64_t sample, task_claim *claim, const link_set *set)
 {
-    *list = (link_list){.count = lists->edge_count,
-                        .vertex_count = lists->vertex_count,
-                        .directed = lists->directions != NULL,
-                        .slots = graph->ids.second_side ? graph->slots : NULL,
-                        .second_side = graph->ids.second_side};
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, list->links, list->count));
-    uint64_t first_mutual = list->count;
-    for (uint32_t u = 0; u < lists->vertex_count; u++) {
-        for (uint64_t place = lists->offsets[u]; place < lists->offsets[u + 1]; place++) {
-            unsigned direction = lists->directions ? lists->directions[place] : ARC_FORWARD | ARC_BACKWARD;
-            if (direction == ARC_FORWARD) {
-                list->links[list->one_way_count++] = edge_pack(u, lists->neighbours[place]);
-            } else if (direction != ARC_BACKWARD && u < lists->neighbours[place]) {
-                list->links[--first_mutual] = edge_pack(u, lists->neighbours[place]);
-            }
+    random_draws draws = draws_of_sample(d->seed, sample);
+    for (uint64_t place = 0; place < rows_of_model(d->model) && !tasks_stopped(claim);) {
+        uint32_t first = (uint32_t)draw_below(&draws, d->model->vertex_count);
+        packed_edge ends = edge_pack(first, (uint32_t)draw_below(&draws, d->model->vertex_count));
+        if (!edge_is_loop(ends) && place_of_link(set, key_of_link(set, ends)) == NO_PLACE) {
+            put_link(set, place++, ends, key_of_link(set, ends));
         }
     }
-    return GMINE_OK;
 }
 
-static bool on_one_side(const link_list *list, uint32_t u, uint32_t v)
+static gmine_status draw_one(drawing *d, uint64_t sample, task_claim *claim, edge_list *drawn)
 {
-    return list->slots && (list->slots[u] < list->second_side) == (list->slots[v] < list->second_side);
-}
-
-static uint64_t home_of(const chain *c, packed_edge link)
-{
-    return mix_bits(edge_order_ends(link)) & c->last_slot;
-}
-
-/* The slot of the link between these two vertices, or the free one where it would go. */
-static uint64_t slot_of(const chain *c, packed_edge link)
-{
-    uint64_t slot = home_of(c, link);
-    while (c->places[slot] && edge_order_ends(c->links[c->places[slot] - 1]) != edge_order_ends(link)) {
-        slot = (slot + 1) & c->last_slot;
-    }
-    return slot;
-}
-
-/* Closes the gap that the link leaves, so that the table never silts up. */
-static void remove_link(chain *c, uint64_t place)
-{
-    uint64_t gap = slot_of(c, c->links[place]);
-    for (uint64_t slot = (gap + 1) & c->last_slot; c->places[slot]; slot = (slot + 1) & c->last_slot) {
-        uint64_t displacement = (slot - home_of(c, c->links[c->places[slot] - 1])) & c->last_slot;
-        if (displacement >= ((slot - gap) & c->last_slot)) {
-            c->places[gap] = c->places[slot];
-            gap = slot;
-        }
-    }
-    c->places[gap] = 0;
-}
-
-static void put_link(chain *c, uint64_t place, packed_edge link)
-{
-    c->links[place] = link;
-    c->places[slot_of(c, link)] = place + 1;
-}
-
-/* Gives each of these links the second end of the next, unless that makes a loop, joins a pair twice, or
- * joins two vertices of one side. */
-static void pass_ends_on(chain *c, const uint64_t *places, const packed_edge *links, unsigned count)
-{
-    packed_edge changed[3];
-    for (unsigned i = 0; i < count; i++) {
-        changed[i] = edge_pack(edge_first(links[i]), edge_second(links[(i + 1) % count]));
-        uint64_t holder = c->places[slot_of(c, changed[i])];
-        bool is_free =
-            !holder || holder == places[0] + 1 || holder == places[1] + 1 || holder == places[count - 1] + 1;
-        for (unsigned j = 0; j < i; j++) {
-            is_free &= places[j] != places[i] && edge_order_ends(changed[j]) != edge_order_ends(changed[i]);
-        }
-        if (!is_free || edge_is_loop(changed[i]) ||
-            on_one_side(c->original, edge_first(changed[i]), edge_second(changed[i]))) {
-            return;
-        }
-    }
-    for (unsigned i = 0; i < count; i++) {
-        remove_link(c, places[i]);
-    }
-    for (unsigned i = 0; i < count; i++) {
-        put_link(c, places[i], changed[i]);
-    }
-}
-
-static uint64_t below(uint64_t random, uint64_t bound)
-{
-    return (uint64_t)((count128)random * bound >> 64);
-}
-
-/* Every move is as likely as its reverse, and a refused one still counts as a step, so no graph is favoured.
- *
- * Swaps of two arcs cannot turn a 3-cycle round, nor get past a graph with one more mutual link. So a quarter
- * of the steps on one-way arcs move three, and two arcs that lie on a 3-cycle reverse it. */
-static void take_step(chain *c, uint64_t count, uint64_t first_random, uint64_t second_random)
-{
-    uint64_t places[3] = {below(first_random, count)};
-    if (places[0] >= c->one_way_count) {
-        places[1] = c->one_way_count + below(second_random, count - c->one_way_count);
-        packed_edge second = c->links[places[1]];
-        packed_edge first = c->links[places[0]];
-        /* Of the two ways to swap ends, only one keeps the sides. */
-        bool turns = c->original->slots ? on_one_side(c->original, edge_first(first), edge_second(second))
-                                        : second_random & 1U;
-        pass_ends_on(c, places, (packed_edge[]){first, turns ? edge_swap_ends(second) : second}, 2);
-        return;
-    }
-    places[1] = below(second_random, c->one_way_count);
-    packed_edge arcs[3] = {c->links[places[0]], c->links[places[1]]};
-    unsigned moved = 2;
-    if (second_random % 4 == 0) {
-        places[moved++] = below(mix_bits(second_random), c->one_way_count);
-    } else if (edge_second(arcs[0]) == edge_first(arcs[1])) {
-        packed_edge closing = edge_pack(edge_second(arcs[1]), edge_first(arcs[0]));
-        uint64_t holder = c->places[slot_of(c, closing)];
-        if (holder && holder <= c->one_way_count && c->links[holder - 1] == closing) {
-            places[moved++] = holder - 1;
-        }
-    }
-    arcs[2] = c->links[places[moved - 1]];
-    pass_ends_on(c, places, arcs, moved);
-}
-
-static uint64_t slots_for(const link_list *list)
-{
-    return (uint64_t)1 << bit_width(2 * list->count);
-}
-
-/* A mutual link of a directed graph is two rows. */
-static uint64_t rows_for(const link_list *list)
-{
-    return list->directed ? 2 * list->count - list->one_way_count : list->count;
-}
-
-gmine_status draw_null_graph(gmine_context *context, const link_list *original, uint64_t seed,
-                             uint64_t sample, stop_test stopped, void *state, edge_list *drawn)
-{
-    static const uint64_t stride = 0x9e3779b97f4a7c15U;
-    uint64_t count = original->count;
-    chain c = {
-        .original = original, .one_way_count = original->one_way_count, .last_slot = slots_for(original) - 1};
-    *drawn = (edge_list){.slot_count = original->vertex_count, .every_slot_is_a_vertex = true};
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, drawn->blocks, 1));
+    const null_model *model = d->model;
+    bool is_chain = model->kind != NULL_EDGES;
+    uint64_t rows = rows_of_model(model);
+    uint64_t links = is_chain ? model->count : rows;
+    link_set set;
+    gmine_status status = GMINE_OK;
+    *drawn = (edge_list){.slot_count = model->vertex_count, .every_slot_is_a_vertex = true};
+    TRY(link_set_create(d->work.context, links, !is_chain && model->directed, &set));
+    TRY(HOST_ALLOCATE(d->work.context, drawn->blocks, 1));
     drawn->block_count = 1;
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, drawn->blocks->rows, rows_for(original)));
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, c.places, c.last_slot + 1));
-    c.links = memcpy(drawn->blocks->rows, original->links, count * sizeof *c.links);
-    for (uint64_t place = 0; place < count && !stopped(state); place++) {
-        c.places[slot_of(&c, c.links[place])] = place + 1;
+    TRY(HOST_ALLOCATE(d->work.context, drawn->blocks->rows, rows));
+    if (is_chain) {
+        atomic_add_u64(&d->changes, run_swap_chain(model, d->seed, sample, claim, &set));
+    } else {
+        place_edges_anywhere(d, sample, claim, &set);
     }
-    uint64_t counter = mix_bits(mix_bits(seed + stride) ^ mix_bits(sample));
-    for (uint64_t step = 0; step < STEPS_PER_LINK * count && !stopped(state); step++, counter += 2 * stride) {
-        take_step(&c, count, mix_bits(counter), mix_bits(counter + stride));
+    drawn->blocks->count = rows;
+    for (uint64_t row = 0; row < rows; row++) {
+        drawn->blocks->rows[row] = row < links
+                                       ? set.links[row].ends
+                                       : edge_swap_ends(set.links[row - links + model->one_way_count].ends);
     }
-    host_free(c.places);
-    drawn->blocks->count = rows_for(original);
-    for (uint64_t row = count; row < drawn->blocks->count; row++) {
-        c.links[row] = edge_swap_ends(c.links[row - count + c.one_way_count]);
+done:
+    link_set_free(&set);
+    return status;
+}
+
+static gmine_status draw_worker(task_claim *claim, void *shared)
+{
+    drawing *d = shared;
+    for (uint64_t i = 0; next_task(claim, &i);) {
+        RETURN_IF_FAILED(draw_one(d, d->first + i * d->ranks, claim, &d->drawn[i]));
     }
     return GMINE_OK;
 }
 
-double draw_seconds(const link_list *list)
+double draw_seconds(const null_model *model)
 {
-    return (double)(list->count * STEPS_PER_LINK) * seconds_per_swap;
+    return (double)model->count * (model->kind == NULL_EDGES ? 1 : STEPS_PER_LINK) * seconds_per_swap;
 }
 
-uint64_t draw_bytes(const link_list *list)
+/* Enough to keep every thread busy for a moment. */
+static uint64_t samples_at_once(const null_model *model, const gmine_context *context)
 {
-    return sizeof(uint64_t) * (slots_for(list) + rows_for(list));
+    uint64_t bytes_each = link_set_bytes(rows_of_model(model)) + rows_of_model(model) * sizeof(packed_edge);
+    uint64_t for_a_moment = 1 + (uint64_t)fmin(63, 0.01 / draw_seconds(model));
+    return min_u64(max_u64(1, host_bytes_left(context) / 2 / bytes_each),
+                   context_threads(context) * for_a_moment);
+}
+
+/* With less than one swap for each edge, a good part of the edges have never moved. */
+static gmine_status warn_if_stuck(drawing *d, uint64_t samples)
+{
+    RETURN_IF_FAILED(allreduce_words(d->work, &d->changes, 1));
+    double each = (double)d->changes / (double)samples;
+    if (d->model->kind != NULL_EDGES && each < (double)d->model->count) {
+        context_tell(d->work.context, GMINE_WARNING,
+                     "the random graphs hardly differ from the graph: only %.0f of %.0f attempts at a swap "
+                     "succeeded in each. Few other graphs may fit this null model, so the scores say little",
+                     each, (double)d->model->count * STEPS_PER_LINK);
+    }
+    return GMINE_OK;
+}
+
+gmine_status for_each_null_graph(const null_model *model, sample_range samples, work_unit work,
+                                 null_graph_visitor visit, void *state)
+{
+    drawing d = {.model = model, .seed = samples.seed, .ranks = max_u32(1, work.roots.count), .work = work};
+    uint64_t at_once = samples_at_once(model, work.context);
+    gmine_status status = GMINE_OK;
+    RETURN_IF_FAILED(allreduce_min(work, &at_once));
+    RETURN_IF_FAILED(HOST_ALLOCATE(work.context, d.drawn, at_once));
+    work.stage = null_graph_stage;
+    for (uint64_t taken = 0, count = 0; taken < samples.count; taken += count) {
+        count = min_u64(at_once * d.ranks, samples.count - taken);
+        work_unit round = work_step(work, (double)taken, (double)taken, (double)samples.count);
+        uint64_t own = divide_up(count - min_u64(count, work.roots.index), d.ranks);
+        d.first = samples.first + taken + work.roots.index;
+        TRY(run_tasks(round, null_graph_stage, own, 1, draw_worker, &d));
+        for (uint64_t i = 0; i < divide_up(count, d.ranks); i++) {
+            TRY(visit(state, round, d.first + i * d.ranks, i < own ? &d.drawn[i] : NULL));
+            edge_list_free(&d.drawn[i]);
+        }
+    }
+    TRY(warn_if_stuck(&d, samples.count));
+done:
+    for (uint64_t i = 0; i < at_once; i++) {
+        edge_list_free(&d.drawn[i]);
+    }
+    host_free(d.drawn);
+    return status;
 }

@@ -1,34 +1,25 @@
-/* Random simple graphs with the degrees of a given one, by swapping the ends of edges.
- *
- * A directed graph keeps each vertex's numbers of one-way arcs in and out, and of mutual links. A bipartite
- * graph keeps its sides. */
+/* Random simple graphs under a null model. They are drawn side by side on the host, and the ranks take them
+ * in turn. */
 #pragma once
 
-#include "engine/graph/graph.h"
+#include "engine/graph/edge_list.h"
+#include "engine/jobs/motifs/null_model.h"
+#include "engine/runtime/work.h"
 
-/* One-way arcs come first, as (from, to). An undirected graph has only mutual links. */
+static const char null_graph_stage[] = "sampling random graphs";
+
+/* A graph depends only on the model, the seed and its number, which is from 0. */
 typedef struct {
-    packed_edge *links;
-    uint64_t one_way_count, count;
-    uint32_t vertex_count;
-    bool directed;
-    const uint32_t
-        *slots; /* By vertex; those from `second_side` on are the second side. NULL with no sides. */
-    uint32_t second_side;
-} link_list;
+    uint64_t seed, first, count;
+} sample_range;
 
-/* `lists` are the graph's, on the host, and need neighbours, and directions if directed. Free the links with
- * host_free(). */
-gmine_status link_list_create(const gmine_graph *graph, const csr_view *lists, link_list *list);
+/* Is called once on every rank for each `ranks` samples, which it gets in the order of the ranks. `edges` is
+ * NULL if none is left for this one. Its slots are the model's vertices, and it may be used up. */
+typedef gmine_status (*null_graph_visitor)(void *state, work_unit work, uint64_t sample, edge_list *edges);
 
-/* Asked now and then during a long draw. */
-typedef bool (*stop_test)(void *state);
+/* Warns if the graphs hardly differ from the model's own. */
+gmine_status for_each_null_graph(const null_model *model, sample_range samples, work_unit work,
+                                 null_graph_visitor visit, void *state);
 
-/* The result depends only on the list, the seed and the sample's number. Call edge_list_free() even after a
- * failure. */
-gmine_status draw_null_graph(gmine_context *context, const link_list *original, uint64_t seed,
-                             uint64_t sample, stop_test stopped, void *state, edge_list *drawn);
-
-/* A rough time and the memory for one draw. */
-double draw_seconds(const link_list *list);
-uint64_t draw_bytes(const link_list *list);
+/* A rough time for one, on one core. */
+double draw_seconds(const null_model *model);

@@ -272,7 +272,8 @@ gmine_status require_same_on_ranks(work_unit work, uint64_t digest, gmine_status
 }
 
 gmine_status allgather_items(work_unit work, const void *own, uint64_t count, size_t item_size,
-                             gmine_status (*take)(void *state, const void *items, uint64_t count),
+                             gmine_status (*take)(void *state, uint32_t rank, const void *items,
+                                                  uint64_t count),
                              void *state)
 {
     enum { ITEMS_AT_ONCE = 1 << 14 };
@@ -296,8 +297,9 @@ gmine_status allgather_items(work_unit work, const void *own, uint64_t count, si
         }
         TRY(allgather(work, all + ranks * bytes, bytes, all));
         for (uint64_t rank = 0; rank < ranks; rank++) {
-            TRY(first < counts[rank] ? take(state, all + rank * bytes, min_u64(at_once, counts[rank] - first))
-                                     : GMINE_OK);
+            TRY(first < counts[rank]
+                    ? take(state, (uint32_t)rank, all + rank * bytes, min_u64(at_once, counts[rank] - first))
+                    : GMINE_OK);
         }
     }
 done:

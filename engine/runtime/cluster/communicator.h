@@ -36,7 +36,8 @@ gmine_status allgather(work_unit work, const void *own, size_t bytes, void *all)
 
 /* Shows take() the items of every rank, some at a time. Ranks may have any number of them. */
 gmine_status allgather_items(work_unit work, const void *own, uint64_t count, size_t item_size,
-                             gmine_status (*take)(void *state, const void *items, uint64_t count),
+                             gmine_status (*take)(void *state, uint32_t rank, const void *items,
+                                                  uint64_t count),
                              void *state);
 
 /* Agreements, for choices that depend on a rank's memory, device or arithmetic. Rank 0 broadcasts. */

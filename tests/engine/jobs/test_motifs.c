@@ -1,135 +1,11 @@
-/* Null graphs, the scores built on them, and the directed closed forms. */
+/* The scores of motifs, and the directed closed forms. */
 #include <math.h>
 
-#include "engine/graph/job_memory.h"
 #include "engine/jobs/motifs/motifs.h"
-#include "engine/jobs/motifs/null_graphs.h"
 #include "engine/runtime/host_memory.h"
+#include "tests/engine/jobs/null_graph_fixture.h"
 #include "tests/support/brute_force.h"
 #include "tests/support/faults.h"
-#include "tests/support/setups.h"
-
-static bool never(void *state)
-{
-    (void)state;
-    return false;
-}
-
-/* By vertex number, as the links are. Fails the test on a loop or a repeat. */
-static test_graph drawn_graph(gmine_context *context, const link_list *links, uint64_t sample)
-{
-    edge_list edges;
-    expect_ok(context, draw_null_graph(context, links, 1, sample, never, NULL, &edges));
-    test_graph graph = empty_graph(links->vertex_count);
-    for (const packed_edge *row = edges.blocks->rows; row < edges.blocks->rows + edges.blocks->count; row++) {
-        assert_false(edge_is_loop(*row) || has_arc(&graph, edge_first(*row), edge_second(*row)));
-        add_arc(&graph, edge_first(*row), edge_second(*row));
-        if (!links->directed) {
-            add_arc(&graph, edge_second(*row), edge_first(*row));
-        }
-    }
-    edge_list_free(&edges);
-    return graph;
-}
-
-/* The numbers of one-way arcs out and in, and of mutual links, in one word. */
-static uint64_t degrees_of(const test_graph *graph, uint32_t vertex)
-{
-    uint64_t degrees = 0;
-    for (uint32_t other = 0; other < graph->size; other++) {
-        unsigned kind = has_arc(graph, vertex, other) + 2U * has_arc(graph, other, vertex);
-        degrees += kind ? (uint64_t)1 << 16 * kind : 0;
-    }
-    return degrees;
-}
-
-static link_list links_of(gmine_graph *graph, bool directed)
-{
-    csr_view lists;
-    link_list links;
-    expect_ok(graph->context,
-              host_lists_copy(graph, WITH_NEIGHBOURS | (directed ? WITH_DIRECTIONS : 0), &lists));
-    expect_ok(graph->context, link_list_create(graph, &lists, &links));
-    host_lists_free(&lists);
-    return links;
-}
-
-static void null_graphs_are_simple_and_keep_every_degree(void **state)
-{
-    test_graph graph = skewed_graph(150, 90, 1);
-    gmine_graph *built = load_test_graph(context_of(state), &graph, true);
-    for (int directed = 1; directed >= 0; directed--) {
-        link_list links = links_of(built, directed);
-        test_graph drawn = drawn_graph(context_of(state), &links, 0);
-        uint64_t kept = 0;
-        for (uint32_t vertex = 0; vertex < graph.size; vertex++) {
-            uint64_t degrees = degrees_of(&graph, built->slots[vertex]);
-            uint64_t undirected = ((degrees >> 16) + (degrees >> 32) + (degrees >> 48)) << 48;
-            assert_int_equal(degrees_of(&drawn, vertex), directed ? degrees : undirected);
-        }
-        for (uint64_t i = 0; i < links.count; i++) {
-            kept += has_edge(&drawn, edge_first(links.links[i]), edge_second(links.links[i]));
-        }
-        assert_true(kept < links.count / 2);
-        test_graph_free(&drawn);
-        host_free(links.links);
-    }
-    graph_free(built);
-    test_graph_free(&graph);
-}
-
-/* `graphs` is the number with these degrees, and `critical` chi-squared's 99.9th percentile for one less. */
-static void expect_uniform(gmine_context *context, const link_list *links, unsigned graphs, double critical)
-{
-    enum { MOST_GRAPHS = 100 };
-    const unsigned draws_each = 100;
-    uint64_t seen[MOST_GRAPHS] = {0};
-    unsigned draws[MOST_GRAPHS] = {0};
-    unsigned distinct = 0;
-    for (unsigned sample = 0; sample < graphs * draws_each; sample++) {
-        test_graph drawn = drawn_graph(context, links, sample);
-        uint64_t code = 0;
-        for (uint32_t cell = 0; cell < drawn.size * drawn.size; cell++) {
-            code = code << 1 | drawn.arcs[cell];
-        }
-        test_graph_free(&drawn);
-        unsigned index = 0;
-        while (index < distinct && seen[index] != code) {
-            index++;
-        }
-        assert_true(index < graphs);
-        distinct += index == distinct;
-        seen[index] = code;
-        draws[index]++;
-    }
-    double chi_squared = 0;
-    for (unsigned i = 0; i < graphs; i++) {
-        chi_squared += pow((double)draws[i] - draws_each, 2) / draws_each;
-    }
-    assert_true(chi_squared < critical);
-}
-
-static void null_graphs_are_drawn_uniformly(void **state)
-{
-    packed_edge ring[6];
-    for (uint32_t v = 0; v < 6; v++) {
-        ring[v] = edge_pack(v, (v + 1) % 6);
-    }
-    /* Six vertices of degree 2: 60 hexagons and 10 pairs of triangles. */
-    expect_uniform(context_of(state), &(link_list){ring, 0, 6, 6, false, NULL, 0}, 70, 111.1);
-    /* One arc in and one out: the 24 pentagons, and the two triangles. No swap of two arcs joins any of them.
-     */
-    ring[4] = edge_pack(4, 0);
-    expect_uniform(context_of(state), &(link_list){ring, 5, 5, 5, true, NULL, 0}, 24, 49.7);
-    ring[2] = edge_pack(2, 0);
-    expect_uniform(context_of(state), &(link_list){ring, 3, 3, 3, true, NULL, 0}, 2, 10.8);
-    /* Three vertices of degree 2 on each side, numbered in turn: only the 6 hexagons that keep the sides. */
-    for (uint32_t v = 0; v < 6; v++) {
-        ring[v] = edge_pack(v, (v + 1) % 6);
-    }
-    expect_uniform(context_of(state), &(link_list){ring, 0, 6, 6, false, (uint32_t[]){0, 3, 1, 4, 2, 5}, 3},
-                   6, 20.5);
-}
 
 static void directed_closed_forms_agree_with_brute_force(void **state)
 {
@@ -151,57 +27,147 @@ static void directed_closed_forms_agree_with_brute_force(void **state)
     }
 }
 
-/* The reference depends on no device and no thread count, so neither do the scores. */
-static void scores_follow_from_brute_force_counts_of_the_samples(void **state)
+typedef struct {
+    double sum, squares, at_least, at_most;
+} plain_sums;
+
+typedef struct {
+    const motif_result *motifs;
+    const pattern_id *only; /* In place of the row's own. */
+    match_rules rules;
+    plain_sums *sums;
+} reference;
+
+static uint64_t count_of_row(const reference *r, const test_graph *graph, size_t row)
 {
-    const unsigned samples = 9;
-    gmine_context *context = context_of(state);
-    test_graph graph = random_graph(13, 0.3, 2);
-    gmine_graph *built = load_test_graph(context, &graph, true);
-    for (unsigned directed = 0; directed <= 1; directed++) {
-        motif_result motifs;
-        expect_ok(context,
-                  motifs_run(built, &(motif_request){4 - directed, 4 - directed, directed, samples, 1},
-                             whole_work(built->context), &motifs));
-        link_list links = links_of(built, directed);
-        for (size_t i = 0; i < motifs.census.row_count; i++) {
-            double own = (double)motifs.census.rows[i].count;
-            double sum = 0;
-            double squares = 0;
-            double at_least = 0;
-            for (unsigned sample = 0; sample < samples; sample++) {
-                test_graph drawn = drawn_graph(context, &links, sample);
-                double count = (double)brute_force_count(&drawn, &motifs.census.rows[i].pattern,
-                                                         (match_rules){true, directed, false});
-                sum += count;
-                squares += count * count;
-                at_least += count >= own;
-                test_graph_free(&drawn);
-            }
-            double deviation = sqrt((samples * squares - sum * sum) / (samples * (samples - 1)));
-            const motif_score *score = &motifs.scores[i];
-            assert_true(fabs(score->mean - sum / samples) < 1e-9 &&
-                        fabs(score->deviation - deviation) < 1e-9);
-            assert_true(deviation > 0 ? fabs(score->z - (own - sum / samples) / deviation) < 1e-9
-                                      : score->deviation == 0);
-            assert_true(fabs(score->p - (1 + at_least) / (1 + samples)) < 1e-12);
-        }
-        host_free(links.links);
-        motif_result_free(&motifs);
+    return brute_force_count(graph, r->only ? r->only : &r->motifs->scores[row].counted.pattern, r->rules);
+}
+
+static void add_by_brute_force(void *state, const test_graph *drawn)
+{
+    const reference *r = state;
+    uint64_t sets = 0;
+    for (size_t row = 0; row < r->motifs->row_count; row++) {
+        uint64_t count = count_of_row(r, drawn, row);
+        plain_sums *sums = &r->sums[row];
+        sums->sum += (double)count;
+        sums->squares += (double)(count * count);
+        sums->at_least += count >= r->motifs->scores[row].counted.count;
+        sums->at_most += count <= r->motifs->scores[row].counted.count;
+        sets += count;
     }
+    /* So no pattern of any sample lacks a row. */
+    assert_true(r->only ||
+                sets == brute_force_connected_sets(drawn, r->motifs->scores->counted.pattern.size));
+}
+
+static void expect_near(double found, double expected)
+{
+    if (!(fabs(found - expected) < 1e-9)) {
+        fail_msg("%.12g is not %.12g", found, expected);
+    }
+}
+
+/* The reference depends on no device and no thread count, so neither do the scores. */
+static void expect_brute_force(gmine_context *context, motif_request request, const pattern_id *only,
+                               match_rules rules)
+{
+    double samples = (double)request.samples;
+    test_graph graph = random_graph(10, 0.35, 2);
+    add_random_labels(&graph, 2, 2);
+    gmine_graph *built = load_test_graph(context, &graph, true);
+    motif_result motifs;
+    expect_ok(context, motifs_run(built, &request, whole_work(context), &motifs));
+    reference r = {&motifs, only, rules, must_allocate(motifs.row_count, sizeof *r.sums)};
+    draw_graphs((drawn_graphs){&graph, built, rules.directed, add_by_brute_force, &r}, request.null,
+                (sample_range){request.seed, 0, request.samples});
+    bool varies = false;
+    for (size_t row = 0; row < motifs.row_count; row++) {
+        const motif_score *score = &motifs.scores[row];
+        plain_sums sums = r.sums[row];
+        double deviation = sqrt((samples * sums.squares - sums.sum * sums.sum) / (samples * (samples - 1)));
+        expect_count("the graph's own", score->counted.count, count_of_row(&r, &graph, row));
+        expect_near(score->mean, sums.sum / samples);
+        expect_near(score->deviation, deviation);
+        expect_near(score->z,
+                    deviation > 0 ? ((double)score->counted.count - sums.sum / samples) / deviation : 0);
+        expect_near(score->p, (1 + sums.at_least) / (1 + samples));
+        expect_near(score->p_low, (1 + sums.at_most) / (1 + samples));
+        assert_true(!row || pattern_compare(&score[-1].counted.pattern, &score->counted.pattern) < 0);
+        varies |= deviation > 0;
+    }
+    assert_true(varies);
+    free(r.sums);
+    host_free(motifs.scores);
     graph_free(built);
     test_graph_free(&graph);
+}
+
+static void scores_follow_from_brute_force_counts_of_the_samples(void **state)
+{
+    static const struct {
+        unsigned size;
+        bool directed, labelled;
+        null_kind null;
+    } cases[] = {{4, false, false, NULL_AUTO},
+                 {3, true, false, NULL_DEGREES},
+                 {5, true, false, NULL_DEGREES},
+                 {4, false, true, NULL_LABELS},
+                 {3, true, true, NULL_EDGES}};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        census_request census = {cases[i].size, cases[i].size, false, cases[i].directed, cases[i].labelled};
+        expect_brute_force(context_of(state), (motif_request){census, NULL, cases[i].null, 5, i}, NULL,
+                           (match_rules){true, census.directed, census.labelled});
+    }
+}
+
+static void one_pattern_is_scored_as_match_counts_it(void **state)
+{
+    static query_graph query;
+    for (unsigned variant = 0; variant < 8; variant++) {
+        match_rules rules = {variant & 1U, variant & 2U, variant & 4U};
+        pattern_id pattern = pattern_from_digits(variant < 2 ? "01 12 23 34 45" : "01 12 23", rules.directed);
+        pattern.labels[1] = rules.labelled;
+        query_of_pattern(&pattern, rules.directed, rules.labelled, &query);
+        query.induced = rules.induced;
+        query_normalise(&query);
+        expect_brute_force(context_of(state),
+                           (motif_request){{.directed = rules.directed}, &query, NULL_EDGES, 9, 1}, &pattern,
+                           rules);
+    }
+}
+
+/* The two-sided values are 0.04, 0.01, 1, 0.03 and 0.6. */
+static void the_profile_and_the_false_discovery_rate_take_all_rows(void **state)
+{
+    (void)state;
+    motif_score scores[] = {{.p = 0.02, .p_low = 0.99, .z = 3},
+                            {.p = 1, .p_low = 0.005, .z = -12},
+                            {.p = 1, .p_low = 1},
+                            {.p = 0.015, .p_low = 1, .z = 4},
+                            {.p = 0.8, .p_low = 0.3}};
+    static const double rates[] = {0.2 / 3, 0.05, 1, 0.2 / 3, 0.75};
+    static const double profile[] = {3 / 13.0, -12 / 13.0, 0, 4 / 13.0, 0};
+    for (unsigned i = 0; i < ARRAY_LENGTH(scores); i++) {
+        scores[i].counted.pattern.size = i + 1;
+    }
+    compare_scores(scores, ARRAY_LENGTH(scores));
+    for (size_t i = 0; i < ARRAY_LENGTH(scores); i++) {
+        expect_near(scores[i].q, rates[i]);
+        expect_near(scores[i].profile, profile[i]);
+    }
 }
 
 static gmine_status one_sample(const gmine_graph *graph, count128 *digest)
 {
     motif_result motifs;
     gmine_status status =
-        motifs_run(graph, &(motif_request){3, 3, true, 1, 1}, whole_work(graph->context), &motifs);
-    for (size_t i = 0; status == GMINE_OK && i < motifs.census.row_count; i++) {
+        motifs_run(graph, &(motif_request){{3, 3, false, true, true}, NULL, NULL_LABELS, 1, 1},
+                   whole_work(graph->context), &motifs);
+    for (size_t i = 0; status == GMINE_OK && i < motifs.row_count; i++) {
         *digest = *digest * 31 + (uint64_t)motifs.scores[i].mean;
     }
-    motif_result_free(&motifs);
+    host_free(motifs.scores);
     return status;
 }
 
@@ -213,10 +179,10 @@ static void survives_faults(void **state)
 int main(int argument_count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(null_graphs_are_simple_and_keep_every_degree),
-        cmocka_unit_test(null_graphs_are_drawn_uniformly),
         cmocka_unit_test(directed_closed_forms_agree_with_brute_force),
         cmocka_unit_test(scores_follow_from_brute_force_counts_of_the_samples),
+        cmocka_unit_test(one_pattern_is_scored_as_match_counts_it),
+        cmocka_unit_test(the_profile_and_the_false_discovery_rate_take_all_rows),
         cmocka_unit_test(survives_faults),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));

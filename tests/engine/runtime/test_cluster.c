@@ -214,6 +214,8 @@ static const request every_kind[] = {
     {"orbits", {"size=5", "edges"}, STRATEGY_AUTO},
     {"motifs", {"size=4", "samples=7"}, STRATEGY_AUTO},
     {"motifs", {"size=3", "samples=2", "directed"}, STRATEGY_AUTO},
+    {"motifs", {"labels", "samples=4", "null=labels"}, STRATEGY_AUTO},
+    {"motifs", {"pattern=4-cycle", "samples=4", "profile"}, STRATEGY_AUTO},
 };
 
 static test_graph labelled(test_graph graph)
