@@ -169,6 +169,7 @@ def test_null_graphs_give_the_scores_of_motifs(context, null):
     drawn = [nx.Graph(edges.tolist()) for edges in graph.null_graphs(70, null=null, seed=3)]
     assert [sample.number_of_edges() for sample in drawn] == [78] * 70
     assert all(dict(sample.degree) == dict(peer.degree) for sample in drawn) == (null != "edges")
+    assert nx.Graph(next(graph.null_graphs(null=null, first=70, seed=3)).tolist()).edges == drawn[-1].edges
     triangles = [sum(nx.triangles(sample).values()) // 3 for sample in drawn]
     (row,) = graph.motifs(pattern=nx.complete_graph(3), null=null, samples=70, seed=3, profile=True)
     assert row["mean"] == pytest.approx(sum(triangles) / 70, rel=1e-5)

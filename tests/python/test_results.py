@@ -36,7 +36,8 @@ def test_patterns_with_no_name_are_counted_under_their_edges():
 
 
 def test_a_score_with_no_variation_is_nan():
-    assert math.isnan(gmine.Graph(nx.complete_graph(4)).motifs(samples=3)[1]["z"])
+    with pytest.warns(gmine.GmineWarning, match="hardly differ"):
+        assert math.isnan(gmine.Graph(nx.complete_graph(4)).motifs(samples=3)[1]["z"])
 
 
 def test_display_keeps_text_as_text_and_shortens_long_tables():

@@ -417,19 +417,25 @@ class Graph:
 
     @takes_options("null-graphs")
     def null_graphs(
-        self, samples: int = 1, *, null: str | None = None, seed: int | None = None, directed: bool | None = None
+        self,
+        samples: int = 1,
+        *,
+        null: str | None = None,
+        first: int = 1,
+        seed: int | None = None,
+        directed: bool | None = None,
     ) -> Iterator[NDArray[Any]]:
         """Yields the random graphs that motifs() compares with, each as an array of the shape (edges, 2).
 
         They are drawn a few at a time, as they are taken. A vertex may have no edge; `vertices` lists them all.
         """
         options = {"null": null, "seed": seed, "directed": self._uses_direction(directed)}
-        self._check_options("null-graphs", option_list("null-graphs", {"samples": samples, **options}))
+        self._check_options("null-graphs", option_list("null-graphs", {"samples": samples, "first": first, **options}))
         at_once = max(1, min(_SAMPLES_AT_A_TIME, _SAMPLED_EDGES_AT_A_TIME // (self.info()["edges"] + 1)))
 
-        def draw(first: int) -> list[NDArray[Any]]:
-            count = min(at_once, samples - first)
-            cells = self._run("null-graphs", first=first + 1, samples=count, **options)
+        def draw(done: int) -> list[NDArray[Any]]:
+            count = min(at_once, samples - done)
+            cells = self._run("null-graphs", first=first + done, samples=count, **options)
             return np.split(self._vertices_of(cells.block(1, 2)), count)
 
         return chain.from_iterable(map(draw, range(0, samples, at_once)))
