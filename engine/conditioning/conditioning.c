@@ -80,7 +80,7 @@ static gmine_status allocate_arrays(conditioning_run *run, job_memory *memory, c
 {
     part_step *step = &run->step;
     uint64_t bytes = job_bytes_left(run->graph) / 4;
-    double wanted = fmin(FEWEST_SLOTS + SLOTS_PER_BOUNDARY * boundaries, 1 << 30);
+    double wanted = fmin((double)FEWEST_SLOTS + (double)SLOTS_PER_BOUNDARY * boundaries, 1 << 30);
     uint64_t slots = max_u64(1, min_u64((uint64_t)wanted, bytes / BYTES_PER_PART_SLOT));
     slots = step->table.slot_count = 1U << (bit_width(slots) - 1);
     uint64_t batch = min_u64(2 * run->graph->facts.edge_count, bytes / MAX_PATTERN_SIZE);

@@ -86,7 +86,7 @@ static double follow_part(part_sample *sample, unsigned part)
     for (unsigned path = 0; met->count && path < PATHS_PER_PART; path++) {
         follow_branch(
             sample, branch_of_key(&sample->plan, sample->graph, sample->images, met->keys[path % met->count]),
-            boundaries / PATHS_PER_PART);
+            boundaries / (double)PATHS_PER_PART);
     }
     return boundaries;
 }
@@ -104,7 +104,7 @@ static hub_choice try_hubs(part_sample *sample, uint32_t first_hub)
         follow_branch(sample, first_branch(&sample->plan, sample->graph, sample->images), s.width);
     }
     /* A part's own parts are lower as numbers. */
-    for (unsigned part = everything - 1; part; part--) {
+    for (unsigned part = everything % VERTEX_SETS; part-- > 1;) {
         choice.boundaries += follow_part(sample, part);
     }
     choice.steps = sample->steps;

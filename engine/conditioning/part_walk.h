@@ -63,16 +63,16 @@ GROUP_FUNCTION bool place_next(part_walk *walk, part_branch *branch)
 }
 
 typedef struct {
-    part_branch branch;
     count128 sum, product; /* Over the finished candidates, and over the present one's finished parts. */
-    unsigned open;         /* The vertices of its other parts. */
+    part_branch branch;
+    unsigned open; /* The vertices of its other parts. */
 } part_frame;
 
 GROUP_FUNCTION count128 count_branch(part_walk *walk, part_branch first)
 {
     const part_step *step = walk->step;
     part_frame frames[MAX_PATTERN_SIZE];
-    part_frame opened = {first, 0, 0, 0};
+    part_frame opened = {0, 0, first, 0};
     part_frame *frame = frames;
     for (*frame = opened;;) {
         count128 count = 0;

@@ -175,8 +175,8 @@ static bool columns_serve(const method_chooser *chooser, unsigned size)
 {
     enum { BYTES_PER_ARC = 8 * MAX_PLANNED_COLUMNS, BYTES_PER_TRIANGLE = 2 * 24 };
     const graph_facts *facts = &chooser->graph->facts;
-    double bytes =
-        2 * (double)facts->edge_count * BYTES_PER_ARC + chooser->passes.triangles * BYTES_PER_TRIANGLE;
+    double bytes = 2 * (double)facts->edge_count * (double)BYTES_PER_ARC +
+                   chooser->passes.triangles * (double)BYTES_PER_TRIANGLE;
     return bytes < (double)chooser->job_bytes && columns_fit(facts) &&
            star_homomorphisms(facts, size) < 0x1p126;
 }
@@ -271,7 +271,8 @@ static gmine_status sample_if_it_pays(method_chooser *chooser, choice *c, work_u
         price_shared_work(c);
     }
     return run_tasks(work, "planning", c->count,
-                     spare > seconds_to_choose_hubs * PLANNED_PER_THREAD ? 1 : c->count, sampling_worker, c);
+                     spare > seconds_to_choose_hubs * (double)PLANNED_PER_THREAD ? 1 : c->count,
+                     sampling_worker, c);
 }
 
 /* Shared work */

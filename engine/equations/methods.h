@@ -17,11 +17,9 @@ typedef enum {
 typedef struct {
     counting_method method;
     time_estimate time; /* Without the work that it shares with other patterns. */
-    union {
-        match_plan plan;
-        pattern_split split;
-        hub_choice hubs;
-    };
+    match_plan plan;    /* Each of these three is only for its own method. */
+    pattern_split split;
+    hub_choice hubs;
 } chosen_method;
 
 static inline bool is_by_plan(const chosen_method *chosen)

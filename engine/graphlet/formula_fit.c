@@ -58,8 +58,8 @@ static gmine_status fit_on_this_rank(const gmine_graph *graph, formula_plan *pla
     gmine_status status = GMINE_OK;
     TRY(sample_lists_borrow(graph, &lists));
     TRY(sample_pass_times(graph, &lists, fmax(0, sampling_share * spare), times));
-    bool is_long =
-        sampling_share * seconds_of_plan(graph, plan, times) > seconds_to_choose_hubs * MOST_CONDITIONED;
+    bool is_long = sampling_share * seconds_of_plan(graph, plan, times) >
+                   seconds_to_choose_hubs * (double)MOST_CONDITIONED;
     TRY(plan->needs & PAIR_PASSES && (is_long || is_forced) ? try_conditioning(graph, &lists, times, plan)
                                                             : GMINE_OK);
     *seconds = seconds_of_plan(graph, plan, times);

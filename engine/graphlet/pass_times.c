@@ -117,7 +117,7 @@ static void sample_rounds(arc_sample *sample, unsigned rounds)
 
 static pass_times times_of(const graph_facts *facts, const pass_work *w)
 {
-    const __typeof__(pass_nanoseconds) *ns = &pass_nanoseconds;
+    const pass_rates *ns = &pass_nanoseconds;
     double probing = ns->probe * w->probes;
     double walks =
         ns->wedge * w->cycle_wedges + ns->third_step * w->third_steps + ns->walk_slot * w->walk_slots;
@@ -169,11 +169,10 @@ time_estimate sum_over_arcs_time(const graph_facts *facts)
 
 time_estimate formula_plan_time(const graph_facts *facts, const formula_plan *plan, const pass_times *times)
 {
-    double rows = plan->list.root == ROOT_NONE     ? 0
-                  : plan->list.root == ROOT_VERTEX ? facts->vertex_count
-                                                   : (double)facts->edge_count;
-    time_estimate time = time_sum(time_for(plan->column_count + plan->homs_used, sum_over_arcs_time(facts)),
-                                  on_cores(pass_nanoseconds.solved_count * rows * plan->equation_count));
+    const double rows[] = {[ROOT_VERTEX] = facts->vertex_count, [ROOT_EDGE] = (double)facts->edge_count};
+    time_estimate time =
+        time_sum(time_for(plan->column_count + plan->homs_used, sum_over_arcs_time(facts)),
+                 on_cores(pass_nanoseconds.solved_count * rows[plan->list.root] * plan->equation_count));
     for (uint32_t left = plan->needs & ~(1U << PASS_TRIANGLE_SUMS); left; left &= left - 1) {
         time = time_sum(time, times->shared[lowest_one(left)]);
     }

@@ -84,7 +84,7 @@ static weighted_pick scan(plan_path *path, const candidate_rule *rule, bool is_w
         }
     }
     /* A sample of a long list cannot show that it has too few. */
-    pick.count += !pick.count && list.length > 4 * LONGEST_WHOLE_LIST;
+    pick.count += pick.count == 0 && list.length > 4 * LONGEST_WHOLE_LIST;
     return pick;
 }
 

@@ -23,7 +23,7 @@ static double rounds_for(size_t rivals)
 void tune_plan(plan_sampler *sampler, const tuning_request *request, match_plan *plan)
 {
     size_t count = MOST_RIVALS;
-    while (count >= FEWEST_RIVALS && FEWEST_ROUNDS * rounds_for(count) > request->rounds) {
+    while (count >= FEWEST_RIVALS && (double)FEWEST_ROUNDS * rounds_for(count) > request->rounds) {
         count /= 2;
     }
     if (count < FEWEST_RIVALS) {

@@ -65,33 +65,35 @@ static const double orbits_over_census[] = {0, 0, 0, 0, 10, 4};
 
 /* The same in nanoseconds, for each thing of a kind that a sample of their passes meets. */
 static const time_estimate time_per_nanosecond = CORE_SECONDS(1e-9);
-static const struct {
+typedef struct {
     double edge, probe, triangle, summed_triangle, listed_triangle, linked_triangle, link_wedge;
     double clique_word, credited_clique_word, totalled_clique_word;
     double wedge, credited_wedge, weighted_wedge, far_edge, credited_far_edge, diamond;
     double third_step, fourth_step, walk_slot;
     double summed_arc, solved_count;
-} pass_nanoseconds = {.edge = 80,
-                      .probe = 6,
-                      .triangle = 9,
-                      .summed_triangle = 45,
-                      .listed_triangle = 70,
-                      .linked_triangle = 200,
-                      .link_wedge = 0.9,
-                      .clique_word = 10,
-                      .credited_clique_word = 1.5,
-                      .totalled_clique_word = 0.25,
-                      .wedge = 1.5,
-                      .credited_wedge = 6,
-                      .weighted_wedge = 26,
-                      .far_edge = 2.5,
-                      .credited_far_edge = 7,
-                      .diamond = 1.6,
-                      .third_step = 4,
-                      .fourth_step = 2,
-                      .walk_slot = 3,
-                      .summed_arc = 7,
-                      .solved_count = 40};
+} pass_rates;
+
+static const pass_rates pass_nanoseconds = {.edge = 80,
+                                            .probe = 6,
+                                            .triangle = 9,
+                                            .summed_triangle = 45,
+                                            .listed_triangle = 70,
+                                            .linked_triangle = 200,
+                                            .link_wedge = 0.9,
+                                            .clique_word = 10,
+                                            .credited_clique_word = 1.5,
+                                            .totalled_clique_word = 0.25,
+                                            .wedge = 1.5,
+                                            .credited_wedge = 6,
+                                            .weighted_wedge = 26,
+                                            .far_edge = 2.5,
+                                            .credited_far_edge = 7,
+                                            .diamond = 1.6,
+                                            .third_step = 4,
+                                            .fourth_step = 2,
+                                            .walk_slot = 3,
+                                            .summed_arc = 7,
+                                            .solved_count = 40};
 
 static const unsigned wedges_per_edge_worth_classes = 64;
 

@@ -241,6 +241,7 @@ static void put_heading(chart *c)
     size_t height = TOP + ROW_HEIGHT * c->row_count + 12;
     const char *counted = gmine_table_report(c->table, "counted");
     const char *counts = table_has_estimates(c->table) ? "Estimated counts" : "Counts";
+    const char *scores = has_profile(c->table) ? "Significance profile" : "Z-scores";
     put(c,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\" "
         "font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n",
@@ -252,10 +253,7 @@ static void put_heading(chart *c)
     put(c,
         "<text x=\"20\" y=\"28\" font-size=\"16\" font-weight=\"bold\">%s of %s</text>\n<text x=\"20\" "
         "y=\"47\" fill=\"#666\">%s%s",
-        c->score == NO_COLUMN   ? counts
-        : has_profile(c->table) ? "Significance profile"
-                                : "Z-scores",
-        counted ? counted : "patterns",
+        c->score == NO_COLUMN ? counts : scores, counted ? counted : "patterns",
         c->score == NO_COLUMN ? "On a logarithmic scale" : "Against random graphs with ",
         c->score == NO_COLUMN ? "" : null_model_text(c->table));
     if (c->row_count < gmine_table_row_count(c->table)) {

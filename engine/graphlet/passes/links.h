@@ -75,7 +75,7 @@ GROUP_FUNCTION void count_wheels(pass_task *task, list_item endpoint)
 
 GROUP_FUNCTION uint64_t wheels_on_wedge(const pass_task *task, list_item endpoint)
 {
-    return (table_count(&task->table, endpoint.value) / MARKED_UNIT - 1) * is_below_start(task, endpoint);
+    return is_below_start(task, endpoint) ? table_count(&task->table, endpoint.value) / MARKED_UNIT - 1 : 0;
 }
 
 GROUP_FUNCTION void sum_wheels(pass_task *task, list_item endpoint)

@@ -175,7 +175,7 @@ GROUP_FUNCTION void total_classes(pass_task *task)
     for (uint32_t number = group_thread(); number < task->columns->hubs.class_count; number += group_size()) {
         uint64_t hubs = task->shared[number].hubs;
         if (hubs > 2) {
-            count128 pairs = (count128)(endpoints_in_class(task, number) * (hubs - 2));
+            count128 pairs = (count128)endpoints_in_class(task, number) * (hubs - 2);
             task->group->totals[0] += pairs * (hubs * (hubs - 1) * K23_AUTOMORPHISMS / 12);
             task->group->totals[1] += pairs * task->shared[number].chords * (K23_PLUS_EDGE_AUTOMORPHISMS / 2);
         }

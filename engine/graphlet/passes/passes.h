@@ -16,9 +16,10 @@ HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const csr_view *graph)
 /* Where the totals of a thread group's threads belong. */
 HOST_DEVICE count_total *pass_totals(graphlet_pass pass, const graphlet_columns *columns)
 {
-    return columns->totals + (pass == PASS_LINKS         ? TOTAL_WHEEL
-                              : pass == PASS_PAIR_TOTALS ? TOTAL_K23
-                                                         : TOTAL_5_WALKS);
+    if (pass == PASS_LINKS) {
+        return columns->totals + TOTAL_WHEEL;
+    }
+    return columns->totals + (pass == PASS_PAIR_TOTALS ? TOTAL_K23 : TOTAL_5_WALKS);
 }
 
 HOST_DEVICE task_size measure_task(graphlet_pass pass, const graphlet_columns *columns, uint64_t number)

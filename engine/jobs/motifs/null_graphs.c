@@ -90,7 +90,7 @@ static gmine_status warn_if_stuck(drawing *d, uint64_t samples)
         context_tell(d->work.context, GMINE_WARNING,
                      "the random graphs hardly differ from the graph: only %.0f of %.0f attempts at a swap "
                      "succeeded in each. Few other graphs may fit this null model, so the scores say little",
-                     each, (double)d->model->count * STEPS_PER_LINK);
+                     each, (double)(d->model->count * STEPS_PER_LINK));
     }
     return GMINE_OK;
 }

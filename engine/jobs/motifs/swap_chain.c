@@ -47,7 +47,8 @@ ALWAYS_INLINE void read_links(const null_model *model, const link_set *set, cons
     if (model->classes && !are_alike(model, edge_first(links[0]), edge_second(links[0]))) {
         turns = are_alike(model, edge_first(links[0]), edge_second(links[1]));
     }
-    links[1] = turns & (move->places[0] >= model->one_way_count) ? edge_swap_ends(links[1]) : links[1];
+    turns &= move->places[0] >= model->one_way_count;
+    links[1] = turns ? edge_swap_ends(links[1]) : links[1];
 }
 
 ALWAYS_INLINE packed_edge with_next_end(const packed_edge *links, unsigned index, unsigned count)
@@ -110,9 +111,9 @@ ALWAYS_INLINE void fetch_buckets(const null_model *model, const link_set *set, c
 {
     packed_edge links[MOST_MOVED];
     read_links(model, set, move, links);
+    unsigned count = move->count == 2 ? 2 : MOST_MOVED;
     for (unsigned i = 0; i < MOST_MOVED; i++) {
-        uint64_t bucket =
-            key_of_link(set, with_next_end(links, min_u32(i, move->count - 1), move->count)).bucket;
+        uint64_t bucket = key_of_link(set, with_next_end(links, min_u32(i, count - 1), count)).bucket;
         __builtin_prefetch(&set->buckets[bucket]);
         __builtin_prefetch(&set->places[bucket * BUCKET_BYTES]);
         __builtin_prefetch(&set->buckets[bucket_of_link(set->links[move->places[i]])]);

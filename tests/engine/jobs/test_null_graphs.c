@@ -23,7 +23,7 @@ static uint64_t kept_by(promise model, const test_graph *graph)
             uint64_t side = model.kind != NULL_DEGREES && v < model.second_side;
             uint64_t label = model.kind == NULL_LABELS ? graph->labels[v] : 0;
             uint64_t neighbour = (uint64_t)u << 32 | label << 3 | side << 2 | arcs;
-            kept += model.kind == NULL_EDGES ? arcs & 1U : arcs ? mix_bits(neighbour) : 0;
+            kept += model.kind == NULL_EDGES ? arcs & 1U : (arcs != 0) * mix_bits(neighbour);
         }
     }
     return kept;
@@ -101,7 +101,7 @@ static void enumerate(promise model, uint64_t kept, test_graph *graph, uint32_t 
 {
     if (!left && kept_by(model, graph) == kept) {
         assert_true(all->count < MOST_GRAPHS);
-        all->graphs[all->count++] = cells_of(graph);
+        all->graphs[all->count++ % MOST_GRAPHS] = cells_of(graph);
     }
     for (; left && cell < graph->size * graph->size; cell++) {
         uint32_t u = cell / graph->size;
