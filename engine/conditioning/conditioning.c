@@ -1,5 +1,4 @@
-/* Takes the items in batches. Between two attempts at a batch, it counts the parts that the first asked for.
- */
+/* Takes the items in batches. Between two attempts at one, it counts the parts that were asked for. */
 #include "engine/conditioning/conditioning.h"
 
 #include <math.h>
@@ -41,8 +40,7 @@ static gmine_status take_items(conditioning_run *run, part_step step, uint64_t i
     return GMINE_OK;
 }
 
-/* A part asks only for smaller ones. So going from small to large, it never meets one that is waiting here.
- */
+/* A part asks only for smaller ones. So going from small to large, none meets one that is waiting. */
 static gmine_status count_asked_parts(conditioning_run *run, unsigned depth, work_unit work,
                                       bool *has_counted)
 {

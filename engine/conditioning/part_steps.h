@@ -15,8 +15,7 @@ static const char conditioning_stage[] = "counting around hubs";
 
 typedef struct {
     uint32_t key_count;
-    uint32_t
-        asked_sizes; /* A bit for the size of each part that has been asked for, since the host looked. */
+    uint32_t asked_sizes; /* A bit for the size of each part asked for since the host looked. */
 } part_requests;
 
 /* The parts between hubs: a hash table, and its slots in the order in which they were taken. */
@@ -32,8 +31,7 @@ typedef struct {
 enum { BYTES_PER_PART_SLOT = 64 }; /* With those of a part_step's arrays. */
 
 typedef enum {
-    STEP_MEASURE_PARTS, /* By key: the items of those of `part_size`. The smaller ones now have their counts.
-                         */
+    STEP_MEASURE_PARTS, /* By key: the items of those of `part_size`. Smaller ones are counted by now. */
     STEP_COUNT_PARTS,   /* This and the next are by run of the batch's items. */
     STEP_COUNT_ARCS
 } part_step_kind;

@@ -1,5 +1,4 @@
-/* The unlabelled, undirected census by equations, which count the stars around a hub without visiting them.
- */
+/* The unlabelled, undirected census by equations. */
 #pragma once
 
 #include "engine/equations/equations.h"

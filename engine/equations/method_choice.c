@@ -278,12 +278,12 @@ static gmine_status sample_if_it_pays(method_chooser *chooser, choice *c, work_u
 /* Shared work */
 
 /* Of options that take equally long, the later method wins. */
-static const chosen_method *fastest_within(const method_options *options, uint32_t allowed)
+static const chosen_method *fastest_within(const choice *c, const method_options *options, uint32_t allowed)
 {
     const chosen_method *best = NULL;
     for (const chosen_method *option = options->by; option < options->by + METHOD_COUNT; option++) {
         if (!(needs_of_method(option) & ~allowed) &&
-            (!best || option->time.on_one_core <= best->time.on_one_core)) {
+            (!best || seconds_of(c->chooser, option->time) <= seconds_of(c->chooser, best->time))) {
             best = option;
         }
     }
@@ -296,7 +296,7 @@ static double seconds_within(const choice *c, uint32_t *allowed)
     uint32_t used = 0;
     double seconds = 0;
     for (size_t row = 0; row < c->count; row++) {
-        const chosen_method *best = fastest_within(&c->options[row], *allowed);
+        const chosen_method *best = fastest_within(c, &c->options[row], *allowed);
         seconds += seconds_of(c->chooser, best->time);
         used |= needs_of_method(best);
     }
@@ -336,7 +336,7 @@ gmine_status choose_methods(method_chooser *chooser, work_unit work, const patte
     TRY(sample_if_it_pays(chooser, &c, work));
     uint32_t allowed = worthwhile_work(&c);
     for (size_t row = 0; row < count; row++) {
-        chosen[row] = *fastest_within(&c.options[row], allowed);
+        chosen[row] = *fastest_within(&c, &c.options[row], allowed);
     }
 done:
     host_free(c.options);

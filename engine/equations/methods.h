@@ -1,7 +1,7 @@
 /* The ways to count one pattern. Each gives a sum of homomorphisms, which equations.h turns into copies. */
 #pragma once
 
-#include "engine/graphlet/pass_times.h"
+#include "engine/graphlet/plan/pass_times.h"
 #include "engine/match/plan_costs.h"
 
 typedef enum {

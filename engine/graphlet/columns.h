@@ -33,7 +33,7 @@ typedef struct {
     column_product first, second;
 } column_sum;
 
-/* The arc columns that are no such sums. formula_plan.c has their shapes. */
+/* The arc columns that are no such sums. column_plan.c has their shapes. */
 typedef enum {
     SHAPE_TRIANGLE,
     SHAPE_4_CYCLE,

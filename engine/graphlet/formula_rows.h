@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/graph/job_memory.h"
-#include "engine/graphlet/formula_plan.h"
+#include "engine/graphlet/plan/formula_plan.h"
 
 /* It starts with `memory.graph`, the plan and the columns set. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Fills the columns of a formula plan on a back end, and solves its equations. */
 #pragma once
 
-#include "engine/graphlet/pass_times.h"
+#include "engine/graphlet/plan/pass_times.h"
 
 /* Gives a count for each equation, summed over the ranks: to the sink's `counts` for a plan with no root, and
  * otherwise by vertex or by edge. It first fits the plan to the graph. */

@@ -5,7 +5,8 @@
 #include "engine/graphlet/passes/cliques.h"
 #include "engine/graphlet/passes/cycles.h"
 #include "engine/graphlet/passes/links.h"
-#include "engine/graphlet/passes/pairs.h"
+#include "engine/graphlet/passes/pair_columns.h"
+#include "engine/graphlet/passes/pair_totals.h"
 #include "engine/graphlet/passes/weighted_cycles.h"
 
 HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const csr_view *graph)

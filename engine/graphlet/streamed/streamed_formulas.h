@@ -2,7 +2,7 @@
  * sweep of its own. */
 #pragma once
 
-#include "engine/graphlet/formula_plan.h"
+#include "engine/graphlet/plan/formula_plan.h"
 
 /* Whether the plan needs no more than triangles, 4-cycles, cliques, K2,3 and sums. The other shapes read
  * three or more lists at once, or lists of common neighbours. */

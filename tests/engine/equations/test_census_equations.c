@@ -121,11 +121,13 @@ static void patterns_of_eight_vertices_agree_with_brute_force(void **state)
     expect_alone(context, graph_with_hubs(13, 4, 3), cycle_of(8), BY_CONDITIONING);
 }
 
-/* Nothing forces this choice. Any four of the other vertices close an 8-cycle with the four hubs, which have
+/* Any four of the other vertices close an 8-cycle with the four hubs, which have
  * three cyclic orders. */
 static void a_few_hubs_are_left_to_conditioning(void **state)
 {
     enum { HUBS = 4, OTHERS = 600 };
+    /* A GPU may be fast enough to do without. */
+    context_of(state)->forced_hubs = on_gpu(state) ? HUBS : 0;
     test_graph graph = empty_graph(HUBS + OTHERS);
     for (uint32_t arc = 0; arc < HUBS * OTHERS; arc++) {
         add_arc(&graph, arc % HUBS, HUBS + arc / HUBS);

@@ -2,7 +2,7 @@
  * few hubs would slow. */
 #pragma once
 
-#include "engine/graphlet/pass_times.h"
+#include "engine/graphlet/plan/pass_times.h"
 
 static inline conditioned_pattern pattern_of_column(const planned_column *column)
 {

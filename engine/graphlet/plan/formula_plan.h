@@ -43,8 +43,7 @@ typedef struct {
 typedef struct {
     orbit_list list;
     bool induced;
-    bool conditions; /* The columns of pairs, whose pass is quadratic in the degree of a hub without classes.
-                      */
+    bool conditions; /* Fills the columns of pairs by conditioning, and not by their pass. */
     bool has_larger_patterns;
 
     planned_column columns[MAX_PLANNED_COLUMNS];

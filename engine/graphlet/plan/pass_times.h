@@ -1,7 +1,7 @@
 /* The times of the closed forms' passes, from a sample of the graph's arcs. */
 #pragma once
 
-#include "engine/graphlet/formula_plan.h"
+#include "engine/graphlet/plan/formula_plan.h"
 
 typedef struct {
     time_estimate shared[SHARED_WORK_COUNT]; /* That of the triangle sums is for one sum. */

@@ -1,4 +1,4 @@
-#include "engine/graphlet/pass_times.h"
+#include "engine/graphlet/plan/pass_times.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "engine/graphlet/formula_fit.h"
+#include "engine/graphlet/plan/formula_fit.h"
 
 #include <math.h>
 
