@@ -94,11 +94,7 @@ static gmine_status tabulate(motif_table *m, const motif_request *request, const
 {
     const gmine_graph *graph = m->graph;
     char *labels = NULL;
-    RETURN_IF_FAILED(m->values->labels
-                         ? HOST_ALLOCATE(graph->context, labels,
-                                         MAX_PATTERN_SIZE *
-                                             label_cell_bytes(&graph->label_names, graph->facts.label_count))
-                         : GMINE_OK);
+    RETURN_IF_FAILED(m->values->labels ? allocate_label_row(graph, &labels) : GMINE_OK);
     table_builder table = start_table(m, motifs->row_count);
     for (const motif_score *score = motifs->scores; score < motifs->scores + motifs->row_count; score++) {
         const pattern_id *pattern = &score->counted.pattern;

@@ -15,10 +15,7 @@ gmine_status pattern_table(const gmine_graph *graph, census_result *census, patt
                                            {"labels", COLUMN_TEXT}};
     char *labels = NULL;
     gmine_status status = GMINE_OK;
-    TRY(kind.labelled ? HOST_ALLOCATE(graph->context, labels,
-                                      MAX_PATTERN_SIZE *
-                                          label_cell_bytes(&graph->label_names, graph->facts.label_count))
-                      : GMINE_OK);
+    TRY(kind.labelled ? allocate_label_row(graph, &labels) : GMINE_OK);
     table_builder table = start_counts(graph->context, columns, ARRAY_LENGTH(columns) - !kind.labelled,
                                        census->row_count, kind.goal);
     table_cell name = 0;

@@ -51,11 +51,10 @@ void plan_parts(const conditioned_pattern *counted, uint32_t first_hub, part_pla
         .counted = *counted, .edges = arcs_undirected(counted->pattern.arcs), .first_hub = first_hub};
     unsigned everything = all_vertices(&counted->pattern);
     for (unsigned set = 1; set <= everything; set++) {
-        unsigned part = set & -set;
+        unsigned part = first_connected_part(plan->edges, set);
         unsigned around = 0;
-        for (unsigned seen = 0; part & ~seen; part |= around & set) {
-            around |= arcs_from(plan->edges, lowest_one(part & ~seen));
-            seen |= 1U << lowest_one(part & ~seen);
+        for (unsigned left = part; left; left &= left - 1) {
+            around |= arcs_from(plan->edges, lowest_one(left));
         }
         plan->first_parts[set] = (uint8_t)part;
         plan->boundaries[set] = (uint8_t)(part == set ? around & ~set : 0);

@@ -27,6 +27,16 @@ double star_homomorphisms(const graph_facts *facts, unsigned size)
     return sum;
 }
 
+count128 squared_degrees(const graph_facts *facts)
+{
+    count128 sum = 0;
+    for (const degree_run *run = facts->degree_runs; run < facts->degree_runs + facts->degree_run_count;
+         run++) {
+        sum += (count128)(run[1].first - run->first) * run->degree * run->degree;
+    }
+    return sum;
+}
+
 uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree)
 {
     uint32_t run = 0;

@@ -7,6 +7,7 @@
 
 #include "engine/graph/edge_labels.h"
 #include "prims/binary_search.h"
+#include "prims/count128.h"
 #include "prims/integers.h"
 
 BEGIN_C_LINKAGE
@@ -87,6 +88,9 @@ typedef struct {
 
 /* Bounds the homomorphisms of any connected pattern of `size` vertices: those of a star are the most. */
 double star_homomorphisms(const graph_facts *facts, unsigned size);
+
+/* The same for 3 vertices, exactly: the wedges, with those that turn back. */
+count128 squared_degrees(const graph_facts *facts);
 
 /* For code that has the runs but not the offsets. */
 HOST_DEVICE uint32_t degree_in_runs(const degree_run *runs, uint32_t run_count, uint32_t vertex)

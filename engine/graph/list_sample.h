@@ -10,7 +10,9 @@
 /* The seconds that it takes to get the lists; infinite if the host has no room for them. */
 double seconds_to_borrow_lists(const gmine_graph *graph);
 
-/* The whole CSR. Return it even after a failure. The graph must not move until then. */
+/* The whole CSR, with labels. Unlike host_lists_borrow(), it neither copies lists that a GPU has left on the
+ * host nor charges a mapped file, of which a sample reads little. Return it even after a failure. The graph
+ * must not move until then. */
 gmine_status sample_lists_borrow(const gmine_graph *graph, csr_view *lists);
 void sample_lists_return(const gmine_graph *graph, csr_view *lists);
 
@@ -27,6 +29,11 @@ static inline const uint32_t *neighbours_of_vertex(const csr_view *graph, uint32
     return graph->neighbours + graph->offsets[vertex];
 }
 
+static inline uint32_t neighbours_below_vertex(const csr_view *graph, uint32_t vertex, uint32_t bound)
+{
+    return lower_bound_in_list(neighbours_of_vertex(graph, vertex), degree_of(graph, vertex), bound);
+}
+
 /* Picks one of the common neighbours of `count` vertices that lie below `end`. */
 static inline weighted_pick sample_common_neighbours(const csr_view *graph, const uint32_t *vertices,
                                                      unsigned count, uint32_t end, random_draws *draws)
@@ -37,8 +44,7 @@ static inline weighted_pick sample_common_neighbours(const csr_view *graph, cons
     }
     const uint32_t *list = neighbours_of_vertex(graph, lowest);
     weighted_pick pick = {0};
-    for (strata s = strata_of_list(lower_bound_in_list(list, degree_of(graph, lowest), end), draws);
-         next_stratum(&s);) {
+    for (strata s = strata_of_list(neighbours_below_vertex(graph, lowest, end), draws); next_stratum(&s);) {
         bool is_common = true;
         for (unsigned i = 0; i < count && is_common; i++) {
             is_common = vertices[i] == lowest || listed_arcs_between(graph, false, vertices[i], list[s.item]);

@@ -29,6 +29,11 @@ time_estimate formula_time(const graph_facts *facts, unsigned max_size)
     return time_for(probes + wedges, time_per_formula_probe[min_u32(max_size, MAX_FORMULA_SIZE)]);
 }
 
+time_estimate formula_time_by_row(const graph_facts *facts, unsigned max_size)
+{
+    return time_for(orbits_over_census[max_u32(max_size, 4)], formula_time(facts, max_size));
+}
+
 unsigned biclique_centres(const pattern_id *pattern)
 {
     unsigned centres = pattern->size - 2;

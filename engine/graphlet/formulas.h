@@ -21,6 +21,9 @@ enum { MAX_FORMULA_SIZE = 5 };
 
 time_estimate formula_time(const graph_facts *facts, unsigned max_size);
 
+/* The same with counts for each vertex or edge. */
+time_estimate formula_time_by_row(const graph_facts *facts, unsigned max_size);
+
 /* Adds the non-induced count of every connected pattern of these sizes. Here and below, counts are summed
  * over the ranks. */
 gmine_status formula_census(const gmine_graph *graph, unsigned min_size, unsigned max_size, work_unit work,

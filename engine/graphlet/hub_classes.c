@@ -21,16 +21,6 @@ static uint64_t degree_of_hub(const graph_facts *facts, uint32_t hub)
     return degree_in_runs(facts->degree_runs, facts->degree_run_count, facts->vertex_count - 1 - hub);
 }
 
-static count128 wedges_of(const graph_facts *facts)
-{
-    count128 wedges = 0;
-    for (const degree_run *run = facts->degree_runs; run < facts->degree_runs + facts->degree_run_count;
-         run++) {
-        wedges += (count128)(run[1].first - run->first) * run->degree * run->degree;
-    }
-    return wedges;
-}
-
 /* None unless they hold most wedges, and those far outnumber the edges. */
 static uint32_t hubs_worth_trying(const gmine_graph *graph)
 {
@@ -40,8 +30,8 @@ static uint32_t hubs_worth_trying(const gmine_graph *graph)
     for (uint32_t hub = 0; hub < most; hub++) {
         wedges += (count128)degree_of_hub(facts, hub) * degree_of_hub(facts, hub);
     }
-    bool pays =
-        2 * wedges > wedges_of(facts) && wedges > (count128)facts->edge_count * wedges_per_edge_worth_classes;
+    bool pays = 2 * wedges > squared_degrees(facts) &&
+                wedges > (count128)facts->edge_count * wedges_per_edge_worth_classes;
     return graph->context->forced_hubs ? (uint32_t)min_u64(most, graph->context->forced_hubs) : most * pays;
 }
 
@@ -91,7 +81,7 @@ static void start_over(refinement *r)
 /* In wedges: each that is left looks its class up, and each arc to a hub meets some of the classes. */
 static uint32_t best_hub_count(refinement *r, uint32_t most, bool takes_all)
 {
-    count128 wedges = wedges_of(r->facts);
+    count128 wedges = squared_degrees(r->facts);
     count128 least = wedges / 2;
     uint32_t best = 0;
     for (start_over(r); r->hub_count < most && add_hub(r);) {

@@ -51,8 +51,7 @@ gmine_status orbits_begin(const gmine_graph *graph, const orbit_request *request
 {
     RETURN_IF_FAILED(orbits_check(graph->context, request));
     time_estimate time = request->directed ? directed_orbits_time(&graph->facts, request->size)
-                                           : time_for(orbits_over_census[request->size],
-                                                      formula_time(&graph->facts, request->size));
+                                           : formula_time_by_row(&graph->facts, request->size);
     RETURN_IF_FAILED(job_begin(graph, work, time, job));
     if (request->directed) {
         job_announce(job, job_seconds(job, time), "size 3 is many times faster");

@@ -29,11 +29,7 @@ plan_batch batch_for(const gmine_graph *graph, scratch_budget budget, const matc
 
 table_reach tables_within(const graph_facts *facts, uint64_t table_slots)
 {
-    count128 wedges = 0;
-    for (uint32_t i = 0; i < facts->degree_run_count; i++) {
-        const degree_run *run = &facts->degree_runs[i];
-        wedges += (count128)(run[1].first - run->first) * run->degree * run->degree;
-    }
+    count128 wedges = squared_degrees(facts);
     count128 pairs = (count128)facts->vertex_count * facts->vertex_count;
     return 2 * wedges <= table_slots || pairs <= table_slots ? TABLES_ALL : TABLES_ROOT;
 }

@@ -16,16 +16,20 @@ pattern_id pattern_renumbered(const pattern_id *pattern, const uint8_t *order, u
     return result;
 }
 
-bool pattern_is_connected(uint64_t arcs, unsigned vertices)
+unsigned first_connected_part(uint64_t edges, unsigned vertices)
 {
-    uint64_t edges = arcs_undirected(arcs);
     unsigned reached = vertices & -vertices;
     for (unsigned visited = 0; visited != reached;) {
         unsigned vertex = lowest_one(reached & ~visited);
         visited |= 1U << vertex;
         reached |= arcs_from(edges, vertex) & vertices;
     }
-    return reached == vertices;
+    return reached;
+}
+
+bool pattern_is_connected(uint64_t arcs, unsigned vertices)
+{
+    return first_connected_part(arcs_undirected(arcs), vertices) == vertices;
 }
 
 int pattern_compare(const pattern_id *a, const pattern_id *b)

@@ -16,6 +16,9 @@ pattern_id pattern_renumbered(const pattern_id *pattern, const uint8_t *order, u
  * labels. Users store the printed form, so this numbering must never change. */
 pattern_id pattern_canonical(const pattern_id *pattern);
 
+/* Those of the vertices in the mask that hang together with the lowest. Each edge is both its arcs. */
+unsigned first_connected_part(uint64_t edges, unsigned vertices);
+
 /* Whether the vertices in the mask hang together, ignoring direction. */
 bool pattern_is_connected(uint64_t arcs, unsigned vertices);
 

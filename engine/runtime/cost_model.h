@@ -98,8 +98,7 @@ static const pass_rates pass_nanoseconds = {.edge = 80,
 static const unsigned wedges_per_edge_worth_classes = 64;
 
 /* Closed forms by type: for each neighbour of a set's last member, for each count that is added, for each row
- * that there may be, and by
- * pattern size for each probe of an out-neighbour. */
+ * that there may be, and by pattern size for each probe of an out-neighbour. */
 static const time_estimate time_per_typed_neighbour = CORE_SECONDS(1.5e-8);
 static const time_estimate time_per_typed_addition = CORE_SECONDS(4e-9);
 static const time_estimate time_per_typed_row = {2e-7, 1e-8};

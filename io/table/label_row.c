@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "engine/runtime/host_memory.h"
 #include "io/text/csv_quoting.h"
 #include "prims/integers.h"
+#include "prims/pattern_id.h"
 
 static void append_byte(void *end, char byte)
 {
@@ -38,6 +40,12 @@ static uint64_t cell_bytes(const name_table *names, const uint32_t *codes, uint3
 uint64_t label_cell_bytes(const name_table *names, uint32_t name_count)
 {
     return cell_bytes(names, NULL, name_count);
+}
+
+gmine_status allocate_label_row(const gmine_graph *graph, char **row)
+{
+    return HOST_ALLOCATE(graph->context, *row,
+                         MAX_PATTERN_SIZE * label_cell_bytes(&graph->label_names, graph->facts.label_count));
 }
 
 uint64_t vertex_cell_bytes(const gmine_graph *graph)

@@ -89,25 +89,6 @@ bool reads_linear_column(const formula_plan *plan, const column_product *hom)
     return reads;
 }
 
-static unsigned neighbours_of(const counted_shape *whole, unsigned vertices)
-{
-    unsigned found = 0;
-    for (; vertices; vertices &= vertices - 1) {
-        found |= arcs_from(whole->edges, lowest_one(vertices));
-    }
-    return found;
-}
-
-/* The connected part of `vertices` that holds the lowest of them. */
-static unsigned first_part(const counted_shape *whole, unsigned vertices)
-{
-    unsigned part = vertices & -vertices;
-    for (unsigned round = 1; round < whole->size; round++) {
-        part |= neighbours_of(whole, part) & vertices;
-    }
-    return part;
-}
-
 static bool touches(const counted_shape *whole, unsigned part, unsigned vertex)
 {
     return arcs_from(whole->edges, vertex) & part;
@@ -222,7 +203,7 @@ static void add_triangle_sum(formula_plan *plan, counted_shape counted)
         unsigned rest = further & ~(1U << common);
         unsigned far_parts = 0;
         for (unsigned left = rest, part = 0; left; left &= ~part) {
-            part = first_part(&counted, left);
+            part = first_connected_part(counted.edges, left);
             far_parts |= touches(&counted, part, 1) ? part : 0;
         }
         if (!touches(&counted, far_parts, 0)) {
@@ -299,7 +280,7 @@ static column_product factorise(formula_plan *plan, counted_shape *whole, unsign
 {
     column_product hom = {0};
     for (unsigned part = 0; rest; rest &= ~part) {
-        part = first_part(whole, rest);
+        part = first_connected_part(whole->edges, rest);
         bool at_tail = touches(whole, part, tail);
         bool at_both = at_tail && touches(whole, part, head);
         uint8_t order[MAX_PATTERN_SIZE] = {(uint8_t)(at_tail ? tail : head), (uint8_t)head};
@@ -316,7 +297,7 @@ bool splits_at(const counted_shape *whole, unsigned arc)
 {
     unsigned rest = beside_arc(whole, arc);
     for (unsigned parts = 0; rest && parts < MAX_FACTORS; parts++) {
-        unsigned part = first_part(whole, rest);
+        unsigned part = first_connected_part(whole->edges, rest);
         rest &= count_ones(part) <= MAX_GRAPHLET_SIZE - 2 ? ~part : rest;
     }
     return !rest;

@@ -72,8 +72,8 @@ gmine_status formula_plan_fit(const gmine_graph *graph, work_unit work, formula_
                               double *seconds)
 {
     unsigned size = plan->list.orbits[plan->list.count - 1].size;
-    *seconds = graph_seconds(graph, formula_time(&graph->facts, size)) *
-               (plan->list.root == ROOT_NONE ? 1 : orbits_over_census[max_u32(size, 4)]);
+    *seconds = graph_seconds(
+        graph, (plan->list.root == ROOT_NONE ? formula_time : formula_time_by_row)(&graph->facts, size));
     bool may_change = plan->needs & PAIR_PASSES;
     *times = (pass_times){0};
     /* Streamed lists may be larger than the host's memory, and conditioning reads them in place. */

@@ -26,11 +26,6 @@ typedef struct {
     pass_work work;
 } arc_sample;
 
-static uint32_t neighbours_below_vertex(const csr_view *graph, uint32_t vertex, uint32_t bound)
-{
-    return lower_bound_in_list(neighbours_of_vertex(graph, vertex), degree_of(graph, vertex), bound);
-}
-
 /* A triangle is met at the edge between its two higher corners. */
 static void sample_triangles(arc_sample *sample, uint32_t root, uint32_t centre, double times)
 {

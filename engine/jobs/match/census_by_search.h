@@ -1,8 +1,8 @@
 /* A census from one search for each pattern.
  *
  * The search branches once for each class of twins, and counts leaves without visiting them. So it takes
- * moments on a graph of few such classes, however dense it is.
- * Elsewhere it is far slower than plans, and has no estimate, so it only gets a turn before them. */
+ * moments on a graph of few such classes, however dense it is. Elsewhere it is far slower than plans, and has
+ * no estimate, so it only gets a turn before them. */
 #pragma once
 
 #include "engine/jobs/job.h"

@@ -23,7 +23,7 @@ gmine_status count_rows_by_formulas(running_job *job, const pattern_id *patterns
     formula_plan *plan = NULL;
     bool is_planned[MAX_ORBITS] = {0};
     gmine_status status = GMINE_OK;
-    TRY(job_reconsider(job, time_for(orbits_over_census[max_u32(size, 4)], formula_time(facts, size))));
+    TRY(job_reconsider(job, formula_time_by_row(facts, size)));
     TRY(formula_plan_create(job->work.context, kind == ROWS_OF_VERTICES ? ROOT_VERTEX : ROOT_EDGE, size,
                             induced, &plan));
     for (unsigned i = 0; i < count; i++) {

@@ -62,7 +62,7 @@ typedef struct {
 
 ALWAYS_INLINE packed_edge ends_as_told_apart(const link_set *set, packed_edge ends)
 {
-    return set->tells_direction ? ends : min_u64(ends, edge_swap_ends(ends));
+    return set->tells_direction ? ends : edge_order_ends(ends);
 }
 
 ALWAYS_INLINE link_key key_of_link(const link_set *set, packed_edge ends)
