@@ -124,50 +124,25 @@ static double sampling_seconds(const choice *c, const method_options *options)
                                  : sampling_share * threads * least_seconds(c, options);
 }
 
-static void sample_plans(const choice *c, plan_sampler *sampler, method_options *options)
+static plan_sampler sampler_for(const method_chooser *chooser, const pattern_id *pattern)
 {
+    return (plan_sampler){&chooser->lists, chooser->budget, chooser->tables,
+                          draws_of_sample(0, pattern->arcs),
+                          ON_GPU(chooser->graph) ? counted_hub_cost_on_gpu : counted_hub_cost_on_cpu};
+}
+
+static void sample_plans(const choice *c, const pattern_id *pattern, method_options *options)
+{
+    plan_sampler sampler = sampler_for(c->chooser, pattern);
     double rounds = sampling_seconds(c, options) / seconds_per_round_of_paths;
     for (chosen_method *option = options->by; rounds >= 1 && option <= &options->by[BY_PLAN_WITH_TABLES];
          option++) {
         if (!isinf(option->time.on_one_core)) {
             option->plan.cost =
-                sample_plan(sampler, &option->plan, (unsigned)fmin(MOST_ROUNDS, 1 + rounds / 8));
+                sample_plan(&sampler, &option->plan, (unsigned)fmin(MOST_ROUNDS, 1 + rounds / 8));
             option->time = time_for(option->plan.cost, time_per_candidate);
         }
     }
-}
-
-static void tune_plans(const choice *c, plan_sampler *sampler, const pattern_id *pattern,
-                       method_options *options)
-{
-    const method_chooser *chooser = c->chooser;
-    for (int method = BY_PLAN_WITH_TABLES; method >= BY_PLAN; method--) {
-        chosen_method *option = &options->by[method];
-        double tables = c->shared_seconds[WORK_PAIR_TABLES];
-        bool has_rival = method == BY_PLAN && !isinf(options->by[BY_PLAN_WITH_TABLES].time.on_one_core);
-        if (isinf(option->time.on_one_core) ||
-            (has_rival && tables < sampling_share * least_seconds(c, options))) {
-            continue;
-        }
-        match_plan plan = option->plan;
-        tune_plan(sampler,
-                  &(tuning_request){pattern, &chooser->model,
-                                    planner_options_for(chooser, has_rival ? BY_PLAN : BY_PLAN_WITH_TABLES),
-                                    sampling_seconds(c, options) / seconds_per_round_of_paths},
-                  &plan);
-        /* The later sample is the better one, even if it costs more. */
-        option->time = plan.uses_tables == option->plan.uses_tables ? never : option->time;
-        offer_plan(options, &plan);
-    }
-}
-
-static bool is_cycle(const pattern_id *pattern)
-{
-    bool is_so = true;
-    for (unsigned v = 0; v < pattern->size; v++) {
-        is_so &= count_ones(arcs_from(pattern->arcs, v)) == 2;
-    }
-    return is_so;
 }
 
 /* Columns do not saturate, so their sum must surely fit. */
@@ -190,7 +165,8 @@ static void offer_closed_forms(const choice *c, formula_plan *scratch, const pat
         split_pattern(scratch, pattern, c->shared_seconds, &options->by[BY_COLUMNS].split)) {
         options->by[BY_COLUMNS].time = time_for(weight, sum_over_arcs_time(&chooser->graph->facts));
     }
-    if (is_cycle(pattern) && pattern->size >= SHORTEST_CLOSED_WALK && pattern->size <= LONGEST_CLOSED_WALK) {
+    if (pattern_is_cycle(pattern) && pattern->size >= SHORTEST_CLOSED_WALK &&
+        pattern->size <= LONGEST_CLOSED_WALK) {
         options->by[BY_CLOSED_WALKS].time =
             time_for(weight, chooser->passes.closed_walks[pattern->size - SHORTEST_CLOSED_WALK]);
     }
@@ -220,20 +196,59 @@ static gmine_status sampling_worker(task_claim *claim, void *shared)
     for (uint64_t row = 0; next_task(claim, &row);) {
         const pattern_id *pattern = &c->rows[row].pattern;
         method_options *options = &c->options[row];
-        plan_sampler sampler = {&chooser->lists, chooser->budget, chooser->tables,
-                                draws_of_sample(0, pattern->arcs)};
         if (scratch) {
             offer_closed_forms(c, scratch, pattern, options);
         }
-        sample_plans(c, &sampler, options);
+        sample_plans(c, pattern, options);
         bool tries_conditioning = allows_other_methods(chooser) &&
                                   !chooser->graph->context->forces_closed_forms &&
                                   sampling_seconds(c, options) > seconds_to_choose_hubs;
         TRY(tries_conditioning ? offer_conditioning(c, pattern, options) : GMINE_OK);
-        tune_plans(c, &sampler, pattern, options);
     }
 done:
     host_free(scratch);
+    return status;
+}
+
+/* Returns false if the method's plan is not worth tuning. */
+static bool plan_to_tune(const choice *c, size_t row, counting_method method, tuned_plan *tuned)
+{
+    const method_options *options = &c->options[row];
+    double least = least_seconds(c, options);
+    double seconds = is_forced(c->chooser)
+                         ? forced_sampling_seconds
+                         : tuning_share * least * context_threads(c->chooser->graph->context);
+    bool has_rival = method == BY_PLAN && !isinf(options->by[BY_PLAN_WITH_TABLES].time.on_one_core);
+    *tuned = (tuned_plan){&c->rows[row].pattern,
+                          planner_options_for(c->chooser, has_rival ? BY_PLAN : BY_PLAN_WITH_TABLES),
+                          seconds / seconds_per_round_of_paths, options->by[method].plan};
+    return !isinf(options->by[method].time.on_one_core) && tuned->rounds >= FEWEST_TUNING_ROUNDS &&
+           !(has_rival && c->shared_seconds[WORK_PAIR_TABLES] < sampling_share * least);
+}
+
+static gmine_status tune_all_plans(const choice *c, work_unit work)
+{
+    tuned_plan *tuned = NULL;
+    chosen_method **sources = NULL;
+    size_t count = 0;
+    gmine_status status = GMINE_OK;
+    TRY(HOST_ALLOCATE(work.context, tuned, 2 * c->count));
+    TRY(HOST_ALLOCATE(work.context, sources, 2 * c->count));
+    for (size_t i = 0; i < 2 * c->count; i++) {
+        sources[count] = &c->options[i / 2].by[i % 2];
+        count += plan_to_tune(c, i / 2, sources[count]->method, &tuned[count]);
+    }
+    plan_sampler sampler = sampler_for(c->chooser, &c->rows->pattern);
+    TRY(tune_plans(work, &sampler, &c->chooser->model, tuned, count));
+    for (size_t i = 0; i < count; i++) {
+        /* The later sample is the better one, even if it costs more. */
+        sources[i]->time =
+            tuned[i].plan.uses_tables == sources[i]->plan.uses_tables ? never : sources[i]->time;
+        offer_plan((method_options *)(sources[i] - sources[i]->method), &tuned[i].plan);
+    }
+done:
+    host_free(tuned);
+    host_free((void *)sources);
     return status;
 }
 
@@ -270,9 +285,10 @@ static gmine_status sample_if_it_pays(method_chooser *chooser, choice *c, work_u
         chooser->has_passes = true;
         price_shared_work(c);
     }
-    return run_tasks(work, "planning", c->count,
-                     spare > seconds_to_choose_hubs * (double)PLANNED_PER_THREAD ? 1 : c->count,
-                     sampling_worker, c);
+    RETURN_IF_FAILED(run_tasks(work, "planning", c->count,
+                               spare > seconds_to_choose_hubs * (double)PLANNED_PER_THREAD ? 1 : c->count,
+                               sampling_worker, c));
+    return tune_all_plans(c, work);
 }
 
 /* Shared work */

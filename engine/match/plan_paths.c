@@ -58,9 +58,12 @@ static void note_candidates(plan_path *path, double count)
     path->cost += path->times * (list_cost + count * candidate_cost);
 }
 
-/* The list is not walked where the back end knows its length. */
-static weighted_pick scan(plan_path *path, const candidate_rule *rule, bool is_walked)
+/* A list is not walked where the back end knows its length. */
+typedef enum { LENGTH_IS_KNOWN, ITEMS_ARE_COUNTED, ITEMS_ARE_KEPT } list_use;
+
+static weighted_pick scan(plan_path *path, const candidate_rule *rule, list_use use)
 {
+    bool is_walked = use != LENGTH_IS_KNOWN;
     const csr_view *graph = &path->in.graph;
     candidate_list list = list_candidates(&path->in, &path->match, rule);
     double length = list.length;
@@ -73,12 +76,15 @@ static weighted_pick scan(plan_path *path, const candidate_rule *rule, bool is_w
     } else if (is_walked) {
         note_list(path, list.items, list.length * sizeof *list.items, path->times);
     }
-    note_candidates(path, is_walked ? length : 0);
+    note_candidates(path, 0);
+    bool counts_hubs = use == ITEMS_ARE_COUNTED && hub_tests_of(&path->match, path->first_hub, tests).apply;
     double times = is_walked && list.length ? path->times * length / list.length : 0;
     weighted_pick pick = {0};
     for (strata s = strata_of_list(list.length, &path->sampler->draws); next_stratum(&s);) {
         uint32_t candidate = list.items[s.item];
-        note_tests(path, tests, candidate, times * s.width);
+        bool is_quick = counts_hubs && candidate >= path->first_hub;
+        path->cost += times * s.width * (is_quick ? path->sampler->counted_hub_cost : candidate_cost);
+        note_tests(path, is_quick ? 0 : tests, candidate, times * s.width);
         if (may_place(&path->in, &path->match, rule, list.tests, candidate)) {
             pick_offer(&pick, &s, candidate, degree_of(graph, candidate));
         }
@@ -147,11 +153,12 @@ static bool count_sets(plan_path *path, unsigned level)
         bool is_known = !is_stored && rule->superset != NO_SET &&
                         rule->tests == plan->sets[rule->superset].rule.tests &&
                         path->set_sizes[rule->superset] <= path->sampler->budget.set_capacity;
-        double size = scan(path, rule, !is_known).count;
+        list_use use = is_known ? LENGTH_IS_KNOWN : ITEMS_ARE_COUNTED;
+        double size = scan(path, rule, is_stored ? ITEMS_ARE_KEPT : use).count;
         if (is_stored) {
             path->set_sizes[lowest_one(left)] = size;
         }
-        if (size < (is_stored ? 1 : set->taken + set->multiplicity)) {
+        if (size < set->taken + set->multiplicity) {
             return false;
         }
     }
@@ -170,8 +177,12 @@ static void follow_path(plan_path *path, uint32_t vertex, double times)
             return;
         }
         const candidate_rule *next = &plan->steps[level + 1];
+        if (plan->counts_last_step && level + 2 == plan->step_count) {
+            (void)scan(path, next, ITEMS_ARE_COUNTED);
+            return;
+        }
         if (next->anchor == NO_LEVEL) {
-            weighted_pick pick = scan(path, next, true);
+            weighted_pick pick = scan(path, next, ITEMS_ARE_KEPT);
             vertex = pick.item;
             path->times *= pick_weight(&pick);
         } else {
@@ -211,7 +222,7 @@ double sample_plan(plan_sampler *sampler, const match_plan *plan, unsigned round
 void follow_plan_path(const void *job, const csr_view *graph, read_sample *sample)
 {
     const plan_batch *batch = job;
-    plan_sampler sampler = {graph, batch->budget, batch->tables, {sample_below(sample, UINT64_MAX)}};
+    plan_sampler sampler = {graph, batch->budget, batch->tables, {sample_below(sample, UINT64_MAX)}, 0};
     plan_path path;
     start_paths(&sampler, &batch->plans[sample_below(sample, batch->plan_count)], &path);
     path.reads = sample;

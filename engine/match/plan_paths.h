@@ -10,6 +10,7 @@ typedef struct {
     scratch_budget budget;
     table_reach tables;
     random_draws draws;
+    double counted_hub_cost;
 } plan_sampler;
 
 /* Its cost, from a few dozen paths for each round. Building the pair tables is not included. */

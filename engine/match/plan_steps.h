@@ -173,6 +173,25 @@ HOST_DEVICE bool passes_tests(const plan_inputs *in, const partial_match *match,
     return true;
 }
 
+/* The usual tests: that an item is joined to one hub or two. For an item that is a hub too, they are two
+ * bits. */
+typedef struct {
+    uint32_t newer, older; /* They may be one. */
+    bool apply;
+} hub_tests;
+
+HOST_DEVICE hub_tests hub_tests_of(const partial_match *match, uint32_t first_hub, unsigned tests)
+{
+    match_kind kind = match->plan->kind;
+    hub_tests found = {0, 0, false};
+    if (tests && count_ones(tests) <= 2 && !(kind.directed || kind.induced || kind.labelled)) {
+        found.newer = *vertex_at(match, bit_width(tests >> 1));
+        found.older = *vertex_at(match, lowest_one(tests));
+        found.apply = min_u32(found.newer, found.older) >= first_hub;
+    }
+    return found;
+}
+
 /* For an item of a step's list. */
 HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, const candidate_rule *rule,
                            unsigned tests, uint32_t candidate)
@@ -201,13 +220,31 @@ HOST_DEVICE bool may_be_root(const plan_inputs *in, const match_plan *plan, uint
            (!plan->kind.labelled || in->graph.labels[root] == plan->steps[0].label);
 }
 
-/* Multiplies by the ways to choose a set's twins. No way at all outweighs an overflow. */
+/* The candidates that a step must leave out because the match has placed them. */
+HOST_DEVICE unsigned placed_candidates(const plan_inputs *in, const partial_match *match,
+                                       const candidate_rule *rule)
+{
+    unsigned count = 0;
+    for (unsigned left = rule->distinct; left; left &= left - 1) {
+        uint32_t vertex = *vertex_at(match, lowest_one(left));
+        vertex_bounds range = allowed_range(in, match, rule);
+        count += vertex >= range.low && vertex < range.high &&
+                 passes_tests(in, match, rule, rule->tests & ~(unsigned)match->plan->joined[lowest_one(left)],
+                              vertex);
+    }
+    return count;
+}
+
+/* Multiplies by the ways to choose a set's twins. No way at all outweighs an overflow, and is all that
+ * matters of a stored set. */
 HOST_DEVICE count128 times_choices(count128 weight, const plan_set *set, uint32_t size)
 {
     if (size < set->taken + set->multiplicity) {
         return 0;
     }
-    return count_multiply(weight, count_choose(size - set->taken, set->multiplicity));
+    return set->kind == SET_STORED
+               ? weight
+               : count_multiply(weight, count_choose(size - set->taken, set->multiplicity));
 }
 
 /* Multiplies by the choices from those sets of a level that need no pass over a list. */

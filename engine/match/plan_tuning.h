@@ -8,12 +8,16 @@
 #include "engine/match/plan/planner.h"
 #include "engine/match/plan_paths.h"
 
+enum { FEWEST_TUNING_ROUNDS = 24 }; /* With fewer, a plan stays as it is. */
+
 typedef struct {
     const pattern_id *pattern;
-    const graph_model *model;
     planner_options options;
     double rounds; /* Of sample_plan(), that it may take in all. */
-} tuning_request;
+    match_plan plan;
+} tuned_plan;
 
-/* The plan's cost is a sampled one, before and after. */
-void tune_plan(plan_sampler *sampler, const tuning_request *request, match_plan *plan);
+/* Replaces each plan where a rival is clearly cheaper, on all threads. Its cost is a sampled one, before and
+ * after. */
+gmine_status tune_plans(work_unit work, const plan_sampler *sampler, const graph_model *model,
+                        tuned_plan *plans, size_t count);

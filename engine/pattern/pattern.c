@@ -68,3 +68,12 @@ void pattern_text(const pattern_id *pattern, bool directed, char text[PATTERN_TE
     }
     *end = '\0';
 }
+
+bool pattern_is_cycle(const pattern_id *pattern)
+{
+    bool is_so = true;
+    for (unsigned v = 0; v < pattern->size; v++) {
+        is_so &= count_ones(arcs_from(pattern->arcs, v)) == 2;
+    }
+    return is_so;
+}

@@ -22,6 +22,9 @@ unsigned first_connected_part(uint64_t edges, unsigned vertices);
 /* Whether the vertices in the mask hang together, ignoring direction. */
 bool pattern_is_connected(uint64_t arcs, unsigned vertices);
 
+/* For a connected, undirected one. */
+bool pattern_is_cycle(const pattern_id *pattern);
+
 static inline unsigned all_vertices(const pattern_id *pattern)
 {
     return (1U << pattern->size) - 1;

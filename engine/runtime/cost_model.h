@@ -38,7 +38,8 @@ static const time_estimate time_per_loaded_row = CORE_SECONDS(5e-7);
  * share of the job's time. */
 static const double seconds_per_borrowed_byte = 3e-10;
 static const double sampling_share = 0.1;
-static const double seconds_per_round_of_paths = 4e-5;
+static const double tuning_share = 0.04;
+static const double seconds_per_round_of_paths = 7e-5;
 static const double seconds_to_sample_passes = 5e-4;
 static const double seconds_to_choose_hubs = 5e-4;
 static const double forced_sampling_seconds = 2e-3;
@@ -117,6 +118,8 @@ static const double cost_worth_a_thread = 1e5;
 /* The same, for what a sample of a plan meets. */
 static const double listed_test_cost = 4.2;
 static const double hub_test_cost = 0.13;
+static const double counted_hub_cost_on_cpu = 0.06;
+static const double counted_hub_cost_on_gpu = 0.22;
 static const double list_cost = 1.6;
 static const double candidate_cost = 0.27;
 static const double near_lookup_cost = 0.66;

@@ -26,8 +26,13 @@ gmine_status try_census_by_search(const running_job *job, unsigned size, time_es
     TRY(goes_on ? HOST_ALLOCATE(context, query, 1) : GMINE_OK);
     TRY(goes_on ? catalogue_add(context, size, false, counts) : GMINE_OK);
     double end = seconds_now() + seconds;
-    for (size_t i = 0; goes_on && i < counts->row_count; i++) {
-        /* One slow pattern shows that the rest are not worth trying. */
+    /* One slow pattern shows that the rest are not worth trying, and the cycle is among the slowest. */
+    size_t cycle = 0;
+    while (cycle < counts->row_count && !pattern_is_cycle(&counts->rows[cycle].pattern)) {
+        cycle++;
+    }
+    for (size_t tried = 0; goes_on && tried < counts->row_count; tried++) {
+        size_t i = (cycle + tried) % counts->row_count;
         double deadline = fmin(end, seconds_now() + each + filtering);
         query_of_pattern(&counts->rows[i].pattern, false, false, query);
         query_normalise(query);

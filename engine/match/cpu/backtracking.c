@@ -1,6 +1,7 @@
 #include "engine/match/cpu/backtracking.h"
 
 #include "engine/runtime/host_memory.h"
+#include "prims/best_popcount.h"
 
 enum { WORK_BETWEEN_POLLS = 1 << 14, HUBS_PER_THREAD = 1024 };
 
@@ -45,32 +46,50 @@ static void note_work(backtracker *search, uint32_t candidates)
     }
 }
 
-/* Returns the set's size. */
-static uint32_t scan_set(backtracker *search, unsigned index)
+/* Returns how many pass, and keeps as many as fit in `kept` unless that is NULL. */
+ALWAYS_INLINE uint32_t filter_candidates(backtracker *search, candidate_rule rule, uint32_t *kept)
 {
     const plan_inputs *in = &search->in;
     const partial_match *match = &search->match;
-    const plan_set *set = &match->plan->sets[index];
-    candidate_rule rule = set->rule;
     candidate_list list = list_candidates(in, match, &rule);
-    uint32_t size = 0;
-    if (set->kind == SET_STORED) {
-        uint32_t *items = set_items(in, match, index);
-        for (uint32_t i = 0; i < list.length; i++) {
-            if (size < in->set_capacity) {
-                items[size] = list.items[i];
-            }
-            size += passes_tests(in, match, &rule, list.tests, list.items[i]);
-        }
-        record_set(in, match, index, 0, size);
-    } else if (!list.tests) {
+    if (!list.tests && !kept) {
         return list.length;
-    } else {
-        for (uint32_t i = 0; i < list.length; i++) {
-            size += passes_tests(in, match, &rule, list.tests, list.items[i]);
-        }
     }
     note_work(search, list.length);
+    const hub_bitmap hubs = in->hubs;
+    const hub_tests tests = hub_tests_of(match, hubs.first_vertex, list.tests);
+    const uint32_t capacity = kept ? in->set_capacity : 0;
+    uint32_t size = 0;
+    uint32_t i = 0;
+    for (; i < list.length && !(tests.apply && list.items[i] >= hubs.first_vertex); i++) {
+        if (size < capacity) {
+            kept[size] = list.items[i];
+        }
+        size += passes_tests(in, match, &rule, list.tests, list.items[i]);
+    }
+    for (; i < list.length; i++) {
+        uint32_t item = list.items[i];
+        if (size < capacity) {
+            kept[size] = item;
+        }
+        size += hub_bit(&hubs, tests.newer, item) &
+                (tests.older == tests.newer ? 1 : hub_bit(&hubs, tests.older, item));
+    }
+    return size;
+}
+
+static uint32_t count_candidates(backtracker *search, const candidate_rule *rule)
+{
+    return filter_candidates(search, *rule, NULL) - placed_candidates(&search->in, &search->match, rule);
+}
+
+/* Returns the set's size. */
+static uint32_t store_set(backtracker *search, unsigned index)
+{
+    const partial_match *match = &search->match;
+    uint32_t size =
+        filter_candidates(search, match->plan->sets[index].rule, set_items(&search->in, match, index));
+    record_set(&search->in, match, index, 0, size);
     return size;
 }
 
@@ -83,18 +102,18 @@ static inline void enter(backtracker *search, unsigned level, count128 weight)
     weight = times_lookups(&search->in, &search->match, level, weight);
     for (unsigned left = plan->scans_at[level]; left && weight; left &= left - 1) {
         const plan_set *set = &plan->sets[lowest_one(left)];
-        uint32_t size = scan_set(search, lowest_one(left));
-        if (set->kind != SET_STORED) {
-            weight = times_choices(weight, set, size);
-        } else if (!size) {
-            return;
-        }
+        uint32_t size = set->kind == SET_STORED ? store_set(search, lowest_one(left))
+                                                : count_candidates(search, &set->rule);
+        weight = times_choices(weight, set, size);
     }
     if (level + 1 == plan->step_count) {
         search->sum = count_add(search->sum, weight);
         if (search->on_match) {
             search->on_match(search, weight);
         }
+    } else if (weight && level + 2 == plan->step_count && plan->counts_last_step && !search->on_match) {
+        uint32_t count = count_candidates(search, &plan->steps[level + 1]);
+        search->sum = count_add(search->sum, count ? count_multiply(weight, count) : 0);
     } else if (weight) {
         extend(search, level + 1, weight);
     }

@@ -11,6 +11,7 @@
 // the graph's lists.
 #pragma once
 
+#include "engine/match/cuda/hub_tests.cuh"
 #include "engine/match/plan_steps.h"
 #include "engine/runtime/cuda/tasks.cuh"
 #include "prims/cuda/balance/list_spread.cuh"
@@ -60,7 +61,7 @@ struct search_shared {
 };
 
 // A sink has begin(plan), take(match, weight) with weight 0 for no match, and wants_pause(rounds). The whole
-// warp calls them.
+// warp calls them. One that `only_counts` may get a match without its last level.
 template <class Sink>
 class warp_backtracker
 {
@@ -118,7 +119,8 @@ private:
 
     __device__ bool is_time_to_stop()
     {
-        if (++work_done_ % (items_between_polls / warp_size) == 0) {
+        if (++work_done_ - last_poll_ >= items_between_polls / warp_size) {
+            last_poll_ = work_done_;
             stopped_ |= __any_sync(all_lanes, queue_.stopped());
         }
         return stopped_;
@@ -227,55 +229,98 @@ private:
         return {lane_id() < filled ? weight : 0, with_my_lane(from_lane(frame.lanes, owner), level)};
     }
 
-    // Returns the size of this lane's set. The sets of all lanes are stored end to end.
-    __device__ uint32_t scan_set(unsigned index, const arrival &mine)
+    // Calls visit(item, place) for each item of the lanes' lists that passes its tests, and returns the
+    // number that pass up to the end of this lane's list.
+    template <class Visit>
+    __device__ uint64_t filter_lists(const candidate_rule &rule, uint64_t lanes, candidate_list list,
+                                     Visit visit)
     {
-        const candidate_rule rule = plan_->sets[index].rule;
-        bool stores = plan_->sets[index].kind == SET_STORED;
-        partial_match own = match_of(mine.lanes);
-        candidate_list list = mine.weight ? list_candidates(&cut_.in, &own, &rule) : candidate_list{};
-        uint32_t size = stores || list.tests ? 0 : list.length;
-        list_spread lists(list.items, list.length - size, 1);
-        uint32_t *items = set_items(&cut_.in, &own, index);
+        if (!__any_sync(all_lanes, list.length)) {
+            return 0;
+        }
+        list_spread lists(list.items, list.length, 1);
         uint64_t end = 0;
         uint64_t found = 0;
         for (uint64_t position = 0; position < lists.total() && !is_time_to_stop(); position += warp_size) {
             spread_item item = lists.item_at(position);
-            partial_match match = match_of(from_lane(mine.lanes, item.owner));
+            partial_match match = match_of(from_lane(lanes, item.owner));
             unsigned tests = from_lane(list.tests, item.owner);
             bool fits = item.exists && passes_tests(&cut_.in, &match, &rule, tests, item.value);
             unsigned fitting = __ballot_sync(all_lanes, fits);
-            uint64_t place = found + __popc(fitting & lanes_below());
-            if (stores && fits && place < cut_.in.set_capacity) {
-                items[place] = item.value;
+            if (fits) {
+                visit(item.value, found + __popc(fitting & lanes_below()));
             }
             found += __popc(fitting);
             end += __popc(fitting & low_bits(lists.items_up_to_mine(position)));
         }
-        uint64_t start = __shfl_up_sync(all_lanes, end, 1);
-        start = lane_id() ? start : 0;
-        size += end - start;
-        if (stores) {
-            record_set(&cut_.in, &own, index, start, size);
-            __syncwarp();
+        return end;
+    }
+
+    __device__ static uint64_t end_of_lane_before(uint64_t end)
+    {
+        uint64_t before = __shfl_up_sync(all_lanes, end, 1);
+        return lane_id() ? before : 0;
+    }
+
+    // Returns the size of this lane's set. The sets of all lanes are stored end to end.
+    __device__ uint32_t store_set(unsigned index, unsigned level, const arrival &mine)
+    {
+        const candidate_rule rule = plan_->sets[index].rule;
+        partial_match own = match_of(mine.lanes);
+        uint32_t *items = set_items(&cut_.in, &own, index);
+        auto keep = [&](uint32_t item, uint64_t place) {
+            if (place < cut_.in.set_capacity) {
+                items[place] = item;
+            }
+        };
+        candidate_list list = mine.weight ? list_candidates(&cut_.in, &own, &rule) : candidate_list{};
+        uint64_t passing = 0;
+        uint64_t end = 0;
+        if (warp_hub_tests(cut_.in, own, level, list).try_to_mark(passing)) {
+            uint32_t total = 0;
+            end = warp_exclusive_sum(count_ones(passing), total) + count_ones(passing);
+            for (uint64_t place = end - count_ones(passing); passing; passing &= passing - 1) {
+                keep(list.items[lowest_one(passing)], place++);
+            }
+        } else {
+            end = filter_lists(rule, mine.lanes, list, keep);
         }
-        return size;
+        uint64_t start = end_of_lane_before(end);
+        record_set(&cut_.in, &own, index, start, end - start);
+        __syncwarp();
+        return end - start;
+    }
+
+    __device__ uint32_t count_candidates(const candidate_rule &rule, unsigned level, const arrival &mine)
+    {
+        partial_match own = match_of(mine.lanes);
+        candidate_list list = mine.weight ? list_candidates(&cut_.in, &own, &rule) : candidate_list{};
+        uint32_t count = list.tests ? 0 : list.length;
+        list.length -= count;
+        work_done_ += __reduce_add_sync(all_lanes, min_u32(list.length, items_between_polls)) / warp_size;
+        count += warp_hub_tests(cut_.in, own, level, list).take_and_count();
+        uint64_t end = filter_lists(rule, mine.lanes, list, [](uint32_t /*item*/, uint64_t /*place*/) {});
+        count += end - end_of_lane_before(end);
+        return mine.weight ? count - placed_candidates(&cut_.in, &own, &rule) : 0;
     }
 
     __device__ void enter(search_place &place, unsigned level, arrival mine)
     {
         partial_match match = match_of(mine.lanes);
         mine.weight = times_lookups(&cut_.in, &match, level, mine.weight);
-        for (unsigned left = plan_->scans_at[level]; left; left &= left - 1) {
-            const plan_set *set = &plan_->sets[lowest_one(left)];
-            uint32_t size = scan_set(lowest_one(left), mine);
-            if (set->kind != SET_STORED) {
-                mine.weight = times_choices(mine.weight, set, size);
-            } else if (!size) {
-                mine.weight = 0;
-            }
+        bool counts_next = Sink::only_counts && plan_->counts_last_step && level + 2 == plan_->step_count;
+        // The next level counts as one more set, so that the counting is compiled once.
+        for (unsigned left = plan_->scans_at[level] | unsigned{counts_next} << MAX_PLAN_SETS; left;
+             left &= left - 1) {
+            unsigned index = lowest_one(left);
+            const plan_set set = index < MAX_PLAN_SETS
+                                     ? plan_->sets[index]
+                                     : plan_set{plan_->steps[level + 1], SET_SCANNED, 0, 1, 0};
+            mine.weight = times_choices(mine.weight, &set,
+                                        set.kind == SET_STORED ? store_set(index, level, mine)
+                                                               : count_candidates(set.rule, level, mine));
         }
-        if (level + 1 == plan_->step_count) {
+        if (level + 1 == plan_->step_count || counts_next) {
             sink_.take(match, mine.weight);
             return;
         }
@@ -319,6 +364,7 @@ private:
     uint32_t *stored_;
     const match_plan *plan_ = nullptr;
     uint32_t work_done_ = 0; // In rounds of 32 candidates.
+    uint32_t last_poll_ = 0;
     bool stopped_ = false;
 };
 

@@ -25,6 +25,8 @@ constexpr uint64_t table_slots_per_round = 1 << 27;
 constexpr uint64_t usual_set_capacity = 8192;
 
 struct counting_sink {
+    static constexpr bool only_counts = true;
+
     count_total *totals;
     uint32_t plan = 0;
     count128 sum = 0;
@@ -88,6 +90,7 @@ struct listing_counters {
 
 // The buffer can take 32 more rows from each warp, which learns only afterwards that it is full.
 struct listing_sink {
+    static constexpr bool only_counts = false;
     static constexpr uint32_t rounds_per_launch = 1 << 14;
 
     listing_counters *counters;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "engine/match/search/selection.h"
-#include "prims/cuda/warp.cuh"
+#include "prims/cuda/balance/list_spread.cuh"
 
 namespace gmine
 {
@@ -14,13 +14,6 @@ struct warp_selected {
     selected result;
     bool was_asked; // False once lane 0 has dismissed the others.
 };
-
-template <class T>
-__device__ T *pointer_of_first_lane(T *pointer)
-{
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): only numbers can be shuffled.
-    return reinterpret_cast<T *>(__shfl_sync(all_lanes, reinterpret_cast<uintptr_t>(pointer), 0));
-}
 
 __device__ inline uint64_t union_of_lanes(uint64_t bits)
 {
@@ -38,12 +31,12 @@ inline __device__ __noinline__ warp_selected select_by_warp(selection s)
     if (!s.enough) {
         return {};
     }
-    s.source = {pointer_of_first_lane(s.source.items), __shfl_sync(all_lanes, s.source.count, 0)};
-    s.other = {pointer_of_first_lane(s.other.items), __shfl_sync(all_lanes, s.other.count, 0)};
+    s.source = {from_lane(s.source.items, 0), __shfl_sync(all_lanes, s.source.count, 0)};
+    s.other = {from_lane(s.other.items, 0), __shfl_sync(all_lanes, s.other.count, 0)};
     s.keeps_shared = __shfl_sync(all_lanes, s.keeps_shared, 0);
-    s.target = pointer_of_first_lane(s.target);
+    s.target = from_lane(s.target, 0);
     if (s.target) {
-        s.plays = pointer_of_first_lane(s.plays);
+        s.plays = from_lane(s.plays, 0);
         s.roles = __shfl_sync(all_lanes, s.roles, 0);
     }
     selected result{};

@@ -14,6 +14,7 @@ typedef struct {
     const plan_outline *outline;
     match_plan *plan;
     unsigned cover;
+    unsigned bounds[MAX_PATTERN_SIZE]; /* By level, as in a consumer. */
     plan_set independents[MAX_PATTERN_SIZE];
     unsigned independent_count;
     consumer consumers[MAX_PATTERN_SIZE];
@@ -67,6 +68,10 @@ static void add_step(builder *b, const pattern_symmetry *symmetry, const uint32_
     candidate_rule *rule = &b->plan->steps[level];
     *rule = rule_for(b, vertex, level);
     unsigned joined = rule->sources | rule->targets;
+    b->bounds[level] = bounds;
+    b->plan->joined[level] = b->plan->kind.directed || b->plan->kind.induced
+                                 ? 0
+                                 : rule_for(b, vertex, b->outline->step_count).sources & ~LABEL_TEST;
     rule->bound = last_level(bounds);
     rule->distinct = (uint8_t)(same_label & ~joined & ~bounds);
     /* Free vertices may coincide with the cover, so only the cover's own edges are sure to be distinct. */
@@ -140,6 +145,22 @@ static void add_set(match_plan *plan, plan_set set)
     plan->sets[plan->set_count++] = set;
 }
 
+/* Nothing is chosen from it, but it must hold those of the cover that meet its rule, and one for its user. */
+static plan_set stored_set(const builder *b, const candidate_rule *rule, unsigned level)
+{
+    plan_set set = {.rule = *rule, .kind = SET_STORED, .level = (uint8_t)level};
+    for (unsigned other = 0; other < b->outline->step_count; other++) {
+        candidate_rule met = rule_for(b, b->outline->order[other], level + 1);
+        unsigned missing = (rule->sources & ~met.sources) | (rule->targets & ~met.targets);
+        unsigned further = (met.sources & ~rule->sources) | (met.targets & ~rule->targets);
+        bool is_in = met.label == rule->label && !missing && !(further && b->plan->kind.induced) &&
+                     (rule->bound == NO_LEVEL || b->bounds[other] >> rule->bound & 1U);
+        set.taken += is_in;
+    }
+    set.multiplicity = !set.taken;
+    return set;
+}
+
 /* Stores what a level narrows for those that list their candidates later. Those that list them at this level
  * only share what is there. */
 static void hoist_sets(builder *b, unsigned level, bool may_store)
@@ -153,7 +174,7 @@ static void hoist_sets(builder *b, unsigned level, bool may_store)
             continue;
         }
         if (may_store && find_stored(plan, &part) == NO_SET && plan->set_count < MAX_STORED_SETS) {
-            add_set(plan, (plan_set){.rule = part, .kind = SET_STORED, .level = (uint8_t)level});
+            add_set(plan, stored_set(b, &part, level));
         }
         uint8_t stored = find_stored(plan, &part);
         user->rule->superset = stored == NO_SET ? user->rule->superset : stored;
@@ -194,4 +215,8 @@ void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *
     /* One hub can be the root of much of a deep plan's work, but a root's own table is best built once. */
     bool has_root_table = plan->uses_tables && outline->tables == TABLES_ROOT;
     plan->steps[outline->step_count > 2 && !has_root_table].divides = true;
+    /* The first three levels are divided among ranks and tasks. */
+    unsigned last = outline->step_count - 1;
+    plan->counts_last_step = last > 2 && !kind.pinned && !plan->scans_at[last] && !plan->lookups_at[last] &&
+                             plan->steps[last].anchor == NO_LEVEL;
 }

@@ -50,7 +50,7 @@ typedef struct {
     uint8_t kind;
     uint8_t level;        /* The first at which it is known. */
     uint8_t multiplicity; /* The free vertices that are chosen from it. */
-    uint8_t taken;        /* The vertices of the cover that are surely in it. */
+    uint8_t taken; /* The vertices of the cover that are surely in it. With fewer than both, a match ends. */
 } plan_set;
 
 typedef struct {
@@ -59,11 +59,13 @@ typedef struct {
     uint16_t scans_at[MAX_PATTERN_SIZE];   /* By level, the sets that take a pass over a list, */
     uint16_t lookups_at[MAX_PATTERN_SIZE]; /* and those that do not. */
     uint8_t order[MAX_PATTERN_SIZE];       /* The pattern's vertex at each level. */
+    uint8_t joined[MAX_PATTERN_SIZE]; /* By level, those whose test it surely passes: its plain neighbours. */
     uint8_t step_count, set_count, stored_count;
     match_kind kind;
     bool rising; /* Whether a bound is a lower bound. */
     bool uses_tables;
-    uint32_t symmetries; /* The automorphisms that keep the cover, which the plan does not repeat. */
+    bool counts_last_step; /* Where only the sum is wanted, its candidates need not be placed. */
+    uint32_t symmetries;   /* The automorphisms that keep the cover, which the plan does not repeat. */
     uint8_t pin_levels[MAX_PINS];
     int64_t row_weight; /* What each of its matches adds to its row. */
     double cost;        /* Roughly, the candidates that it tests. */

@@ -16,6 +16,13 @@ __device__ T from_lane(T value, unsigned lane)
     return __shfl_sync(all_lanes, value, static_cast<int>(lane));
 }
 
+template <class T>
+__device__ T *from_lane(T *pointer, unsigned lane)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): only integers can be shuffled.
+    return reinterpret_cast<T *>(from_lane(reinterpret_cast<uintptr_t>(pointer), lane));
+}
+
 __device__ inline count128 from_lane(count128 value, unsigned lane)
 {
     uint64_t low = from_lane(static_cast<uint64_t>(value), lane);
@@ -82,11 +89,10 @@ public:
         for (unsigned step = warp_size / 2; step; step /= 2) {
             owner += from_lane(mine, owner + step - 1) <= lane_id() ? step : 0;
         }
-        auto origin = from_lane(reinterpret_cast<uintptr_t>(origin_), owner);
+        const uint32_t *origin = from_lane(origin_, owner);
         uint64_t index = position + lane_id();
         bool exists = index < total_;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): only integers can be shuffled.
-        return {exists, owner, exists ? reinterpret_cast<const uint32_t *>(origin)[index * stride_] : 0};
+        return {exists, owner, exists ? origin[index * stride_] : 0};
     }
 
 private:
