@@ -7,6 +7,8 @@
 #include "prims/integers.h"
 
 /* SplitMix64. */
+#define DRAW_STRIDE 0x9e3779b97f4a7c15U
+
 typedef struct {
     uint64_t state;
 } random_draws;
@@ -17,10 +19,15 @@ HOST_DEVICE random_draws draws_of_sample(uint64_t seed, uint64_t number)
     return draws;
 }
 
+HOST_DEVICE uint64_t scaled_below(uint64_t random, uint64_t bound)
+{
+    return (uint64_t)((count128)random * bound >> 64);
+}
+
 HOST_DEVICE uint64_t draw_below(random_draws *draws, uint64_t bound)
 {
-    draws->state += 0x9e3779b97f4a7c15U;
-    return (uint64_t)((count128)mix_bits(draws->state) * bound >> 64);
+    draws->state += DRAW_STRIDE;
+    return scaled_below(mix_bits(draws->state), bound);
 }
 
 /* From 0 up to, but not including, 1. */

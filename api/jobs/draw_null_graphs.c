@@ -1,5 +1,5 @@
 #include "api/jobs/jobs.h"
-#include "engine/jobs/motifs/null_graphs.h"
+#include "engine/null/null_graphs.h"
 #include "prims/decimal.h"
 
 enum { ROWS_AT_ONCE = 1 << 14 };
@@ -20,13 +20,14 @@ static gmine_status check(gmine_context *context, const option_values *values)
     return GMINE_OK;
 }
 
-static gmine_status add_edges(void *state, work_unit work, uint64_t sample, edge_list *edges)
+static gmine_status add_edges(void *state, work_unit work, sample_batch batch)
 {
     edge_table *e = state;
+    const edge_list *edges = batch.edges;
     for (uint64_t row = 0; row < edges->blocks->count; row++) {
         packed_edge ends = edges->blocks->rows[row];
         ends = !e->directed && is_on_second_side(e->graph, edge_first(ends)) ? edge_swap_ends(ends) : ends;
-        table_add_number(&e->table, sample + 1);
+        table_add_number(&e->table, batch.first + 1);
         table_add_name(&e->table, &e->graph->ids, e->graph->slots[edge_first(ends)]);
         table_add_name(&e->table, &e->graph->ids, e->graph->slots[edge_second(ends)]);
         if (row % ROWS_AT_ONCE == ROWS_AT_ONCE - 1) {
@@ -55,13 +56,15 @@ static gmine_status stream_edges(const gmine_graph *graph, const option_values *
     gmine_status status = GMINE_OK;
     TRY(job_begin(graph, whole_work(context), no_time, &job));
     TRY(null_model_create(graph, (null_kind)values->null, values->directed, &model));
+    TRY(job_reconsider(&job, drawing_time(&model, values->samples)));
     table_report_graph(&e.table, graph, NULL);
     table_report_text(&e.table, "null", null_kind_names[model.kind]);
     table_report_text(&e.table, "seed", count_text(values->seed, digits));
-    job_announce(&job, (double)values->samples * draw_seconds(&model) / context_threads(context),
+    job_announce(&job, job_seconds(&job, drawing_time(&model, values->samples)),
                  "fewer --samples make it shorter");
-    TRY(for_each_null_graph(&model, (sample_range){values->seed, values->first_sample - 1, values->samples},
-                            job.work, add_edges, &e));
+    TRY(for_each_null_graph(graph, &model,
+                            (sample_range){values->seed, values->first_sample - 1, values->samples}, job.work,
+                            (null_graph_sink){add_edges, &e, 1, true}));
     run_report report = job_report(&job, STRATEGY_AUTO);
     report.strategy = NULL;
     table_report_run(&e.table, &report);

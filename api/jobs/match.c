@@ -7,7 +7,7 @@
 
 static match_request request_for(const option_values *values, const given_pattern *given)
 {
-    return (match_request){given->query, values->mappings, values->list, values->limit, values->per};
+    return (match_request){given->query, values->mappings, values->list, values->limit, values->per, false};
 }
 
 static gmine_status check_pattern(gmine_context *context, const option_values *values,

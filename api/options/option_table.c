@@ -1,7 +1,7 @@
 /* Every option and setting. Flags, help, option lists and the YAML file are all read against this. */
 #include "api/options/options.h"
 
-#include "engine/jobs/motifs/null_model.h"
+#include "engine/null/null_model.h"
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 static const char *const format_names[] = {"table", "tsv", "csv", "json", "npy", NULL};

@@ -94,14 +94,15 @@ bool big_count_is_zero(const big_counts *counts, uint32_t size)
     return size >= counts->size_limit || mpn_zero_p(limbs_of(counts, size), (mp_size_t)counts->limbs_each);
 }
 
+count128 limbs_value(const mp_limb_t *limbs, size_t count)
+{
+    bool fits = count == 2 || mpn_zero_p(limbs + 2, (mp_size_t)count - 2);
+    return fits ? (count128)limbs[1] << 64 | limbs[0] : COUNT_OVERFLOW;
+}
+
 count128 big_count_value(const big_counts *counts, uint32_t size)
 {
-    if (big_count_is_zero(counts, size)) {
-        return 0;
-    }
-    const mp_limb_t *limbs = limbs_of(counts, size);
-    bool fits = counts->limbs_each == 2 || mpn_zero_p(limbs + 2, (mp_size_t)counts->limbs_each - 2);
-    return fits ? (count128)limbs[1] << 64 | limbs[0] : COUNT_OVERFLOW;
+    return big_count_is_zero(counts, size) ? 0 : limbs_value(limbs_of(counts, size), counts->limbs_each);
 }
 
 /* By repeated division, since mpn_get_str() may allocate. */

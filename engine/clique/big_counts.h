@@ -32,6 +32,9 @@ count128 big_count_value(const big_counts *counts, uint32_t size);
 /* In decimal, to be freed with host_free(). NULL means that the error is set. */
 char *big_count_text(gmine_context *context, const big_counts *counts, uint32_t size);
 
+/* COUNT_OVERFLOW if it does not fit. There are at least two limbs. */
+count128 limbs_value(const mp_limb_t *limbs, size_t count);
+
 static inline size_t limbs_text_size(size_t count)
 {
     return 20 * count + 1;

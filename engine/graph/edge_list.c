@@ -14,7 +14,7 @@ uint64_t edge_list_rows(const edge_list *edges)
 void edge_list_free_rows(edge_list *edges)
 {
     for (size_t i = 0; i < edges->block_count; i++) {
-        host_free(edges->blocks[i].rows);
+        host_free(edges->rows_are_lent ? NULL : edges->blocks[i].rows);
         host_free(edges->blocks[i].labels);
     }
     host_free(edges->blocks);
@@ -22,8 +22,16 @@ void edge_list_free_rows(edge_list *edges)
     edges->block_count = 0;
 }
 
+void collection_free(graph_collection *collection)
+{
+    host_free(collection->first_slots);
+    name_table_free(&collection->names);
+    *collection = (graph_collection){0};
+}
+
 void edge_list_free(edge_list *edges)
 {
+    collection_free(&edges->collection);
     edge_list_free_rows(edges);
     name_table_free(&edges->ids);
     host_free(edges->labels);

@@ -5,7 +5,7 @@
  * ids, whatever the thread count. */
 #pragma once
 
-#include "engine/graph/name_table.h"
+#include "engine/graph/collection.h"
 #include "prims/packed_edge.h"
 
 BEGIN_C_LINKAGE
@@ -27,7 +27,10 @@ typedef struct {
     uint32_t slot_count;
     bool every_slot_is_a_vertex; /* Otherwise only those that some row names. */
     bool symmetric;              /* The file says that each row stands for both directions. */
+    bool rows_are_lent;          /* They are then not freed. */
+    bool rows_are_on_gpu;        /* Lent ones, in the job memory of the graph that this one is modelled on. */
     name_table ids;
+    graph_collection collection;
 
     /* By slot, or NULL. Codes rise with numeric labels, and with the byte order of text labels. */
     uint32_t *labels;
@@ -42,5 +45,6 @@ uint64_t edge_list_rows(const edge_list *edges);
 /* Frees the rows and keeps the names. */
 void edge_list_free_rows(edge_list *edges);
 void edge_list_free(edge_list *edges);
+void collection_free(graph_collection *collection);
 
 END_C_LINKAGE

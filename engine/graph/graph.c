@@ -46,6 +46,20 @@ uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree)
     return facts->degree_runs[run].first;
 }
 
+gmine_status graphs_of_vertices(const gmine_graph *graph, uint32_t **graphs)
+{
+    const uint64_t *starts = graph->collection.first_slots;
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, *graphs, graph->facts.vertex_count));
+    /* Slots rise among the vertices of one degree, so a graph mostly follows itself. */
+    for (uint32_t vertex = 0, last = 0; vertex < graph->facts.vertex_count; vertex++) {
+        uint32_t slot = graph->slots[vertex];
+        last =
+            slot >= starts[last] && slot < starts[last + 1] ? last : graph_of_slot(&graph->collection, slot);
+        (*graphs)[vertex] = last;
+    }
+    return GMINE_OK;
+}
+
 gmine_status require_labels(const gmine_graph *graph)
 {
     if (graph->facts.label_count || !graph->facts.vertex_count) {

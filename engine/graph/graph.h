@@ -120,6 +120,7 @@ struct gmine_graph {
     graph_facts facts;
     name_table ids;
     name_table label_names;
+    graph_collection collection;
     uint32_t *slots, *labels; /* By vertex, and always on the host. There may be no labels. */
     edge_label_table edge_labels;
     /* The stored file that the host arrays and the names lie in, or NULL if each has a block of its own. */
@@ -142,6 +143,14 @@ static inline bool lists_are_on_host(const gmine_graph *graph)
 {
     return host_csr(graph)->offsets != NULL;
 }
+
+static inline bool is_collection(const gmine_graph *graph)
+{
+    return graph->collection.first_slots != NULL;
+}
+
+/* For a collection: an array from host_allocate(). */
+gmine_status graphs_of_vertices(const gmine_graph *graph, uint32_t **graphs);
 
 /* An empty graph with its placement, in one block. */
 gmine_status graph_allocate(gmine_context *context, gmine_graph **graph);

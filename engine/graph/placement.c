@@ -62,15 +62,27 @@ static gmine_status count_as_building(const gmine_graph *graph, cost_so_far befo
     return status;
 }
 
-static gmine_status build(gmine_graph *graph, edge_list *edges, work_unit work)
+static gmine_status fetch_rows(const gmine_graph *model, edge_list *edges)
 {
-    bool has_gpu = false;
-    RETURN_IF_FAILED(start_gpu_if_wanted(graph->context, &graph->placement->settings,
-                                         time_for((double)graph->facts.rows, time_per_loaded_row), &has_gpu));
+    const packed_edge *lent = edges->blocks->rows;
+    edges->rows_are_lent = edges->rows_are_on_gpu = false;
+    RETURN_IF_FAILED(HOST_ALLOCATE(model->context, edges->blocks->rows, edges->blocks->count));
+    return job_to_host(model, edges->blocks->rows, lent, edges->blocks->count * sizeof *lent);
+}
+
+static gmine_status build(const gmine_graph *model, gmine_graph *graph, edge_list *edges, work_unit work)
+{
+    bool is_lent_by_gpu = model && edges->rows_are_on_gpu;
+    bool has_gpu = is_lent_by_gpu;
+    RETURN_IF_FAILED(has_gpu ? GMINE_OK
+                             : start_gpu_if_wanted(graph->context, &graph->placement->settings,
+                                                   time_for((double)graph->facts.rows, time_per_loaded_row),
+                                                   &has_gpu));
     RETURN_IF_FAILED(GMINE_HAS_CUDA && has_gpu ? cuda_attach_graph(graph) : GMINE_OK);
     if (ON_GPU(graph) && !graph->context->forced_parts && cuda_can_build_at_once(graph, edges)) {
         return cuda_build_graph(graph, edges, work);
     }
+    RETURN_IF_FAILED(is_lent_by_gpu ? fetch_rows(model, edges) : GMINE_OK);
     RETURN_IF_FAILED((keys_in_a_piece(graph, edges) ? build_in_pieces : cpu_build_graph)(graph, edges, work));
     edge_list_free_rows(edges);
     return has_gpu ? move_to_gpu(graph, work) : GMINE_OK;
@@ -100,12 +112,14 @@ static gmine_status create(const gmine_graph *model, work_unit work, edge_list *
     created->facts =
         (graph_facts){.rows = edge_list_rows(edges), .directed = directed, .label_count = edges->label_count};
     created->ids = edges->ids;
+    created->collection = edges->collection;
+    edges->collection = (graph_collection){0};
     created->label_names = edges->label_names;
     created->edge_labels =
         (edge_label_table){.count = edges->edge_label_count, .names = edges->edge_label_names};
     edges->ids = edges->label_names = edges->edge_label_names = (name_table){0};
     TRY(labelled_rows_copy(work.context, edges, &labelled));
-    TRY(build(created, edges, work));
+    TRY(build(model, created, edges, work));
     created->facts.repeats = repeated_rows(&created->facts, edges->symmetric);
     edge_list_free(edges);
     TRY(created->edge_labels.count ? attach_edge_labels(created, &labelled) : GMINE_OK);
@@ -189,6 +203,7 @@ void graph_free(gmine_graph *graph)
         host_free(graph->labels);
         host_free(graph->slots);
         name_table_free(&graph->ids);
+        collection_free(&graph->collection);
         name_table_free(&graph->label_names);
         edge_label_table_free(&graph->edge_labels);
     }

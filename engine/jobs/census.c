@@ -26,11 +26,6 @@ typedef struct {
 static const char advice[] =
     "each vertex less makes it many times faster, and --error 5% estimates it instead";
 
-static bool is_plain(const census_request *request)
-{
-    return !request->directed && !request->labelled;
-}
-
 static pattern_packing packing_of(const gmine_graph *graph, const census_request *request, unsigned size)
 {
     return packing_for(size, request->directed, request->labelled ? graph->facts.label_count : 0);
@@ -52,7 +47,7 @@ gmine_status census_check(gmine_context *context, const census_request *request)
                          "strategy formula does not apply: it counts patterns of up to %d vertices",
                          MAX_FORMULA_SIZE);
     }
-    if (strategy == STRATEGY_PLAN && !is_plain(request)) {
+    if (strategy == STRATEGY_PLAN && !census_is_plain(request)) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "strategy plan does not apply to a labelled or directed census");
     }
@@ -68,7 +63,7 @@ static gmine_status plan_size(running_job *job, census_plan *plan, unsigned size
     pattern_packing packing = packing_of(job->graph, request, size);
     bool wants_formula =
         size <= MAX_FORMULA_SIZE && (*strategy == STRATEGY_AUTO || *strategy == STRATEGY_FORMULA);
-    if (wants_formula && is_plain(request)) {
+    if (wants_formula && census_is_plain(request)) {
         *strategy = STRATEGY_FORMULA;
         plan->largest_formula = size;
         plan->formulas = formula_time(facts, size);
@@ -91,7 +86,7 @@ static gmine_status plan_size(running_job *job, census_plan *plan, unsigned size
                          ? GMINE_OK
                          : estimate_expansion(job->graph, &program, job->work, true, &expanding));
     memcpy(plan->expected_candidates[size], program.expected_candidates, sizeof program.expected_candidates);
-    bool is_free = *strategy == STRATEGY_AUTO && is_plain(request);
+    bool is_free = *strategy == STRATEGY_AUTO && census_is_plain(request);
     time_estimate least = expanding;
     bool tries_equations =
         *strategy == STRATEGY_PLAN || (is_free && expanding.on_one_core > short_expansion_seconds);
@@ -181,7 +176,7 @@ static gmine_status count_by_type(const running_job *job, const census_request *
     packed_list census = {.packing = packing_of(job->graph, request, size)};
     work_unit last_step = work_step(job->work, 1, 1, 1);
     gmine_status status = GMINE_OK;
-    TRY(typed_census(job->graph, NULL, job->work, &census));
+    TRY(typed_census(job->graph, (vertex_types){0}, job->work, &census));
     TRY(request->non_induced ? induced_to_non_induced(last_step, &census) : GMINE_OK);
     TRY(request->labelled ? packed_list_unpack(last_step, &census, &result->rows, &result->row_count)
                           : packed_list_tally(job->graph->context, &census, counts));

@@ -12,6 +12,11 @@ typedef struct {
     bool directed, labelled;
 } census_request;
 
+static inline bool census_is_plain(const census_request *request)
+{
+    return !request->directed && !request->labelled;
+}
+
 /* Whether every pattern of the size has a row, zeros included. */
 static inline bool census_is_complete(const census_request *request, unsigned size)
 {

@@ -25,7 +25,7 @@ static void make_canonical(const void *shared, uint64_t first, uint64_t end)
     for (keyed_count *row = list->rows + first; row < list->rows + end; row++) {
         pattern_id pattern = unpack_pattern(list->packing, row->key);
         pattern = pattern_canonical(&pattern);
-        row->key = pack_pattern(list->packing, &pattern);
+        row->key = pack_pattern(list->packing, &pattern) | packed_graph(list->packing, row->key);
     }
 }
 

@@ -1,7 +1,8 @@
 /* A pattern of a known size in one word, so that millions of them can be counted, sorted and merged.
  *
- * The links stand above the labels. A link is what joins a pair of positions: one bit for an edge, or with
- * direction the two ARC_ bits as seen from the earlier position. */
+ * The links stand above the labels, and those may stand above the number of a collection's graph. A link is
+ * what joins a pair of positions: one bit for an edge, or with direction the two ARC_ bits as seen from the
+ * earlier position. */
 #pragma once
 
 #include "engine/graph/graph.h"
@@ -10,7 +11,7 @@
 typedef uint64_t packed_pattern;
 
 typedef struct {
-    uint32_t size, link_bits, label_bits;
+    uint32_t size, link_bits, label_bits, graph_bits;
 } pattern_packing;
 
 /* A vertex's label, and above it its link to each earlier position. */
@@ -19,14 +20,15 @@ typedef uint32_t vertex_type;
 /* `label_count` is 0 to ignore labels. */
 static inline pattern_packing packing_for(unsigned size, bool directed, uint32_t label_count)
 {
-    pattern_packing packing = {size, directed ? 2U : 1U, label_count ? bit_width(label_count - 1) : 0};
+    pattern_packing packing = {size, directed ? 2U : 1U, label_count ? bit_width(label_count - 1) : 0, 0};
     return packing;
 }
 
 /* Of the link between two positions, the earlier first. */
 HOST_DEVICE unsigned link_shift(pattern_packing packing, unsigned earlier, unsigned later)
 {
-    return packing.size * packing.label_bits + packing.link_bits * (later * (later - 1) / 2 + earlier);
+    return packing.graph_bits + packing.size * packing.label_bits +
+           packing.link_bits * (later * (later - 1) / 2 + earlier);
 }
 
 HOST_DEVICE unsigned packed_bits(pattern_packing packing)
@@ -54,7 +56,12 @@ HOST_DEVICE packed_pattern pack_vertex(pattern_packing packing, unsigned positio
 {
     packed_pattern label = type & ((1U << packing.label_bits) - 1);
     return pack_link(packing, 0, position, type >> packing.label_bits) |
-           label << (packing.size - 1 - position) * packing.label_bits;
+           label << (packing.graph_bits + (packing.size - 1 - position) * packing.label_bits);
+}
+
+HOST_DEVICE uint32_t packed_graph(pattern_packing packing, packed_pattern packed)
+{
+    return (uint32_t)(packed & (((uint64_t)1 << packing.graph_bits) - 1));
 }
 
 /* All of a pattern but its labels. */
@@ -85,6 +92,7 @@ HOST_DEVICE packed_pattern pack_pattern(pattern_packing packing, const pattern_i
 static inline pattern_id unpack_pattern(pattern_packing packing, packed_pattern packed)
 {
     pattern_id pattern = {0, {0}, packing.size};
+    packed >>= packing.graph_bits;
     for (unsigned position = packing.size; position--; packed >>= packing.label_bits) {
         pattern.labels[position] = (uint32_t)packed & ((1U << packing.label_bits) - 1);
     }

@@ -169,6 +169,14 @@ static const double paths_in_a_trial = 0x1p19;
 static const double cliques_quickly_listed = 4e9;
 static const time_estimate time_per_weighed_arc = CORE_SECONDS(1e-7);
 
-/* Frequent patterns: 32 candidates of a domain. Motifs: one step of the chain, which only the CPU takes. */
+/* Frequent patterns: 32 candidates of a domain. */
 static const time_estimate time_per_domain_word = CORE_SECONDS(2e-6);
-static const double seconds_per_swap = 6e-8;
+
+/* Null graphs: one step of the chain, among many graphs and in one alone; and building one and starting a job
+ * on it, which a union of them does only once. */
+static const time_estimate time_per_swap = {6e-8, 4e-10};
+static const double seconds_per_swap_of_a_block = 2e-8;
+static const time_estimate time_to_start_on_a_graph = {1e-4, 1.5e-3};
+
+/* A collection's graph gets a census of its own from so many homomorphisms of the star. */
+static const double stars_worth_a_census = 0x1p18;

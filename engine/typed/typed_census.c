@@ -79,15 +79,17 @@ static gmine_status prepare(job_memory *memory, const uint32_t *labels, work_uni
     return GMINE_OK;
 }
 
-gmine_status typed_census(const gmine_graph *graph, const uint32_t *labels, work_unit work,
-                          packed_list *census)
+gmine_status typed_census(const gmine_graph *graph, vertex_types types, work_unit work, packed_list *census)
 {
     pattern_packing packing = census->packing;
-    typed_run run = {graph, {.packing = packing, .members = members_for(packing)}};
+    typed_run run = {graph, {.graphs = types.graphs, .packing = packing, .members = members_for(packing)}};
     double most = star_homomorphisms(&graph->facts, packing.size);
     job_memory memory = {.graph = graph};
     gmine_status status = GMINE_OK;
-    TRY(prepare(&memory, labels, &work, &run.plan));
+    TRY(packing.graph_bits
+            ? job_memory_mirror(&memory, work, JOB_ARRAY(run.plan.graphs, graph->facts.vertex_count), false)
+            : GMINE_OK);
+    TRY(prepare(&memory, types.labels, &work, &run.plan));
     TRY(count_packed(graph, work_step(work, 0, 9, 10), (counting_bounds){most, most}, run_passes, &run,
                      census));
     job_memory_free(&memory);

@@ -19,7 +19,11 @@ enum { MAX_TYPED_SIZE = 5 };
 bool typed_census_applies(const graph_facts *facts, pattern_packing packing);
 time_estimate typed_census_time(const graph_facts *facts, pattern_packing packing);
 
-/* Fills an empty list with the induced counts that its packing asks for, merged and summed over the ranks.
- * `labels` is NULL, or a host array by vertex that takes the place of the graph's own. */
-gmine_status typed_census(const gmine_graph *graph, const uint32_t *labels, work_unit work,
-                          packed_list *census);
+/* Host arrays by vertex. */
+typedef struct {
+    const uint32_t *labels; /* NULL for the graph's own. */
+    const uint32_t *graphs; /* If the packing has bits for them. */
+} vertex_types;
+
+/* Fills an empty list with the induced counts that its packing asks for, merged and summed over the ranks. */
+gmine_status typed_census(const gmine_graph *graph, vertex_types types, work_unit work, packed_list *census);

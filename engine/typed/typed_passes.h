@@ -38,6 +38,7 @@ typedef struct {
     uint64_t first_task, end_task;
 
     const uint32_t *labels; /* By vertex. They need not be the graph's own. */
+    const uint32_t *graphs; /* By vertex, if the packing has bits for them. */
     pattern_packing packing;
     typed_pass pass;
     uint32_t members; /* Of the connected sets whose neighbours are counted by type. */

@@ -48,6 +48,12 @@ struct builder {
 
     void upload_rows(packed_edge *target) const
     {
+        if (edges.rows_are_on_gpu) {
+            check(cudaMemcpyAsync(target, edges.blocks->rows, facts.rows * sizeof *target, cudaMemcpyDefault,
+                                  stream),
+                  "copying edges");
+            return;
+        }
         std::vector<host_piece> pieces;
         pieces.reserve(edges.block_count);
         for (size_t i = 0; i < edges.block_count; i++) {

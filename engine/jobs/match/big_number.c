@@ -18,8 +18,7 @@ uint64_t big_divide(big_number *number, uint64_t divisor)
 
 count128 big_value(const big_number *number)
 {
-    return mpn_zero_p(number->limbs + 2, BIG_LIMBS - 2) ? (count128)number->limbs[1] << 64 | number->limbs[0]
-                                                        : COUNT_OVERFLOW;
+    return limbs_value(number->limbs, BIG_LIMBS);
 }
 
 const char *big_text(const big_number *number, char buffer[BIG_TEXT_SIZE])

@@ -55,8 +55,26 @@ static gmine_status for_each_edge_at(row_job *r, unsigned from, pins_visitor vis
     return GMINE_OK;
 }
 
+/* One orbit is enough for a graph's count, and plans mostly start from this one anyway. */
+static unsigned busiest_role(const query_graph *query)
+{
+    unsigned degrees[MAX_QUERY_SIZE] = {0};
+    unsigned busiest = 0;
+    for (const query_edge *edge = query->edges; edge < query->edges + query->edge_count; edge++) {
+        degrees[edge->from] += !edge->forbidden;
+        degrees[edge->to] += !edge->forbidden;
+    }
+    for (unsigned role = 0; role < query->size; role++) {
+        busiest = degrees[role] > degrees[busiest] ? role : busiest;
+    }
+    return busiest;
+}
+
 static gmine_status for_each_orbit(row_job *r, pins_visitor visit)
 {
+    if (r->match.request->by_graph) {
+        return visit(r, &(query_pins){.count = 1, .roles = {busiest_role(r->match.request->query)}});
+    }
     for (unsigned role = 0; role < r->match.request->query->size; role++) {
         if (r->lowest_alike[role] == role) {
             RETURN_IF_FAILED(r->rows->kind == ROWS_OF_VERTICES
@@ -234,9 +252,22 @@ static gmine_status turn_into_mappings(row_job *r)
             RETURN_IF_FAILED(row_counts_scale(work, counts, column, count_ones(chain->orbits[i]), 1));
         }
         RETURN_IF_FAILED(
-            row_counts_scale(work, counts, column, 1, r->rows->kind == ROWS_OF_VERTICES ? alike : 1));
+            row_counts_scale(work, counts, column, 1,
+                             r->rows->kind == ROWS_OF_VERTICES && !r->match.request->by_graph ? alike : 1));
     }
     return GMINE_OK;
+}
+
+static gmine_status sum_by_graph(row_job *r)
+{
+    const query_graph *query = r->match.request->query;
+    unsigned pinned = r->lowest_alike[busiest_role(query)];
+    uint64_t alike = 0;
+    for (unsigned role = 0; role < query->size; role++) {
+        alike += r->lowest_alike[role] == pinned;
+    }
+    RETURN_IF_FAILED(row_counts_sum_by_graph(r->match.job.graph, &r->rows->counts));
+    return row_counts_scale(r->match.job.work, &r->rows->counts, 0, 1, alike);
 }
 
 gmine_status match_by_row(label_index *by_label, const match_request *request, work_unit work,
@@ -254,8 +285,8 @@ gmine_status match_by_row(label_index *by_label, const match_request *request, w
     TRY(match_begin(by_label, request, work, result, &r->match));
     TRY(require_same_on_ranks(work, query_hash(query), GMINE_ERROR_INPUT, "pattern"));
     query_orbits(query, r->lowest_alike);
-    uint8_t orbits = 0;
-    for (unsigned role = 0; role < query->size; role++) {
+    uint8_t orbits = request->by_graph;
+    for (unsigned role = 0; !request->by_graph && role < query->size; role++) {
         rows->columns[role] = r->lowest_alike[role] == role ? orbits++ : rows->columns[r->lowest_alike[role]];
     }
     if (!by_formula) {
@@ -264,6 +295,7 @@ gmine_status match_by_row(label_index *by_label, const match_request *request, w
         TRY(is_plain_clique(query) && rows->kind == ROWS_OF_VERTICES ? count_as_clique(r)
                                                                      : count_by_formulas(r));
     }
+    TRY(request->by_graph ? sum_by_graph(r) : GMINE_OK);
     TRY(request->mappings ? turn_into_mappings(r) : GMINE_OK);
     rows->job = r->match.job;
 done:

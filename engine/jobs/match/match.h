@@ -13,6 +13,7 @@ typedef struct {
     bool lists;
     uint64_t limit;  /* On the rows of a listing; 0 for none. */
     unsigned pinned; /* 1 to count for each vertex, 2 for each edge or arc, and otherwise 0. */
+    bool by_graph;   /* With one pin: the rows are a collection's graphs, and have one column. */
 } match_request;
 
 typedef struct {

@@ -111,7 +111,7 @@ gmine_status count_by_typed_form(const running_match *match, count128 *mappings)
     for (uint32_t vertex = 0; labels && vertex < graph->facts.vertex_count; vertex++) {
         labels[vertex] = short_label(&named, graph->labels[vertex]);
     }
-    TRY(typed_census(graph, labels, match->job.work, &census));
+    TRY(typed_census(graph, (vertex_types){.labels = labels}, match->job.work, &census));
     for (uint64_t row = 0; row < census.row_count; row++) {
         pattern_id pattern = unpack_pattern(census.packing, census.rows[row].key);
         uint8_t images[MAX_PATTERN_SIZE] = {0};

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/jobs/census.h"
-#include "engine/jobs/motifs/null_model.h"
 #include "engine/jobs/motifs/scores.h"
+#include "engine/null/null_model.h"
 #include "engine/pattern/query.h"
 
 typedef struct {

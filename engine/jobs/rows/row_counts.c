@@ -89,6 +89,27 @@ gmine_status row_counts_add(gmine_context *context, row_counts *counts, uint32_t
     return GMINE_OK;
 }
 
+gmine_status row_counts_sum_by_graph(const gmine_graph *graph, row_counts *counts)
+{
+    uint32_t *graphs = NULL;
+    row_counts by_vertex = *counts;
+    gmine_status status = GMINE_OK;
+    TRY(row_counts_create(graph->context, graph->collection.count, by_vertex.columns,
+                          64.0 * by_vertex.limbs_each + 32, counts));
+    TRY(graphs_of_vertices(graph, &graphs));
+    for (uint64_t vertex = 0; vertex < by_vertex.rows; vertex++) {
+        for (uint32_t column = 0; column < by_vertex.columns; column++) {
+            mp_limb_t *sum = row_count_at(counts, graphs[vertex], column);
+            (void)mpn_add(sum, sum, counts->limbs_each, row_count_at(&by_vertex, vertex, column),
+                          by_vertex.limbs_each);
+        }
+    }
+done:
+    host_free(graphs);
+    row_counts_free(&by_vertex);
+    return status;
+}
+
 gmine_status row_counts_collect(const gmine_graph *graph, work_unit work, row_counter count, void *state,
                                 row_counts *counts)
 {

@@ -32,6 +32,9 @@ gmine_status row_counts_scale(work_unit work, const row_counts *counts, uint32_t
 gmine_status row_counts_add(gmine_context *context, row_counts *counts, uint32_t column,
                             const row_counts *more, uint64_t factor);
 
+/* Replaces the counts of a collection's vertices with their sums for each graph. */
+gmine_status row_counts_sum_by_graph(const gmine_graph *graph, row_counts *counts);
+
 typedef gmine_status (*row_counter)(void *state, work_unit work, result_sink sink);
 
 /* Replaces counts of one or two limbs with what count() adds to the sink's rows, where the graph is. */

@@ -11,7 +11,8 @@ struct pass_task {
     table_size size;
     uint64_t copy; /* Of the counters. */
     uint32_t root;
-    uint64_t first_arc; /* Of the root's arcs that the pass goes through. */
+    uint32_t graph_number; /* 0 unless counts are by graph. */
+    uint64_t first_arc;    /* Of the root's arcs that the pass goes through. */
 
     uint64_t *wedge_keys; /* For cycles. */
     uint32_t *wedge_counts;
@@ -62,6 +63,6 @@ HOST_DEVICE unsigned find_link(const typed_plan *plan, uint32_t owner, uint64_t 
 GROUP_FUNCTION void add_pattern_count(const pass_task *task, packed_pattern pattern, count128 amount)
 {
     if (amount) {
-        counters_add(&task->plan->counters, task->copy, pattern, amount);
+        counters_add(&task->plan->counters, task->copy, pattern | task->graph_number, amount);
     }
 }

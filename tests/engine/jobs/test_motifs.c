@@ -3,7 +3,7 @@
 
 #include "engine/jobs/motifs/motifs.h"
 #include "engine/runtime/host_memory.h"
-#include "tests/engine/jobs/null_graph_fixture.h"
+#include "tests/engine/null/null_graph_fixture.h"
 #include "tests/support/brute_force.h"
 #include "tests/support/faults.h"
 
@@ -158,11 +158,11 @@ static void the_profile_and_the_false_discovery_rate_take_all_rows(void **state)
     }
 }
 
-static gmine_status one_sample(const gmine_graph *graph, count128 *digest)
+static gmine_status two_samples(const gmine_graph *graph, count128 *digest)
 {
     motif_result motifs;
     gmine_status status =
-        motifs_run(graph, &(motif_request){{3, 3, false, true, true}, NULL, NULL_LABELS, 1, 1},
+        motifs_run(graph, &(motif_request){{3, 3, false, true, true}, NULL, NULL_LABELS, 2, 1},
                    whole_work(graph->context), &motifs);
     for (size_t i = 0; status == GMINE_OK && i < motifs.row_count; i++) {
         *digest = *digest * 31 + (uint64_t)motifs.scores[i].mean;
@@ -173,7 +173,7 @@ static gmine_status one_sample(const gmine_graph *graph, count128 *digest)
 
 static void survives_faults(void **state)
 {
-    expect_to_survive_faults(context_of(state), one_sample);
+    expect_to_survive_faults(context_of(state), two_samples);
 }
 
 int main(int argument_count, char **arguments)

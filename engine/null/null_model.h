@@ -4,6 +4,8 @@
 #include "engine/graph/graph.h"
 #include "prims/packed_edge.h"
 
+BEGIN_C_LINKAGE
+
 /* Every model keeps the vertices and their labels.
  *
  *   degrees     each vertex's numbers of one-way arcs in and out, and of mutual links
@@ -36,12 +38,31 @@ gmine_status null_model_create(const gmine_graph *graph, null_kind kind, bool di
 void null_model_free(null_model *model);
 
 /* A mutual link of a directed graph is two rows. */
-static inline uint64_t rows_of_model(const null_model *model)
+HOST_DEVICE uint64_t rows_of_model(const null_model *model)
 {
     return model->directed ? 2 * model->count - model->one_way_count : model->count;
+}
+
+/* The model `edges` places each arc by itself. */
+HOST_DEVICE bool links_are_arcs(const null_model *model)
+{
+    return model->kind == NULL_EDGES && model->directed;
+}
+
+HOST_DEVICE uint64_t links_of_model(const null_model *model)
+{
+    return links_are_arcs(model) ? rows_of_model(model) : model->count;
+}
+
+/* Each link is then offered about 40 swaps. */
+HOST_DEVICE uint64_t steps_of_chain(const null_model *model)
+{
+    return 20 * model->count;
 }
 
 static inline bool is_on_second_side(const gmine_graph *graph, uint32_t vertex)
 {
     return graph->ids.second_side && graph->slots[vertex] >= graph->ids.second_side;
 }
+
+END_C_LINKAGE

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/graph/placement.h"
-#include "engine/jobs/motifs/null_graphs.h"
+#include "engine/null/null_graphs.h"
 #include "tests/support/setups.h"
 #include "tests/support/test_graph.h"
 
@@ -15,9 +15,10 @@ typedef struct {
 } drawn_graphs;
 
 /* With the original's numbers and labels. Fails the test on a loop or a repeat. */
-static inline gmine_status take_as_test_graph(void *state, work_unit work, uint64_t sample, edge_list *edges)
+static inline gmine_status take_as_test_graph(void *state, work_unit work, sample_batch batch)
 {
-    (void)work, (void)sample;
+    (void)work;
+    const edge_list *edges = batch.edges;
     const drawn_graphs *all = state;
     test_graph graph = empty_graph(all->original->size);
     for (uint32_t vertex = 0; vertex < graph.size; vertex++) {
@@ -41,6 +42,7 @@ static inline void draw_graphs(drawn_graphs all, null_kind kind, sample_range sa
     gmine_context *context = all.built->context;
     null_model model;
     expect_ok(context, null_model_create(all.built, kind, all.directed, &model));
-    expect_ok(context, for_each_null_graph(&model, samples, whole_work(context), take_as_test_graph, &all));
+    expect_ok(context, for_each_null_graph(all.built, &model, samples, whole_work(context),
+                                           (null_graph_sink){take_as_test_graph, &all, 1, true}));
     null_model_free(&model);
 }

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/jobs/motifs/link_set.h"
+#include "engine/null/link_set.h"
 #include "engine/pattern/pattern.h"
-#include "tests/engine/jobs/null_graph_fixture.h"
+#include "tests/engine/null/null_graph_fixture.h"
 
 typedef struct {
     null_kind kind;
@@ -75,6 +75,35 @@ static void every_model_keeps_its_promise(void **state)
                       3);
         test_graph_free(&graph);
     }
+}
+
+static void add_to_hash(void *state, const test_graph *drawn)
+{
+    uint64_t *hash = state;
+    for (uint32_t cell = 0; cell < drawn->size * drawn->size; cell++) {
+        *hash = drawn->arcs[cell] ? mix_bits(*hash + cell) : *hash;
+    }
+}
+
+/* The last graph is large enough for a GPU to take 64 steps at once. */
+static void samples_are_those_of_one_thread(void **state)
+{
+    gmine_context *plain = context_create();
+    plain->settings = (context_settings){.device = DEVICE_CPU, .threads = 1};
+    for (unsigned variant = 0; variant < 7; variant++) {
+        promise model = {(null_kind[]){NULL_DEGREES, NULL_LABELS, NULL_EDGES, NULL_DEGREES}[variant / 2],
+                         variant % 2 == 0, 0};
+        test_graph graph = variant < 6 ? random_graph(40, 0.3, variant) : random_graph(600, 0.1, variant);
+        uint64_t hashes[2] = {0};
+        add_random_labels(&graph, 2, variant);
+        for (unsigned i = 0; i < 2; i++) {
+            draw_promised(i ? plain : context_of(state), model,
+                          (drawn_graphs){.original = &graph, .take = add_to_hash, .state = &hashes[i]}, 3);
+        }
+        assert_int_equal(hashes[0], hashes[1]);
+        test_graph_free(&graph);
+    }
+    context_free(plain);
 }
 
 enum { MOST_GRAPHS = 256, DRAWS_EACH = 40 };
@@ -219,9 +248,10 @@ static void a_chain_that_hardly_moves_gets_a_warning(void **state)
 static void crowded_links_are_found(void **state)
 {
     enum { LINKS = 300, ROUNDS = 3 };
-    link_set set;
+    uint64_t *words = NULL;
     packed_edge crowd[LINKS * ROUNDS];
-    expect_ok(context_of(state), link_set_create(context_of(state), LINKS, false, &set));
+    expect_ok(context_of(state), HOST_ALLOCATE(context_of(state), words, link_set_words(LINKS)));
+    link_set set = link_set_in(words, LINKS, false);
     for (uint32_t i = 0, end = 1; i < ARRAY_LENGTH(crowd); end++) {
         crowd[i] = edge_pack(0, end);
         i += key_of_link(&set, crowd[i]).bucket == set.bucket_count - 1;
@@ -236,13 +266,14 @@ static void crowded_links_are_found(void **state)
                              j <= i && j + LINKS > i ? j % LINKS : NO_PLACE);
         }
     }
-    link_set_free(&set);
+    host_free(words);
 }
 
 int main(int argument_count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_model_keeps_its_promise),
+        cmocka_unit_test(samples_are_those_of_one_thread),
         cmocka_unit_test(every_model_is_uniform),
         cmocka_unit_test(a_chain_that_hardly_moves_gets_a_warning),
         cmocka_unit_test(crowded_links_are_found),

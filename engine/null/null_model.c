@@ -1,4 +1,4 @@
-#include "engine/jobs/motifs/null_model.h"
+#include "engine/null/null_model.h"
 
 #include <stdlib.h>
 
