@@ -94,9 +94,10 @@ static gmine_status list_rows(void *opaque, const flat_rows *rows, const device_
     const listing *list = opaque;
     const gmine_graph *graph = list->expansion->graph;
     bool has_patterns = list->expansion->edge_steps > 1;
-    table_builder table = start_listing(graph->context, rows->width, has_patterns);
+    table_builder table = start_listing(graph, rows->width, has_patterns);
     gmine_status status = GMINE_OK;
     for (uint64_t row = 0; row < rows->count; row++) {
+        table_add_graph_of_slot(&table, graph, graph->slots[rows->vertices[row * rows->width]]);
         for (unsigned position = 0; position < rows->width; position++) {
             uint32_t vertex = rows->vertices[row * rows->width + position];
             if (vertex == NO_VERTEX) {

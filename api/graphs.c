@@ -31,13 +31,19 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-static void tell_summary(gmine_context *context, const char *source, const graph_facts *facts)
+static void tell_summary(gmine_context *context, const char *source, const gmine_graph *graph)
 {
+    const graph_facts *facts = &graph->facts;
+    char graphs[32] = "";
+    if (is_collection(graph)) {
+        (void)snprintf(graphs, sizeof graphs, "%" PRIu32 " graph%s, ", graph->collection.count,
+                       plural(graph->collection.count));
+    }
     uint64_t links = facts->directed ? facts->arc_count : facts->edge_count;
     context_tell(context, GMINE_NOTE,
-                 "%.800s: read %" PRIu64 " row%s: %" PRIu32 " %s, %" PRIu64 " %s%s; dropped %" PRIu64
+                 "%.800s: read %" PRIu64 " row%s: %s%" PRIu32 " %s, %" PRIu64 " %s%s; dropped %" PRIu64
                  " self-loop%s and %" PRIu64 " repeat%s",
-                 source, facts->rows, plural(facts->rows), facts->vertex_count,
+                 source, facts->rows, plural(facts->rows), graphs, facts->vertex_count,
                  facts->vertex_count == 1 ? "vertex" : "vertices", links, facts->directed ? "arc" : "edge",
                  plural(links), facts->self_loops, plural(facts->self_loops), facts->repeats,
                  plural(facts->repeats));
@@ -49,7 +55,7 @@ static gmine_status finish_loading(gmine_context *context, const char *source, l
     double load_seconds = seconds_now() - load->start_time;
     RETURN_IF_FAILED(graph_create(context, &load->edges, load->values.input.directed, graph));
     (*graph)->load_seconds = load_seconds;
-    tell_summary(context, source, &(*graph)->facts);
+    tell_summary(context, source, *graph);
     return GMINE_OK;
 }
 
@@ -71,7 +77,7 @@ gmine_status gmine_graph_load(gmine_context *context, const char *path, const ch
     if (stored) {
         stored->load_seconds = seconds_now() - load.start_time;
         TRY(graph_place(stored, no_time, whole_work(context)));
-        tell_summary(context, source, &stored->facts);
+        tell_summary(context, source, stored);
         *graph = stored;
         stored = NULL;
     } else {
@@ -96,6 +102,20 @@ done:
     return context_end_call(context, status);
 }
 
+static gmine_status from_names(gmine_context *context, const uint64_t *ends, uint64_t edge_count,
+                               given_names names, const char *const *options, gmine_graph **graph)
+{
+    CLEAR_OUT(graph);
+    REQUIRE(context, graph);
+    loading load;
+    gmine_status status = GMINE_OK;
+    TRY(start_loading(context, options, (double)edge_count, &load));
+    TRY(read_named_edges(context, ends, edge_count, names, &load.values.input, &load.edges));
+    TRY(finish_loading(context, "edge array", &load, graph));
+done:
+    return context_end_call(context, status);
+}
+
 gmine_status gmine_graph_from_named_edges(gmine_context *context, const uint64_t *ends, uint64_t edge_count,
                                           uint64_t vertex_count, const char *const *ids,
                                           const char *const *labels, const char *const *options,
@@ -111,16 +131,25 @@ gmine_status gmine_graph_from_labelled_edges(gmine_context *context, const uint6
                                              const char *const *edge_labels, const char *const *options,
                                              gmine_graph **graph)
 {
+    return from_names(context, ends, edge_count,
+                      (given_names){vertex_count, ids, labels, edge_labels, .graph_count = 0}, options,
+                      graph);
+}
+
+gmine_status gmine_collection_from_edges(gmine_context *context, const uint64_t *ends, uint64_t edge_count,
+                                         const uint64_t *first_vertices, uint64_t graph_count,
+                                         const gmine_collection_names *names, const char *const *options,
+                                         gmine_graph **graph)
+{
     CLEAR_OUT(graph);
-    REQUIRE(context, graph);
-    loading load;
-    gmine_status status = GMINE_OK;
-    TRY(start_loading(context, options, (double)edge_count, &load));
-    TRY(read_named_edges(context, ends, edge_count, (given_names){vertex_count, ids, labels, edge_labels},
-                         &load.values.input, &load.edges));
-    TRY(finish_loading(context, "edge array", &load, graph));
-done:
-    return context_end_call(context, status);
+    REQUIRE(context, first_vertices);
+    gmine_collection_names given = names ? *names : (gmine_collection_names){0};
+    /* The reader refuses too many graphs, before it looks at an array that cannot be that long. */
+    uint64_t vertex_count = graph_count <= MAX_VERTICES ? first_vertices[graph_count] : 0;
+    return from_names(context, ends, edge_count,
+                      (given_names){vertex_count, given.ids, given.labels, given.edge_labels, graph_count,
+                                    first_vertices, given.graphs},
+                      options, graph);
 }
 
 gmine_status gmine_graph_from_csr(gmine_context *context, const uint64_t *offsets, const uint32_t *neighbours,

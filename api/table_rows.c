@@ -4,8 +4,8 @@
 #include "io/select_rows.h"
 #include "io/table/table_builder.h"
 
-static gmine_status tabulate(gmine_context *context, const row_selection *selection, bool labelled,
-                             gmine_table **rows)
+static gmine_status tabulate(gmine_context *context, const row_selection *selection,
+                             const input_options *input, gmine_table **rows)
 {
     static const table_column columns[] = {{"row", COLUMN_NUMBER}, {"light", COLUMN_NUMBER}};
     table_builder table = table_start(context, columns, ARRAY_LENGTH(columns), selection->row_count);
@@ -17,7 +17,10 @@ static gmine_status tabulate(gmine_context *context, const row_selection *select
     }
     table_report_number(&table, "source", selection->columns[0] + 1);
     table_report_number(&table, "target", selection->columns[1] + 1);
-    if (labelled) {
+    if (input->graph_column) {
+        table_report_number(&table, "graph_column", selection->columns[GRAPH_COLUMN] + 1);
+    }
+    if (reads_edge_labels(input)) {
         table_report_number(&table, "edge_labels", selection->columns[LABEL_COLUMN] + 1);
     }
     return table_finish(&table, rows);
@@ -35,15 +38,15 @@ gmine_status gmine_select_rows(gmine_context *context, const char *csv, const ch
     TRY(options_read(context, SCOPE_LOAD, options, &values));
     const input_options *input = &values.input;
     input_options others = *input;
-    others.columns = NULL;
+    others.columns = others.graph_column = NULL;
     others.has_min_weight = false;
     if (option_outside(&others, TAKES_KEEP | TAKES_SIDES) || input->vertex_labels || input->default_label) {
         TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                       "of the input options, a table takes only columns, keep, min-weight, edge-labels, "
-                      "bipartite and directed"));
+                      "graph-column, bipartite and directed"));
     }
     TRY(select_rows(context, span_of(csv), input, &selection));
-    TRY(tabulate(context, &selection, reads_edge_labels(input), rows));
+    TRY(tabulate(context, &selection, input, rows));
 done:
     host_free(selection.fates);
     return context_end_call(context, status);

@@ -1,18 +1,22 @@
 #include "io/read_graph.h"
 
+#include <sys/stat.h>
+
+#include "io/collections/collections.h"
 #include "io/formats/file_format.h"
 #include "io/formats/readers.h"
 #include "io/gmg/read_stored.h"
 #include "io/vertices/vertex_files.h"
 
 const char *const input_format_names[] = {"auto",    "edges", "mtx", "lg",    "dimacs", "metis",
-                                          "graphml", "gexf",  "gml", "pajek", NULL};
+                                          "graphml", "gexf",  "gml", "pajek", "graph6", NULL};
 const char *const id_kind_names[] = {"auto", "number", "text", NULL};
 
 static gmine_status (*const readers[])(text_source *, const input_options *, edge_list *) = {
     [INPUT_EDGES] = read_edge_list, [INPUT_MTX] = read_matrix_market, [INPUT_LG] = read_labelled_graph,
     [INPUT_DIMACS] = read_dimacs,   [INPUT_METIS] = read_metis,       [INPUT_GRAPHML] = read_xml_graph,
     [INPUT_GEXF] = read_xml_graph,  [INPUT_GML] = read_gml,           [INPUT_PAJEK] = read_pajek,
+    [INPUT_GRAPH6] = read_graph6,
 };
 
 const char *option_outside(const input_options *options, unsigned taken)
@@ -29,6 +33,7 @@ const char *option_outside(const input_options *options, unsigned taken)
         {options->encoding && !has_vertex_file, TAKES_TEXT, "--encoding"},
         {options->has_min_weight, TAKES_TEXT, "--min-weight"},
         {options->delimiter != NULL, TAKES_LIST, "--delimiter"},
+        {options->graph_column != NULL, TAKES_LIST, "--graph-column"},
         {options->ids == IDS_TEXT, TAKES_LIST, "--ids text"},
         {options->columns != NULL, TAKES_LIST | TAKES_ATTRIBUTES, "--columns"},
         {options->keep.count != 0, TAKES_KEEP, "--keep"},
@@ -88,6 +93,12 @@ gmine_status read_any_graph(gmine_context *context, const char *path, const inpu
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "only one of the graph, --vertices and --vertex-labels can be standard input");
     }
+    struct stat file;
+    if (!is_standard_input(path) && !stat(path, &file) && S_ISDIR(file.st_mode)) {
+        TRY(read_tudataset(context, path, options, edges));
+        TRY(read_vertex_files(context, options, edges));
+        goto done;
+    }
     TRY(source_open(context, path, (source_options){options->encoding, options->byte_limit, options->copy},
                     &source));
     if (stored && starts_like_stored(source_start(&source))) {
@@ -105,7 +116,9 @@ gmine_status read_any_graph(gmine_context *context, const char *path, const inpu
     }
     TRY(source_check_unchanged(&source));
     source_close(&source);
-    TRY(read_vertex_files(context, options, edges));
+    /* Those of --graph-column have been read, before the graphs were separated. */
+    TRY(edges->collection.first_slots && options->graph_column ? GMINE_OK
+                                                               : read_vertex_files(context, options, edges));
 done:
     source_close(&source);
     if (status) {

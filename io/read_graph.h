@@ -15,7 +15,8 @@ typedef enum {
     INPUT_GRAPHML,
     INPUT_GEXF,
     INPUT_GML,
-    INPUT_PAJEK
+    INPUT_PAJEK,
+    INPUT_GRAPH6
 } input_format;
 typedef enum { IDS_AUTO, IDS_NUMBER, IDS_TEXT } id_kind;
 
@@ -48,8 +49,9 @@ typedef struct {
     const char *vertices; /* A file that lists them. */
     const char *label_column, *default_label;
     const char *edge_labels; /* A column, or "none". */
-    bool copy;               /* A .gmg file is read into memory, and not mapped. */
-    uint64_t byte_limit;     /* On the unpacked file; 0 for none. */
+    const char *graph_column;
+    bool copy;           /* A .gmg file is read into memory, and not mapped. */
+    uint64_t byte_limit; /* On the unpacked file; 0 for none. */
 } input_options;
 
 static inline const char *comment_marks(const input_options *options)
@@ -99,6 +101,9 @@ typedef struct {
     const char *const *ids;
     const char *const *labels;
     const char *const *edge_labels;
+    uint64_t graph_count;           /* Of a collection. */
+    const uint64_t *first_vertices; /* NULL for a single graph. */
+    const char *const *graph_names;
 } given_names;
 
 gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint64_t row_count,

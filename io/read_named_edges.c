@@ -23,6 +23,13 @@ static gmine_status add_name(id_dictionary *known, const char *kind, const char 
     return dictionary_add(known, text_key(span_of(name)), index);
 }
 
+static gmine_status refuse_same_id(gmine_context *context, uint32_t first, uint32_t second, const char *id)
+{
+    return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                     "vertices %" PRIu32 " and %" PRIu32 " both have the id %s", first, second,
+                     excerpt_of(span_of(id)).text);
+}
+
 /* The second side starts after the last first end: at the first second end, or sooner at an id that comes
  * again. */
 static gmine_status take_ids(gmine_context *context, const char *const *ids, uint32_t first_side,
@@ -46,9 +53,7 @@ static gmine_status take_ids(gmine_context *context, const char *const *ids, uin
         uint32_t start = *second_side && vertex >= *second_side ? *second_side : 0;
         TRY(start ? add_name(&second, "id of vertex", ids, vertex, &index) : GMINE_OK);
         if (start + index != vertex) {
-            TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                          "vertices %" PRIu32 " and %" PRIu32 " both have the id %s", start + index, vertex,
-                          excerpt_of(span_of(ids[vertex])).text));
+            TRY(refuse_same_id(context, start + index, vertex, ids[vertex]));
         }
     }
     take_ids_in_order(&all, &values, edges);
@@ -57,6 +62,78 @@ done:
     dictionary_free(&all);
     dictionary_free(&second);
     return status;
+}
+
+/* An id may come again in another graph. */
+static gmine_status take_ids_by_graph(gmine_context *context, const char *const *ids, edge_list *edges)
+{
+    id_dictionary all = {0};
+    uint64_t *values = NULL;
+    uint32_t *after_last = NULL; /* By id. */
+    gmine_status status = GMINE_OK;
+    TRY(dictionary_create(context, true, &all));
+    TRY(HOST_ALLOCATE(context, values, edges->slot_count));
+    TRY(HOST_ALLOCATE(context, after_last, edges->slot_count));
+    for (uint32_t vertex = 0; vertex < edges->slot_count; vertex++) {
+        uint32_t index = 0;
+        TRY(add_name(&all, "id of vertex", ids, vertex, &index));
+        if (after_last[index] > edges->collection.first_slots[graph_of_slot(&edges->collection, vertex)]) {
+            TRY(refuse_same_id(context, after_last[index] - 1, vertex, ids[vertex]));
+        }
+        after_last[index] = vertex + 1;
+        values[vertex] = all.names.values[index];
+    }
+    take_ids_in_order(&all, &values, edges);
+done:
+    host_free(values);
+    host_free(after_last);
+    dictionary_free(&all);
+    return status;
+}
+
+static gmine_status take_graph_names(gmine_context *context, const char *const *names, graph_collection *all)
+{
+    id_dictionary known = {0};
+    gmine_status status = GMINE_OK;
+    TRY(dictionary_create(context, true, &known));
+    for (uint32_t graph = 0, index = 0; graph < all->count; graph++) {
+        TRY(add_name(&known, "name of graph", names, graph, &index));
+        if (index != graph) {
+            TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                          "graphs %" PRIu32 " and %" PRIu32 " both have the name %s", index, graph,
+                          excerpt_of(span_of(names[graph])).text));
+        }
+    }
+    dictionary_take_names(&known, &all->names);
+    keep_plain_numbers(&all->names, all->count);
+done:
+    dictionary_free(&known);
+    return status;
+}
+
+static gmine_status take_graphs(gmine_context *context, const uint64_t *ends, uint64_t row_count,
+                                given_names names, graph_collection *all)
+{
+    bool rises = names.graph_count <= MAX_VERTICES && !names.first_vertices[0];
+    for (uint64_t graph = 0; rises && graph < names.graph_count; graph++) {
+        rises = names.first_vertices[graph] <= names.first_vertices[graph + 1];
+    }
+    if (!rises) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "the graphs' first vertices must start at 0 and never fall");
+    }
+    all->count = (uint32_t)names.graph_count;
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, all->first_slots, names.graph_count + 1));
+    memcpy(all->first_slots, names.first_vertices, (names.graph_count + 1) * sizeof *all->first_slots);
+    for (uint64_t row = 0; row < row_count; row++) {
+        uint32_t graph = graph_of_slot(all, (uint32_t)ends[2 * row]);
+        if (ends[2 * row + 1] < all->first_slots[graph] || ends[2 * row + 1] >= all->first_slots[graph + 1]) {
+            return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                             "edge %" PRIu64 " joins the graphs %" PRIu32 " and %" PRIu32, row, graph,
+                             graph_of_slot(all, (uint32_t)ends[2 * row + 1]));
+        }
+    }
+    return names.graph_names && all->count ? take_graph_names(context, names.graph_names, all) : GMINE_OK;
 }
 
 /* Sets the latest place at which the second side can start, and gives the earliest. */
@@ -127,6 +204,10 @@ gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint
     gmine_status status = GMINE_OK;
     *edges = (edge_list){0};
     RETURN_IF_FAILED(check_array_options(context, options));
+    if (names.first_vertices && (options->bipartite || options->vertices || options->vertex_labels)) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "the arrays of a collection take only the option directed");
+    }
     if (row_count && !names.vertex_count) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "there are edges, but the vertex count is 0");
     }
@@ -135,7 +216,11 @@ gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint
     TRY(names.edge_labels && row_count ? take_edge_labels(context, ends, row_count, names.edge_labels, edges)
                                        : GMINE_OK);
     TRY(options->bipartite ? find_sides(context, ends, row_count, edges, &first_side) : GMINE_OK);
-    TRY(names.ids && names.vertex_count ? take_ids(context, names.ids, first_side, edges) : GMINE_OK);
+    TRY(names.first_vertices ? take_graphs(context, ends, row_count, names, &edges->collection) : GMINE_OK);
+    if (names.ids && names.vertex_count) {
+        TRY(names.first_vertices ? take_ids_by_graph(context, names.ids, edges)
+                                 : take_ids(context, names.ids, first_side, edges));
+    }
     TRY(names.labels && names.vertex_count ? take_labels(context, names.labels, edges) : GMINE_OK);
     TRY(read_vertex_files(context, options, edges));
 done:

@@ -8,10 +8,19 @@
 typedef struct {
     text_source source;
     list_layout *layout;
-    id_dictionary ids;
+    id_dictionary ids, vertices;
     row_store store; /* The kept rows, if they are weighed. */
     row_findings findings;
 } selector;
+
+/* Replaces an id's number with one for that id in this graph. */
+static gmine_status give_to_graph(selector *s, span name, uint32_t *end)
+{
+    uint32_t graph = 0;
+    RETURN_IF_FAILED(name.length ? dictionary_add(&s->ids, text_key(name), &graph)
+                                 : INPUT_ERROR(&s->source, s->source.lines_read, NEEDS_GRAPH));
+    return dictionary_add(&s->vertices, number_key(edge_pack(graph, *end)), end);
+}
 
 static gmine_status judge(selector *s, span row, uint8_t *fate)
 {
@@ -42,6 +51,10 @@ static gmine_status judge(selector *s, span row, uint8_t *fate)
             return INPUT_ERROR(source, source->lines_read, "%s: the row needs two ids", excerpt_of(row).text);
         }
         RETURN_IF_FAILED(dictionary_add(&s->ids, text_key(id), &ends[side]));
+        RETURN_IF_FAILED(
+            layout->has_graphs
+                ? give_to_graph(s, field_at(row, ',', layout->columns[GRAPH_COLUMN]), &ends[side])
+                : GMINE_OK);
     }
     return layout->weighted ? store_add_row(&s->store, edge_pack(ends[0], ends[1]), weight) : GMINE_OK;
 }
@@ -83,6 +96,7 @@ gmine_status select_rows(gmine_context *context, span text, const input_options 
     s.layout->bipartite = options->bipartite;
     TRY(decide_layout(s.layout));
     TRY(dictionary_create(context, true, &s.ids));
+    TRY(dictionary_create(context, false, &s.vertices));
     TRY(store_create(context, true, &kept, &s.store));
     for (span row; s.source.unread.length; selection->row_count++) {
         s.source.lines_read++;
@@ -103,6 +117,7 @@ done:
     store_free(&s.store);
     edge_list_free(&kept);
     dictionary_free(&s.ids);
+    dictionary_free(&s.vertices);
     profile_free(&s.layout->profile);
     host_free(s.layout);
     return status;

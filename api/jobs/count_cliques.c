@@ -1,4 +1,5 @@
 #include "api/jobs/estimate_table.h"
+#include "api/jobs/graph_table.h"
 #include "api/jobs/jobs.h"
 #include "api/jobs/row_table.h"
 #include "engine/graphlet/formulas.h"
@@ -6,7 +7,7 @@
 #include "engine/runtime/host_memory.h"
 #include "io/table/label_row.h"
 
-enum { MOST_ROWS_OF_ZERO = 1000000 };
+enum { MOST_ROWS_OF_ZERO = 1000000, MOST_COLUMNS_OF_ZERO = 1000 };
 
 static const table_column total_columns[] = {{"size", COLUMN_NUMBER}, {"count", COLUMN_COUNT}};
 static const char *const method_names[] = {NULL, "descent", "pivoting", "expansion"};
@@ -141,7 +142,6 @@ done:
 
 static gmine_status tabulate_vertices(clique_call *call, gmine_table **result)
 {
-    enum { MOST_COLUMNS_OF_ZERO = 1000 };
     clique_request sizes = call->request;
     row_counts counts;
     gmine_status status = GMINE_OK;
@@ -161,8 +161,37 @@ done:
     return status;
 }
 
+/* A clique is counted at each of its vertices. */
+static gmine_status tabulate_graphs(clique_call *call, gmine_table **result)
+{
+    const gmine_graph *graph = call->job.graph;
+    clique_request sizes = call->request;
+    row_counts counts;
+    gmine_status status = GMINE_OK;
+    TRY(count_cliques_by_vertex(&call->job, sizes, &call->method, &counts));
+    TRY(row_counts_sum_by_graph(graph, &counts));
+    for (uint32_t column = 0; column < counts.columns; column++) {
+        TRY(row_counts_scale(call->job.work, &counts, column, 1, sizes.min_size + column));
+    }
+    uint32_t width =
+        last_size(graph->context, sizes, sizes.min_size + counts.columns - 1, MOST_COLUMNS_OF_ZERO, "rows") -
+        sizes.min_size + 1;
+    table_builder table = start_graph_table(graph, total_columns, ARRAY_LENGTH(total_columns), width);
+    for (uint64_t cell = 0; cell < counts.rows * width && !table.status; cell++) {
+        table_add_name(&table, &graph->collection.names, (uint32_t)(cell / width));
+        table_add_number(&table, sizes.min_size + cell % width);
+        table_add_row_count(&table, &counts, cell / width, (uint32_t)(cell % width));
+    }
+    table_report_graph(&table, graph, counted_at_each(counted(call), "in each graph").text);
+    report_run(call, &table);
+    status = table_finish(&table, result);
+done:
+    row_counts_free(&counts);
+    return status;
+}
+
 typedef struct {
-    const name_table *ids;
+    const gmine_graph *graph;
     table_builder table;
     const row_stream *stream; /* NULL to keep the rows. */
     char *text;               /* For a clique's ids as one cell; NULL if they have a column each. */
@@ -173,13 +202,14 @@ typedef struct {
 static gmine_status add_row(void *state, const uint32_t *slots, uint32_t size)
 {
     clique_rows *rows = state;
+    table_add_graph_of_slot(&rows->table, rows->graph, *slots);
     if (rows->text) {
-        write_label_row(rows->ids, slots, size, rows->text);
+        write_label_row(&rows->graph->ids, slots, size, rows->text);
         table_add_number(&rows->table, size);
         table_add_text(&rows->table, rows->text);
     }
     for (uint32_t i = 0; !rows->text && i < size; i++) {
-        table_add_name(&rows->table, rows->ids, slots[i]);
+        table_add_name(&rows->table, &rows->graph->ids, slots[i]);
     }
     rows->row_count++;
     rows->has_rows = true;
@@ -197,14 +227,16 @@ static gmine_status pass_rows(void *state)
 static gmine_status tabulate_cliques(clique_call *call, uint64_t limit, const row_stream *stream,
                                      gmine_table **result)
 {
-    static const table_column columns[] = {{"size", COLUMN_NUMBER}, {"vertices", COLUMN_TEXT}};
+    const table_column columns[] = {graph_column, {"size", COLUMN_NUMBER}, {"vertices", COLUMN_TEXT}};
     const gmine_graph *graph = call->job.graph;
     clique_request sizes = call->request;
-    bool has_one_size = sizes.min_size == sizes.max_size && sizes.max_size <= MAX_COLUMNS;
-    clique_rows rows = {.ids = &graph->ids, .stream = stream};
+    bool has_one_size =
+        sizes.min_size == sizes.max_size && sizes.max_size + is_collection(graph) <= MAX_COLUMNS;
+    clique_rows rows = {.graph = graph, .stream = stream};
     gmine_status status = GMINE_OK;
-    rows.table = has_one_size ? start_listing(graph->context, sizes.max_size, false)
-                              : table_start(graph->context, columns, ARRAY_LENGTH(columns), 0);
+    rows.table = has_one_size ? start_listing(graph, sizes.max_size, false)
+                              : table_start(graph->context, columns + !is_collection(graph),
+                                            2U + is_collection(graph), 0);
     /* A caption would call the rows counts. */
     table_report_graph(&rows.table, graph, NULL);
     table_report_text(&rows.table, "listed", counted(call));
@@ -239,6 +271,9 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
     RETURN_IF_FAILED(begin(graph, values, work, &call));
     if (values->sampling.error > 0) {
         return tabulate_estimates(&call, values->sampling, result);
+    }
+    if (values->per == PER_GRAPH) {
+        return tabulate_graphs(&call, result);
     }
     return values->per ? tabulate_vertices(&call, result) : tabulate_totals(&call, result);
 }

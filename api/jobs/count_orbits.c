@@ -13,6 +13,9 @@ static orbit_request request_from(const option_values *values)
 static gmine_status check(gmine_context *context, const option_values *values)
 {
     orbit_request request = request_from(values);
+    if (values->per && values->edges) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "--per and --edges cannot be combined");
+    }
     return orbits_check(context, &request);
 }
 
@@ -27,6 +30,27 @@ static gmine_status fill(const void *state, const row_table *rows)
     return orbits_fill(&orbits->job, &orbits->request, rows);
 }
 
+static table_builder tabulate_graphs(const orbit_job *orbits)
+{
+    const gmine_graph *graph = orbits->job.graph;
+    const table_column columns[] = {graph_column, {"o", COLUMN_COUNT}};
+    unsigned width = orbit_count(&orbits->request);
+    table_builder table =
+        table_start_numbered(graph->context, columns, ARRAY_LENGTH(columns), (column_numbering){1, 0, width});
+    graph_sums sums = {0};
+    table_end_in_array(&table, width);
+    table.status = table.status ? table.status : orbits_by_graph(&orbits->job, &orbits->request, &sums);
+    for (uint32_t g = 0; g < graph->collection.count && !table.status; g++) {
+        table_add_name(&table, &graph->collection.names, g);
+        for (unsigned orbit = 0; orbit < width; orbit++) {
+            table_add_count(&table, sums.sums[(uint64_t)g * width + orbit]);
+        }
+    }
+    table_report_graph(&table, graph, "induced graphlets at the vertices of each graph");
+    graph_sums_free(&sums);
+    return table;
+}
+
 static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
                         gmine_table **result)
 {
@@ -36,7 +60,9 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
                            .numbered = orbit_count(&orbits.request),
                            .counted = values->edges ? "induced graphlets at each edge"
                                                     : "induced graphlets at each vertex"};
-    table_builder table = fill_row_table(graph, orbit_rows_of(&orbits.request), columns, fill, &orbits);
+    table_builder table = values->per == PER_GRAPH
+                              ? tabulate_graphs(&orbits)
+                              : fill_row_table(graph, orbit_rows_of(&orbits.request), columns, fill, &orbits);
     run_report report = job_report(&orbits.job, STRATEGY_FORMULA);
     table_report_run(&table, &report);
     return table_finish(&table, result);

@@ -16,17 +16,38 @@ static gmine_status check(gmine_context *context, const option_values *values)
 {
     census_request request = request_from(values);
     RETURN_IF_FAILED((values->sampling.error > 0 ? estimated_census_check : census_check)(context, &request));
+    if (values->per && values->plot) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "--per and --plot cannot be combined");
+    }
     return check_plot_path(context, values->plot);
+}
+
+static const char *counted(const option_values *values)
+{
+    return values->non_induced ? "non-induced subgraphs" : "induced subgraphs";
+}
+
+static gmine_status count_by_graph(const gmine_graph *graph, const option_values *values, work_unit work,
+                                   gmine_table **result)
+{
+    census_request request = request_from(values);
+    graph_censuses found;
+    gmine_status status = census_by_graph(graph, &request, work, &found);
+    status = status ? status : pattern_table_by_graph(graph, &request, &found, counted(values), result);
+    graph_censuses_free(&found);
+    return status;
 }
 
 static gmine_status run(const gmine_graph *graph, const option_values *values, work_unit work,
                         gmine_table **result)
 {
+    if (values->per) {
+        return count_by_graph(graph, values, work, result);
+    }
     census_request request = request_from(values);
     estimated_census found = {0};
-    pattern_columns columns = {request.directed, request.labelled,
-                               request.non_induced ? "non-induced subgraphs" : "induced subgraphs",
-                               values->sampling, values->sampling.error > 0 ? &found : NULL};
+    pattern_columns columns = {request.directed, request.labelled, counted(values), values->sampling,
+                               values->sampling.error > 0 ? &found : NULL};
     gmine_status status = GMINE_OK;
     TRY(columns.estimated ? estimate_census(graph, &request, values->sampling, work, &found)
                           : census_run(graph, &request, work, &found.census));

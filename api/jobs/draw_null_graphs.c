@@ -82,7 +82,7 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
 }
 
 const job_definition null_graphs_job = {
-    .name = "null-graphs", .check = check, .run = run, .stream = stream_edges};
+    .name = "null-graphs", .check = check, .run = run, .stream = stream_edges, .needs_one_graph = true};
 
 gmine_status gmine_draw_null_graphs(const gmine_graph *graph, const char *const *options, gmine_table **edges)
 {

@@ -3,6 +3,7 @@
 #include "engine/jobs/frequent/frequent.h"
 
 #include "api/jobs/jobs.h"
+#include "api/jobs/substructure_table.h"
 #include "engine/runtime/host_memory.h"
 #include "io/table/label_row.h"
 
@@ -16,12 +17,11 @@ typedef struct {
 } found_patterns;
 
 /* A share is rounded up. */
-static frequent_request request_for(const option_values *values, uint64_t vertex_count)
+static frequent_request request_for(const option_values *values, uint64_t whole)
 {
     support_threshold support = values->min_support;
-    uint64_t min_support = support.billionths
-                               ? max_u64(1, divide_up(support.billionths * vertex_count, WHOLE_SHARE))
-                               : support.count;
+    uint64_t min_support =
+        support.billionths ? max_u64(1, divide_up(support.billionths * whole, WHOLE_SHARE)) : support.count;
     return (frequent_request){
         .min_support = min_support, .max_edges = values->max_edges, .directed = values->directed};
 }
@@ -66,27 +66,26 @@ static gmine_status end_level(void *user)
 static gmine_status stream_levels(const gmine_graph *graph, const option_values *values,
                                   const row_stream *stream, gmine_table **result)
 {
-    static const table_column columns[] = {{"edges", COLUMN_NUMBER},
-                                           {"pattern", COLUMN_TEXT},
-                                           {"labels", COLUMN_TEXT},
-                                           {"support", COLUMN_COUNT},
-                                           {"edge_labels", COLUMN_TEXT}};
+    uint32_t whole = is_collection(graph) ? graph->collection.count : graph->facts.vertex_count;
+    frequent_request request = request_for(values, whole);
+    if (values->min_support.billionths) {
+        context_tell(graph->context, GMINE_NOTE, "the least support is %" PRIu64 " of the %" PRIu32 " %s",
+                     request.min_support, whole, is_collection(graph) ? "graphs" : "vertices");
+    }
+    if (is_collection(graph)) {
+        return tabulate_substructures(graph, &request, values->list_graphs, stream, result);
+    }
     found_patterns found = {.graph = graph,
                             .stream = stream,
                             .label_bytes = label_cell_bytes(&graph->label_names, graph->facts.label_count),
                             .edge_label_bytes =
                                 label_cell_bytes(&graph->edge_labels.names, graph->edge_labels.count)};
-    frequent_request request = request_for(values, graph->facts.vertex_count);
     request.on_pattern = add_pattern;
     request.on_level_end = end_level;
     request.user = &found;
-    if (values->min_support.billionths) {
-        context_tell(graph->context, GMINE_NOTE,
-                     "the least support is %" PRIu64 " of the %" PRIu32 " vertices", request.min_support,
-                     graph->facts.vertex_count);
-    }
     run_report report;
-    found.table = table_start(graph->context, columns, ARRAY_LENGTH(columns) - !graph->edge_labels.count, 0);
+    found.table = table_start(graph->context, frequent_columns,
+                              ARRAY_LENGTH(frequent_columns) - !graph->edge_labels.count, 0);
     table_report_graph(&found.table, graph, "the vertices that support each pattern");
     if (found.table.status == GMINE_OK) {
         found.table.status = frequent_run(graph, &request, whole_work(graph->context), &report);

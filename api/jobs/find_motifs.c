@@ -141,7 +141,8 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
     return plot_to_file(graph->context, values->plot, result);
 }
 
-const job_definition motifs_job = {.name = "motifs", .check = check, .run = run, .divides = true};
+const job_definition motifs_job = {
+    .name = "motifs", .check = check, .run = run, .divides = true, .needs_one_graph = true};
 
 gmine_status gmine_find_motifs(const gmine_graph *graph, unsigned size, const char *const *options,
                                gmine_table **motifs)

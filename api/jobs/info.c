@@ -14,9 +14,15 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
                                 facts->repeats,      facts->rows,       facts->label_count, facts->arc_count};
     size_t column_count = ARRAY_LENGTH(columns) - (values->directed ? 0 : 1);
 
-    table_builder table = table_start(graph->context, columns, column_count, 1);
+    table_column shown[ARRAY_LENGTH(columns) + 1];
+    memcpy(shown, columns, sizeof columns);
+    shown[column_count] = (table_column){"graphs", COLUMN_NUMBER};
+    table_builder table = table_start(graph->context, shown, column_count + is_collection(graph), 1);
     for (size_t column = 0; column < column_count; column++) {
         table_add_number(&table, numbers[column]);
+    }
+    if (is_collection(graph)) {
+        table_add_number(&table, graph->collection.count);
     }
     run_report loading = graph_report(graph);
     table_report_graph(&table, graph, NULL);

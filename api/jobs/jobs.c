@@ -62,12 +62,29 @@ gmine_status require_direction(const gmine_graph *graph)
                      "directed: the graph was loaded without this option");
 }
 
+static gmine_status check_collection(const job_definition *job, const gmine_graph *graph,
+                                     const option_values *values)
+{
+    if (!is_collection(graph) && (values->per == PER_GRAPH || values->list_graphs)) {
+        return SET_ERROR(
+            graph->context, GMINE_ERROR_ARGUMENT,
+            "%s needs a collection, and this is one graph; --graph-column makes one of an edge list",
+            values->list_graphs ? "--list-graphs" : "--per graph");
+    }
+    if (is_collection(graph) && (job->needs_one_graph || values->anchors.count)) {
+        return SET_ERROR(graph->context, GMINE_ERROR_ARGUMENT, "%s needs one graph, and this is a collection",
+                         job->needs_one_graph ? job->name : "--anchor");
+    }
+    return GMINE_OK;
+}
+
 static gmine_status prepare_call(const job_definition *job, const gmine_graph *graph, job_arguments arguments,
                                  const char *const *options, option_values *values)
 {
     gmine_context *context = graph->context;
     RETURN_IF_FAILED(read_request(context, job, arguments, options, values));
     RETURN_IF_FAILED(values->directed ? require_direction(graph) : GMINE_OK);
+    RETURN_IF_FAILED(check_collection(job, graph, values));
     return refuse_if_cancelled(context);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     bool streams_only_lists; /* With the option `list`. */
     bool divides;            /* Among the ranks, unless it lists. */
     bool estimates;          /* With the option `error`. */
+    bool needs_one_graph;
     /* For a job whose result is no table. It leaves the cause of GMINE_ERROR_OUTPUT in errno. */
     gmine_status (*write_bytes)(const gmine_graph *graph, FILE *stream, gmine_table **summary);
 } job_definition;

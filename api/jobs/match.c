@@ -1,20 +1,27 @@
 #include "engine/jobs/match/match.h"
 #include "api/arguments.h"
 #include "api/jobs/estimate_table.h"
+#include "api/jobs/graph_table.h"
 #include "api/jobs/jobs.h"
 #include "api/jobs/pattern_options.h"
 #include "api/jobs/row_table.h"
+#include "engine/runtime/host_memory.h"
 
 static match_request request_for(const option_values *values, const given_pattern *given)
 {
-    return (match_request){given->query, values->mappings, values->list, values->limit, values->per, false};
+    return (match_request){given->query,
+                           values->mappings,
+                           values->list,
+                           values->limit,
+                           values->per == PER_GRAPH ? 1 : values->per,
+                           values->per == PER_GRAPH};
 }
 
 static gmine_status check_pattern(gmine_context *context, const option_values *values,
                                   const given_pattern *given)
 {
     match_request request = request_for(values, given);
-    if ((request.lists || request.pinned) && given->number) {
+    if ((request.lists || request.pinned) && !request.by_graph && given->number) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "--%s takes one query, but the file of --pattern holds several",
                          request.lists ? "list" : "per");
@@ -51,6 +58,16 @@ static void report_match(table_builder *table, const match_result *found)
     }
 }
 
+static const table_column count_columns[] = {
+    {"pattern", COLUMN_TEXT}, {"count", COLUMN_COUNT}, {"query", COLUMN_NUMBER}};
+
+/* One query's counts in the graphs of a collection. */
+typedef struct {
+    row_counts counts;
+    table_cell edges;
+    uint64_t number;
+} query_column;
+
 typedef struct {
     const option_values *values;
     work_unit work;
@@ -62,13 +79,13 @@ typedef struct {
     sampling_summary sampled;
     uint64_t query_count;
     double mine_seconds, expected_seconds;
+    query_column *by_graph;
+    uint64_t by_graph_capacity;
     char edges[QUERY_TEXT_SIZE];
 } match_table;
 
 static gmine_status count_matches(void *state, const given_pattern *given)
 {
-    static const table_column columns[] = {
-        {"pattern", COLUMN_TEXT}, {"count", COLUMN_COUNT}, {"query", COLUMN_NUMBER}};
     match_table *m = state;
     match_request request = request_for(m->values, given);
     char digits[BIG_TEXT_SIZE];
@@ -78,7 +95,8 @@ static gmine_status count_matches(void *state, const given_pattern *given)
                                                      &estimated, &m->sampled)
                                     : match_count(&m->by_label, &request, m->work, &m->found));
     if (!m->query_count++) {
-        m->table = start_counts(m->work.context, columns, ARRAY_LENGTH(columns) - !given->number, 1, goal);
+        m->table = start_counts(m->work.context, count_columns, ARRAY_LENGTH(count_columns) - !given->number,
+                                1, goal);
         table_report_graph(&m->table, m->by_label.graph, counted(m->values));
     }
     m->found.run.mine_seconds = m->mine_seconds += m->found.run.mine_seconds;
@@ -96,10 +114,55 @@ static gmine_status count_matches(void *state, const given_pattern *given)
     return m->table.status;
 }
 
+static gmine_status count_by_graph(void *state, const given_pattern *given)
+{
+    match_table *m = state;
+    const gmine_graph *graph = m->by_label.graph;
+    match_request request = request_for(m->values, given);
+    match_rows rows = {0};
+    RETURN_IF_FAILED(HOST_GROW(graph->context, m->by_graph, m->by_graph_capacity, m->query_count + 1));
+    if (!m->query_count) {
+        m->table = start_graph_table(graph, count_columns, ARRAY_LENGTH(count_columns) - !given->number, 0);
+        table_report_graph(&m->table, graph, counted_at_each(counted(m->values), "in each graph").text);
+    }
+    gmine_status status = match_by_row(&m->by_label, &request, m->work, &m->found, &rows);
+    write_counted_pattern(given->query, m->edges);
+    m->by_graph[m->query_count++] =
+        (query_column){rows.counts, table_text_cell(&m->table, m->edges), given->number};
+    RETURN_IF_FAILED(status);
+    m->found.run = job_report(&rows.job, rows.strategy);
+    m->found.run.mine_seconds = m->mine_seconds += m->found.run.mine_seconds;
+    return m->table.status;
+}
+
+/* Also frees the counts. */
+static void add_graph_rows(match_table *m)
+{
+    const graph_collection *all = &m->by_label.graph->collection;
+    table_pivot_to_array(&m->table, 2, all->count, m->query_count);
+    for (uint32_t g = 0; g < all->count && !m->table.status; g++) {
+        for (const query_column *query = m->by_graph; query < m->by_graph + m->query_count; query++) {
+            table_add_name(&m->table, &all->names, g);
+            table_add_cell(&m->table, query->edges);
+            table_add_row_count(&m->table, &query->counts, g, 0);
+            if (query->number) {
+                table_add_number(&m->table, query->number);
+            }
+        }
+    }
+    for (uint64_t i = 0; i < m->query_count; i++) {
+        row_counts_free(&m->by_graph[i].counts);
+    }
+    host_free(m->by_graph);
+}
+
 static gmine_status add_rows(void *state, const uint32_t *slots, uint64_t row_count)
 {
     match_table *m = state;
     for (const uint32_t *slot = slots; slot < slots + row_count * m->width; slot++) {
+        if ((slot - slots) % m->width == 0) {
+            table_add_graph_of_slot(&m->table, m->by_label.graph, *slot);
+        }
         table_add_name(&m->table, &m->by_label.graph->ids, *slot);
     }
     return pass_rows_on(&m->table, m->stream);
@@ -127,7 +190,7 @@ static gmine_status list_matches(void *state, const given_pattern *given)
     tell_columns(m, given);
     m->query_count++;
     m->width = given->query->size;
-    m->table = start_listing(context, m->width, false);
+    m->table = start_listing(m->by_label.graph, m->width, false);
     /* A caption would call the rows counts. */
     table_report_graph(&m->table, m->by_label.graph, NULL);
     table_report_text(&m->table, "listed", counted(m->values));
@@ -143,7 +206,6 @@ static gmine_status count_by_row(void *state, const given_pattern *given)
     match_request request = request_for(m->values, given);
     bool has_vertices = m->values->per == PER_VERTEX;
     match_rows rows = {0};
-    char caption[64];
     gmine_status status = GMINE_OK;
     TRY(check_pattern(context, m->values, given));
     query_text(given->query, m->edges);
@@ -151,12 +213,12 @@ static gmine_status count_by_row(void *state, const given_pattern *given)
         tell_columns(m, given);
     }
     TRY(match_by_row(&m->by_label, &request, m->work, &m->found, &rows));
-    (void)snprintf(caption, sizeof caption, "%s at each %s", counted(m->values),
-                   has_vertices ? "vertex" : "edge");
+    counted_words caption =
+        counted_at_each(counted(m->values), has_vertices ? "at each vertex" : "at each edge");
     shown_columns shown = {has_vertices ? given->query->size : 0, rows.columns,
                            has_vertices && request.mappings};
     m->table = tabulate_row_counts(&rows.job, rows.kind, &rows.counts, shown,
-                                   (row_columns){.stem = "v", .counted = caption});
+                                   (row_columns){.stem = "v", .counted = caption.text});
     m->found.run = job_report(&rows.job, rows.strategy);
     m->query_count++;
     report_pattern(m, given);
@@ -175,9 +237,13 @@ static gmine_status tabulate(const gmine_graph *graph, const option_values *valu
                      .table.context = graph->context,
                      .stream = stream};
     pattern_taker count = values->per ? count_by_row : count_matches;
+    count = values->per == PER_GRAPH ? count_by_graph : count;
     gmine_status status =
         read_patterns(graph->context, values, graph, values->list ? list_matches : count, &m);
     m.table.status = status;
+    if (m.by_graph) {
+        add_graph_rows(&m);
+    }
     label_index_free(&m.by_label);
     if (m.table.status == GMINE_OK && m.query_count > 1) {
         table_report_run(&m.table, &m.found.run);

@@ -2,16 +2,18 @@
 
 #include "engine/runtime/host_memory.h"
 
-static table_builder start_table(gmine_context *context, row_kind kind, row_columns counts)
+static table_builder start_table(const gmine_graph *graph, row_kind kind, row_columns counts)
 {
-    table_column columns[4] = {{kind == ROWS_OF_VERTICES ? "vertex" : "source", COLUMN_TEXT},
-                               {"target", COLUMN_TEXT}};
-    size_t count = id_columns(kind);
+    table_column columns[5] = {graph_column};
+    size_t count = is_collection(graph);
+    columns[count] = (table_column){kind == ROWS_OF_VERTICES ? "vertex" : "source", COLUMN_TEXT};
+    columns[count + 1] = (table_column){"target", COLUMN_TEXT};
+    count += id_columns(kind);
     columns[count] = (table_column){"count", COLUMN_COUNT};
     count += counts.has_sum;
     columns[count] = (table_column){counts.stem, COLUMN_COUNT};
     table_builder table = table_start_numbered(
-        context, columns, count + 1, (column_numbering){count, counts.first_number, counts.numbered});
+        graph->context, columns, count + 1, (column_numbering){count, counts.first_number, counts.numbered});
     table_end_in_array(&table, counts.has_sum + counts.numbered);
     return table;
 }
@@ -30,6 +32,27 @@ static gmine_status find_id_cells(const gmine_graph *graph, table_builder *table
     return table->status;
 }
 
+static gmine_status find_graph_cells(const gmine_graph *graph, table_builder *table, table_cell **cells)
+{
+    uint32_t *graphs = NULL;
+    table_cell *names = NULL;
+    gmine_status status = GMINE_OK;
+    TRY(graphs_of_vertices(graph, &graphs));
+    TRY(HOST_ALLOCATE(graph->context, names, graph->collection.count));
+    TRY(HOST_ALLOCATE(graph->context, *cells, graph->facts.vertex_count));
+    for (uint32_t g = 0; g < graph->collection.count; g++) {
+        names[g] = table_name_cell(table, &graph->collection.names, g);
+    }
+    for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
+        (*cells)[vertex] = names[graphs[vertex]];
+    }
+    status = table->status;
+done:
+    host_free(graphs);
+    host_free(names);
+    return status;
+}
+
 static gmine_status widen(void *user, const char *digits, table_cell *cell)
 {
     table_builder *table = user;
@@ -41,16 +64,19 @@ table_builder fill_row_table(const gmine_graph *graph, row_kind kind, row_column
                              gmine_status (*fill)(const void *state, const row_table *rows),
                              const void *state)
 {
-    table_builder table = start_table(graph->context, kind, columns);
+    table_builder table = start_table(graph, kind, columns);
     table_cell *cells = table_add_rows(&table, table_rows_of(&graph->facts, kind));
     table_cell *ids = NULL;
+    table_cell *graphs = NULL;
     gmine_status status = GMINE_OK;
     TRY(table.status);
     TRY(find_id_cells(graph, &table, &ids));
-    TRY(fill(state, &(row_table){cells, ids, widen, &table}));
+    TRY(is_collection(graph) ? find_graph_cells(graph, &table, &graphs) : GMINE_OK);
+    TRY(fill(state, &(row_table){cells, ids, graphs, widen, &table}));
     table_report_graph(&table, graph, columns.counted);
 done:
     host_free(ids);
+    host_free(graphs);
     table.status = status != GMINE_OK ? status : table.status;
     return table;
 }

@@ -5,8 +5,8 @@
 
 static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 static const char *const format_names[] = {"table", "tsv", "csv", "json", "npy", NULL};
-static const char *const per_names[] = {"vertex", "edge", NULL};
-static const char *const only_vertex[] = {"vertex", NULL};
+static const char *const vertex_or_graph[] = {"vertex", "graph", NULL};
+static const char *const only_graph[] = {"graph", NULL};
 static const char *const only_auto[] = {"auto", NULL};
 
 #define STORED(type, member) &type##_type, offsetof(option_values, member)
@@ -34,7 +34,7 @@ const option_row option_table[] = {
     {{"count-cliques", "maximal", "maximal", NULL,
       "only the cliques that lie in no larger one", NULL, NULL}, STORED(switch, maximal)},
     {{"count-cliques", "per", "per", "WHAT",
-      "a row for each vertex, with the cliques that hold it", NULL, only_vertex}, STORED(per, per)},
+      "the cliques that hold each vertex, or lie in each graph of a collection", NULL, vertex_or_graph}, STORED(per, per)},
     {{"count-cliques", "list", "list", NULL,
       "print each clique instead of their number", NULL, NULL}, STORED(switch, list)},
     {{"count-cliques", "limit", "limit", "N",
@@ -51,6 +51,8 @@ const option_row option_table[] = {
       "keep each edge's direction, and count directed patterns", NULL, NULL}, STORED(switch, directed)},
     {{"count-patterns", "non-induced", "non-induced", NULL,
       "also count subgraphs with further edges among their vertices", NULL, NULL}, STORED(switch, non_induced)},
+    {{"count-patterns", "per", "per", "WHAT",
+      "the counts of each graph of a collection", NULL, only_graph}, STORED(per, per)},
     SAMPLING_OPTIONS("count-patterns"),
 
     {{"match", "pattern", "pattern", "PATTERN",
@@ -69,7 +71,7 @@ const option_row option_table[] = {
     {{"match", "directed", "directed", NULL,
       "keep each edge's direction, and match arcs such as 0>1,1>2", NULL, NULL}, STORED(switch, directed)},
     {{"match", "per", "per", "WHAT",
-      "a row for each vertex or edge, with the subgraphs that hold it", NULL, per_names}, STORED(per, per)},
+      "the subgraphs that hold each vertex or edge, or lie in each graph of a collection", NULL, per_names}, STORED(per, per)},
     {{"match", "list", "list", NULL,
       "print each subgraph instead of their number", NULL, NULL}, STORED(switch, list)},
     {{"match", "limit", "limit", "N",
@@ -77,11 +79,13 @@ const option_row option_table[] = {
     SAMPLING_OPTIONS("match"),
 
     {{"frequent", "min-support", "min-support", "N|P%",
-      "the fewest distinct vertices that must play each vertex of a pattern", NULL, NULL}, STORED(support, min_support)},
+      "the fewest vertices that must play each vertex of a pattern; in a collection, graphs that must hold it", NULL, NULL}, STORED(support, min_support)},
     {{"frequent", "max-edges", "max-edges", "E|all",
       "edges in the largest pattern", "3", NULL}, STORED(positive_or_all, max_edges)},
     {{"frequent", "directed", "directed", NULL,
       "keep each edge's direction, and find directed patterns", NULL, NULL}, STORED(switch, directed)},
+    {{"frequent", "list-graphs", "list-graphs", NULL,
+      "in a collection, name the graphs that hold each pattern", NULL, NULL}, STORED(switch, list_graphs)},
 
     {{"motifs", "size", "size", "K",
       "vertices in a pattern, from 3 to 5", "3", NULL}, STORED(sizes, size)},
@@ -129,6 +133,8 @@ const option_row option_table[] = {
       "keep each edge's direction, and count directed orbits", NULL, NULL}, STORED(switch, directed)},
     {{"orbits", "edges", "edges", NULL,
       "count the orbits of edges instead of vertices", NULL, NULL}, STORED(switch, edges)},
+    {{"orbits", "per", "per", "WHAT",
+      "a row for each vertex, as by default, or their sums for each graph of a collection", NULL, vertex_or_graph}, STORED(per, per)},
 
     /* This is a flag only of the jobs that use direction, so that no other can seem to. */
     {{SCOPE_LOAD, "directed", NULL, NULL,
@@ -165,6 +171,8 @@ const option_row option_table[] = {
       "the label of a vertex that has none", NULL, NULL}, STORED(text, input.default_label)},
     {{SCOPE_LOAD, "edge-labels", "edge-labels", "C",
       "the column or attribute that labels the edges, or none", NULL, NULL}, STORED(text, input.edge_labels)},
+    {{SCOPE_LOAD, "graph-column", "graph-column", "C",
+      "the column that says to which graph of a collection a row belongs", NULL, NULL}, STORED(text, input.graph_column)},
     {{SCOPE_LOAD, "copy", NULL, NULL,
       "read a .gmg file into memory, so that it may be written over afterwards", NULL, NULL}, STORED(switch, input.copy)},
 

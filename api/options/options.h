@@ -31,7 +31,7 @@ typedef struct {
     bool induced;
     bool maximal;
     per_choice per;
-    bool list;
+    bool list, list_graphs;
     uint64_t limit; /* 0 for none. */
     input_options input;
     bool edges;

@@ -85,11 +85,13 @@ static void print_choice(const void *field, const char *const *choices, char tex
 
 const value_type choice_type = {.parse = parse_choice, .print = print_choice};
 
+const char *const per_names[] = {"vertex", "edge", "graph", NULL};
+
 static bool parse_per(const char *text, const char *const *choices, void *field)
 {
     int position = find_word(text, choices);
     if (position >= 0) {
-        *(per_choice *)field = (per_choice)(PER_VERTEX + position);
+        *(per_choice *)field = (per_choice)(PER_VERTEX + find_word(choices[position], per_names));
     }
     return position >= 0;
 }

@@ -14,7 +14,10 @@ typedef struct {
     uint64_t count, billionths;
 } support_threshold;
 
-typedef enum { IN_TOTAL, PER_VERTEX, PER_EDGE } per_choice;
+typedef enum { IN_TOTAL, PER_VERTEX, PER_EDGE, PER_GRAPH } per_choice;
+
+/* From PER_VERTEX on. */
+extern const char *const per_names[];
 
 enum { WHOLE_SHARE = 1000000000 };
 
@@ -33,7 +36,7 @@ typedef struct {
 extern const value_type switch_type;          /* bool */
 extern const value_type text_type;            /* const char *, which points into the option list */
 extern const value_type choice_type;          /* an enum in the order of the choices */
-extern const value_type per_type;             /* per_choice, whose choices start with PER_VERTEX */
+extern const value_type per_type;             /* per_choice, whose choices are among per_names */
 extern const value_type whole_type;           /* uint64_t */
 extern const value_type positive_type;        /* uint64_t */
 extern const value_type positive_or_all_type; /* uint64_t, at its largest for all */

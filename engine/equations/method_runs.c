@@ -1,6 +1,7 @@
 #include "engine/equations/method_runs.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "engine/graph/announcing.h"
 #include "engine/graph/job_memory.h"
@@ -90,7 +91,17 @@ static gmine_status run_in_slices(method_run *run, const plan_batch *batch, time
     return allreduce_counts(whole, run->sums, run->count);
 }
 
-/* All as one batch. */
+static int compare_costs(const void *a, const void *b)
+{
+    const equation *first = *(const equation *const *)a;
+    const equation *second = *(const equation *const *)b;
+    int order = (first->chosen.plan.cost > second->chosen.plan.cost) -
+                (first->chosen.plan.cost < second->chosen.plan.cost);
+    return order ? order : (first > second) - (first < second);
+}
+
+/* All as one batch. Cheap plans are cut into few tasks, so they go first, and their longest run beside the
+ * rest. */
 static gmine_status run_all_plans(method_run *run)
 {
     const equation_system *system = run->system;
@@ -98,6 +109,7 @@ static gmine_status run_all_plans(method_run *run)
     if (!run->count) {
         return GMINE_OK;
     }
+    qsort((void *)run->gathered, run->count, sizeof *run->gathered, compare_costs);
     match_plan *plans = NULL;
     RETURN_IF_FAILED(HOST_ALLOCATE(run->work.context, plans, run->count));
     for (size_t i = 0; i < run->count; i++) {

@@ -72,15 +72,25 @@ static gmine_status count_undirected(const running_job *job, const orbit_request
     return status;
 }
 
+static gmine_status count_orbits(const running_job *job, const orbit_request *request, result_sink sink)
+{
+    return request->directed ? count_directed_orbits(job->graph, request->size, job->work, sink)
+                             : count_undirected(job, request, sink);
+}
+
+gmine_status orbits_by_graph(const running_job *job, const orbit_request *request, graph_sums *sums)
+{
+    RETURN_IF_FAILED(graph_sums_create(job->graph, orbit_count(request), sums));
+    return count_orbits(job, request, graph_sums_sink(sums));
+}
+
 gmine_status orbits_fill(const running_job *job, const orbit_request *request, const row_table *table)
 {
     row_order order = {
         .job = job, .table = table, .kind = orbit_rows_of(request), .count_columns = orbit_count(request)};
     gmine_status status = GMINE_OK;
     TRY(row_order_start(&order));
-    TRY(request->directed
-            ? count_directed_orbits(job->graph, request->size, job->work, row_order_sink(&order))
-            : count_undirected(job, request, row_order_sink(&order)));
+    TRY(count_orbits(job, request, row_order_sink(&order)));
 done:
     row_order_free(&order);
     return status;

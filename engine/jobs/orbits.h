@@ -1,6 +1,7 @@
 /* Graphlet orbits: for each vertex or edge, the induced graphlets that hold it in each position. */
 #pragma once
 
+#include "engine/jobs/collection/graph_sums.h"
 #include "engine/jobs/rows/row_order.h"
 
 typedef struct {
@@ -21,3 +22,6 @@ static inline row_kind orbit_rows_of(const orbit_request *request)
 gmine_status orbits_begin(const gmine_graph *graph, const orbit_request *request, work_unit work,
                           running_job *job);
 gmine_status orbits_fill(const running_job *job, const orbit_request *request, const row_table *table);
+
+/* For the vertices of a collection. Free the sums even after a failure. */
+gmine_status orbits_by_graph(const running_job *job, const orbit_request *request, graph_sums *sums);

@@ -48,6 +48,10 @@ static gmine_status digest_graph(const gmine_graph *graph, work_unit work)
                                (graph->facts.directed ? labels->items[i] : label_of_item(labels->items[i])));
         }
     }
+    for (uint32_t vertex = 0; is_collection(graph) && vertex < view.vertex_count; vertex++) {
+        digest += mix_bits(edge_pack(graph_of_slot(&graph->collection, graph->slots[vertex]), vertex));
+    }
+    digest += graph->collection.count * (uint64_t)2;
     graph->placement->digest = digest | 1;
     return GMINE_OK;
 }

@@ -200,6 +200,26 @@ GMINE_API gmine_status gmine_graph_from_labelled_edges(gmine_context *context, c
                                                        const char *const *edge_labels,
                                                        const char *const *options, gmine_graph **graph);
 
+/** The names of a collection in memory. Each array is NULL, or has UTF-8 strings that are not empty. */
+typedef struct {
+    const char *const *graphs; /**< For each graph, all different. By default they are numbered from 0. */
+    const char *const *ids;    /**< For each vertex, different within a graph. By default its number. */
+    const char *const *labels; /**< For each vertex. */
+    const char *const *edge_labels; /**< For each edge. */
+} gmine_collection_names;
+
+/** Copies a collection of graphs, as gmine_graph_from_edges() does one. Jobs take it as they take a graph.
+ *
+ * @param ends            Vertices are numbered from 0 through all graphs. No edge joins two graphs.
+ * @param first_vertices  graph_count + 1 numbers: where each graph's vertices start, and then their total.
+ * @param names           May be NULL.
+ * @param options         "directed".
+ */
+GMINE_API gmine_status gmine_collection_from_edges(gmine_context *context, const uint64_t *ends,
+                                                   uint64_t edge_count, const uint64_t *first_vertices,
+                                                   uint64_t graph_count, const gmine_collection_names *names,
+                                                   const char *const *options, gmine_graph **graph);
+
 /** Copies a graph from compressed sparse rows. Lists need not be sorted, and an undirected edge may be in one
  * list or in both. Takes options and fails as gmine_graph_from_edges() does.
  *
@@ -361,12 +381,29 @@ GMINE_API gmine_status gmine_graph_info(const gmine_graph *graph, const char *co
 /** Lists the vertices in the order of the rows of gmine_count_orbits().
  *
  * @param options        None so far.
- * @param[out] vertices  The column `vertex`.
+ * @param[out] vertices  The column `vertex`, in a collection after `graph`.
  * @retval GMINE_ERROR_ARGUMENT  An option is given.
  * @retval GMINE_ERROR_MEMORY    There was no memory for the table.
  */
 GMINE_API gmine_status gmine_graph_vertices(const gmine_graph *graph, const char *const *options,
                                             gmine_table **vertices);
+
+/** Lists the edges in no fixed order; or the arcs, if the graph was loaded with direction. An edge with
+ * several labels comes once for each. Takes options and fails as gmine_graph_vertices() does.
+ *
+ * @param[out] edges  The columns `source` and `target`, which are rows of gmine_graph_vertices() from 0, and
+ *                    `label` if the edges have labels.
+ */
+GMINE_API gmine_status gmine_graph_edges(const gmine_graph *graph, const char *const *options,
+                                         gmine_table **edges);
+
+/** Lists a collection's graphs in their order; a single graph gives no rows. Takes options and fails as
+ * gmine_graph_vertices() does.
+ *
+ * @param[out] graphs  The columns `graph` and `vertices`.
+ */
+GMINE_API gmine_status gmine_collection_graphs(const gmine_graph *graph, const char *const *options,
+                                               gmine_table **graphs);
 
 /** Counts, for each vertex or with the option "edges" for each edge, the induced connected subgraphs of up to
  * `size` vertices that hold it in each position. Undirected orbits are numbered as in ORCA.

@@ -84,7 +84,7 @@ gmine_status declared_layout(const text_source *source, const input_options *opt
     }
     column_choice label = {0};
     if (layout->labelled) {
-        RETURN_IF_FAILED(read_label_choice(source->context, options, &label));
+        RETURN_IF_FAILED(read_column_option(source->context, "--edge-labels", options->edge_labels, &label));
         RETURN_IF_FAILED(find_column(source, "--edge-labels", value_names, layout, &label));
     }
     layout->columns[LABEL_COLUMN] = label.index;
@@ -132,4 +132,23 @@ gmine_status wrong_count(const text_source *source, uint64_t line, const char *t
 {
     return INPUT_ERROR(source, line, "%" PRIu64 " %s are declared, but the file holds %" PRIu64 "%s",
                        declared, things, found, found < declared ? "; it may be truncated" : "");
+}
+
+gmine_status check_declared_counts(const text_source *source, uint64_t counts_line, const uint64_t counts[2],
+                                   uint64_t vertices, uint64_t rows)
+{
+    /* The line is `t VERTICES EDGES` in one dialect, and `t NUMBER VERTICES` in another. */
+    if (!counts_line || counts[1] == vertices) {
+        if (counts_line && counts[0] == counts[1] && counts[0] > 1 && rows < counts[1]) {
+            source_tell(source, GMINE_WARNING, counts_line,
+                        "%" PRIu64 " edges seem to be declared, but only %" PRIu64
+                        " follow; the file may have been cut short",
+                        counts[1], rows);
+        }
+        return GMINE_OK;
+    }
+    if (counts[0] != vertices) {
+        return wrong_count(source, counts_line, "vertices", counts[0] > 1 ? counts[0] : counts[1], vertices);
+    }
+    return rows >= counts[1] ? GMINE_OK : wrong_count(source, counts_line, "edges", counts[1], rows);
 }

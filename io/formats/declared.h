@@ -30,3 +30,7 @@ gmine_status read_declared_rows(text_source *source, const input_options *option
 /* Says that the file holds another number of `things` than the line declares. */
 gmine_status wrong_count(const text_source *source, uint64_t line, const char *things, uint64_t declared,
                          uint64_t found);
+
+/* For the two numbers of a `t` line, unless `counts_line` is 0. */
+gmine_status check_declared_counts(const text_source *source, uint64_t counts_line, const uint64_t counts[2],
+                                   uint64_t vertices, uint64_t rows);

@@ -1,5 +1,6 @@
 #include "io/formats/file_format.h"
 
+#include "io/collections/collections.h"
 #include "io/text/fields.h"
 #include "io/text/numbers.h"
 #include "prims/integers.h"
@@ -63,6 +64,8 @@ static const struct {
     {".graph", INPUT_METIS, NULL},     {".metis", INPUT_METIS, NULL},
     {".mgraph", INPUT_METIS, NULL},    {".gml", INPUT_GML, NULL},
     {".graphml", INPUT_GRAPHML, NULL}, {".gexf", INPUT_GEXF, NULL},
+    {".g6", INPUT_GRAPH6, NULL},       {".graph6", INPUT_GRAPH6, NULL},
+    {".s6", INPUT_GRAPH6, NULL},       {".d6", INPUT_GRAPH6, NULL},
     {".sif", INPUT_AUTO, "SIF"},       {".dot", INPUT_AUTO, "Graphviz DOT"},
     {".lgl", INPUT_AUTO, "LGL"},       {".adjlist", INPUT_AUTO, "an adjacency list"},
 };
@@ -209,6 +212,10 @@ static input_format format_by_content(span text, const char *comment)
 
 gmine_status choose_format(const text_source *source, const input_options *options, input_format *format)
 {
+    if (!options->format && looks_like_graph6(source->unread)) {
+        *format = INPUT_GRAPH6;
+        return GMINE_OK;
+    }
     RETURN_IF_FAILED(refuse_unsupported(source, !options->format));
     *format = options->format ? options->format : format_by_content(source->unread, comment_marks(options));
     for (size_t i = 0; !*format && i < ARRAY_LENGTH(extensions); i++) {

@@ -1,11 +1,13 @@
 /* Edge lists: two ids a row, among any other columns. */
 #include "engine/runtime/host_memory.h"
+#include "io/collections/graph_column.h"
 #include "io/formats/declaring_comments.h"
 #include "io/formats/readers.h"
 #include "io/ids/bipartite.h"
 #include "io/ids/doubtful_ids.h"
 #include "io/layout/list_layout.h"
 #include "io/rows/pair_weights.h"
+#include "io/vertices/vertex_files.h"
 
 /* The sample held too little text to tell, so the whole list decides. */
 static gmine_status judge_text_rows(const text_source *source, const row_findings *findings)
@@ -87,11 +89,18 @@ gmine_status read_edge_list(text_source *source, const input_options *options, e
      * so. */
     TRY(store_finish(&store, !layout->rows.weighted));
     TRY(layout->bipartite ? separate_sides(context, edges) : GMINE_OK);
+    if (options->graph_column) {
+        TRY(options->ids == IDS_TEXT ? GMINE_OK : tell_of_doubtful_ids(source, layout->rows.columns, edges));
+        TRY(read_vertex_files(context, options, edges));
+        TRY(separate_graphs(&store, options));
+    }
     edges->symmetric = declared.symmetric;
     TRY(drop_pairs(&store, has_events ? (pair_rule){.directed = !declared.symmetric, .has_events = true}
                                       : min_weight_rule(options, edges)));
     TRY(store_settle_labels(&store));
-    TRY(options->ids == IDS_TEXT ? GMINE_OK : tell_of_doubtful_ids(source, layout->rows.columns, edges));
+    TRY(options->ids == IDS_TEXT || options->graph_column
+            ? GMINE_OK
+            : tell_of_doubtful_ids(source, layout->rows.columns, edges));
 done:
     store_free(&store);
     profile_free(&layout->profile);

@@ -1,6 +1,7 @@
 /* Labelled graphs: an optional `t` line, `v id label` lines, and then `e u v` lines. */
 #include "engine/runtime/cpu/key_sort.h"
 #include "engine/runtime/host_memory.h"
+#include "io/collections/collections.h"
 #include "io/formats/declared.h"
 #include "io/formats/file_format.h"
 #include "io/ids/label_codes.h"
@@ -15,11 +16,14 @@ typedef struct {
     uint64_t first_line;
 } vertex_reader;
 
+static const char second_graph[] =
+    "a second graph starts here, but a pipe cannot be read again; save it as a file";
+
 static const char *other_line_problem(span line)
 {
     if (has_tag(line, 't')) {
         bool closing = span_equals(field_at(line, ' ', 2), span_of("-1"));
-        return closing ? NULL : "a second graph starts here, and a file may hold only one";
+        return closing ? NULL : second_graph;
     }
     return has_tag(line, 'v')
                ? "every `v` line must come before the first `e` line"
@@ -97,7 +101,7 @@ done:
     return status;
 }
 
-gmine_status read_labelled_graph(text_source *source, const input_options *options, edge_list *edges)
+static gmine_status read_one_graph(text_source *source, const input_options *options, edge_list *edges)
 {
     span line = {0};
     uint64_t counts[2] = {0};
@@ -122,19 +126,20 @@ gmine_status read_labelled_graph(text_source *source, const input_options *optio
     uint64_t rows = 0;
     RETURN_IF_FAILED(read_declared_rows(source, options, &layout, (declared_shape){0}, edges, &rows));
 
-    /* The line is `t VERTICES EDGES` in one dialect, and `t NUMBER VERTICES` in another. */
-    if (!counts_line || counts[1] == edges->slot_count) {
-        if (counts_line && counts[0] == counts[1] && counts[0] > 1 && rows < counts[1]) {
-            source_tell(source, GMINE_WARNING, counts_line,
-                        "%" PRIu64 " edges seem to be declared, but only %" PRIu64
-                        " follow; the file may have been cut short",
-                        counts[1], rows);
-        }
-        return GMINE_OK;
+    return check_declared_counts(source, counts_line, counts, edges->slot_count, rows);
+}
+
+/* Only one graph is read on all threads, and only its end shows whether another follows. */
+gmine_status read_labelled_graph(text_source *source, const input_options *options, edge_list *edges)
+{
+    uint64_t lines_above = source->lines_read;
+    gmine_status status = read_one_graph(source, options, edges);
+    if (source->row_problem != second_graph || !source_can_rewind(source)) {
+        return status;
     }
-    if (counts[0] != edges->slot_count) {
-        return wrong_count(source, counts_line, "vertices", counts[0] > 1 ? counts[0] : counts[1],
-                           edges->slot_count);
-    }
-    return rows >= counts[1] ? GMINE_OK : wrong_count(source, counts_line, "edges", counts[1], rows);
+    edge_list_free(edges);
+    *source->context->error = '\0';
+    RETURN_IF_FAILED(source_rewind(source));
+    RETURN_IF_FAILED(source_skip_lines(source, lines_above));
+    return read_labelled_collection(source, options, edges);
 }

@@ -82,7 +82,7 @@ static gmine_status check_table(name_check *check, const name_table *names, cons
     check->names = names;
     check->stored = stored;
     RETURN_IF_FAILED(names->text ? check_each(check, stored->count, problem_with_text) : GMINE_OK);
-    bool ordered = names->values && (text_rises || !names->text);
+    bool ordered = names->values && (text_rises || (!names->text && !is_collection(check->graph)));
     return ordered ? check_each(check, stored->count, problem_with_order) : GMINE_OK;
 }
 
@@ -137,4 +137,39 @@ gmine_status check_stored_edge_labels(const gmine_graph *graph, const stored_col
     }
     RETURN_IF_FAILED(check_table(&check, &table->names, &columns->edge_labels, true));
     return check_each(&check, graph->facts.vertex_count, problem_with_edges);
+}
+
+static const char *problem_with_graph(const name_check *check, uint32_t graph)
+{
+    const uint64_t *starts = check->graph->collection.first_slots + graph;
+    return starts[0] <= starts[1] ? NULL : "the graphs' first vertices are out of order";
+}
+
+static const char *problem_with_neighbours(const name_check *check, uint32_t vertex)
+{
+    const gmine_graph *graph = check->graph;
+    const csr_view *lists = host_csr(graph);
+    const uint64_t *starts =
+        graph->collection.first_slots + graph_of_slot(&graph->collection, graph->slots[vertex]);
+    for (uint64_t edge = lists->out_offsets[vertex]; edge < lists->out_offsets[vertex + 1]; edge++) {
+        uint32_t slot = graph->slots[lists->out_neighbours[edge]];
+        if (slot < starts[0] || slot >= starts[1]) {
+            return "an edge joins two graphs";
+        }
+    }
+    return NULL;
+}
+
+gmine_status check_stored_collection(const gmine_graph *graph, const stored_header *header,
+                                     const stored_columns *columns, const char *name)
+{
+    const graph_collection *all = &graph->collection;
+    name_check check = {.graph = graph, .file = name};
+    if (all->first_slots[0] || all->first_slots[all->count] != header->vertex_count ||
+        header->ids.count != header->vertex_count || header->second_side) {
+        return DAMAGED(graph->context, name, "the graphs do not hold all the vertices");
+    }
+    RETURN_IF_FAILED(check_table(&check, &all->names, &columns->graphs, false));
+    RETURN_IF_FAILED(check_each(&check, all->count, problem_with_graph));
+    return check_each(&check, graph->facts.vertex_count, problem_with_neighbours);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/graph/graph_image.h"
 #include "engine/runtime/host_memory.h"
+#include "io/collections/collection_builder.h"
 #include "io/gmg/stored_checks.h"
 #include "io/vertices/vertex_files.h"
 #include "prims/integers.h"
@@ -93,7 +94,7 @@ static gmine_status read_columns(const text_source *source, stored_columns *colu
                            "this .gmg file holds columns that are newer than this gmine; upgrade gmine, or "
                            "convert the graph again");
     }
-    bool is_possible = names_are_possible(&columns->edge_labels) &&
+    bool is_possible = names_are_possible(&columns->graphs) && names_are_possible(&columns->edge_labels) &&
                        columns->edge_labels.kind != NAMES_CONSECUTIVE &&
                        columns->edge_labels.count <= MAX_EDGE_LABELS &&
                        columns->edge_label_items < (columns->edge_labels.count ? count_limit : 1);
@@ -168,6 +169,11 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
             columns->edge_labels.count,
             names_at(&columns->edge_labels, at[SECTION_EDGE_LABEL_NAMES], at[SECTION_EDGE_LABEL_TEXT]),
             at[SECTION_EDGE_LABEL_STARTS], at[SECTION_EDGE_LABEL_ITEMS]};
+    }
+    if (columns->graphs.count) {
+        graph->collection =
+            (graph_collection){columns->graphs.count, at[SECTION_FIRST_SLOTS],
+                               names_at(&columns->graphs, at[SECTION_GRAPH_NAMES], at[SECTION_GRAPH_TEXT])};
     }
     graph->slots = at[SECTION_SLOTS];
     graph->labels = header->labels.count ? at[SECTION_LABELS] : NULL;
@@ -247,6 +253,8 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
                          "%.500s was stored without direction; convert the graph again with --directed",
                          source->name);
     }
+    RETURN_IF_FAILED(columns.graphs.count ? check_collection_options(source->context, source->name, options)
+                                          : GMINE_OK);
     RETURN_IF_FAILED(graph_allocate(source->context, stored));
     gmine_graph *graph = *stored;
     stored_layout layout = stored_layout_of(&header, &columns);
@@ -260,6 +268,8 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
     RETURN_IF_FAILED(check_stored_names(graph, &header, source->name));
     graph_image_evict_all(graph->image);
     RETURN_IF_FAILED(check_stored_lists(graph, source->name));
+    RETURN_IF_FAILED(is_collection(graph) ? check_stored_collection(graph, &header, &columns, source->name)
+                                          : GMINE_OK);
     RETURN_IF_FAILED(check_stored_edge_labels(graph, &columns, source->name));
     graph_image_evict_all(graph->image);
     if (options->edge_labels) {

@@ -16,6 +16,10 @@ gmine_status check_stored_lists(gmine_graph *graph, const char *name);
 gmine_status check_stored_edge_labels(const gmine_graph *graph, const stored_columns *columns,
                                       const char *name);
 
+/* For a collection whose lists have passed. */
+gmine_status check_stored_collection(const gmine_graph *graph, const stored_header *header,
+                                     const stored_columns *columns, const char *name);
+
 /* Tasks take this many vertices or names. */
 enum { ITEMS_PER_CHECK = 64, CHECKS_PER_THREAD = 128 };
 

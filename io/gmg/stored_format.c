@@ -35,6 +35,10 @@ stored_layout stored_layout_of(const stored_header *header, const stored_columns
                   [SECTION_EDGE_LABEL_STARTS] =
                       columns->edge_labels.count ? (edges + 1) * sizeof(uint64_t) : 0,
                   [SECTION_EDGE_LABEL_ITEMS] = columns->edge_label_items * sizeof(uint32_t),
+                  [SECTION_GRAPH_NAMES] = value_bytes(&columns->graphs),
+                  [SECTION_GRAPH_TEXT] = columns->graphs.text_bytes,
+                  [SECTION_FIRST_SLOTS] =
+                      columns->graphs.count ? (columns->graphs.count + (uint64_t)1) * sizeof(uint64_t) : 0,
                   [SECTION_SLOTS] = vertices * sizeof(uint32_t),
                   [SECTION_OFFSETS] = (vertices + 1) * sizeof(uint64_t),
                   [SECTION_OUT_OFFSETS] = (vertices + 1) * sizeof(uint64_t),

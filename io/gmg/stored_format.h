@@ -39,9 +39,10 @@ _Static_assert(sizeof(stored_header) == 120, "the header has no padding");
 typedef struct {
     stored_names edge_labels;
     uint64_t edge_label_items;
-    /* Room to describe further columns, such as times and graph ids. A reader that finds anything but zeros
+    stored_names graphs; /* Of a collection. */
+    /* Room to describe further columns, such as times. A reader that finds anything but zeros
      * here lacks a column, and refuses the file. */
-    uint32_t further[55];
+    uint32_t further[49];
     uint32_t checksum; /* Of all the above. */
 } stored_columns;
 
@@ -58,6 +59,9 @@ typedef enum {
     SECTION_EDGE_LABEL_TEXT,
     SECTION_EDGE_LABEL_STARTS,
     SECTION_EDGE_LABEL_ITEMS,
+    SECTION_GRAPH_NAMES,
+    SECTION_GRAPH_TEXT,
+    SECTION_FIRST_SLOTS,
     SECTION_SLOTS,
     SECTION_OFFSETS,
     SECTION_OUT_OFFSETS,

@@ -44,7 +44,7 @@ static stored_header describe(const gmine_graph *graph)
 {
     const graph_facts *facts = &graph->facts;
     stored_header header = {
-        .version = graph->edge_labels.count ? STORED_VERSION : 1,
+        .version = graph->edge_labels.count || graph->collection.count ? STORED_VERSION : 1,
         .flags = facts->directed ? STORED_DIRECTED : 0,
         .vertex_count = facts->vertex_count,
         .edge_count = facts->edge_count,
@@ -116,13 +116,17 @@ gmine_status write_stored_graph(const gmine_graph *graph, const csr_view *lists,
     name_table ids = {0};
     name_table labels = {0};
     name_table edge_labels = {0};
+    name_table graphs = {0};
     const edge_label_table *table = &graph->edge_labels;
-    stored_columns columns = {.edge_labels.count = table->count,
+    stored_columns columns = {.graphs.count = graph->collection.count,
+                              .edge_labels.count = table->count,
                               .edge_label_items = table->count ? table->starts[lists->edge_count] : 0};
     gmine_status status = GMINE_OK;
     TRY(graph->ids.values ? pack_names(context, &graph->ids, &header.ids, &ids) : GMINE_OK);
     TRY(pack_names(context, &graph->label_names, &header.labels, &labels));
     TRY(pack_names(context, &table->names, &columns.edge_labels, &edge_labels));
+    TRY(columns.graphs.count ? pack_names(context, &graph->collection.names, &columns.graphs, &graphs)
+                             : GMINE_OK);
     columns.checksum = columns_checksum_of(&columns);
     const void *const sections[SECTION_COUNT] = {
         [SECTION_COLUMNS] = &columns,
@@ -135,6 +139,9 @@ gmine_status write_stored_graph(const gmine_graph *graph, const csr_view *lists,
         [SECTION_EDGE_LABEL_TEXT] = edge_labels.text,
         [SECTION_EDGE_LABEL_STARTS] = table->starts,
         [SECTION_EDGE_LABEL_ITEMS] = table->items,
+        [SECTION_GRAPH_NAMES] = graphs.values,
+        [SECTION_GRAPH_TEXT] = graphs.text,
+        [SECTION_FIRST_SLOTS] = graph->collection.first_slots,
         [SECTION_SLOTS] = graph->slots,
         [SECTION_OFFSETS] = lists->offsets,
         [SECTION_OUT_OFFSETS] = lists->out_offsets,
@@ -147,5 +154,6 @@ done:
     name_table_free(&ids);
     name_table_free(&labels);
     name_table_free(&edge_labels);
+    name_table_free(&graphs);
     return status;
 }

@@ -50,9 +50,8 @@ static int compare_labels(const void *first, const void *second)
     return a->text ? strcmp(a->text, b->text) : (a->number > b->number) - (a->number < b->number);
 }
 
-/* `codes` gets one for each draft, and is the caller's to free after a failure too. */
-static gmine_status choose_codes(const id_dictionary *drafts, bool keep_text, name_table *names,
-                                 uint32_t *count, uint32_t **codes)
+gmine_status choose_codes(const id_dictionary *drafts, bool keep_text, name_table *names, uint32_t *count,
+                          uint32_t **codes)
 {
     gmine_context *context = drafts->context;
     label_entry *entries = NULL;

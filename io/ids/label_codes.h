@@ -10,6 +10,11 @@
 gmine_status draft_label(const text_source *source, id_dictionary *drafts, const field *label,
                          const char *default_label, uint32_t *draft);
 
+/* Codes rise with the names. `codes` gets one for each draft, and is the caller's to free after a failure
+ * too. */
+gmine_status choose_codes(const id_dictionary *drafts, bool keep_text, name_table *names, uint32_t *count,
+                          uint32_t **codes);
+
 /* Replaces the drafts in edges->labels by codes, and sets the names. If every label is a whole number and
  * `keep_text` is false, the labels are numbers, and 7 is 07. */
 gmine_status settle_labels(const id_dictionary *drafts, bool keep_text, edge_list *edges);

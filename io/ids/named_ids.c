@@ -24,13 +24,24 @@ void take_ids_in_order(id_dictionary *names, uint64_t **offsets, edge_list *edge
     uint64_t number = 0;
     for (uint64_t slot = 0, previous = 0; slot < edges->slot_count; slot++, previous = number) {
         if (!is_plain_number(ids->text + ids->values[slot], &number) ||
-            (number < previous && slot != second_side)) {
+            (number < previous && slot != second_side && !edges->collection.first_slots)) {
             return;
         }
     }
-    for (uint32_t slot = 0; slot < edges->slot_count; slot++) {
-        (void)is_plain_number(ids->text + ids->values[slot], &ids->values[slot]);
+    keep_plain_numbers(ids, edges->slot_count);
+}
+
+void keep_plain_numbers(name_table *names, uint32_t count)
+{
+    uint64_t number = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_plain_number(names->text + names->values[i], &number)) {
+            return;
+        }
     }
-    host_free(ids->text);
-    ids->text = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        (void)is_plain_number(names->text + names->values[i], &names->values[i]);
+    }
+    host_free(names->text);
+    names->text = NULL;
 }

@@ -10,3 +10,6 @@ bool is_plain_number(const char *name, uint64_t *number);
  * too; NULL stands for the dictionary's own order. Numeric ids must rise with their slots, so any others stay
  * text. */
 void take_ids_in_order(id_dictionary *names, uint64_t **offsets, edge_list *edges);
+
+/* Turns names of text into numbers, if every one is a plain number. */
+void keep_plain_numbers(name_table *names, uint32_t count);

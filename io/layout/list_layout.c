@@ -37,6 +37,16 @@ static gmine_status read_columns_option(list_layout *layout)
     return GMINE_OK;
 }
 
+static gmine_status read_graph_option(list_layout *layout)
+{
+    gmine_context *context = layout->source->context;
+    if (layout->bipartite) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "--graph-column cannot be combined with --bipartite or a bipartite file");
+    }
+    return read_column_option(context, "--graph-column", layout->options->graph_column, &layout->graph);
+}
+
 /* Tabs and spaces may mix among numbers. In a table of three columns or more they do not: there an empty
  * cell, or a space inside one, would shift the columns. */
 static bool blanks_may_mix(const row_sample *sample)
@@ -157,7 +167,11 @@ gmine_status decide_layout(list_layout *layout)
     RETURN_IF_FAILED(options->columns ? read_columns_option(layout) : GMINE_OK);
     RETURN_IF_FAILED(read_row_filter(source->context, options, &rows->filter));
     rows->labelled = reads_edge_labels(options);
-    RETURN_IF_FAILED(rows->labelled ? read_label_choice(source->context, options, &layout->label) : GMINE_OK);
+    RETURN_IF_FAILED(rows->labelled ? read_column_option(source->context, "--edge-labels",
+                                                         options->edge_labels, &layout->label)
+                                    : GMINE_OK);
+    rows->has_graphs = options->graph_column != NULL;
+    RETURN_IF_FAILED(rows->has_graphs ? read_graph_option(layout) : GMINE_OK);
     RETURN_IF_FAILED(take_sample(source, rows->comment, separator, sample));
     layout->text_separator = sample->separator;
     if (sample->separator == '\t' && !separator && options->ids != IDS_TEXT && blanks_may_mix(sample)) {
@@ -165,7 +179,9 @@ gmine_status decide_layout(list_layout *layout)
     }
     for (size_t i = 0; i < 3; i++) {
         rows->columns[i] =
-            i < layout->given_count && !layout->given[i].name.length ? layout->given[i].index : i;
+            i < layout->given_count && !layout->given[i].name.length
+                ? layout->given[i].index
+                : i + (rows->has_graphs && !layout->graph.name.length && layout->graph.index <= i);
     }
     RETURN_IF_FAILED(sample->count ? find_header(layout) : GMINE_OK);
     if (layout->first_row) {
@@ -175,6 +191,7 @@ gmine_status decide_layout(list_layout *layout)
         source->lines_read = last.line + count_bytes(last.text, '\n');
     }
     rows->columns[LABEL_COLUMN] = layout->label.index;
+    rows->columns[GRAPH_COLUMN] = layout->graph.index;
     filter_sample(layout);
     RETURN_IF_FAILED(sample->count ? choose_columns(layout) : GMINE_OK);
     rows->text_ids = options->ids == IDS_TEXT || (options->ids == IDS_AUTO && ids_are_text(layout));

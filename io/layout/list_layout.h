@@ -35,6 +35,7 @@ typedef struct {
     column_choice given[3]; /* From --columns. */
     size_t given_count;
     column_choice label; /* From --edge-labels. */
+    column_choice graph; /* From --graph-column. */
 
     header_kind header_kind;
     sample_row header;

@@ -217,6 +217,10 @@ static gmine_status read_file(pattern_reader *reader, const char *path)
     } else {
         TRY(refuse_lone_long_row(&source, row));
         TRY(read_graph(context, path, &reader->options, &reader->file));
+        if (reader->file.collection.count > 1) {
+            TRY(INPUT_ERROR(&source, 0,
+                            "this holds several graphs; only a t/v/e file may hold several patterns"));
+        }
         TRY(hand_over(reader, true));
     }
 done:

@@ -27,7 +27,7 @@ static bool pick_fields(const row_parser *parser, span line, field picked[READ_C
     const row_layout *layout = parser->layout;
     size_t last = max_u64(max_u64(layout->columns[0], layout->columns[1]),
                           layout->weighted || layout->watch ? layout->columns[WEIGHT_COLUMN] : 0);
-    last = max_u64(last, layout->columns[LABEL_COLUMN]);
+    last = max_u64(last, max_u64(layout->columns[LABEL_COLUMN], layout->columns[GRAPH_COLUMN]));
     /* A stray quote in any column could make the next lines part of this row. */
     size_t wanted = span_holds(line, '"') ? SIZE_MAX : last;
     field_reader reader = fields_of(line, layout->separator);
@@ -205,13 +205,25 @@ static bool put_weight(const row_parser *parser, span line, span cell)
            refuse(parser, layout->declared ? "--min-weight needs a value in every row" : NEEDS_WEIGHT, line);
 }
 
-static bool put_label(const row_parser *parser, span line, const field *label)
+static bool check_name(const row_parser *parser, span line, const field *name, const char *if_empty)
 {
-    const char *problem = label->text.length ? name_problem(label) : NEEDS_LABEL;
-    if (problem) {
-        return refuse(parser, problem, line);
+    const char *problem = name->text.length ? name_problem(name) : if_empty;
+    return !problem || refuse(parser, problem, line);
+}
+
+static bool put_label(const row_parser *parser, span line, const field picked[READ_COLUMNS])
+{
+    const row_layout *layout = parser->layout;
+    const field *label = layout->labelled ? &picked[LABEL_COLUMN] : NULL;
+    const field *graph = layout->has_graphs ? &picked[GRAPH_COLUMN] : NULL;
+    if ((label && !check_name(parser, line, label, NEEDS_LABEL)) ||
+        (graph && !check_name(parser, line, graph, NEEDS_GRAPH))) {
+        return false;
     }
-    parser->chunk->status = store_label_row(parser->writer, label);
+    if (graph || label) {
+        parser->chunk->status =
+            graph ? store_graph_of_row(parser->writer, graph, label) : store_label_row(parser->writer, label);
+    }
     return !parser->chunk->status;
 }
 
@@ -223,8 +235,7 @@ static bool put_row(const row_parser *parser, span line, const field picked[READ
            (!layout->weighted || put_weight(parser, line, picked[WEIGHT_COLUMN].text)) &&
            (parser->batch && layout->text_ids ? put_text_row(parser, picked)
                                               : put_numeric_row(parser, picked)) &&
-           (!layout->labelled || parser->writer->count == rows_before ||
-            put_label(parser, line, &picked[LABEL_COLUMN]));
+           (parser->writer->count == rows_before || put_label(parser, line, picked));
 }
 
 static bool parse_carefully(const row_parser *parser, span line)
@@ -244,7 +255,7 @@ static bool parse_carefully(const row_parser *parser, span line)
         return !problem || refuse(parser, problem, line);
     }
     const field absent = {.text = span_of("")};
-    field picked[READ_COLUMNS] = {absent, absent, absent, absent};
+    field picked[READ_COLUMNS] = {absent, absent, absent, absent, absent};
     if (!pick_fields(parser, line, picked)) {
         return false;
     }

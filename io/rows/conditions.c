@@ -104,13 +104,15 @@ void tell_of_dropped_rows(gmine_context *context, const row_filter *filter, uint
     }
 }
 
-gmine_status read_label_choice(gmine_context *context, const input_options *options, column_choice *choice)
+gmine_status read_column_option(gmine_context *context, const char *flag, const char *value,
+                                column_choice *choice)
 {
-    field_reader reader = fields_of(span_of(options->edge_labels), '\n');
+    field_reader reader = fields_of(span_of(value), '\n');
     field text;
     return next_field(&reader, &text) && read_column_choice(text, choice)
                ? GMINE_OK
-               : SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                           "--edge-labels takes a heading, a number from 1, or none, not \"%s\"",
-                           options->edge_labels);
+               : SET_ERROR(context, GMINE_ERROR_ARGUMENT, "%s takes a heading%s, not \"%s\"", flag,
+                           strcmp(flag, "--edge-labels") ? " or a number from 1"
+                                                         : ", a number from 1, or none",
+                           value);
 }

@@ -13,8 +13,9 @@ typedef struct {
 /* False if the text is neither a name nor a number from 1. Quotes make a number a name. */
 bool read_column_choice(field text, column_choice *choice);
 
-/* Reads --edge-labels, which must be given. */
-gmine_status read_label_choice(gmine_context *context, const input_options *options, column_choice *choice);
+/* The same for an option's value. */
+gmine_status read_column_option(gmine_context *context, const char *flag, const char *value,
+                                column_choice *choice);
 
 typedef struct {
     column_choice column;

@@ -79,6 +79,7 @@ static gmine_status add_up(const parse_job *job, const text_chunk *chunk)
 {
     text_source *source = job->source;
     if (chunk->status == GMINE_ERROR_INPUT) {
+        source->row_problem = chunk->problem;
         excerpt culprit = excerpt_of(chunk->culprit);
         return INPUT_ERROR(source, source->lines_read + chunk->lines_read + 1, "%s: %s", culprit.text,
                            chunk->problem);
@@ -145,7 +146,7 @@ gmine_status parse_rows(text_source *source, const row_layout *layout, row_store
     gmine_status status = GMINE_OK;
 
     TRY(HOST_ALLOCATE(source->context, chunks, MAX_CHUNKS));
-    TRY(layout->labelled ? store_expect_labels(store) : GMINE_OK);
+    TRY(layout->labelled || layout->has_graphs ? store_expect_labels(store) : GMINE_OK);
     if (layout->text_ids) {
         TRY(store_start_dictionary(store, true));
     }

@@ -32,6 +32,29 @@ gmine_status store_label_row(row_writer *writer, const field *label)
     return look_up_field(&writer->label_drafts, label, true, &writer->labels[writer->count - 1]);
 }
 
+static char *append_field(char *end, const field *name)
+{
+    return name->doubled_quotes ? end + undouble_quotes(name->text, end).length
+                                : mempcpy(end, name->text.start, name->text.length);
+}
+
+gmine_status store_graph_of_row(row_writer *writer, const field *graph, const field *label)
+{
+    char short_text[4 * TEXT_PADDING];
+    size_t bytes = graph->text.length + 1 + (label ? label->text.length : 0) + TEXT_PADDING;
+    char *text =
+        bytes <= sizeof short_text ? short_text : host_allocate(writer->label_drafts.context, bytes, 1);
+    if (!text) {
+        return GMINE_ERROR_MEMORY;
+    }
+    char *end = append_field(text, graph);
+    *end++ = AFTER_GRAPH;
+    gmine_status status =
+        store_label_row(writer, &(field){.text = span_between(text, label ? append_field(end, label) : end)});
+    host_free(text == short_text ? NULL : text);
+    return status;
+}
+
 gmine_status store_settle_labels(row_store *store)
 {
     return store->label_drafts.count ? settle_edge_labels(&store->label_drafts, false, store->edges)

@@ -43,6 +43,11 @@ gmine_status store_expect_labels(row_store *store);
 /* Labels the row that the writer has just added. name_problem() must have passed the label. */
 gmine_status store_label_row(row_writer *writer, const field *label);
 
+/* The same with the row's graph before its label, which may be NULL. No UTF-8 text has the byte between them.
+ */
+#define AFTER_GRAPH '\xff'
+gmine_status store_graph_of_row(row_writer *writer, const field *graph, const field *label);
+
 /* Turns the labels into codes, once the blocks are closed. Does nothing if there are none. */
 gmine_status store_settle_labels(row_store *store);
 

@@ -23,8 +23,10 @@ row_stream stream_to_user(user_stream *user)
     return (row_stream){call_user, user};
 }
 
-table_builder start_listing(gmine_context *context, unsigned width, bool has_patterns)
+table_builder start_listing(const gmine_graph *graph, unsigned width, bool has_patterns)
 {
-    static const table_column columns[] = {{"v", COLUMN_TEXT}, {"pattern", COLUMN_TEXT}};
-    return table_start_numbered(context, columns, 1U + has_patterns, (column_numbering){0, 0, width});
+    const table_column columns[] = {graph_column, {"v", COLUMN_TEXT}, {"pattern", COLUMN_TEXT}};
+    size_t has_graphs = is_collection(graph);
+    return table_start_numbered(graph->context, columns + !has_graphs, has_graphs + 1 + has_patterns,
+                                (column_numbering){has_graphs, 0, width});
 }

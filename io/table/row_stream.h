@@ -22,5 +22,6 @@ typedef struct {
 /* `user` must outlive the stream. */
 row_stream stream_to_user(user_stream *user);
 
-/* A table of embeddings: the columns v0, v1 and so on, and last `pattern` if that is asked for. */
-table_builder start_listing(gmine_context *context, unsigned width, bool has_patterns);
+/* A table of embeddings: in a collection `graph`, then the columns v0, v1 and so on, and last `pattern` if
+ * that is asked for. */
+table_builder start_listing(const gmine_graph *graph, unsigned width, bool has_patterns);

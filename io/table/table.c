@@ -93,6 +93,7 @@ void gmine_table_free(gmine_table *table)
     if (table) {
         free(table->cells);
         free(table->strings);
+        free(table->pivot.places);
         free(table);
     }
 }

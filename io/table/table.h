@@ -13,7 +13,7 @@ typedef uint64_t table_cell;
 #define CELL_IS_DIGITS ((table_cell)1 << 62)
 #define CELL_OFFSET(cell) ((cell) & (CELL_IS_DIGITS - 1))
 
-enum { MAX_COLUMNS = 4096, MAX_REPORT_ITEMS = 24 };
+enum { MAX_COLUMNS = 4096, MAX_REPORT_ITEMS = 25 };
 
 typedef enum {
     COLUMN_NUMBER, /* A number in JSON: surely below 2^53, or a real as text, or empty for null. */
@@ -25,6 +25,15 @@ typedef struct {
     const char *name;
     column_kind kind;
 } table_column;
+
+static const table_column graph_column = {"graph", COLUMN_TEXT};
+
+/* One column of counts as an array, which they fill row by row. */
+typedef struct {
+    size_t column; /* 0 if there is no such array. */
+    size_t rows, width;
+    uint64_t *places; /* For each count, rising, if the array's other cells are 0; or NULL. */
+} table_pivot;
 
 /* Items whose keys start with this are known only when a job ends, and are written after the rows. */
 #define RUN_PREFIX "run."
@@ -44,7 +53,8 @@ struct gmine_table {
     size_t string_bytes;
     report_item report[MAX_REPORT_ITEMS];
     size_t report_count;
-    size_t array_columns;   /* The last columns, if they are counts that make sense as an array; or 0. */
+    size_t array_columns; /* The last columns, if they are counts that make sense as an array; or 0. */
+    table_pivot pivot;
     bool has_digits;        /* Whether any cell may have CELL_IS_DIGITS. */
     unsigned threads;       /* That may write it. */
     table_column columns[]; /* Their names follow them. */

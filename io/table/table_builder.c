@@ -150,6 +150,13 @@ void table_add_name(table_builder *builder, const name_table *names, uint32_t in
     table_add_cell(builder, table_name_cell(builder, names, index));
 }
 
+void table_add_graph_of_slot(table_builder *builder, const gmine_graph *graph, uint32_t slot)
+{
+    if (is_collection(graph)) {
+        table_add_name(builder, &graph->collection.names, graph_of_slot(&graph->collection, slot));
+    }
+}
+
 void table_add_text(table_builder *builder, const char *text)
 {
     table_add_cell(builder, table_text_cell(builder, text));
@@ -192,6 +199,22 @@ table_cell *table_add_rows(table_builder *builder, size_t row_count)
     table->cell_count += added;
     ask_for_huge_pages(cells, added * sizeof *cells);
     return cells;
+}
+
+void table_pivot_to_array(table_builder *builder, size_t column, size_t rows, size_t width)
+{
+    if (builder->status == GMINE_OK) {
+        builder->table->pivot = (table_pivot){column, rows, width, NULL};
+    }
+}
+
+uint64_t *table_add_places(table_builder *builder, size_t count)
+{
+    if (builder->status == GMINE_OK &&
+        !(builder->table->pivot.places = calloc(count + 1, sizeof(uint64_t)))) {
+        fail_for_memory(builder, count * sizeof(uint64_t));
+    }
+    return builder->status == GMINE_OK ? builder->table->pivot.places : NULL;
 }
 
 void table_end_in_array(table_builder *builder, size_t column_count)
@@ -257,6 +280,9 @@ void table_report_graph(table_builder *builder, const gmine_graph *graph, const 
 {
     table_report_number(builder, "graph.vertices", graph->facts.vertex_count);
     table_report_number(builder, "graph.edges", graph->facts.edge_count);
+    if (is_collection(graph)) {
+        table_report_number(builder, "graph.graphs", graph->collection.count);
+    }
     table_report_text(builder, "counted", counted);
 }
 

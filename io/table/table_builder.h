@@ -34,6 +34,9 @@ void table_add_text(table_builder *builder, const char *text);
 /* One of the user's ids or labels, which stays a number if it is one. */
 void table_add_name(table_builder *builder, const name_table *names, uint32_t index);
 
+/* The name of the graph that has this slot, in a collection; otherwise nothing. */
+void table_add_graph_of_slot(table_builder *builder, const gmine_graph *graph, uint32_t slot);
+
 /* A count that has overflowed fails the table. */
 void table_add_count(table_builder *builder, count128 count);
 
@@ -53,6 +56,11 @@ void table_add_cell(table_builder *builder, table_cell cell);
 
 /* Lets the last columns be written as npy. */
 void table_end_in_array(table_builder *builder, size_t column_count);
+
+/* The same for one column, as a table_pivot. The second gives its `places`, to be filled; NULL after a
+ * failure. */
+void table_pivot_to_array(table_builder *builder, size_t column, size_t rows, size_t width);
+uint64_t *table_add_places(table_builder *builder, size_t count);
 
 /* The report is written in the order of these calls. `counted` is for the caption, and may be NULL. */
 void table_report_graph(table_builder *builder, const gmine_graph *graph, const char *counted);

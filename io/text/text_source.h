@@ -25,6 +25,7 @@ typedef struct {
     const char *name; /* For messages. */
     span unread;      /* The rest of the window. Readers move it on, and count the lines that they pass. */
     uint64_t lines_read;
+    const char *row_problem; /* Static text, once parse_rows() has refused a row. */
 
     source_options options;
     int descriptor;

@@ -87,7 +87,11 @@ static void put_aligned_heading(table_writer *writer, const gmine_table *table)
     if (counted) {
         put_text(&writer->output, table_has_estimates(table) ? "Estimated counts of " : "Counts of ");
         put_text(&writer->output, counted);
-        put_text(&writer->output, " in a graph of ");
+        const char *graphs = gmine_table_report(table, "graph.graphs");
+        put_text(&writer->output, graphs ? ", in " : " in a graph of ");
+        if (graphs) {
+            put_amount(&writer->output, graphs, " graph of ", " graphs of ");
+        }
         put_amount(&writer->output, gmine_table_report(table, "graph.vertices"), " vertex and ",
                    " vertices and ");
         put_amount(&writer->output, gmine_table_report(table, "graph.edges"), " edge\n\n", " edges\n\n");

@@ -5,6 +5,7 @@
 #include "engine/graphlet/formula_run.h"
 #include "engine/graphlet/formulas.h"
 #include "engine/jobs/collection/graph_by_graph.h"
+#include "engine/jobs/collection/graph_sums.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/pattern/symmetry.h"
 #include "engine/runtime/host_memory.h"
@@ -14,7 +15,6 @@
 typedef struct {
     running_job job;
     const census_request *request;
-    uint32_t *graphs; /* By vertex. */
     graph_censuses *result;
 } collection_census;
 
@@ -43,25 +43,6 @@ void graph_censuses_free(graph_censuses *all)
 
 /* Plain closed forms */
 
-typedef struct {
-    const uint32_t *graphs;
-    unsigned columns;
-    count128 *sums; /* By graph, and then by column. */
-} orbit_sums;
-
-static gmine_status add_vertices(void *state, const counted_rows *rows)
-{
-    const orbit_sums *s = state;
-    for (uint64_t row = 0, cell = 0; row < rows->count; row++) {
-        count128 *sums = s->sums + (uint64_t)s->graphs[rows->first + row] * s->columns;
-        for (unsigned column = 0; column < s->columns; column++, cell++) {
-            count128 high = rows->high_words ? rows->high_words[cell] : 0;
-            sums[column] = count_add(sums[column], high << 64 | rows->low_words[cell]);
-        }
-    }
-    return GMINE_OK;
-}
-
 /* A graphlet is counted at each vertex of one of its orbits. Its canonical form starts with a vertex of the
  * highest degree, whose count is the simplest. */
 static gmine_status count_by_orbits(collection_census *c, unsigned max_size)
@@ -70,19 +51,18 @@ static gmine_status count_by_orbits(collection_census *c, unsigned max_size)
     gmine_context *context = graph->context;
     pattern_tally graphlets = {0};
     formula_plan *plan = NULL;
-    orbit_sums sums = {.graphs = c->graphs};
+    graph_sums sums = {0};
     gmine_status status = GMINE_OK;
     TRY(job_reconsider(&c->job, formula_time_by_row(&graph->facts, max_size)));
     TRY(formula_plan_create(context, ROOT_VERTEX, max_size, !c->request->non_induced, &plan));
     for (unsigned size = c->request->min_size; size <= max_size; size++) {
         TRY(catalogue_add(context, size, false, &graphlets));
     }
-    for (; sums.columns < graphlets.row_count; sums.columns++) {
-        formula_plan_add(plan, plan->list.numbers[pair_set(graphlets.rows[sums.columns].pattern.arcs)]);
+    for (size_t i = 0; i < graphlets.row_count; i++) {
+        formula_plan_add(plan, plan->list.numbers[pair_set(graphlets.rows[i].pattern.arcs)]);
     }
-    TRY(HOST_ALLOCATE(context, sums.sums, (uint64_t)graph->collection.count * sums.columns));
-    TRY(evaluate_formulas(graph, plan, work_with_advice(c->job.work, ""),
-                          (result_sink){.take_counts = add_vertices, .state = &sums}));
+    TRY(graph_sums_create(graph, plan->equation_count, &sums));
+    TRY(evaluate_formulas(graph, plan, work_with_advice(c->job.work, ""), graph_sums_sink(&sums)));
     for (unsigned column = 0; column < sums.columns; column++) {
         const pattern_id *graphlet = &graphlets.rows[column].pattern;
         unsigned alike =
@@ -95,7 +75,7 @@ static gmine_status count_by_orbits(collection_census *c, unsigned max_size)
 done:
     tally_free(&graphlets);
     host_free(plan);
-    host_free(sums.sums);
+    graph_sums_free(&sums);
     return status;
 }
 
@@ -114,9 +94,11 @@ static gmine_status count_by_types(collection_census *c, pattern_packing packing
 {
     const gmine_graph *graph = c->job.graph;
     packed_list census = {.packing = packing};
+    uint32_t *graphs = NULL;
     gmine_status status = GMINE_OK;
     TRY(job_reconsider(&c->job, typed_census_time(&graph->facts, packing)));
-    TRY(typed_census(graph, (vertex_types){.graphs = c->graphs}, c->job.work, &census));
+    TRY(graphs_of_vertices(graph, &graphs));
+    TRY(typed_census(graph, (vertex_types){.graphs = graphs}, c->job.work, &census));
     TRY(c->request->non_induced ? induced_to_non_induced(work_step(c->job.work, 1, 1, 1), &census)
                                 : GMINE_OK);
     for (const keyed_count *row = census.rows; row < census.rows + census.row_count; row++) {
@@ -125,6 +107,7 @@ static gmine_status count_by_types(collection_census *c, pattern_packing packing
                                count_of_row(row)));
     }
 done:
+    host_free(graphs);
     packed_list_free(&census);
     return status;
 }
@@ -198,7 +181,6 @@ gmine_status census_by_graph(const gmine_graph *graph, const census_request *req
     TRY(census_check(graph->context, request));
     TRY(request->labelled ? require_labels(graph) : GMINE_OK);
     TRY(job_begin(graph, work, no_time, &c.job));
-    TRY(graphs_of_vertices(graph, &c.graphs));
     for (unsigned size = request->min_size; size <= request->max_size; size++) {
         c.job.work = work_step(work, 0, size == request->max_size, 1);
         TRY(count_size(&c, size, &strategy));
@@ -209,6 +191,5 @@ gmine_status census_by_graph(const gmine_graph *graph, const census_request *req
     TRY(sort_result(graph->context, result));
     result->run = job_report(&c.job, strategy);
 done:
-    host_free(c.graphs);
     return status;
 }

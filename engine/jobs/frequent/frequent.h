@@ -27,6 +27,9 @@ gmine_status frequent_check(gmine_context *context, const frequent_request *requ
 gmine_status frequent_run(const gmine_graph *graph, const frequent_request *request, work_unit work,
                           run_report *run);
 
+/* Says that patterns of more edges, or else of more vertices, may be left out. Each is 0 if none are. */
+void tell_of_limits(gmine_context *context, uint64_t edges, unsigned size);
+
 /* The two strategies. */
 gmine_status frequent_by_search(running_job *job, const frequent_request *request,
                                 const label_index *by_label);

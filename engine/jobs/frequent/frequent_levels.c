@@ -40,25 +40,30 @@ static int compare_rows(const void *first, const void *second)
     return order ? order : (a->row > b->row) - (a->row < b->row);
 }
 
-static void tell_of_limits(gmine_context *context, const frequent_request *request, const query_set *level,
-                           unsigned largest_size)
+void tell_of_limits(gmine_context *context, uint64_t edges, unsigned size)
+{
+    if (edges) {
+        context_tell(context, GMINE_NOTE,
+                     "any frequent patterns of more than %" PRIu64
+                     " edge%s are left out; --max-edges all finds them too",
+                     edges, edges == 1 ? "" : "s");
+    } else if (size) {
+        context_tell(context, GMINE_WARNING,
+                     "patterns grow to at most %u vertices, and some of that size are frequent; any larger "
+                     "ones are left out",
+                     size);
+    }
+}
+
+static void tell_of_level(gmine_context *context, const frequent_request *request, const query_set *level,
+                          unsigned largest_size)
 {
     uint32_t edges = level->row_count ? level->rows->edge_count : 0;
     bool has_largest_tree = false;
     for (uint64_t row = 0; row < level->row_count; row++) {
         has_largest_tree |= level->rows[row].size == largest_size && edges == largest_size - 1;
     }
-    if (edges == request->max_edges) {
-        context_tell(context, GMINE_NOTE,
-                     "any frequent patterns of more than %" PRIu32
-                     " edge%s are left out; --max-edges all finds them too",
-                     edges, edges == 1 ? "" : "s");
-    } else if (has_largest_tree) {
-        context_tell(context, GMINE_WARNING,
-                     "patterns grow to at most %u vertices, and some of that size are frequent; any larger "
-                     "ones are left out",
-                     largest_size);
-    }
+    tell_of_limits(context, edges == request->max_edges ? edges : 0, has_largest_tree ? largest_size : 0);
 }
 
 gmine_status report_level(gmine_context *context, const frequent_request *request, const query_set *level,
@@ -84,7 +89,7 @@ gmine_status report_level(gmine_context *context, const frequent_request *reques
         TRY(request->on_pattern(request->user, &numbered, level->rows[sorted->row].count));
     }
     TRY(request->on_level_end(request->user));
-    tell_of_limits(context, request, level, largest_size);
+    tell_of_level(context, request, level, largest_size);
 done:
     host_free(rows);
     return status;

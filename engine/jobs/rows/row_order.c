@@ -163,13 +163,23 @@ static uint64_t id_of(const row_order *order, uint64_t vertex)
     return order->table->ids ? order->table->ids[vertex] : name_number(&graph->ids, graph->slots[vertex]);
 }
 
+/* Returns where the first id goes. */
+static uint64_t *start_cells(const row_order *order, uint64_t row, uint64_t vertex)
+{
+    const row_table *table = order->table;
+    uint64_t *cells =
+        table->cells + row * ((table->graphs != NULL) + id_columns(order->kind) + order->count_columns);
+    if (table->graphs) {
+        *cells++ = table->graphs[vertex];
+    }
+    *cells = id_of(order, vertex);
+    return cells;
+}
+
 uint64_t *row_order_start_row(const row_order *order, uint64_t number)
 {
-    uint64_t width = id_columns(order->kind) + order->count_columns;
     if (order->kind == ROWS_OF_VERTICES) {
-        uint64_t *cells = order->table->cells + order->places[number] * width;
-        cells[0] = id_of(order, number);
-        return cells + 1;
+        return start_cells(order, order->places[number], number) + 1;
     }
     uint32_t ends[2];
     uint64_t lower = segment_of(order->lists.out_offsets, order->lists.vertex_count,
@@ -180,8 +190,7 @@ uint64_t *row_order_start_row(const row_order *order, uint64_t number)
     const uint64_t *rows = order->first_rows + order->places[ends[0]];
     uint64_t row =
         rows[0] + lower_bound_u32(order->targets + rows[0], rows[1] - rows[0], order->places[ends[1]]);
-    uint64_t *cells = order->table->cells + row * width;
-    cells[0] = id_of(order, ends[0]);
+    uint64_t *cells = start_cells(order, row, ends[0]);
     cells[1] = id_of(order, ends[1]);
     return cells + 2;
 }

@@ -31,7 +31,8 @@ static inline uint64_t row_numbers_of(const graph_facts *facts, row_kind kind)
 /* The caller's array. */
 typedef struct {
     uint64_t *cells;
-    const uint64_t *ids; /* What to write for each vertex, or NULL for the user's own numbers. */
+    const uint64_t *ids;    /* What to write for each vertex, or NULL for the user's own numbers. */
+    const uint64_t *graphs; /* In a collection, what to write before that; otherwise NULL. */
 
     /* Gives what to write for a count of 2^63 or more. Called on the thread that called the library. */
     gmine_status (*widen)(void *user, const char *digits, uint64_t *cell);
