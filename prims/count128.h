@@ -118,6 +118,12 @@ HOST_DEVICE void count_atomic_add(count_total *total, count128 amount)
     count_add_to_word(&total->words[2], carries);
 }
 
+HOST_DEVICE count_total count_total_of(count128 value)
+{
+    count_total total = {{(uint64_t)value, (uint64_t)(value >> 64), count_overflowed(value)}};
+    return total;
+}
+
 HOST_DEVICE count128 count_total_value(const count_total *total)
 {
     return total->words[2] ? COUNT_OVERFLOW : (count128)total->words[1] << 64 | total->words[0];

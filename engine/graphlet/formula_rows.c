@@ -3,7 +3,8 @@
 #include "engine/graphlet/passes/steps.h"
 #include "engine/runtime/host_memory.h"
 
-enum { MOST_BATCH_COUNTS = 1 << 21 };
+/* A core's part should stay in its cache. */
+enum { MOST_BATCH_COUNTS = 1 << 21, BATCH_COUNTS_PER_CORE = 1 << 16 };
 
 gmine_status row_solver_start(row_solver *solver, work_unit work, uint64_t bytes)
 {
@@ -12,7 +13,9 @@ gmine_status row_solver_start(row_solver *solver, work_unit work, uint64_t bytes
     row_batch *rows = &solver->columns->rows;
     uint64_t row_count = plan->list.root == ROOT_EDGE ? graph->facts.edge_count : graph->facts.vertex_count;
     uint64_t row_bytes = plan->homs_used * (sizeof(count_total) + sizeof(count128));
-    uint64_t capacity = min_u64(MOST_BATCH_COUNTS / plan->homs_used, bytes / row_bytes);
+    uint64_t most =
+        ON_GPU(graph) ? MOST_BATCH_COUNTS : (uint64_t)BATCH_COUNTS_PER_CORE * context_threads(graph->context);
+    uint64_t capacity = min_u64(most / plan->homs_used, bytes / row_bytes);
     solver->capacity = capacity = min_u64(max_u64(capacity, 16), row_count);
     rows->equation_count = plan->equation_count;
     const job_array arrays[] = {
@@ -38,6 +41,10 @@ static gmine_status deliver_batch(const row_solver *solver, result_sink sink)
     uint64_t count = rows->count * rows->equation_count;
     uint32_t wide = 0;
     RETURN_IF_FAILED(job_to_host(graph, &wide, rows->has_wide_count, sizeof wide));
+    if (!ON_GPU(graph)) {
+        return sink.take_counts(sink.state, &(counted_rows){rows->first, rows->count, rows->low_words,
+                                                            wide ? rows->high_words : NULL});
+    }
     RETURN_IF_FAILED(job_to_host(graph, words, rows->low_words, count * sizeof *words));
     RETURN_IF_FAILED(wide ? job_to_host(graph, words + count, rows->high_words, count * sizeof *words)
                           : GMINE_OK);
@@ -74,7 +81,7 @@ void solve_totals(const formula_plan *plan, const count128 *homs, result_sink si
 {
     count_total totals[MAX_ORBITS];
     for (unsigned i = 0; i < plan->homs_used; i++) {
-        totals[i] = (count_total){{(uint64_t)homs[i], (uint64_t)(homs[i] >> 64), count_overflowed(homs[i])}};
+        totals[i] = count_total_of(homs[i]);
     }
     for (unsigned i = 0; i < plan->equation_count; i++) {
         sink.counts[i] = solve_equation(plan->equations[i], plan->weighted_homs, totals);

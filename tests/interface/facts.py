@@ -165,8 +165,8 @@ def python_facts():
             for base in node.bases:
                 yield f"Python {node.name}", f"is a {ast.unparse(base)}"
             for member in node.body:
-                # Of the constructors, users call only those of Graph and Context.
-                constructor = "|__init__" if node.name in ("Graph", "Context") else ""
+                # Of the constructors, users call only those of Graph, Collection and Context.
+                constructor = "|__init__" if node.name in ("Graph", "Collection", "Context") else ""
                 called = f"[a-z]|__len__|__iter__|__getitem__{constructor}"
                 if isinstance(member, ast.FunctionDef) and re.match(called, member.name):
                     yield from function_facts(f"Python {node.name}.{member.name}", member)

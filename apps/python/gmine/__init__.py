@@ -5,6 +5,7 @@
 {'wedge': 2, 'triangle': 1}
 """
 
+from ._collection import Collection
 from ._context import Context, default_context, devices
 from ._errors import (
     ArgumentError,
@@ -25,6 +26,7 @@ __version__: str = _lib.gmine_version().decode()
 
 __all__ = [
     "ArgumentError",
+    "Collection",
     "Context",
     "CountOverflowError",
     "DeviceError",

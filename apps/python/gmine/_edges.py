@@ -46,6 +46,12 @@ class Edges:
     """For each row that the caller gave, its row in `ends`, or -1 if it was dropped. None if they are the same."""
     labels: list[Any] | None = None
     """Of the rows of `ends`."""
+    graphs: list[Any] | None = None
+    """Of the rows of `ends`, until the graphs have been separated."""
+    heavy_rows: NDArray[Any] | None = None
+    """Those that min_weight keeps. The others stay until then, since their graphs and ends do."""
+    first_vertices: NDArray[np.uint64] | None = None
+    """Of a collection's graphs, and then the number of vertices."""
 
     def keep(self, rows: NDArray[Any]) -> None:
         """Drops all other rows of `ends`."""

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ._cells import Cells
 from ._context import Context, default_context
 from ._edges import SPARSE_IDS_ADVICE, Edges, Vertices
-from ._errors import ArgumentError, warn
+from ._errors import ArgumentError, InputError, warn
 from ._handle import Handle, apply_vertex_files, copy_to_library
 from ._labels import Labels, LabelSource
 from ._library import RowsCallback, c_strings, c_text, lib, quick
@@ -35,7 +35,7 @@ _MANY_ISOLATED = 100_000
 _ROWS_AT_A_TIME = 4096
 _SAMPLES_AT_A_TIME = 64
 _SAMPLED_EDGES_AT_A_TIME = 1 << 23
-_PATHS = (str, bytes, os.PathLike)
+PATHS = (str, bytes, os.PathLike)
 
 
 def _reals(texts: NDArray[Any]) -> NDArray[Any]:
@@ -47,6 +47,8 @@ class Graph:
 
     Jobs use direction if the graph has it; pass `directed=False` to one to ignore it.
     """
+
+    _holds_graphs = False
 
     @takes_options("load")
     def __init__(
@@ -85,11 +87,13 @@ class Graph:
         }
         if settings := sorted(given.keys() & OPTIONS["settings"].keys()):
             raise ArgumentError(f"{settings[0]} is a setting; pass context=gmine.Context({settings[0]}=...)")
-        if isinstance(vertices, _PATHS):
+        if "graph_column" in given and not self._holds_graphs:
+            raise ArgumentError("graph_column makes several graphs, which gmine.Collection takes")
+        if isinstance(vertices, PATHS):
             given["vertices"], vertices = vertices, None
         self._has_listed_vertices = vertices is not None or "vertices" in given
         self._listed_numbers = "vertices" in given and given.get("ids") != "text"
-        if not isinstance(source, _PATHS):
+        if not isinstance(source, PATHS):
             self._copy(source, vertices, labels, directed, given)
             return
         if vertices is not None or labels is not None:
@@ -103,11 +107,15 @@ class Graph:
         listed = c_strings(option_list("load", {"directed": directed, **given, "copy": options.get("copy", True)}))
         load = partial(Handle, self._context, lib.gmine_graph_load, c_text(os.fsdecode(source)), listed)
         self._handle = self._worker.call(load)
+        if self._holds_graphs != ("graphs" in self.info()):
+            kind = "one graph, which gmine.Graph" if self._holds_graphs else "several graphs, which gmine.Collection"
+            raise InputError(f"{os.fsdecode(source)} holds {kind} takes")
 
-    def _copy(
-        self, source: object, vertices: Any, labels: LabelSource | None, directed: bool | None, given: dict[str, Any]
-    ) -> None:
-        self._check_options("load", option_list("load", {**given, "edge_labels": None}))
+    def _read(
+        self, source: Any, vertices: Any, labels: Any, directed: bool | None, given: dict[str, Any]
+    ) -> tuple[Edges, Any]:
+        """Returns the edges, and the source of the vertices' labels."""
+        given = dict(given)
         for_rows = {keyword: given.pop(keyword) for keyword in ROW_OPTIONS if keyword in given}
         edges = read_edges(source, self._select_rows, vertices, directed, **for_rows)
         if labels is not None and (rivals := given.keys() & {"label_column", "vertex_labels"}):
@@ -125,11 +133,19 @@ class Graph:
                 raise ArgumentError("default_label needs labels, label_column or vertex_labels")
         if edges.count_is_guessed and len(edges.vertices) > _MANY_ISOLATED + 2 * edges.ends.size:
             warn(f"most of the vertices 0 to {len(edges.vertices) - 1} have no edge; {SPARSE_IDS_ADVICE}")
+        return edges, labels
+
+    def _copy(
+        self, source: object, vertices: Any, labels: LabelSource | None, directed: bool | None, given: dict[str, Any]
+    ) -> None:
+        self._check_options("load", option_list("load", {**given, "edge_labels": None}))
+        edges, found = self._read(source, vertices, labels, directed, given)
         if directed and edges.directed is False:
             raise ArgumentError("the graph is undirected, so it has no direction to keep")
         self._directed = bool(edges.directed) if directed is None else directed
-        self._labels = Labels(labels, edges, default)
-        self._edge_labels = Labels.of_edges(edges, for_rows.get("edge_labels"))
+        self._labels = Labels(found, edges, given.get("default_label"))
+        self._labels.attribute = self._labels.attribute or (labels if isinstance(labels, str) else None)
+        self._edge_labels = Labels.of_edges(edges, given.get("edge_labels"))
         # Without what would keep the source alive.
         self._edges = replace(edges, attribute=None, edge_values=dict, labels=None)
         self._vertices = edges.vertices
@@ -138,7 +154,10 @@ class Graph:
     def _copy_to_library(self, named: bool) -> Handle:
         assert self._edges is not None
         labels = self._labels, self._edge_labels
-        return copy_to_library(self._context, self._edges, labels, named, directed=self._directed)
+        return copy_to_library(self._context, self._edges, labels, named, self._graph_names(), directed=self._directed)
+
+    def _graph_names(self) -> Sequence[Any] | None:
+        return None
 
     def _select_rows(self, text: bytes, options: Mapping[str, object]) -> Cells:
         def select() -> Cells:
@@ -162,7 +181,7 @@ class Graph:
     def vertices(self) -> Sequence[Any]:
         """The vertices in the order of the rows of orbits(). A file's are all int or all str."""
         if self._vertices is None:
-            ids = self._cells(lib.gmine_graph_vertices, None).column(0).tolist()
+            ids = self._cells(lib.gmine_graph_vertices, None).column(self._holds_graphs).tolist()
             # The library keeps numbers as text unless they rise.
             numeric = self._listed_numbers and all(str(text).isascii() and str(text).isdecimal() for text in ids)
             self._vertices = list(map(int, ids)) if numeric else ids
@@ -190,6 +209,7 @@ class Graph:
         non_induced: bool = False,
         labels: bool = False,
         directed: bool | None = None,
+        per: str | None = None,
         error: Share | None = None,
         confidence: Share | None = None,
         seed: int | None = None,
@@ -200,8 +220,8 @@ class Graph:
         """
         options = {"non_induced": non_induced, "labels": labels, "directed": self._uses_direction(directed)}
         sampling = {"error": error, "confidence": confidence, "seed": seed}
-        cells = self._run("count-patterns", size=sizes_text(size), **options, **sampling)
-        return Table(cells, {"labels": self._labels.tuples})
+        cells = self._run("count-patterns", size=sizes_text(size), per=per, **options, **sampling)
+        return self._table(cells)
 
     @takes_options("count-cliques")
     def count_cliques(
@@ -216,7 +236,7 @@ class Graph:
     ) -> Table:
         """Counts the cliques of a size, of the sizes (first, last), or of "all". With `error`, it estimates them."""
         options = {"maximal": maximal, "per": per, "error": error, "confidence": confidence, "seed": seed}
-        return self._table_with_vertices(self._run("count-cliques", size=sizes_text(size), **options))
+        return self._table(self._run("count-cliques", size=sizes_text(size), **options))
 
     @takes_options("count-cliques")
     def list_cliques(
@@ -303,7 +323,7 @@ class Graph:
             pattern, pattern_labels, pattern_edge_labels, anchor, directed, induced=induced, mappings=mappings
         )
         sampling = {"error": error, "confidence": confidence, "seed": seed}
-        return self._table_with_vertices(self._run("match", per=per, **options, **sampling))
+        return self._table(self._run("match", per=per, **options, **sampling))
 
     @takes_options("match")
     def list_matches(
@@ -331,7 +351,7 @@ class Graph:
         return self._stream_rows(lib.gmine_list_matches, text, c_strings(option_list("match", options)))
 
     @takes_options("orbits")
-    def orbits(self, size: int | None = None, *, edges: bool = False, directed: bool = False) -> NDArray[Any]:
+    def orbits(self, size: int | None = None, *, edges: bool = False, directed: bool = False, per: str | None = None) -> NDArray[Any]:
         """Counts the induced graphlets that hold each vertex, or edge, in each position. Column i is ORCA's orbit i.
 
         Row i belongs to vertices[i]. With `edges`, it belongs to edge i of the source as given, so a repeated or
@@ -340,10 +360,10 @@ class Graph:
         The type is uint64, or object, with Python integers, if a count passes 2**64 - 1.
         It uses direction only with `directed=True`, and the manual says how those orbits are numbered.
         """
-        cells = self._run("orbits", size=size, edges=edges, directed=directed)
-        id_count = 2 if edges else 1
+        cells = self._run("orbits", size=size, edges=edges, directed=directed, per=per)
+        id_count = 1 if per == "graph" else self._holds_graphs + (2 if edges else 1)
         counts = cells.block(id_count, cells.column_count - id_count)
-        if not edges:
+        if not edges and not self._holds_graphs:
             self._warn_of_gaps(cells)
         if not edges or self._edges is None:
             return counts
@@ -354,7 +374,7 @@ class Graph:
 
         given = np.zeros((len(ends) + 1, counts.shape[1]), counts.dtype)
         proper = np.flatnonzero(ends[:, 0] != ends[:, 1])
-        given[proper] = counts[np.searchsorted(keys(cells.block(0, 2)), keys(ends[proper]))]
+        given[proper] = counts[np.searchsorted(keys(cells.block(id_count - 2, 2)), keys(ends[proper]))]
         return given[:-1] if places is None else given[places]
 
     def _warn_of_gaps(self, cells: Cells) -> None:
@@ -371,18 +391,19 @@ class Graph:
                 )
 
     @takes_options("orbits")
-    def orbit_table(self, size: int | None = None, *, edges: bool = False, directed: bool = False) -> Table:
+    def orbit_table(self, size: int | None = None, *, edges: bool = False, directed: bool = False, per: str | None = None) -> Table:
         """The counts of orbits() beside their `vertex`, or their `source` and `target`, with each edge once."""
-        return self._table_with_vertices(self._run("orbits", size=size, edges=edges, directed=directed))
+        return self._table(self._run("orbits", size=size, edges=edges, directed=directed, per=per))
 
     @takes_options("frequent")
-    def frequent(self, min_support: int | str, *, max_edges: int | str | None = None, directed: bool = False) -> Table:
-        """Finds every connected labelled pattern whose minimum-image support reaches `min_support`, such as "10%".
+    def frequent(self, min_support: int | str, *, max_edges: int | str | None = None, directed: bool = False, list_graphs: bool = False) -> Table:
+        """Finds every connected labelled pattern whose support reaches `min_support`, such as "10%".
 
+        Support is the minimum image, and in a collection the number of graphs that hold the pattern.
         It uses direction only with `directed=True`.
         """
-        cells = self._run("frequent", min_support=min_support, max_edges=max_edges, directed=directed)
-        return Table(cells, {"labels": self._labels.tuples, "edge_labels": self._edge_labels.tuples})
+        cells = self._run("frequent", min_support=min_support, max_edges=max_edges, directed=directed, list_graphs=list_graphs)
+        return self._table(cells)
 
     @takes_options("motifs")
     def motifs(
@@ -466,7 +487,7 @@ class Graph:
     ) -> dict[str, object]:
         directed = self._uses_direction(directed)
         own_vertices = None
-        if isinstance(pattern, _PATHS):
+        if isinstance(pattern, PATHS):
             text = os.fsdecode(pattern)
         else:
             edges = read_edges(pattern, self._select_rows)
@@ -515,8 +536,12 @@ class Graph:
             return ids
         return np.asarray(self._vertex_objects[ids])
 
-    def _table_with_vertices(self, cells: Cells) -> Table:
-        return Table(cells, dict.fromkeys(("vertex", "source", "target"), self._vertices_of))
+    def _table(self, cells: Cells) -> Table:
+        return Table(cells, self._converters())
+
+    def _converters(self) -> dict[str, Converter]:
+        of_vertices: dict[str, Converter] = dict.fromkeys(("vertex", "source", "target"), self._vertices_of)
+        return of_vertices | {"labels": self._labels.tuples, "edge_labels": self._edge_labels.tuples}
 
     def _tuples_of(self, rows: NDArray[Any], are_csv: bool) -> Iterable[tuple[Any, ...]]:
         if not are_csv:
@@ -534,9 +559,11 @@ class Graph:
             try:
                 cells = Cells(table, borrowed=True)
                 # Cliques of several sizes come as their size and one CSV row.
-                are_csv = cells.names()[0] == "size"
-                rows = cells.column(1) if are_csv else cells.block(0, cells.column_count)
-                return not worker.send((rows, are_csv), int(cells.column(0).sum()) if are_csv else rows.size)
+                first = int(self._holds_graphs)
+                are_csv = cells.names()[first] == "size"
+                rows = cells.column(first + 1) if are_csv else cells.block(first, cells.column_count - first)
+                size = int(cells.column(first).sum()) if are_csv else rows.size
+                return not worker.send((rows, are_csv, cells.column(0) if first else None), size)
             except BaseException as failure:  # noqa: BLE001 - the caller raises it.
                 worker.abandon(failure)
                 return True
@@ -547,6 +574,10 @@ class Graph:
             quick.gmine_table_free(summary)
 
         with closing(worker.stream(search)) as batches:
-            for rows, are_csv in batches:
+            for rows, are_csv, graphs in batches:
                 for first in range(0, len(rows), _ROWS_AT_A_TIME):
-                    yield from self._tuples_of(rows[first : first + _ROWS_AT_A_TIME], are_csv)
+                    tuples = self._tuples_of(rows[first : first + _ROWS_AT_A_TIME], are_csv)
+                    if graphs is not None:
+                        names = self._converters()["graph"](graphs[first : first + _ROWS_AT_A_TIME]).tolist()
+                        tuples = ((name, *row) for name, row in zip(names, tuples, strict=True))
+                    yield from tuples

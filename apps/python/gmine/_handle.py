@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -34,18 +34,30 @@ class Handle:
 
 
 def copy_to_library(
-    context: Context, edges: Edges, labels: tuple[Labels, Labels], named: bool, **options: object
+    context: Context, edges: Edges, labels: tuple[Labels, Labels], named: bool, graphs: Sequence[Any] | None = None, /, **options: object
 ) -> Handle:
     """Runs on the context's worker. The labels are those of the vertices and of the edges.
 
-    Unless `named`, the library's ids are the numbers of the vertices.
+    Unless `named`, the library's ids are the numbers of the vertices, and of a collection's graphs.
     """
     ends = edges.ends.astype(np.uint64)
     ids = c_strings([str(vertex) for vertex in edges.vertices]) if named else None
     texts = [None if pointers is None else pointers.ctypes for pointers in map(Labels.pointers, labels)]
     listed = c_strings(option_list("load", {**options, "bipartite": edges.bipartite}))
+    if (starts := edges.first_vertices) is not None:
+        names = c_strings([str(graph) for graph in graphs]) if named and graphs else None
+        arrays = (ctypes.c_void_p * 4)(*(ctypes.cast(array, ctypes.c_void_p) for array in (names, ids, *texts)))  # type: ignore[arg-type]
+        return Handle(context, lib.gmine_collection_from_edges, ends.ctypes, len(ends), starts.ctypes, len(starts) - 1, arrays, listed)
     arguments = ends.ctypes, len(ends), len(edges.vertices), ids, *texts, listed
     return Handle(context, lib.gmine_graph_from_labelled_edges, *arguments)
+
+
+def labels_by_id(handle: Handle, vertex_count: int) -> dict[str, str]:
+    """Runs on the context's worker. Empty if the graph has no labels."""
+    scratch = ctypes.create_string_buffer(SCRATCH_SIZE)
+    id_of, label_of = quick.gmine_graph_vertex_id, quick.gmine_graph_vertex_label
+    labelled = range(vertex_count if label_of(handle.graph, 0, scratch) else 0)
+    return {id_of(handle.graph, v, scratch).decode(): label_of(handle.graph, v, scratch).decode() for v in labelled}
 
 
 def apply_vertex_files(context: Context, edges: Edges, options: Mapping[str, object]) -> list[str] | None:
@@ -59,12 +71,7 @@ def apply_vertex_files(context: Context, edges: Edges, options: Mapping[str, obj
         handle, table = copy_to_library(context, edges, (Labels(), Labels()), True, **options), ctypes.c_void_p()
         worker.check(lib.gmine_graph_vertices, handle.graph, None, table)
         ids = list(map(str, Cells(table.value).column(0).tolist()))
-        scratch = ctypes.create_string_buffer(SCRATCH_SIZE)
-        labelled = range(len(ids) if quick.gmine_graph_vertex_label(handle.graph, 0, scratch) else 0)
-        id_of, label_of = quick.gmine_graph_vertex_id, quick.gmine_graph_vertex_label
-        return ids, {
-            id_of(handle.graph, v, scratch).decode(): label_of(handle.graph, v, scratch).decode() for v in labelled
-        }
+        return ids, labels_by_id(handle, len(ids))
 
     ids, labels = worker.call(read)
     if "vertices" in options:

@@ -18,7 +18,7 @@ from ._tables import trimmed
 LabelSource: TypeAlias = str | Mapping[Any, Hashable] | Iterable[Hashable]
 
 
-def _label_of_each_vertex(source: Any, edges: Edges) -> list[Any]:
+def label_of_each_vertex(source: Any, edges: Edges) -> list[Any]:
     if isinstance(source, str):
         if edges.attribute is None:
             raise ArgumentError("labels can name an attribute only for networkx and igraph; pass the labels themselves")
@@ -55,7 +55,7 @@ class Labels:
         self._codes: NDArray[np.uint32] | None = None
         if source is None or edges is None:
             return
-        labels = _label_of_each_vertex(source, edges)
+        labels = label_of_each_vertex(source, edges)
         if default is not None:
             labels = [default if is_missing(label) or label == "" else label for label in labels]
         attribute = f" in the attribute {source!r}" if isinstance(source, str) else ""

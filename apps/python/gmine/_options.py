@@ -34,6 +34,7 @@ class LoadOptions(TypedDict, total=False):
     label_column: str | int
     default_label: Hashable
     edge_labels: str | int | Iterable[Hashable]
+    graph_column: str | int
     copy: bool
 
 

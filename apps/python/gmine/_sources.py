@@ -14,7 +14,7 @@ from ._graph_objects import from_igraph, from_networkx, from_sparse, is_symmetri
 from ._sides import listed_sides, separate_by_attribute, separate_columns
 from ._tables import ArrowTable, PandasTable, Selector, filter_edges, from_table
 
-ROW_OPTIONS = ("columns", "keep", "min_weight", "bipartite", "edge_labels")
+ROW_OPTIONS = ("columns", "keep", "min_weight", "bipartite", "edge_labels", "graph_column")
 
 
 def _is_sparse(source: object) -> bool:
@@ -116,6 +116,8 @@ def _read_rows(
     if is_frame or hasattr(source, "__arrow_c_stream__"):
         table = PandasTable(source) if is_frame else ArrowTable(source)
         return from_table(table, listed, {**options, "directed": directed}, select, sides)
+    if "graph_column" in options:
+        raise ArgumentError("graph_column is for files and pandas frames or Arrow tables")
     if "columns" in options and "min_weight" not in options:
         raise ArgumentError("columns is for files and pandas frames or Arrow tables; elsewhere it names only a weight")
     if is_object:

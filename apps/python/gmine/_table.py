@@ -48,7 +48,7 @@ class Table:
         for name, convert in (converters or {}).items():
             if name in self._columns:
                 self._columns[name] = convert(self._columns[name])
-        drawable = self._columns.keys() >= {"name", "pattern", "count"}
+        drawable = self._columns.keys() >= {"name", "pattern", "count"} and "graph" not in self._columns
         self._plot = Plot(written_text(partial(lib.gmine_table_plot, cells.table))) if drawable else None
 
     @property
@@ -76,8 +76,16 @@ class Table:
     def counts(self) -> dict[Any, int]:
         """The column `count` by vertex, by (source, target), by clique size, or by pattern.
 
-        A pattern goes by its name, else by its edges; with labels, by (that, labels).
+        A pattern goes by its name, else by its edges; with labels, by (that, labels). With the column `graph`, each
+        key is (graph, that).
         """
+        keys = list(zip(self["graph"], self._keys(), strict=True)) if "graph" in self._columns else self._keys()
+        counts = dict(zip(keys, self["count"], strict=True))
+        if len(counts) < len(self):
+            raise ArgumentError("some rows have the same key, so read the table's rows or columns instead")
+        return counts
+
+    def _keys(self) -> list[Any]:
         keys: list[Any]
         if "pattern" in self._columns:
             names = self["name"] if "name" in self._columns else self["pattern"]
@@ -86,12 +94,25 @@ class Table:
             keys = list(zip(self["source"], self["target"], strict=True))
         else:
             keys = self["vertex" if "vertex" in self._columns else "size"]
-        if "labels" in self._columns:
-            keys = list(zip(keys, self["labels"], strict=True))
-        counts = dict(zip(keys, self["count"], strict=True))
-        if len(counts) < len(self):
-            raise ArgumentError("some rows have the same key, so read the table's rows or columns instead")
-        return counts
+        return list(zip(keys, self["labels"], strict=True)) if "labels" in self._columns else keys
+
+    def features(self) -> tuple[NDArray[Any], list[Any]]:
+        """A table of `per` as an array, with a row for each graph, vertex or edge; and the names of its columns.
+
+        With `per="graph"`, those are the keys of `counts`, or the numbers of a file's queries, as they first come.
+        """
+        ids = self._columns.keys() & {"graph", "vertex", "source", "target"}
+        if not ids:
+            raise ArgumentError("only a table with a row for each graph, vertex or edge has features; see per=")
+        if ids != {"graph"} or "count" not in self._columns:
+            names = [name for name in self._columns if name not in ids]
+            return np.column_stack([self._columns[name] for name in names]), names
+        places: tuple[dict[Any, int], dict[Any, int]] = ({}, {})
+        keys = self["graph"], self["query"] if "query" in self._columns else self._keys()
+        cells = [[found.setdefault(key, len(found)) for key in side] for found, side in zip(places, keys, strict=True)]
+        array = np.zeros((int(self.report["graph.graphs"]), len(places[1])), self._columns["count"].dtype)
+        array[cells[0], cells[1]] = self._columns["count"]
+        return array, list(places[1])
 
     def to_pandas(self) -> pd.DataFrame:
         """A column of whole numbers is int64 if that holds it, and Python integers otherwise."""

@@ -141,10 +141,10 @@ def from_table(
     filters = "keep" in options or "min_weight" in options
     count = len(table) if filters else _SAMPLE_ROWS
     text = _csv_text(table.names, (table.cells(column, count) for column in range(len(table.names))))
-    label = options.get("edge_labels")
+    further = {keyword: options[keyword] for keyword in ("edge_labels", "graph_column") if keyword in options}
     chosen = {
         "columns": _chosen_columns(table.names, options.get("columns")),
-        "edge_labels": table.names.index(label) + 1 if table.names.count(label) == 1 else label,
+        **{key: table.names.index(name) + 1 if table.names.count(name) == 1 else name for key, name in further.items()},
     }
     selection = _select(select, text, {**options, **chosen})
     rows = selection.column(0).astype(np.intp) if filters else None
@@ -180,16 +180,20 @@ def from_table(
     edges.ids_are_found = vertices is None and sides is None
     if options.get("bipartite"):
         separate_columns(edges, sides and [list(map(trimmed, side)) for side in sides])
-    if label is not None:
-        column = int(selection.report()["edge_labels"]) - 1
+    values = {}
+    for keyword in further:
+        column = int(selection.report()[keyword]) - 1
         if column >= len(table.names):
-            raise ArgumentError(f"edge_labels names column {column + 1}, but the table has only {table.names}")
+            raise ArgumentError(f"{keyword} names column {column + 1}, but the table has only {table.names}")
         cells = table.cells(column, len(table))
-        edges.labels = [trimmed(cells[row]) for row in (range(len(table)) if rows is None else rows.tolist())]
+        values[keyword] = [trimmed(cells[row]) for row in (range(len(table)) if rows is None else rows.tolist())]
+    edges.labels, edges.graphs = values.get("edge_labels"), values.get("graph_column")
     if rows is not None:
         edges.places = np.full(len(table), -1)
         edges.places[rows] = np.arange(len(rows))
-        edges.keep(np.flatnonzero(selection.column(1) == 0))
+        edges.heavy_rows = np.flatnonzero(selection.column(1) == 0)
+        if edges.graphs is None:
+            edges.keep(edges.heavy_rows)
     return edges
 
 

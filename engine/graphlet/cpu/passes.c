@@ -1,6 +1,7 @@
 /* The graphlet passes on the CPU. */
 #include "engine/runtime/passes/cpu_passes.h"
 
+#include "engine/graphlet/cpu/solving.h"
 #include "engine/graphlet/passes/passes.h"
 #include "engine/graphlet/passes/steps.h"
 
@@ -66,6 +67,9 @@ static void take_steps(const void *shared, uint64_t first, uint64_t end)
 gmine_status cpu_run_step(const gmine_graph *graph, step_plan plan, work_unit work,
                           const graphlet_columns *columns)
 {
+    if (plan.step == STEP_SOLVE) {
+        return solve_by_rows(work, columns);
+    }
     return run_steps(work, "summing over edges", plan.item_count,
                      per_thread(&graph->facts, plan.item_count, ITEMS_PER_THREAD), take_steps,
                      &(graphlet_job){.columns = columns, .step = plan.step});

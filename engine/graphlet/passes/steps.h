@@ -49,6 +49,7 @@ HOST_DEVICE void sum_run_of_arcs(graphlet_step step, const graphlet_columns *col
     for (uint32_t tail = (uint32_t)segment_of(graph->offsets, graph->vertex_count, first); first < run_end;
          tail++) {
         uint64_t end = min_u64(run_end, graph->offsets[tail + 1]);
+        bool has_row_alone = step == STEP_VERTEX_HOMS && end - first == degree_of(graph, tail);
         for (unsigned i = 0; i < columns->sum_count; i++) {
             count128 sum = 0;
             for (uint64_t arc = first; arc < end; arc++) {
@@ -56,6 +57,8 @@ HOST_DEVICE void sum_run_of_arcs(graphlet_step step, const graphlet_columns *col
             }
             if (step == STEP_VERTEX_SUMS) {
                 add_to_column(vertex_column(columns, columns->sums[i].column), tail, (uint64_t)sum);
+            } else if (has_row_alone) {
+                rows->homs[(uint64_t)(tail - rows->first) * columns->sum_count + i] = count_total_of(sum);
             } else {
                 uint64_t row = step == STEP_GRAPH_HOMS ? run % rows->count : tail - rows->first;
                 count_atomic_add(rows->homs + row * columns->sum_count + i, sum);
@@ -74,8 +77,7 @@ HOST_DEVICE void find_edge_homs(const graphlet_columns *columns, uint64_t row)
         const column_product *hom = &columns->sums[i].first;
         count128 sum =
             product_at(columns, hom, arc.tail, arc.number) + product_at(columns, hom, arc.head, arc.reverse);
-        count_total total = {{(uint64_t)sum, (uint64_t)(sum >> 64), 0}};
-        columns->rows.homs[row * columns->sum_count + i] = total;
+        columns->rows.homs[row * columns->sum_count + i] = count_total_of(sum);
     }
 }
 

@@ -7,7 +7,7 @@
 #include "prims/decimal.h"
 #include "prims/host_sort.h"
 
-enum { ROWS_PER_THREAD = 4096 };
+enum { ROWS_PER_THREAD = 4096, CELLS_PER_THREAD = 1 << 15 };
 
 /* Slots may have gaps, so a place is the number of used slots below. */
 static gmine_status allocate_places(row_order *order)
@@ -220,8 +220,9 @@ static gmine_status take_batch(void *user, const counted_rows *batch)
     work_unit step = work_step(order->job->work, done, done,
                                (double)row_numbers_of(&order->job->graph->facts, order->kind));
     row_order_wait(order);
-    RETURN_IF_FAILED(run_steps(step, "summing over edges", batch->count, ROWS_PER_THREAD, move_rows,
-                               &(moved_batch){order, batch}));
+    RETURN_IF_FAILED(run_steps(step, "summing over edges", batch->count,
+                               min_u64(ROWS_PER_THREAD, 1 + CELLS_PER_THREAD / order->count_columns),
+                               move_rows, &(moved_batch){order, batch}));
     for (uint64_t i = 0; batch->high_words && i < batch->count * order->count_columns; i++) {
         count128 count = (count128)batch->high_words[i] << 64 | batch->low_words[i];
         if (count_overflowed(count)) {
