@@ -44,6 +44,8 @@ jobs=(
     "count-patterns --size 4 --directed --memory-mode combined --set memory.device_share=0"
     "count-cliques --size 3-6 --memory-mode combined --set memory.device_share=0"
     "orbits --size 4 --memory-mode combined --set memory.device_share=0"
+    "motifs --size 3 --directed --samples 3"
+    "motifs --size 3 --null edges --samples 3"
     "frequent --min-support 10 --max-edges 2 --vertex-labels $scratch/labels"
 )
 

@@ -9,6 +9,7 @@ const command_definition commands[] = {
      "With --error, it estimates the counts instead.\n",
      "  gmine count-patterns graph.el\n"
      "  gmine count-patterns graph.el --size 7 --error 5%\n"
+     "  gmine count-patterns molecules.lg --size 3-5 --per graph\n"
      "  gmine count-patterns graph.el --directed --labels --vertex-labels types.tsv\n"
      "  gmine count-patterns graph.csv.gz --size 4 --device cuda --format json\n"},
     {"count-cliques", RUNS_JOB, "count or list the cliques of one size, or of all",
@@ -33,8 +34,10 @@ const command_definition commands[] = {
      "  gmine orbits graph.el --size 5 --edges --format npy --output orbits.npy\n"},
     {"frequent", RUNS_JOB, "find the labelled patterns that occur often",
      "Finds every connected labelled pattern whose minimum-image support\n"
-     "reaches --min-support, and prints them by their edges, with exact supports.\n",
+     "reaches --min-support, and prints them by their edges, with exact supports.\n"
+     "In a collection, support is the number of graphs that hold the pattern.\n",
      "  gmine frequent graph.lg --min-support 100\n"
+     "  gmine frequent molecules.lg --min-support 10% --max-edges all --list-graphs\n"
      "  gmine frequent graph.el --vertex-labels types.tsv --min-support 50\n"},
     {"motifs", RUNS_JOB, "find the patterns that occur more than by chance",
      "Compares the census, or one pattern's count, with those of random graphs. By\n"

@@ -151,7 +151,8 @@ GMINE_API gmine_status gmine_context_join_team(gmine_context *context, unsigned 
 
 /** Reads a graph file, which may be compressed or in an archive. The path "-" is standard input. A .gmg file
  * is used where it lies, so while the graph lives it may be replaced or deleted, but not written over. The
- * option "copy" reads it into memory instead.
+ * option "copy" reads it into memory instead. A file of several graphs, or a TUDataset folder, gives a
+ * collection.
  *
  * @param options     Those of the scope "load".
  * @param[out] graph  Free with gmine_graph_free().
@@ -264,7 +265,10 @@ GMINE_API void gmine_graph_free(gmine_graph *graph);
  *
  * With an option such as "error=5%", the three that count cliques, patterns and matches give estimates. The
  * columns `low` and `high` then follow `count`, the options "confidence" and "seed" apply, and a census may
- * have 8 vertices. */
+ * have 8 vertices.
+ *
+ * In a collection, counts are totals. With the option "per=graph" each graph has its own rows. Those tables,
+ * and all that name vertices, start with the column `graph`. */
 
 #define GMINE_ALL_SIZES 0xffffffffU
 
@@ -338,11 +342,12 @@ GMINE_API gmine_status gmine_list_cliques(const gmine_graph *graph, unsigned min
 /** Finds every connected labelled pattern whose support reaches min_support. Support is the minimum
  * image: over the pattern's vertices, the fewest distinct graph vertices that play one of them in a
  * non-induced embedding. Fails as gmine_count_patterns() does, and with GMINE_ERROR_ARGUMENT for a graph with
- * no labels.
+ * no labels. In a collection, support is the number of graphs that hold the pattern.
  *
- * @param options        "directed", and "max-edges", 3 by default. Patterns have at most 64 vertices.
- * @param[out] patterns  Columns `edges pattern labels support`, by rising edges; with edge labels in the
- *                       graph, `edge_labels` too.
+ * @param options        "directed", "list-graphs", and "max-edges", 3 by default. Patterns have at most 64
+ *                       vertices.
+ * @param[out] patterns  Columns `edges pattern labels support`, by rising edges, or in a collection depth
+ *                       first. Edge labels add `edge_labels`, and "list-graphs" adds `graphs`.
  */
 GMINE_API gmine_status gmine_find_frequent(const gmine_graph *graph, uint64_t min_support,
                                            const char *const *options, gmine_table **patterns);

@@ -39,6 +39,14 @@ test_every_format_gives_the_same_rows() {
     equals "$(printf 'Bw\nCg\n' | rows count-cliques - --size 2 --per vertex)" "0 0 2;0 1 2;0 2 2;1 0 1;1 1 2;1 2 1;1 3 0;"
 }
 
+test_a_released_file_stays_readable() {
+    local file=$source_folder/tests/io/stored/v2_collection.gmg
+    equals "$(rows count-cliques "$file" --size 2 --per graph)" "ring 2 3;none 2 0;päth 2 2;"
+    equals "$(rows count-cliques "$file" --size 3 --per vertex | tr ';' '\n' | tail -n 5 | xargs)" \
+        "ring 2 1 päth 0 0 päth 1 0 päth 2 0 päth 3 0"
+    equals "$(rows frequent "$file" --min-support 2 --list-graphs | cut -d ';' -f 1)" "1 0-1 C,C 2 x ring,päth"
+}
+
 test_files_that_disagree_name_a_line() {
     write_dataset
     echo '3, 4' >>set/X_A.txt

@@ -54,6 +54,10 @@ test_results_equal_one_process() {
     as_one_process "3" count-cliques social.el --size all --maximal --per vertex
     as_one_process "2" match social.el --pattern house --per vertex
     as_one_process "3" match karate.el --pattern 6-cycle --per edge
+    local molecules=$source_folder/datasets/amino_acids.lg
+    as_one_process "3" count-patterns "$molecules" --size 3-6 --per graph
+    as_one_process "2" count-patterns "$molecules" --labels --per graph
+    as_one_process "2" match "$molecules" --pattern 5-cycle --per graph
 }
 
 test_ranks_on_one_machine_divide_it() {

@@ -15,7 +15,7 @@ endfunction()
 
 set(readers auto)
 if(GMINE_FUZZ)
-    list(APPEND readers edges mtx lg dimacs metis graphml gexf gml pajek labels vertices table arrays)
+    list(APPEND readers edges mtx lg dimacs metis graphml gexf gml pajek graph6 labels vertices table arrays)
 endif()
 foreach(reader ${readers})
     gmine_fuzzer(${reader} fuzz_readers.c)

@@ -26,6 +26,7 @@ static void set_option(input_options *options, char letter)
     options->keep = letter == 'K' ? (condition_texts){{"3!=a", "2<5"}, 2} : options->keep;
     options->label_column = letter == 'l' ? "kind" : options->label_column;
     options->default_label = letter == 'e' ? "none" : options->default_label;
+    options->graph_column = letter == 'g' ? "3" : options->graph_column;
     options->comment = letter == 'c' ? "" : options->comment;
     if (letter >= '0' && letter <= '3') {
         options->columns = columns[letter - '0'];

@@ -268,6 +268,33 @@ static void version_2_is_checked_too(void **state)
     assert_bytes_refused(*state, "a further column", &later, "newer than this gmine");
 }
 
+/* The file's graphs start at the vertices 0, 3 and 3 of 7. */
+static void a_collection_is_checked_too(void **state)
+{
+    const small_file sound = read_small_file(STORED("v2_collection.gmg"));
+    stored_header header;
+    stored_columns columns;
+    memcpy(&header, sound.bytes, sizeof header);
+    memcpy(&columns, sound.bytes + stored_layout_of(&header, &(stored_columns){0}).starts[SECTION_COLUMNS],
+           sizeof columns);
+    size_t starts = stored_layout_of(&header, &columns).starts[SECTION_FIRST_SLOTS];
+    static const struct {
+        size_t graph;
+        uint64_t first;
+        const char *message;
+    } cases[] = {{0, 1, "do not hold all"},
+                 {3, 8, "do not hold all"},
+                 {1, 5, "out of order"},
+                 {2, 4, "joins two graphs"}};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        small_file file = sound;
+        memcpy(file.bytes + starts + cases[i].graph * sizeof(uint64_t), &cases[i].first, sizeof(uint64_t));
+        reseal(file.bytes, file.length);
+        const char *path = write_bytes(*state, "bad.gmg", file.bytes, file.length);
+        assert_refused(*state, path, NULL, GMINE_ERROR_INPUT, cases[i].message);
+    }
+}
+
 static void a_declared_size_takes_no_memory_beyond_the_budget(void **state)
 {
     reading *test = *state;
@@ -346,6 +373,7 @@ int main(void)
         READING_TEST(every_changed_byte_is_refused),
         READING_TEST(contradictions_are_refused_despite_right_checksums),
         READING_TEST(version_2_is_checked_too),
+        READING_TEST(a_collection_is_checked_too),
         READING_TEST(a_declared_size_takes_no_memory_beyond_the_budget),
         READING_TEST(options_apply_or_are_refused),
         READING_TEST(only_a_stored_graph_may_be_named_so),

@@ -126,7 +126,7 @@ def test_every_option_of_the_library_is_a_typed_keyword():
     assert "samples: random graphs to compare with; default 100" in gmine.Graph.motifs.__doc__
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "apps/python/gmine/__init__.py"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/collections.md", "apps/python/gmine/__init__.py"])
 def test_examples(root, page, tmp_path, monkeypatch):
     (tmp_path / "datasets").symlink_to(root / "datasets")
     monkeypatch.chdir(tmp_path)

@@ -14,7 +14,7 @@ static big_number count_of(fixture *f, bool mappings)
 {
     match_result result;
     gmine_context *context = f->built->context;
-    expect_ok(context, match_count(&f->by_label, &(match_request){&f->query, mappings, false, 0, 0},
+    expect_ok(context, match_count(&f->by_label, &(match_request){.query = &f->query, .mappings = mappings},
                                    whole_work(context), &result));
     return result.count;
 }
@@ -74,8 +74,10 @@ static uint64_t expect_brute_force(fixture *f, uint64_t *random)
     big_number count = count_of(f, as_mappings);
     expect_count(text, big_value(&count), expected);
     uint64_t limit = expected > MOST_ROWS || random_chance(random, 0.2) ? 1 + random_below(random, 40) : 0;
-    expect_listing(f, automorphisms, (match_request){&f->query, as_mappings, true, limit, 0},
-                   limit ? min_u64(limit, expected) : expected);
+    expect_listing(
+        f, automorphisms,
+        (match_request){.query = &f->query, .mappings = as_mappings, .lists = true, .limit = limit},
+        limit ? min_u64(limit, expected) : expected);
     free((void *)automorphisms.images);
     return mappings;
 }
@@ -223,7 +225,8 @@ static void an_absent_pattern_is_found_out_at_once(void **state)
         query_add_edge(&f->written, 0, size - 1, ANY_LABEL);
         translate(f);
         expect_digits(count_of(f, false), "0");
-        expect_listing(f, (automorphism_list){0}, (match_request){&f->query, false, true, 1, 0}, 0);
+        expect_listing(f, (automorphism_list){0},
+                       (match_request){.query = &f->query, .lists = true, .limit = 1}, 0);
     }
     unload(f);
 }
@@ -242,8 +245,9 @@ static void long_listings_pause_and_go_on(void **state)
     count128 rows = 0;
     match_result result;
     make_tree(f, 5, in_path);
-    expect_ok(f->built->context, match_list(&f->by_label, &(match_request){&f->query, true, true, 0, 0},
-                                            whole_work(f->built->context), count_rows, &rows, &result));
+    expect_ok(f->built->context,
+              match_list(&f->by_label, &(match_request){.query = &f->query, .mappings = true, .lists = true},
+                         whole_work(f->built->context), count_rows, &rows, &result));
     expect_count("paths", rows, (count128)14 * 13 * 12 * 11 * 10);
     unload(f);
 }
