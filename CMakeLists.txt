@@ -31,10 +31,12 @@ gmine_method(engine/conditioning)
 gmine_method(engine/graphlet USES engine/clique engine/conditioning)
 gmine_method(engine/typed USES engine/packed engine/clique)
 gmine_method(engine/null)
+gmine_method(engine/temporal)
 gmine_method(engine/sample USES engine/packed engine/match)
 gmine_layer(engine/substructure USES engine/graph engine/pattern)
 gmine_layer(engine/equations USES engine/graphlet engine/match)
-gmine_layer(engine/jobs USES engine/equations engine/expand engine/typed engine/sample engine/null LIBRARIES gmine_gmp)
+gmine_layer(engine/jobs USES engine/equations engine/expand engine/typed engine/sample engine/null
+    engine/temporal LIBRARIES gmine_gmp)
 
 gmine_layer(io USES engine/graph engine/pattern LIBRARIES gmine_archive gmine_expat gmine_utf8proc gmine_yaml gmine_z)
 gmine_layer(api USES engine/jobs engine/substructure io LIBRARIES gmine_gmp)

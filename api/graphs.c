@@ -39,6 +39,15 @@ static void tell_summary(gmine_context *context, const char *source, const gmine
         (void)snprintf(graphs, sizeof graphs, "%" PRIu32 " graph%s, ", graph->collection.count,
                        plural(graph->collection.count));
     }
+    if (graph->events.kind) {
+        uint64_t events = graph->events.ticks.count;
+        context_tell(context, GMINE_NOTE,
+                     "%.800s: read %" PRIu64 " row%s: %" PRIu64 " event%s among %" PRIu32
+                     " vertices; dropped %" PRIu64 " self-loop%s",
+                     source, facts->rows, plural(facts->rows), events, plural(events), facts->vertex_count,
+                     facts->self_loops, plural(facts->self_loops));
+        return;
+    }
     uint64_t links = facts->directed ? facts->arc_count : facts->edge_count;
     context_tell(context, GMINE_NOTE,
                  "%.800s: read %" PRIu64 " row%s: %s%" PRIu32 " %s, %" PRIu64 " %s%s; dropped %" PRIu64
@@ -148,7 +157,23 @@ gmine_status gmine_collection_from_edges(gmine_context *context, const uint64_t 
     uint64_t vertex_count = graph_count <= MAX_VERTICES ? first_vertices[graph_count] : 0;
     return from_names(context, ends, edge_count,
                       (given_names){vertex_count, given.ids, given.labels, given.edge_labels, graph_count,
-                                    first_vertices, given.graphs},
+                                    first_vertices, .graph_names = given.graphs},
+                      options, graph);
+}
+
+gmine_status gmine_graph_from_events(gmine_context *context, const uint64_t *ends, uint64_t event_count,
+                                     uint64_t vertex_count, const gmine_event_columns *columns,
+                                     const char *const *options, gmine_graph **graph)
+{
+    CLEAR_OUT(graph);
+    REQUIRE(context, columns);
+    if (!columns->times == !columns->time_texts) {
+        return context_end_call(
+            context, SET_ERROR(context, GMINE_ERROR_ARGUMENT, "events need either times or time_texts"));
+    }
+    return from_names(context, ends, event_count,
+                      (given_names){vertex_count, columns->ids, columns->labels, columns->edge_labels,
+                                    .times = columns->times, .time_texts = columns->time_texts},
                       options, graph);
 }
 

@@ -17,6 +17,9 @@ static gmine_status tabulate(gmine_context *context, const row_selection *select
     }
     table_report_number(&table, "source", selection->columns[0] + 1);
     table_report_number(&table, "target", selection->columns[1] + 1);
+    if (input->time) {
+        table_report_number(&table, "time", selection->columns[TIME_COLUMN] + 1);
+    }
     if (input->graph_column) {
         table_report_number(&table, "graph_column", selection->columns[GRAPH_COLUMN] + 1);
     }
@@ -38,7 +41,7 @@ gmine_status gmine_select_rows(gmine_context *context, const char *csv, const ch
     TRY(options_read(context, SCOPE_LOAD, options, &values));
     const input_options *input = &values.input;
     input_options others = *input;
-    others.columns = others.graph_column = NULL;
+    others.columns = others.graph_column = others.time = NULL;
     others.has_min_weight = false;
     if (option_outside(&others, TAKES_KEEP | TAKES_SIDES) || input->vertex_labels || input->default_label) {
         TRY(SET_ERROR(context, GMINE_ERROR_ARGUMENT,

@@ -34,6 +34,7 @@ const char *option_outside(const input_options *options, unsigned taken)
         {options->has_min_weight, TAKES_TEXT, "--min-weight"},
         {options->delimiter != NULL, TAKES_LIST, "--delimiter"},
         {options->graph_column != NULL, TAKES_LIST, "--graph-column"},
+        {options->time != NULL, TAKES_LIST, "--time"},
         {options->ids == IDS_TEXT, TAKES_LIST, "--ids text"},
         {options->columns != NULL, TAKES_LIST | TAKES_ATTRIBUTES, "--columns"},
         {options->keep.count != 0, TAKES_KEEP, "--keep"},
@@ -114,6 +115,7 @@ gmine_status read_any_graph(gmine_context *context, const char *path, const inpu
         TRY(check_options(&source, options, format));
         TRY(readers[format](&source, options, edges));
     }
+    edges->times = options->time && !edges->times ? TIMES_AS_NUMBERS : edges->times;
     TRY(source_check_unchanged(&source));
     source_close(&source);
     /* Those of --graph-column have been read, before the graphs were separated. */

@@ -50,6 +50,7 @@ typedef struct {
     const char *label_column, *default_label;
     const char *edge_labels; /* A column, or "none". */
     const char *graph_column;
+    const char *time;    /* A column. */
     bool copy;           /* A .gmg file is read into memory, and not mapped. */
     uint64_t byte_limit; /* On the unpacked file; 0 for none. */
 } input_options;
@@ -104,6 +105,8 @@ typedef struct {
     uint64_t graph_count;           /* Of a collection. */
     const uint64_t *first_vertices; /* NULL for a single graph. */
     const char *const *graph_names;
+    const int64_t *times; /* For events, either this or their texts. */
+    const char *const *time_texts;
 } given_names;
 
 gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint64_t row_count,

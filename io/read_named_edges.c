@@ -5,6 +5,7 @@
 #include "io/ids/label_codes.h"
 #include "io/ids/named_ids.h"
 #include "io/read_graph.h"
+#include "io/text/times.h"
 #include "io/text/unicode.h"
 #include "io/vertices/vertex_files.h"
 
@@ -172,30 +173,61 @@ done:
     return status;
 }
 
-/* Stores the rows again, in their order, with their labels beside them. */
-static gmine_status take_edge_labels(gmine_context *context, const uint64_t *ends, uint64_t row_count,
-                                     const char *const *labels, edge_list *edges)
+/* Stores the rows again, in their order, so that labels and times can lie beside them. */
+static gmine_status take_rows_in_order(gmine_context *context, const uint64_t *ends, uint64_t row_count,
+                                       edge_list *edges)
 {
-    id_dictionary known = {0};
-    bool keep_text = false;
-    gmine_status status = GMINE_OK;
     edge_list_free_rows(edges);
-    TRY(dictionary_create(context, true, &known));
-    TRY(HOST_ALLOCATE(context, edges->blocks, 1));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, edges->blocks, 1));
     edges->block_count = 1;
     edge_block *block = edges->blocks;
-    TRY(HOST_ALLOCATE(context, block->rows, row_count));
-    TRY(HOST_ALLOCATE(context, block->labels, row_count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, block->rows, row_count));
     for (uint64_t row = 0; row < row_count; row++) {
+        block->rows[block->count++] = edge_pack((uint32_t)ends[2 * row], (uint32_t)ends[2 * row + 1]);
+    }
+    return GMINE_OK;
+}
+
+static gmine_status take_edge_labels(gmine_context *context, const char *const *labels, edge_list *edges)
+{
+    id_dictionary known = {0};
+    edge_block *block = edges->blocks;
+    bool keep_text = false;
+    gmine_status status = GMINE_OK;
+    TRY(dictionary_create(context, true, &known));
+    TRY(HOST_ALLOCATE(context, block->labels, block->count));
+    for (uint64_t row = 0; row < block->count; row++) {
         uint64_t number = 0;
         TRY(add_name(&known, "label of edge", labels, row, &block->labels[row]));
         keep_text = keep_text || !is_plain_number(labels[row], &number);
-        block->rows[block->count++] = edge_pack((uint32_t)ends[2 * row], (uint32_t)ends[2 * row + 1]);
     }
     TRY(settle_edge_labels(&known, keep_text, edges));
 done:
     dictionary_free(&known);
     return status;
+}
+
+static gmine_status take_times(gmine_context *context, given_names names, edge_list *edges)
+{
+    edge_block *block = edges->blocks;
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, block->times, block->count));
+    for (uint64_t row = 0; row < block->count; row++) {
+        row_time *time = &block->times[row];
+        *time = (row_time){names.times ? names.times[row] : 0, row, 0, TIMES_AS_NUMBERS};
+        if (names.times) {
+            continue;
+        }
+        RETURN_IF_FAILED(row % NAMES_BETWEEN_REPORTS ? GMINE_OK : context_progress(context, "reading", 1));
+        span text = span_trim(span_of(names.time_texts[row] ? names.time_texts[row] : ""));
+        const char *problem = text.length ? parse_time(text, false, time) : "it is missing";
+        if (problem || time->kind != block->times->kind) {
+            return SET_ERROR(context, GMINE_ERROR_ARGUMENT, "the time %s of event %" PRIu64 ": %s%s",
+                             excerpt_of(text).text, row, problem ? problem : "unlike the first, it is ",
+                             problem ? "" : time_kind_phrases[time->kind]);
+        }
+    }
+    edges->times = block->times->kind;
+    return GMINE_OK;
 }
 
 gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint64_t row_count,
@@ -213,8 +245,12 @@ gmine_status read_named_edges(gmine_context *context, const uint64_t *ends, uint
     }
     uint32_t first_side = 0;
     TRY(read_edge_array(context, ends, row_count, names.vertex_count, &(input_options){0}, edges));
-    TRY(names.edge_labels && row_count ? take_edge_labels(context, ends, row_count, names.edge_labels, edges)
-                                       : GMINE_OK);
+    edges->times = names.times || names.time_texts ? TIMES_AS_NUMBERS : NO_TIMES;
+    if (row_count && (names.edge_labels || edges->times)) {
+        TRY(take_rows_in_order(context, ends, row_count, edges));
+        TRY(names.edge_labels ? take_edge_labels(context, names.edge_labels, edges) : GMINE_OK);
+        TRY(edges->times ? take_times(context, names, edges) : GMINE_OK);
+    }
     TRY(options->bipartite ? find_sides(context, ends, row_count, edges, &first_side) : GMINE_OK);
     TRY(names.first_vertices ? take_graphs(context, ends, row_count, names, &edges->collection) : GMINE_OK);
     if (names.ids && names.vertex_count) {

@@ -8,6 +8,7 @@
 #include "prims/integers.h"
 
 __extension__ typedef unsigned __int128 count128;
+__extension__ typedef __int128 signed128;
 
 #define COUNT_OVERFLOW (~(count128)0)
 

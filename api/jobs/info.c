@@ -16,13 +16,14 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
 
     table_column shown[ARRAY_LENGTH(columns) + 1];
     memcpy(shown, columns, sizeof columns);
-    shown[column_count] = (table_column){"graphs", COLUMN_NUMBER};
-    table_builder table = table_start(graph->context, shown, column_count + is_collection(graph), 1);
+    bool has_more = is_collection(graph) || graph->events.kind;
+    shown[column_count] = (table_column){is_collection(graph) ? "graphs" : "events", COLUMN_NUMBER};
+    table_builder table = table_start(graph->context, shown, column_count + has_more, 1);
     for (size_t column = 0; column < column_count; column++) {
         table_add_number(&table, numbers[column]);
     }
-    if (is_collection(graph)) {
-        table_add_number(&table, graph->collection.count);
+    if (has_more) {
+        table_add_number(&table, is_collection(graph) ? graph->collection.count : graph->events.ticks.count);
     }
     run_report loading = graph_report(graph);
     table_report_graph(&table, graph, NULL);

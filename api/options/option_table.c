@@ -7,7 +7,10 @@ static const char *const device_names[] = {"auto", "cpu", "cuda", NULL};
 static const char *const format_names[] = {"table", "tsv", "csv", "json", "npy", NULL};
 static const char *const vertex_or_graph[] = {"vertex", "graph", NULL};
 static const char *const only_graph[] = {"graph", NULL};
+static const char *const only_vertex[] = {"vertex", NULL};
 static const char *const only_auto[] = {"auto", NULL};
+
+const char *const tie_names[] = {"apart", "rows", NULL};
 
 #define STORED(type, member) &type##_type, offsetof(option_values, member)
 
@@ -121,6 +124,27 @@ const option_row option_table[] = {
     {{"null-graphs", "seed", "seed", "S",
       "the same seed gives the same graphs as in motifs, on any machine", "1", NULL}, STORED(whole, seed)},
 
+    {{"temporal", "within", "within", "SPAN",
+      "the most time from the first event to the last: a number, or such as 90s, 1h or 7d", NULL, NULL}, STORED(text, within)},
+    {{"temporal", "pattern", "pattern", "PATTERN",
+      "up to 10 arcs in the order of time, such as 0>1,1>2,2>0, or K-cycle or K-path; by default, all 36 of three events", NULL, NULL},
+     STORED(text, pattern)},
+    {{"temporal", "pattern-labels", "pattern-labels", "A,B,...",
+      "the labels of the pattern's vertices, in order, as one CSV row; * is any", NULL, NULL}, STORED(text, pattern_labels)},
+    {{"temporal", "pattern-edge-labels", "pattern-edge-labels", "X,Y,...",
+      "the labels of its events, in order; * is any", NULL, NULL}, STORED(text, pattern_edge_labels)},
+    {{"temporal", "ties", "ties", "RULE",
+      "whether events at one time are never in one instance, or follow each other as their rows do", "apart", tie_names},
+     STORED(choice, ties)},
+    {{"temporal", "per", "per", "WHAT",
+      "the instances that hold each vertex", NULL, only_vertex}, STORED(per, per)},
+    {{"temporal", "list", "list", NULL,
+      "print each instance's vertices and times instead of their number", NULL, NULL}, STORED(switch, list)},
+    {{"temporal", "limit", "limit", "N",
+      "stop listing after N instances", NULL, NULL}, STORED(positive, limit)},
+    {{"temporal", "plot", "plot", "FILE.svg",
+      "also draw the 36 patterns as a grid, shaded by their counts", NULL, NULL}, STORED(text, plot)},
+
     {{"info", "directed", "directed", NULL,
       "keep each edge's direction, and count the arcs", NULL, NULL}, STORED(switch, directed)},
 
@@ -173,6 +197,8 @@ const option_row option_table[] = {
       "the column or attribute that labels the edges, or none", NULL, NULL}, STORED(text, input.edge_labels)},
     {{SCOPE_LOAD, "graph-column", "graph-column", "C",
       "the column that says to which graph of a collection a row belongs", NULL, NULL}, STORED(text, input.graph_column)},
+    {{SCOPE_LOAD, "time", "time", "C",
+      "the column with each row's time, which makes the rows events", NULL, NULL}, STORED(text, input.time)},
     {{SCOPE_LOAD, "copy", NULL, NULL,
       "read a .gmg file into memory, so that it may be written over afterwards", NULL, NULL}, STORED(switch, input.copy)},
 

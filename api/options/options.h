@@ -33,6 +33,8 @@ typedef struct {
     per_choice per;
     bool list, list_graphs;
     uint64_t limit; /* 0 for none. */
+    const char *within;
+    int ties; /* Among tie_names. */
     input_options input;
     bool edges;
     context_settings settings;
@@ -53,6 +55,7 @@ typedef struct {
 /* An upper bound, for arrays with an item a row. */
 enum { MAX_OPTIONS = 128 };
 
+extern const char *const tie_names[];
 extern const option_row option_table[];
 extern const size_t option_count;
 

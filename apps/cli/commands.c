@@ -48,6 +48,11 @@ const command_definition commands[] = {
     {"null-graphs", RUNS_JOB, "print the random graphs that motifs compares with",
      "Prints the edges of each random graph, for statistics of your own.\n",
      "  gmine null-graphs graph.el --samples 100 --output random.tsv\n"},
+    {"temporal", RUNS_JOB, "count or list patterns of events that follow each other in time",
+     "Counts the 36 patterns of three events, or one pattern of up to 10. An instance has\n"
+     "its events at rising times, the last at most --within after the first.\n",
+     "  gmine temporal messages.txt --time 3 --within 1h --plot grid.svg\n"
+     "  gmine temporal payments.csv --time date --within 7d --pattern 4-cycle --list\n"},
     {"info", RUNS_JOB, "describe a graph and what loading dropped from it",
      "Prints a graph's vertices, edges and largest degree, the self-loops and repeats\n"
      "that were dropped, the rows read, and the number of distinct labels.\n",

@@ -16,6 +16,7 @@ void edge_list_free_rows(edge_list *edges)
     for (size_t i = 0; i < edges->block_count; i++) {
         host_free(edges->rows_are_lent ? NULL : edges->blocks[i].rows);
         host_free(edges->blocks[i].labels);
+        host_free(edges->blocks[i].times);
     }
     host_free(edges->blocks);
     edges->blocks = NULL;

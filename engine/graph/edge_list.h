@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/graph/collection.h"
+#include "prims/count128.h"
 #include "prims/packed_edge.h"
 
 BEGIN_C_LINKAGE
@@ -13,11 +14,23 @@ BEGIN_C_LINKAGE
 #define MAX_VERTICES (UINT32_MAX - 1)
 #define BUILD_STAGE "building the graph"
 
+typedef enum { NO_TIMES, TIMES_AS_NUMBERS, TIMES_WITHOUT_ZONES, TIMES_WITH_ZONES } time_kind;
+
+enum { MAX_TIME_DIGITS = 37 };
+
+/* digits / 10^decimals. */
+typedef struct {
+    signed128 digits;
+    uint64_t place; /* It rises with the rows of the file. */
+    uint8_t decimals, kind;
+} row_time;
+
 /* Threads read into blocks of their own, which are never joined. */
 typedef struct {
     packed_edge *rows;
     uint64_t count;
     uint32_t *labels; /* Beside the rows, if the edges have labels. */
+    row_time *times;  /* And if they have times. */
 } edge_block;
 
 /* Every array comes from host_allocate(). A zeroed struct is the empty graph. */
@@ -31,6 +44,7 @@ typedef struct {
     bool rows_are_on_gpu;        /* Lent ones, in the job memory of the graph that this one is modelled on. */
     name_table ids;
     graph_collection collection;
+    time_kind times;
 
     /* By slot, or NULL. Codes rise with numeric labels, and with the byte order of text labels. */
     uint32_t *labels;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/graph/edge_labels.h"
+#include "engine/graph/events.h"
 #include "prims/binary_search.h"
 #include "prims/count128.h"
 #include "prims/integers.h"
@@ -123,6 +124,7 @@ struct gmine_graph {
     graph_collection collection;
     uint32_t *slots, *labels; /* By vertex, and always on the host. There may be no labels. */
     edge_label_table edge_labels;
+    event_table events;
     /* The stored file that the host arrays and the names lie in, or NULL if each has a block of its own. */
     struct graph_image *image;
     graph_placement *placement;

@@ -119,10 +119,13 @@ static gmine_status create(const gmine_graph *model, work_unit work, edge_list *
         (edge_label_table){.count = edges->edge_label_count, .names = edges->edge_label_names};
     edges->ids = edges->label_names = edges->edge_label_names = (name_table){0};
     TRY(labelled_rows_copy(work.context, edges, &labelled));
+    TRY(edges->times ? order_events(work.context, edges, &created->events) : GMINE_OK);
+    uint32_t slot_count = edges->slot_count;
     TRY(build(model, created, edges, work));
     created->facts.repeats = repeated_rows(&created->facts, edges->symmetric);
     edge_list_free(edges);
     TRY(created->edge_labels.count ? attach_edge_labels(created, &labelled) : GMINE_OK);
+    TRY(created->events.kind ? renumber_event_ends(created, slot_count) : GMINE_OK);
     status = count_as_building(created, before, GMINE_OK);
     *graph = created;
     created = NULL;
@@ -206,6 +209,7 @@ void graph_free(gmine_graph *graph)
         collection_free(&graph->collection);
         name_table_free(&graph->label_names);
         edge_label_table_free(&graph->edge_labels);
+        event_table_free(&graph->events);
     }
     graph_image_free(graph->image);
     host_free(graph->facts.degree_runs);

@@ -51,6 +51,13 @@ static gmine_status digest_graph(const gmine_graph *graph, work_unit work)
     for (uint32_t vertex = 0; is_collection(graph) && vertex < view.vertex_count; vertex++) {
         digest += mix_bits(edge_pack(graph_of_slot(&graph->collection, graph->slots[vertex]), vertex));
     }
+    const event_table *events = &graph->events;
+    for (uint64_t event = 0; event < events->ticks.count; event++) {
+        count128 ticks = ticks_of(&events->ticks, event);
+        uint64_t label = events->labels ? events->labels[event] : 0;
+        digest = mix_bits(mix_bits(digest + events->ends[event]) + (uint64_t)ticks) +
+                 (uint64_t)(ticks >> 64) + (label << 8) + events->decimals;
+    }
     digest += graph->collection.count * (uint64_t)2;
     graph->placement->digest = digest | 1;
     return GMINE_OK;

@@ -71,7 +71,8 @@ static gmine_status list_edges(const drawing *d, uint64_t first, uint64_t count,
 {
     gmine_context *context = d->graph->context;
     const null_model *model = &d->plan.model;
-    edge_block rows = {d->plan.rows + first * rows_of_model(model), count * rows_of_model(model), NULL};
+    edge_block rows = {.rows = d->plan.rows + first * rows_of_model(model),
+                       .count = count * rows_of_model(model)};
     *edges = (edge_list){.slot_count = (uint32_t)count * model->vertex_count,
                          .every_slot_is_a_vertex = true,
                          .rows_are_lent = true,

@@ -44,6 +44,9 @@ static const double seconds_to_sample_passes = 5e-4;
 static const double seconds_to_choose_hubs = 5e-4;
 static const double forced_sampling_seconds = 2e-3;
 
+/* Temporal patterns, whatever the pattern and the span. */
+static const time_estimate time_per_event = {5e-7, 4e-9};
+
 /* Samples are rough, so a rival must win by this factor. */
 static const double gain_worth_a_change = 1.5;
 

@@ -202,7 +202,7 @@ GMINE_API gmine_status gmine_graph_from_labelled_edges(gmine_context *context, c
                                                        const char *const *options, gmine_graph **graph);
 
 /** The names of a collection in memory. Each array is NULL, or has UTF-8 strings that are not empty. */
-typedef struct {
+typedef struct gmine_collection_names {
     const char *const *graphs; /**< For each graph, all different. By default they are numbered from 0. */
     const char *const *ids;    /**< For each vertex, different within a graph. By default its number. */
     const char *const *labels; /**< For each vertex. */
@@ -220,6 +220,23 @@ GMINE_API gmine_status gmine_collection_from_edges(gmine_context *context, const
                                                    uint64_t edge_count, const uint64_t *first_vertices,
                                                    uint64_t graph_count, const gmine_collection_names *names,
                                                    const char *const *options, gmine_graph **graph);
+
+/** What events in memory have beside their ends. Exactly one of the first two is given; any other may be
+ * NULL. */
+typedef struct gmine_event_columns {
+    const int64_t *times;           /**< For each event. */
+    const char *const *time_texts;  /**< The same as in a file: numbers with any decimals, or ISO 8601. */
+    const char *const *ids;         /**< For each vertex, as in gmine_graph_from_labelled_edges(). */
+    const char *const *labels;      /**< For each vertex. */
+    const char *const *edge_labels; /**< For each event. */
+} gmine_event_columns;
+
+/** Copies events, in any order, as gmine_graph_from_labelled_edges() does edges. The graph serves the
+ * temporal jobs, and all others as the graph of those edges. */
+GMINE_API gmine_status gmine_graph_from_events(gmine_context *context, const uint64_t *ends,
+                                               uint64_t event_count, uint64_t vertex_count,
+                                               const gmine_event_columns *columns, const char *const *options,
+                                               gmine_graph **graph);
 
 /** Copies a graph from compressed sparse rows. Lists need not be sorted, and an undirected edge may be in one
  * list or in both. Takes options and fails as gmine_graph_from_edges() does.
@@ -338,6 +355,28 @@ GMINE_API gmine_status gmine_list_matches(const gmine_graph *graph, const char *
 GMINE_API gmine_status gmine_list_cliques(const gmine_graph *graph, unsigned min_size, unsigned max_size,
                                           const char *const *options, gmine_rows_callback callback,
                                           void *user, gmine_table **summary);
+
+/** Counts temporal patterns in a graph that has times. An instance has an event for each arc, at rising times
+ * and within the span, on distinct vertices. Fails as gmine_count_patterns() does, and with
+ * GMINE_ERROR_ARGUMENT for a graph with no times.
+ *
+ * @param options      "within", such as "within=1h", which is required; "pattern", such as
+ * "pattern=0>1,1>2,2>0" or "pattern=5-cycle"; "pattern-labels", "pattern-edge-labels", "ties", "per=vertex"
+ * and "plot".
+ * @param[out] counts  Columns `pattern count`: one row, or without a pattern the 36 of three events. With
+ * "per", `vertex count`, and then `v0 v1 ...` by role, or `p0` to `p35` by pattern.
+ */
+GMINE_API gmine_status gmine_count_temporal(const gmine_graph *graph, const char *const *options,
+                                            gmine_table **counts);
+
+/** Streams each instance of a temporal pattern once, as gmine_list_matches() does subgraphs. The columns are
+ * `v0 v1 ...` and then the events' times `t0 t1 ...`, as text.
+ *
+ * @param options  Those of gmine_count_temporal() but "pattern", "per" and "plot"; and "limit".
+ */
+GMINE_API gmine_status gmine_list_temporal(const gmine_graph *graph, const char *pattern,
+                                           const char *const *options, gmine_rows_callback callback,
+                                           void *user, gmine_table **summary);
 
 /** Finds every connected labelled pattern whose support reaches min_support. Support is the minimum
  * image: over the pattern's vertices, the fewest distinct graph vertices that play one of them in a

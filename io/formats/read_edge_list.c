@@ -68,7 +68,7 @@ gmine_status read_edge_list(text_source *source, const input_options *options, e
 {
     gmine_context *context = source->context;
     list_declarations declared = read_declaring_comments(source);
-    bool has_events = declared.removes_edges && !options->has_min_weight;
+    bool removes_edges = declared.removes_edges && !options->has_min_weight;
     list_layout *layout = NULL;
     row_store store = {0};
     row_findings findings;
@@ -79,12 +79,23 @@ gmine_status read_edge_list(text_source *source, const input_options *options, e
     layout->options = options;
     layout->declares_columns = declared.is_konect;
     layout->bipartite = options->bipartite || declared.bipartite;
+    if (options->time && removes_edges) {
+        TRY(INPUT_ERROR(source, 0,
+                        "this KONECT file also removes edges, so --time cannot read its rows as events; "
+                        "--skip-lines 1 --keep 3=1 takes those that add one"));
+    }
     TRY(decide_layout(layout));
-    layout->rows.weighted |= has_events;
-    layout->rows.weights = has_events ? WEIGHT_EVENT : WEIGHT_REAL;
+    layout->rows.weighted |= removes_edges;
+    layout->rows.weights = removes_edges ? WEIGHT_EVENT : WEIGHT_REAL;
     TRY(parse_list(layout, &store, edges, &findings));
     tell_findings(source, options, &layout->rows, &findings);
     check_row_count(layout, declared, &findings);
+    TRY(options->time ? find_time_kind(source, &findings, &edges->times) : GMINE_OK);
+    if (options->time && declared.symmetric) {
+        source_tell(source, GMINE_WARNING, 0,
+                    "the file says that its rows have no direction, but each is an event from its first id "
+                    "to its second");
+    }
     /* An id whose rows are all dropped by their weights is still a vertex, so no row may be needed to say
      * so. */
     TRY(store_finish(&store, !layout->rows.weighted));
@@ -95,8 +106,8 @@ gmine_status read_edge_list(text_source *source, const input_options *options, e
         TRY(separate_graphs(&store, options));
     }
     edges->symmetric = declared.symmetric;
-    TRY(drop_pairs(&store, has_events ? (pair_rule){.directed = !declared.symmetric, .has_events = true}
-                                      : min_weight_rule(options, edges)));
+    TRY(drop_pairs(&store, removes_edges ? (pair_rule){.directed = !declared.symmetric, .has_events = true}
+                                         : min_weight_rule(options, edges)));
     TRY(store_settle_labels(&store));
     TRY(options->ids == IDS_TEXT || options->graph_column
             ? GMINE_OK

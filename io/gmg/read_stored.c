@@ -77,7 +77,16 @@ static gmine_status read_header(const text_source *source, stored_header *header
                                       : DAMAGED(source->context, source->name, "its header is impossible");
 }
 
-static gmine_status read_columns(const text_source *source, stored_columns *columns)
+static bool times_are_possible(const stored_header *header, const stored_columns *columns)
+{
+    const stored_times *times = &columns->times;
+    return times->kind <= TIMES_WITH_ZONES && times->decimals <= MAX_TIME_DIGITS && !times->unused &&
+           times->flags <= STORED_WIDE_TICKS && stored_event_count(header, columns) < count_limit &&
+           !(times->kind && columns->graphs.count);
+}
+
+static gmine_status read_columns(const text_source *source, const stored_header *header,
+                                 stored_columns *columns)
 {
     static const stored_columns none;
     span start = source_start(source);
@@ -94,7 +103,8 @@ static gmine_status read_columns(const text_source *source, stored_columns *colu
                            "this .gmg file holds columns that are newer than this gmine; upgrade gmine, or "
                            "convert the graph again");
     }
-    bool is_possible = names_are_possible(&columns->graphs) && names_are_possible(&columns->edge_labels) &&
+    bool is_possible = times_are_possible(header, columns) && names_are_possible(&columns->graphs) &&
+                       names_are_possible(&columns->edge_labels) &&
                        columns->edge_labels.kind != NAMES_CONSECUTIVE &&
                        columns->edge_labels.count <= MAX_EDGE_LABELS &&
                        columns->edge_label_items < (columns->edge_labels.count ? count_limit : 1);
@@ -175,6 +185,17 @@ static void point_into_image(gmine_graph *graph, const stored_header *header, co
             (graph_collection){columns->graphs.count, at[SECTION_FIRST_SLOTS],
                                names_at(&columns->graphs, at[SECTION_GRAPH_NAMES], at[SECTION_GRAPH_TEXT])};
     }
+    const stored_times *times = &columns->times;
+    if (times->kind) {
+        graph->events =
+            (event_table){times->kind,
+                          times->decimals,
+                          (signed128)((count128)times->origin[1] << 64 | times->origin[0]),
+                          {stored_event_count(header, columns), at[SECTION_EVENT_TICKS],
+                           times->flags & STORED_WIDE_TICKS ? at[SECTION_EVENT_HIGH_TICKS] : NULL},
+                          at[SECTION_EVENT_ENDS],
+                          columns->edge_labels.count ? at[SECTION_EVENT_LABELS] : NULL};
+    }
     graph->slots = at[SECTION_SLOTS];
     graph->labels = header->labels.count ? at[SECTION_LABELS] : NULL;
     graph->placement->host = (csr_view){
@@ -247,7 +268,7 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
     stored_columns columns = {0};
     RETURN_IF_FAILED(check_options(source, options));
     RETURN_IF_FAILED(read_header(source, &header));
-    RETURN_IF_FAILED(header.version > 1 ? read_columns(source, &columns) : GMINE_OK);
+    RETURN_IF_FAILED(header.version > 1 ? read_columns(source, &header, &columns) : GMINE_OK);
     if (options->directed && !(header.flags & STORED_DIRECTED)) {
         return SET_ERROR(source->context, GMINE_ERROR_ARGUMENT,
                          "%.500s was stored without direction; convert the graph again with --directed",
@@ -271,8 +292,10 @@ gmine_status read_stored_graph(text_source *source, const input_options *options
     RETURN_IF_FAILED(is_collection(graph) ? check_stored_collection(graph, &header, &columns, source->name)
                                           : GMINE_OK);
     RETURN_IF_FAILED(check_stored_edge_labels(graph, &columns, source->name));
+    RETURN_IF_FAILED(check_stored_events(graph, source->name));
     graph_image_evict_all(graph->image);
     if (options->edge_labels) {
+        graph->events.labels = NULL;
         graph->edge_labels = (edge_label_table){0};
     }
     return options->vertex_labels ? relabel(options, header.ids.count, graph) : GMINE_OK;

@@ -20,6 +20,9 @@ gmine_status check_stored_edge_labels(const gmine_graph *graph, const stored_col
 gmine_status check_stored_collection(const gmine_graph *graph, const stored_header *header,
                                      const stored_columns *columns, const char *name);
 
+/* That the events are in order, and join vertices of the graph. */
+gmine_status check_stored_events(const gmine_graph *graph, const char *name);
+
 /* Tasks take this many vertices or names. */
 enum { ITEMS_PER_CHECK = 64, CHECKS_PER_THREAD = 128 };
 

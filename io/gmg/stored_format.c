@@ -23,6 +23,7 @@ stored_layout stored_layout_of(const stored_header *header, const stored_columns
 {
     uint64_t vertices = header->vertex_count;
     uint64_t edges = header->edge_count;
+    uint64_t events = stored_event_count(header, columns);
     stored_layout layout = {
         .bytes = {[SECTION_COLUMNS] = header->version > 1 ? sizeof *columns : 0,
                   [SECTION_IDS] = value_bytes(&header->ids),
@@ -39,6 +40,11 @@ stored_layout stored_layout_of(const stored_header *header, const stored_columns
                   [SECTION_GRAPH_TEXT] = columns->graphs.text_bytes,
                   [SECTION_FIRST_SLOTS] =
                       columns->graphs.count ? (columns->graphs.count + (uint64_t)1) * sizeof(uint64_t) : 0,
+                  [SECTION_EVENT_ENDS] = events * sizeof(packed_edge),
+                  [SECTION_EVENT_TICKS] = events * sizeof(uint64_t),
+                  [SECTION_EVENT_HIGH_TICKS] =
+                      columns->times.flags & STORED_WIDE_TICKS ? events * sizeof(uint64_t) : 0,
+                  [SECTION_EVENT_LABELS] = columns->edge_labels.count ? events * sizeof(uint32_t) : 0,
                   [SECTION_SLOTS] = vertices * sizeof(uint32_t),
                   [SECTION_OFFSETS] = (vertices + 1) * sizeof(uint64_t),
                   [SECTION_OUT_OFFSETS] = (vertices + 1) * sizeof(uint64_t),

@@ -34,15 +34,25 @@ typedef struct {
 
 _Static_assert(sizeof(stored_header) == 120, "the header has no padding");
 
+enum { STORED_WIDE_TICKS = 1 };
+
+typedef struct {
+    uint8_t kind, decimals; /* A time_kind; with none, all else is 0. */
+    uint16_t unused;
+    uint32_t flags;
+    uint64_t origin[2]; /* The low word first. */
+} stored_times;
+
 /* Version 2 adds this, for what the edges and vertices carry beyond version 1. A graph with none of it is
  * written as version 1. */
 typedef struct {
     stored_names edge_labels;
     uint64_t edge_label_items;
     stored_names graphs; /* Of a collection. */
-    /* Room to describe further columns, such as times. A reader that finds anything but zeros
-     * here lacks a column, and refuses the file. */
-    uint32_t further[49];
+    stored_times times;
+    /* Room to describe further columns. A reader that finds anything but zeros here lacks a column, and
+     * refuses the file. */
+    uint32_t further[43];
     uint32_t checksum; /* Of all the above. */
 } stored_columns;
 
@@ -62,6 +72,10 @@ typedef enum {
     SECTION_GRAPH_NAMES,
     SECTION_GRAPH_TEXT,
     SECTION_FIRST_SLOTS,
+    SECTION_EVENT_ENDS,
+    SECTION_EVENT_TICKS,
+    SECTION_EVENT_HIGH_TICKS,
+    SECTION_EVENT_LABELS,
     SECTION_SLOTS,
     SECTION_OFFSETS,
     SECTION_OUT_OFFSETS,
@@ -75,6 +89,11 @@ typedef struct {
     uint64_t starts[SECTION_COUNT], bytes[SECTION_COUNT];
     uint64_t file_bytes;
 } stored_layout;
+
+static inline uint64_t stored_event_count(const stored_header *header, const stored_columns *columns)
+{
+    return columns->times.kind ? header->rows - header->self_loops : 0;
+}
 
 /* The counts must be below 2^56. In version 1, the columns are all zero. */
 stored_layout stored_layout_of(const stored_header *header, const stored_columns *columns);

@@ -44,7 +44,8 @@ static stored_header describe(const gmine_graph *graph)
 {
     const graph_facts *facts = &graph->facts;
     stored_header header = {
-        .version = graph->edge_labels.count || graph->collection.count ? STORED_VERSION : 1,
+        .version =
+            graph->edge_labels.count || graph->collection.count || graph->events.kind ? STORED_VERSION : 1,
         .flags = facts->directed ? STORED_DIRECTED : 0,
         .vertex_count = facts->vertex_count,
         .edge_count = facts->edge_count,
@@ -118,9 +119,16 @@ gmine_status write_stored_graph(const gmine_graph *graph, const csr_view *lists,
     name_table edge_labels = {0};
     name_table graphs = {0};
     const edge_label_table *table = &graph->edge_labels;
-    stored_columns columns = {.graphs.count = graph->collection.count,
-                              .edge_labels.count = table->count,
-                              .edge_label_items = table->count ? table->starts[lists->edge_count] : 0};
+    const event_table *events = &graph->events;
+    stored_columns columns = {
+        .times = {(uint8_t)events->kind,
+                  (uint8_t)events->decimals,
+                  0,
+                  events->ticks.high_words ? STORED_WIDE_TICKS : 0,
+                  {(uint64_t)events->origin, (uint64_t)((count128)events->origin >> 64)}},
+        .graphs.count = graph->collection.count,
+        .edge_labels.count = table->count,
+        .edge_label_items = table->count ? table->starts[lists->edge_count] : 0};
     gmine_status status = GMINE_OK;
     TRY(graph->ids.values ? pack_names(context, &graph->ids, &header.ids, &ids) : GMINE_OK);
     TRY(pack_names(context, &graph->label_names, &header.labels, &labels));
@@ -142,6 +150,10 @@ gmine_status write_stored_graph(const gmine_graph *graph, const csr_view *lists,
         [SECTION_GRAPH_NAMES] = graphs.values,
         [SECTION_GRAPH_TEXT] = graphs.text,
         [SECTION_FIRST_SLOTS] = graph->collection.first_slots,
+        [SECTION_EVENT_ENDS] = events->ends,
+        [SECTION_EVENT_TICKS] = events->ticks.low_words,
+        [SECTION_EVENT_HIGH_TICKS] = events->ticks.high_words,
+        [SECTION_EVENT_LABELS] = events->labels,
         [SECTION_SLOTS] = graph->slots,
         [SECTION_OFFSETS] = lists->offsets,
         [SECTION_OUT_OFFSETS] = lists->out_offsets,

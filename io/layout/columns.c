@@ -5,21 +5,16 @@
 #include "io/text/numbers.h"
 #include "prims/integers.h"
 
-static bool is_graph_column(const list_layout *layout, size_t column)
+static size_t first_free_column(const list_layout *layout, size_t column)
 {
-    return layout->rows.has_graphs && column == layout->rows.columns[GRAPH_COLUMN];
-}
-
-static size_t past_graph_column(const list_layout *layout, size_t column)
-{
-    return column + is_graph_column(layout, column);
+    return column + is_set_apart(layout, column);
 }
 
 bool holds_ids(const list_layout *layout, size_t column)
 {
     span heading = heading_of(layout, column);
     return column < layout->profile.width && layout->profile.columns[column].holds_ids &&
-           !is_graph_column(layout, column) &&
+           !is_set_apart(layout, column) &&
            !(layout->rows.labelled && column == layout->rows.columns[LABEL_COLUMN]) &&
            !heading_means(heading, HEADS_TIME) && !heading_means(heading, HEADS_WEIGHT);
 }
@@ -53,8 +48,8 @@ size_t first_data_column(const list_layout *layout)
 static gmine_status choose_ends(list_layout *layout)
 {
     size_t *columns = layout->rows.columns;
-    columns[0] = past_graph_column(layout, first_data_column(layout));
-    columns[1] = past_graph_column(layout, columns[0] + 1);
+    columns[0] = first_free_column(layout, first_data_column(layout));
+    columns[1] = first_free_column(layout, columns[0] + 1);
     uint64_t id_columns = layout->profile.rows ? UINT64_MAX << PROFILED_COLUMNS : UINT64_MAX;
     for (size_t column = layout->unheaded; column < layout->profile.width; column++) {
         id_columns |= (uint64_t)holds_ids(layout, column) << (column - layout->unheaded);
@@ -110,7 +105,7 @@ static size_t find_amounts(const list_layout *layout, heading_sense sense)
 static void choose_weight(list_layout *layout)
 {
     size_t *columns = layout->rows.columns;
-    size_t next = past_graph_column(layout, max_u64(columns[0], columns[1]) + 1);
+    size_t next = first_free_column(layout, max_u64(columns[0], columns[1]) + 1);
     size_t weight = find_amounts(layout, HEADS_WEIGHT);
     size_t amount = find_amounts(layout, HEADS_AMOUNT);
     bool next_is_numeric = next < layout->profile.width && layout->profile.columns[next].is_numeric;
@@ -158,12 +153,12 @@ gmine_status choose_columns(list_layout *layout)
     if (columns[0] == columns[1] || is_end(layout, columns[WEIGHT_COLUMN])) {
         return SET_ERROR(layout->source->context, GMINE_ERROR_ARGUMENT, "--columns names one column twice");
     }
-    for (size_t i = LABEL_COLUMN; i <= GRAPH_COLUMN; i++) {
-        if ((i == LABEL_COLUMN ? rows->labelled : rows->has_graphs) && is_end(layout, columns[i])) {
+    const bool is_read[READ_COLUMNS] = {[LABEL_COLUMN] = rows->labelled, rows->has_graphs, rows->timed};
+    for (size_t i = LABEL_COLUMN; i < READ_COLUMNS; i++) {
+        if (is_read[i] && is_end(layout, columns[i])) {
             return SET_ERROR(layout->source->context, GMINE_ERROR_ARGUMENT,
                              "%s names %s, which is one of the ends; --columns chooses others",
-                             i == LABEL_COLUMN ? "--edge-labels" : "--graph-column",
-                             column_text(layout, columns[i]).text);
+                             column_flags[i], column_text(layout, columns[i]).text);
         }
     }
     for (unsigned side = 0; layout->header_kind == HEADER_SURE && !layout->starts_with_header && side < 2;

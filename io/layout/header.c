@@ -190,8 +190,7 @@ static bool next_commented_row(const list_layout *layout, sample_row *rest, samp
     return false;
 }
 
-/* The columns that the options name, of --columns, --keep, --edge-labels and --graph-column. Returns their
- * number. */
+/* The columns that any option names by a heading. Returns their number. */
 static size_t list_named_columns(list_layout *layout, column_choice **named)
 {
     size_t count = 0;
@@ -203,6 +202,8 @@ static size_t list_named_columns(list_layout *layout, column_choice **named)
     }
     named[count] = &layout->label;
     count += layout->label.name.length != 0;
+    named[count] = &layout->time;
+    count += layout->time.name.length != 0;
     named[count] = &layout->graph;
     return count + (layout->graph.name.length != 0);
 }
@@ -242,6 +243,7 @@ static gmine_status find_named_header(list_layout *layout, column_choice **named
     bool of_columns = named[best_found] >= layout->given && named[best_found] < layout->given + 3;
     const char *flag = named[best_found] == &layout->label ? "--edge-labels" : "--keep";
     flag = named[best_found] == &layout->graph ? "--graph-column" : flag;
+    flag = named[best_found] == &layout->time ? "--time" : flag;
     return INPUT_ERROR(layout->source, best.line, "%s names %s, which is not a heading in %s",
                        of_columns ? "--columns" : flag, excerpt_of(named[best_found]->name).text,
                        excerpt_of(best.text).text);

@@ -47,6 +47,18 @@ static gmine_status read_graph_option(list_layout *layout)
     return read_column_option(context, "--graph-column", layout->options->graph_column, &layout->graph);
 }
 
+static gmine_status read_time_option(list_layout *layout)
+{
+    const input_options *options = layout->options;
+    gmine_context *context = layout->source->context;
+    if (options->graph_column || options->has_min_weight) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "--time cannot be combined with %s; --keep can choose the events",
+                         options->graph_column ? "--graph-column" : "--min-weight");
+    }
+    return read_column_option(context, "--time", options->time, &layout->time);
+}
+
 /* Tabs and spaces may mix among numbers. In a table of three columns or more they do not: there an empty
  * cell, or a space inside one, would shift the columns. */
 static bool blanks_may_mix(const row_sample *sample)
@@ -172,6 +184,9 @@ gmine_status decide_layout(list_layout *layout)
                                     : GMINE_OK);
     rows->has_graphs = options->graph_column != NULL;
     RETURN_IF_FAILED(rows->has_graphs ? read_graph_option(layout) : GMINE_OK);
+    rows->timed = options->time != NULL;
+    RETURN_IF_FAILED(rows->timed ? read_time_option(layout) : GMINE_OK);
+    const column_choice *apart = rows->timed ? &layout->time : &layout->graph;
     RETURN_IF_FAILED(take_sample(source, rows->comment, separator, sample));
     layout->text_separator = sample->separator;
     if (sample->separator == '\t' && !separator && options->ids != IDS_TEXT && blanks_may_mix(sample)) {
@@ -181,7 +196,7 @@ gmine_status decide_layout(list_layout *layout)
         rows->columns[i] =
             i < layout->given_count && !layout->given[i].name.length
                 ? layout->given[i].index
-                : i + (rows->has_graphs && !layout->graph.name.length && layout->graph.index <= i);
+                : i + (is_set_apart(layout, apart->index) && !apart->name.length && apart->index <= i);
     }
     RETURN_IF_FAILED(sample->count ? find_header(layout) : GMINE_OK);
     if (layout->first_row) {
@@ -192,6 +207,7 @@ gmine_status decide_layout(list_layout *layout)
     }
     rows->columns[LABEL_COLUMN] = layout->label.index;
     rows->columns[GRAPH_COLUMN] = layout->graph.index;
+    rows->columns[TIME_COLUMN] = layout->time.index;
     filter_sample(layout);
     RETURN_IF_FAILED(sample->count ? choose_columns(layout) : GMINE_OK);
     rows->text_ids = options->ids == IDS_TEXT || (options->ids == IDS_AUTO && ids_are_text(layout));

@@ -36,6 +36,7 @@ typedef struct {
     size_t given_count;
     column_choice label; /* From --edge-labels. */
     column_choice graph; /* From --graph-column. */
+    column_choice time;  /* From --time. */
 
     header_kind header_kind;
     sample_row header;
@@ -75,3 +76,10 @@ static inline bool enough_text(uint64_t text_rows, uint64_t rows)
 }
 
 void warn_of_mixed_ids(const text_source *source, uint64_t line, excerpt id);
+
+/* Whether --graph-column or --time takes this column, so that it is no end by default. */
+static inline bool is_set_apart(const list_layout *layout, size_t column)
+{
+    return (layout->rows.has_graphs && column == layout->graph.index) ||
+           (layout->rows.timed && column == layout->time.index);
+}

@@ -70,23 +70,68 @@ static gmine_status look_up_labels(gmine_context *context, const label_list *lis
     return GMINE_OK;
 }
 
-static gmine_status label_vertices(const char *row, const edge_list *file, const gmine_graph *graph,
-                                   pattern_draft *draft)
+/* `graph` may be NULL. */
+static label_list vertex_label_list(const gmine_graph *graph, uint32_t count)
 {
-    const char *texts[MAX_QUERY_SIZE] = {0};
-    char digits[MAX_QUERY_SIZE][NAME_NUMBER_SIZE];
-    label_list list = {"pattern-labels",
-                       "vertex",
-                       "vertices",
+    label_list list = {"pattern-labels", "vertex", "vertices",
                        "the pattern has labels, but the graph has none; give them with --vertex-labels",
-                       .count = draft->query.size,
-                       .texts = texts,
-                       .codes = draft->query.labels};
+                       .count = count};
     if (graph) {
         list.names = &graph->label_names;
         list.name_count = graph->facts.label_count;
         list.has_items = graph->facts.vertex_count;
     }
+    return list;
+}
+
+static label_list edge_label_list(const gmine_graph *graph, uint32_t count)
+{
+    label_list list = {"pattern-edge-labels", "edge", "edges",
+                       "the pattern has edge labels, but the graph has none; read them with --edge-labels",
+                       .count = count};
+    if (graph) {
+        list.names = &graph->edge_labels.names;
+        list.name_count = graph->edge_labels.count;
+        list.has_items = graph->facts.edge_count;
+    }
+    return list;
+}
+
+static gmine_status read_label_row(gmine_context *context, const char *row, label_list list, uint32_t *codes)
+{
+    gmine_status status = GMINE_OK;
+    list.codes = codes;
+    for (uint32_t i = 0; i < list.count; i++) {
+        codes[i] = ANY_LABEL;
+    }
+    if (row) {
+        TRY(HOST_ALLOCATE(context, list.texts, list.count));
+        TRY(split_labels(context, row, &list));
+        TRY(look_up_labels(context, &list));
+    }
+done:
+    host_free(list.buffer);
+    host_free((void *)list.texts);
+    return status;
+}
+
+gmine_status read_event_labels(gmine_context *context, const gmine_graph *graph, const char *of_roles,
+                               const char *of_arcs, const event_pattern *pattern, event_labels *labels)
+{
+    labels->are_given = of_roles || of_arcs;
+    RETURN_IF_FAILED(
+        read_label_row(context, of_roles, vertex_label_list(graph, pattern->role_count), labels->of_roles));
+    return read_label_row(context, of_arcs, edge_label_list(graph, pattern->event_count), labels->of_arcs);
+}
+
+static gmine_status label_vertices(const char *row, const edge_list *file, const gmine_graph *graph,
+                                   pattern_draft *draft)
+{
+    const char *texts[MAX_QUERY_SIZE] = {0};
+    char digits[MAX_QUERY_SIZE][NAME_NUMBER_SIZE];
+    label_list list = vertex_label_list(graph, draft->query.size);
+    list.texts = texts;
+    list.codes = draft->query.labels;
     /* Some formats demand a label, so one label throughout may only be a stand-in. */
     bool file_has_labels = file->label_count > (list.name_count ? 0 : 1);
     for (unsigned v = 0; v < list.count; v++) {
@@ -104,28 +149,15 @@ done:
 static gmine_status label_edges(const char *row, const gmine_graph *graph, pattern_draft *draft)
 {
     query_graph *query = &draft->query;
-    label_list list = {"pattern-edge-labels", "edge", "edges",
-                       "the pattern has edge labels, but the graph has none; read them with --edge-labels",
-                       .count = draft->written_edges};
+    uint32_t *codes = NULL;
     gmine_status status = GMINE_OK;
-    if (graph) {
-        list.names = &graph->edge_labels.names;
-        list.name_count = graph->edge_labels.count;
-        list.has_items = graph->facts.edge_count;
-    }
-    if (row) {
-        TRY(HOST_ALLOCATE(draft->context, list.texts, list.count));
-        TRY(HOST_ALLOCATE(draft->context, list.codes, list.count));
-        TRY(split_labels(draft->context, row, &list));
-        TRY(look_up_labels(draft->context, &list));
-    }
+    TRY(HOST_ALLOCATE(draft->context, codes, draft->written_edges));
+    TRY(read_label_row(draft->context, row, edge_label_list(graph, draft->written_edges), codes));
     for (query_edge *edge = query->edges; edge < query->edges + query->edge_count; edge++) {
-        edge->label = row && !edge->forbidden ? list.codes[edge->label] : ANY_LABEL;
+        edge->label = row && !edge->forbidden ? codes[edge->label] : ANY_LABEL;
     }
 done:
-    host_free(list.buffer);
-    host_free((void *)list.texts);
-    host_free(list.codes);
+    host_free(codes);
     return status;
 }
 

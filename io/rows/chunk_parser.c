@@ -8,6 +8,7 @@
 #include "io/rows/plain_rows.h"
 #include "io/text/fields.h"
 #include "io/text/numbers.h"
+#include "io/text/times.h"
 #include "io/text/unicode.h"
 
 enum { SHORTEST_ROW_BYTES = 4 };
@@ -27,7 +28,9 @@ static bool pick_fields(const row_parser *parser, span line, field picked[READ_C
     const row_layout *layout = parser->layout;
     size_t last = max_u64(max_u64(layout->columns[0], layout->columns[1]),
                           layout->weighted || layout->watch ? layout->columns[WEIGHT_COLUMN] : 0);
-    last = max_u64(last, max_u64(layout->columns[LABEL_COLUMN], layout->columns[GRAPH_COLUMN]));
+    for (size_t i = LABEL_COLUMN; i < READ_COLUMNS; i++) {
+        last = max_u64(last, layout->columns[i]);
+    }
     /* A stray quote in any column could make the next lines part of this row. */
     size_t wanted = span_holds(line, '"') ? SIZE_MAX : last;
     field_reader reader = fields_of(line, layout->separator);
@@ -227,6 +230,31 @@ static bool put_label(const row_parser *parser, span line, const field picked[RE
     return !parser->chunk->status;
 }
 
+/* For the row that has just been added. */
+static bool put_time(const row_parser *parser, span line, const field picked[READ_COLUMNS])
+{
+    const field *cell = &picked[TIME_COLUMN];
+    char separator = parser->layout->separator;
+    row_time *time = &parser->writer->times[parser->writer->count - 1];
+    span text = separator == ' ' && !cell->quoted ? extend_over_blanks(cell->text, line) : cell->text;
+    const char *problem = cell->trailing_text ? name_problem(cell) : parse_time(text, separator == ';', time);
+    for (unsigned side = 0; side < 2; side++) {
+        if (picked[side].text.start > text.start && picked[side].text.start < span_end(text)) {
+            problem =
+                "blanks split this time into several columns, and one is taken for an end; see --columns";
+        }
+    }
+    if (problem) {
+        return refuse(parser, problem, text.length ? text : line);
+    }
+    time->place = parser->chunk->number << 32 | parser->chunk->lines_read;
+    note(parser, FOUND_TIME + time->kind - 1, text);
+    if (time->kind == TIMES_AS_NUMBERS && looks_rounded(text)) {
+        note(parser, FOUND_ROUNDED_TIME, text);
+    }
+    return true;
+}
+
 static bool put_row(const row_parser *parser, span line, const field picked[READ_COLUMNS])
 {
     const row_layout *layout = parser->layout;
@@ -235,7 +263,8 @@ static bool put_row(const row_parser *parser, span line, const field picked[READ
            (!layout->weighted || put_weight(parser, line, picked[WEIGHT_COLUMN].text)) &&
            (parser->batch && layout->text_ids ? put_text_row(parser, picked)
                                               : put_numeric_row(parser, picked)) &&
-           (parser->writer->count == rows_before || put_label(parser, line, picked));
+           (parser->writer->count == rows_before ||
+            (put_label(parser, line, picked) && (!layout->timed || put_time(parser, line, picked))));
 }
 
 static bool parse_carefully(const row_parser *parser, span line)
@@ -255,7 +284,7 @@ static bool parse_carefully(const row_parser *parser, span line)
         return !problem || refuse(parser, problem, line);
     }
     const field absent = {.text = span_of("")};
-    field picked[READ_COLUMNS] = {absent, absent, absent, absent, absent};
+    field picked[READ_COLUMNS] = {absent, absent, absent, absent, absent, absent};
     if (!pick_fields(parser, line, picked)) {
         return false;
     }

@@ -14,6 +14,7 @@ enum { CHUNK_BYTES = 256 << 10 };
 /* Line numbers count from the start of the chunk. */
 typedef struct {
     _Alignas(64) span unread; /* Every record starts within the first CHUNK_BYTES. */
+    uint64_t number;          /* Among the file's chunks. */
     uint64_t lines_read;
     row_findings findings;
     char *unquoted; /* Holds ids that had doubled quotes, until the round ends. */

@@ -14,14 +14,15 @@ typedef struct {
     row_findings *findings;
 } parse_job;
 
-static size_t cut_chunks(span *unread, text_chunk *chunks)
+static size_t cut_chunks(span *unread, uint64_t first_number, text_chunk *chunks)
 {
     size_t count = 0;
     for (; count < MAX_CHUNKS && unread->length; count++) {
         const char *start = unread->start;
         *unread = span_after(*unread, min_u64(unread->length, CHUNK_BYTES) - 1);
         (void)take_line(unread);
-        chunks[count] = (text_chunk){.unread = span_between(start, unread->start)};
+        chunks[count] =
+            (text_chunk){.unread = span_between(start, unread->start), .number = first_number + count};
     }
     return count;
 }
@@ -147,12 +148,13 @@ gmine_status parse_rows(text_source *source, const row_layout *layout, row_store
 
     TRY(HOST_ALLOCATE(source->context, chunks, MAX_CHUNKS));
     TRY(layout->labelled || layout->has_graphs ? store_expect_labels(store) : GMINE_OK);
+    store->timed = layout->timed;
     if (layout->text_ids) {
         TRY(store_start_dictionary(store, true));
     }
     TRY(source_fill(source));
-    while (source->unread.length) {
-        size_t count = cut_chunks(&source->unread, chunks);
+    for (uint64_t number = 0; source->unread.length; number += MAX_CHUNKS) {
+        size_t count = cut_chunks(&source->unread, number, chunks);
         if (layout->separator != ' ') {
             count = keep_records_whole(&job, chunks, count);
         }

@@ -183,7 +183,8 @@ void parse_plain_rows(const row_parser *parser)
 {
     const row_layout *layout = parser->layout;
     if (layout->columns[1] != layout->columns[0] + 1 || layout->weighted || layout->labelled ||
-        layout->has_graphs || layout->filter.count || (layout->declared && layout->declared->values) ||
+        layout->has_graphs || layout->timed || layout->filter.count ||
+        (layout->declared && layout->declared->values) ||
         (layout->watch && layout->columns[WEIGHT_COLUMN] < layout->columns[0])) {
         return;
     }

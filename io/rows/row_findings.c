@@ -1,6 +1,7 @@
 #include "io/rows/row_findings.h"
 
 #include "io/text/numbers.h"
+#include "io/text/times.h"
 #include "prims/integers.h"
 
 void add_finding(row_findings *findings, finding_kind kind, uint64_t line, span example)
@@ -76,6 +77,24 @@ static void tell(const text_source *source, gmine_severity severity, const findi
     }
 }
 
+gmine_status find_time_kind(const text_source *source, const row_findings *findings, time_kind *kind)
+{
+    const finding *by_kind = findings->found + FOUND_TIME - 1;
+    time_kind stray = NO_TIMES;
+    *kind = TIMES_AS_NUMBERS;
+    for (time_kind next = TIMES_AS_NUMBERS; next <= TIMES_WITH_ZONES; next++) {
+        *kind = by_kind[next].count > by_kind[*kind].count ? next : *kind;
+    }
+    for (time_kind next = TIMES_AS_NUMBERS; next <= TIMES_WITH_ZONES; next++) {
+        stray = next != *kind && by_kind[next].count ? next : stray;
+    }
+    return stray ? INPUT_ERROR(source, by_kind[stray].first_line,
+                               "%s is %s, but %s in line %" PRIu64 " is %s; write all times in one way",
+                               by_kind[stray].first.text, time_kind_phrases[stray], by_kind[*kind].first.text,
+                               by_kind[*kind].first_line, time_kind_phrases[*kind])
+                 : GMINE_OK;
+}
+
 void warn_of_zero_weights(const text_source *source, const finding *zeros, span column)
 {
     char advice[128];
@@ -113,6 +132,10 @@ void tell_findings(const text_source *source, const input_options *options, cons
              "; --ids text keeps them");
     }
     warn_of_rounded_ids(source, &found[FOUND_ROUNDED_ID]);
+    if (found[FOUND_ROUNDED_TIME].count > findings->rows / 2) {
+        tell(source, GMINE_WARNING, &found[FOUND_ROUNDED_TIME],
+             "seems to be a time that has lost its last digits", "; export the times in full");
+    }
     if (layout->watch == WATCH_ZEROS) {
         char column[NAME_NUMBER_SIZE];
         (void)snprintf(column, sizeof column, "%zu", layout->columns[WEIGHT_COLUMN] + 1);

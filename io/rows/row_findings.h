@@ -14,7 +14,9 @@ typedef enum {
     FOUND_ROUNDED_ID,     /* A row with a number that has lost digits. */
     FOUND_WATCHED,        /* A row with what the layout watches for. */
     FOUND_DROPPED,        /* By --keep. */
-    FINDING_KINDS
+    FOUND_ROUNDED_TIME,
+    FOUND_TIME, /* And one more for each further time_kind. */
+    FINDING_KINDS = FOUND_TIME + TIMES_WITH_ZONES
 } finding_kind;
 
 typedef struct {
@@ -46,6 +48,9 @@ void inspect_record(const row_layout *layout, span record, uint64_t number, row_
 /* Tells of all but the rows of text. */
 void tell_findings(const text_source *source, const input_options *options, const row_layout *layout,
                    const row_findings *findings);
+
+/* The kind of all the times, or an error. */
+gmine_status find_time_kind(const text_source *source, const row_findings *findings, time_kind *kind);
 
 void warn_of_zero_weights(const text_source *source, const finding *zeros, span column);
 void warn_of_rounded_ids(const text_source *source, const finding *rounded);

@@ -4,7 +4,17 @@
 #include "engine/graph/name_table.h"
 #include "io/rows/conditions.h"
 
-enum { WEIGHT_COLUMN = 2, LABEL_COLUMN = 3, GRAPH_COLUMN = 4, READ_COLUMNS = 5, HEADING_SIZE = 64 };
+enum {
+    WEIGHT_COLUMN = 2,
+    LABEL_COLUMN = 3,
+    GRAPH_COLUMN = 4,
+    TIME_COLUMN = 5,
+    READ_COLUMNS = 6,
+    HEADING_SIZE = 64
+};
+
+static const char *const column_flags[READ_COLUMNS] = {"--columns",     "--columns",      "--columns",
+                                                       "--edge-labels", "--graph-column", "--time"};
 
 #define NEEDS_WEIGHT "--min-weight needs a number in the weight column; --columns can name another"
 
@@ -23,15 +33,16 @@ typedef enum {
 typedef enum { WATCH_NOTHING, WATCH_ZEROS, WATCH_LABELS } column_watch;
 
 typedef struct {
-    const char *comment;          /* The characters that start a comment line. */
-    size_t columns[READ_COLUMNS]; /* The two ends, the weight, the edge label and the graph, from 0. */
-    size_t narrowest, widest;     /* The fields in the sampled rows; 0 if there are none. */
+    const char *comment; /* The characters that start a comment line. */
+    size_t
+        columns[READ_COLUMNS]; /* The two ends, the weight, the edge label, the graph and the time, from 0. */
+    size_t narrowest, widest;  /* The fields in the sampled rows; 0 if there are none. */
     row_filter filter;
     weight_form weights;
     column_watch watch;
     char usual_label[HEADING_SIZE]; /* Any other shows that the edges have labels. */
     char separator;                 /* ' ' is any run of spaces and tabs. */
-    bool weighted, labelled, has_graphs;
+    bool weighted, labelled, has_graphs, timed;
     bool text_ids;
     bool has_sampled_rows;          /* Without any, the ids may yet be of either kind. */
     bool tally_text_rows;           /* Rows of text among numbers are counted, rather than refused at once. */

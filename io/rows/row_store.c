@@ -66,6 +66,7 @@ static void free_open_block(row_writer *writer)
     host_free(writer->rows);
     host_free(writer->weights);
     host_free(writer->labels);
+    host_free(writer->times);
     dictionary_free(&writer->label_drafts);
 }
 
@@ -128,7 +129,8 @@ static gmine_status append_block(row_store *store, row_writer *writer)
         RETURN_IF_FAILED(HOST_RESIZE(store->context, store->weights, count + 1));
         store->weights[count] = writer->weights;
     }
-    edges->blocks[edges->block_count++] = (edge_block){writer->rows, writer->count, writer->labels};
+    edges->blocks[edges->block_count++] =
+        (edge_block){writer->rows, writer->count, writer->labels, writer->times};
     return GMINE_OK;
 }
 
@@ -161,6 +163,7 @@ gmine_status store_reserve(row_store *store, row_writer *writer, uint64_t rows)
         RETURN_IF_FAILED(HOST_ALLOCATE(store->context, writer->labels, capacity));
         RETURN_IF_FAILED(dictionary_create(store->context, true, &writer->label_drafts));
     }
+    RETURN_IF_FAILED(store->timed ? HOST_ALLOCATE(store->context, writer->times, capacity) : GMINE_OK);
     writer->capacity = capacity;
     return GMINE_OK;
 }
@@ -201,7 +204,8 @@ gmine_status store_trim_blocks(row_store *store)
     bool failed = false;
 #pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (end > first + 1)
     for (size_t i = first; i < end; i++) {
-        if (HOST_RESIZE(store->context, blocks[i].rows, blocks[i].count)) {
+        if (HOST_RESIZE(store->context, blocks[i].rows, blocks[i].count) ||
+            (store->timed && HOST_RESIZE(store->context, blocks[i].times, blocks[i].count))) {
             __atomic_store_n(&failed, true, __ATOMIC_RELAXED);
         }
     }

@@ -13,6 +13,7 @@ typedef struct {
     double *weights;  /* Beside the rows, if the store is weighted. */
     uint32_t *labels; /* And if it is labelled. They are drafts from the block's own dictionary. */
     id_dictionary label_drafts;
+    row_time *times; /* And if it is timed. */
     uint64_t count, capacity;
     uint64_t closed_rows;
     uint32_t largest; /* Of the numbers that are their own slots. */
@@ -23,6 +24,7 @@ typedef struct {
     edge_list *edges; /* Receives the closed blocks. */
     bool weighted;
     bool labelled;
+    bool timed;                 /* Set before the first row. */
     id_dictionary label_drafts; /* Of the closed blocks. */
     double **weights;           /* By block. */
     unsigned threads;

@@ -283,6 +283,9 @@ void table_report_graph(table_builder *builder, const gmine_graph *graph, const 
     if (is_collection(graph)) {
         table_report_number(builder, "graph.graphs", graph->collection.count);
     }
+    if (graph->events.kind) {
+        table_report_number(builder, "graph.events", graph->events.ticks.count);
+    }
     table_report_text(builder, "counted", counted);
 }
 

@@ -1,9 +1,9 @@
 /* A table of patterns as an SVG bar chart. Coordinates are whole numbers, so no locale can spoil them. */
-#include <stdarg.h>
 #include <string.h>
 
 #include "io/table/table.h"
 #include "io/text/unicode.h"
+#include "io/write/grid_plot.h"
 #include "io/write/text_output.h"
 #include "prims/pattern_id.h"
 #include "prims/real_text.h"
@@ -32,16 +32,6 @@ typedef struct {
     text_output output;
 } chart;
 
-__attribute__((format(printf, 2, 3))) static void put(chart *c, const char *format, ...)
-{
-    char text[512];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    put_text(&c->output, text);
-}
-
 /* XML has no way to write most control characters, or U+FFFE and U+FFFF. */
 static void put_caption(chart *c, const char *text)
 {
@@ -50,9 +40,9 @@ static void put_caption(chart *c, const char *text)
         const char *start = rest.start;
         int32_t character = take_character(&rest);
         if (character < ' ' || character == 0xfffe || character == 0xffff) {
-            put(c, "&#65533;");
+            put_format(&c->output, "&#65533;");
         } else if (is_one_of(*start, "<>&")) {
-            put(c, "&#%d;", character);
+            put_format(&c->output, "&#%d;", character);
         } else {
             put_bytes(&c->output, start, (size_t)(rest.start - start));
         }
@@ -176,13 +166,13 @@ static void put_pattern(chart *c, const char *edges, long middle)
     for (size_t i = 0; i + 2 < strlen(edges); i += 4) {
         point from = vertex_at(seats[vertex_of(edges[i])], size, middle);
         point to = vertex_at(seats[vertex_of(edges[i + 2])], size, middle);
-        put(c, "<path d=\"M%ld %ldL%ld %ld\" stroke=\"#555\" stroke-width=\"1.4\"%s/>\n", lround(from.x),
-            lround(from.y), lround(to.x), lround(to.y),
-            edges[i + 1] == '>' ? " marker-end=\"url(#arrow)\"" : "");
+        put_format(&c->output, "<path d=\"M%ld %ldL%ld %ld\" stroke=\"#555\" stroke-width=\"1.4\"%s/>\n",
+                   lround(from.x), lround(from.y), lround(to.x), lround(to.y),
+                   edges[i + 1] == '>' ? " marker-end=\"url(#arrow)\"" : "");
     }
     for (int vertex = 0; vertex < size; vertex++) {
         point at = vertex_at(vertex, size, middle);
-        put(c, "<circle cx=\"%ld\" cy=\"%ld\" r=\"3.5\"/>\n", lround(at.x), lround(at.y));
+        put_format(&c->output, "<circle cx=\"%ld\" cy=\"%ld\" r=\"3.5\"/>\n", lround(at.x), lround(at.y));
     }
 }
 
@@ -201,17 +191,17 @@ static void put_row(chart *c, size_t index)
     const char *edges = gmine_table_text(c->table, row, c->pattern, scratch);
     const char *name = gmine_table_text(c->table, row, c->name, scratch);
     put_pattern(c, edges, middle);
-    put(c, "<text x=\"84\" y=\"%ld\">", middle + (c->labels == NO_COLUMN ? 5 : -3));
+    put_format(&c->output, "<text x=\"84\" y=\"%ld\">", middle + (c->labels == NO_COLUMN ? 5 : -3));
     put_caption(c, *name ? name : edges);
     if (c->labels != NO_COLUMN) {
-        put(c, "</text>\n<text x=\"84\" y=\"%ld\" fill=\"#666\">", middle + 13);
+        put_format(&c->output, "</text>\n<text x=\"84\" y=\"%ld\" fill=\"#666\">", middle + 13);
         put_caption(c, gmine_table_text(c->table, row, c->labels, scratch));
     }
     double value = c->values[index];
     long left = x_of(c, fmin(0, value));
     long right = x_of(c, fmax(0, value));
-    put(c, "</text>\n<rect x=\"%ld\" y=\"%ld\" width=\"%ld\" height=\"20\" fill=\"%s\"/>\n", left,
-        middle - 10, right - left, value < 0 ? "#d9822b" : "#3572a5");
+    put_format(&c->output, "</text>\n<rect x=\"%ld\" y=\"%ld\" width=\"%ld\" height=\"20\" fill=\"%s\"/>\n",
+               left, middle - 10, right - left, value < 0 ? "#d9822b" : "#3572a5");
 
     char real[REAL_TEXT_SIZE];
     const char *figure =
@@ -219,7 +209,8 @@ static void put_row(chart *c, size_t index)
     if (*figure && (c->score != NO_COLUMN || strlen(figure) > 13)) {
         figure = real_text(real_value(figure, NULL), 3, real);
     }
-    put(c, "<text x=\"%ld\" y=\"%ld\">%s</text>\n", right + 6, middle + 5, *figure ? figure : "no variation");
+    put_format(&c->output, "<text x=\"%ld\" y=\"%ld\">%s</text>\n", right + 6, middle + 5,
+               *figure ? figure : "no variation");
 }
 
 static const char *null_model_text(const gmine_table *table)
@@ -242,25 +233,21 @@ static void put_heading(chart *c)
     const char *counted = gmine_table_report(c->table, "counted");
     const char *counts = table_has_estimates(c->table) ? "Estimated counts" : "Counts";
     const char *scores = has_profile(c->table) ? "Significance profile" : "Z-scores";
-    put(c,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\" "
-        "font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n",
-        WIDTH, height, WIDTH, height);
-    put(c, "<marker id=\"arrow\" markerUnits=\"userSpaceOnUse\" markerWidth=\"8\" markerHeight=\"8\" "
-           "refX=\"11\" refY=\"4\" "
-           "orient=\"auto\"><path d=\"M0 0L8 4L0 8z\" fill=\"#555\"/></marker>\n<rect width=\"100%%\" "
-           "height=\"100%%\" fill=\"white\"/>\n");
-    put(c,
+    put_svg_start(&c->output, WIDTH, height);
+    put_format(
+        &c->output,
         "<text x=\"20\" y=\"28\" font-size=\"16\" font-weight=\"bold\">%s of %s</text>\n<text x=\"20\" "
         "y=\"47\" fill=\"#666\">%s%s",
         c->score == NO_COLUMN ? counts : scores, counted ? counted : "patterns",
         c->score == NO_COLUMN ? "On a logarithmic scale" : "Against random graphs with ",
         c->score == NO_COLUMN ? "" : null_model_text(c->table));
     if (c->row_count < gmine_table_row_count(c->table)) {
-        put(c, "; the %zu largest of %zu patterns", c->row_count, gmine_table_row_count(c->table));
+        put_format(&c->output, "; the %zu largest of %zu patterns", c->row_count,
+                   gmine_table_row_count(c->table));
     }
-    put(c, "%s</text>\n<path d=\"M%ld %dV%zu\" stroke=\"#999\"/>\n",
-        c->labels == NO_COLUMN ? "" : "; labels run clockwise from the top", x_of(c, 0), TOP, height - 12);
+    put_format(&c->output, "%s</text>\n<path d=\"M%ld %dV%zu\" stroke=\"#999\"/>\n",
+               c->labels == NO_COLUMN ? "" : "; labels run clockwise from the top", x_of(c, 0), TOP,
+               height - 12);
 }
 
 gmine_status gmine_table_plot(const gmine_table *table, FILE *stream)
@@ -274,6 +261,9 @@ gmine_status gmine_table_plot(const gmine_table *table, FILE *stream)
         .score = column_named(table, has_profile(table) ? "profile" : "z"),
         .output.stream = stream,
     };
+    if (stream && is_motif_grid(table)) {
+        return plot_motif_grid(table, stream);
+    }
     if (!stream || c.name == NO_COLUMN || c.pattern == NO_COLUMN || c.count == NO_COLUMN) {
         return GMINE_ERROR_ARGUMENT;
     }
@@ -282,6 +272,6 @@ gmine_status gmine_table_plot(const gmine_table *table, FILE *stream)
     for (size_t index = 0; index < c.row_count; index++) {
         put_row(&c, index);
     }
-    put(&c, "</svg>\n");
+    put_text(&c.output, "</svg>\n");
     return output_flush(&c.output);
 }

@@ -1,6 +1,7 @@
 #include "io/write/text_output.h"
 
 #include <errno.h>
+#include <stdarg.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -47,6 +48,29 @@ void put_bytes(text_output *output, const void *bytes, size_t count)
 }
 
 /* Copying a fixed length is much faster than copying just the digits. */
+void put_format(text_output *output, const char *format, ...)
+{
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    put_text(output, text);
+}
+
+void put_svg_start(text_output *output, size_t width, size_t height)
+{
+    put_format(
+        output,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" viewBox=\"0 0 %zu %zu\" "
+        "font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n",
+        width, height, width, height);
+    put_text(output,
+             "<marker id=\"arrow\" markerUnits=\"userSpaceOnUse\" markerWidth=\"8\" markerHeight=\"8\" "
+             "refX=\"11\" refY=\"4\" orient=\"auto\"><path d=\"M0 0L8 4L0 8z\" fill=\"#555\"/></marker>\n"
+             "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n");
+}
+
 void put_number(text_output *output, uint64_t number)
 {
     enum { MOST_DIGITS = 20 };

@@ -34,6 +34,12 @@ static inline void put_text(text_output *output, const char *text)
 
 void put_bytes(text_output *output, const void *bytes, size_t count);
 
+/* At most 511 bytes. */
+__attribute__((format(printf, 2, 3))) void put_format(text_output *output, const char *format, ...);
+
+/* Opens a white picture, whose paths may end in the marker `arrow`. */
+void put_svg_start(text_output *output, size_t width, size_t height);
+
 /* In decimal. */
 void put_number(text_output *output, uint64_t number);
 

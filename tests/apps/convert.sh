@@ -48,7 +48,7 @@ test_wrong_requests() {
     refuses "No such file" gmine convert karate.el absent/a.gmg
     mkdir folder.gmg
     refuses "Is a directory" gmine convert karate.el folder.gmg
-    refuses "Is a directory" gmine info folder.gmg
+    refuses "is a directory" gmine info folder.gmg
     exits 0 gmine convert karate.el a.gmg
     refuses "would overwrite the graph" gmine convert a.gmg a.gmg
     refuses "convert the graph again with --directed" gmine count-patterns a.gmg --directed

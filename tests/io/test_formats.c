@@ -66,7 +66,6 @@ static void labelled_graphs(void **state)
         {"one edge label", "v 0 a\nv 1 a\ne 0 1 x\ne 1 1 y\n", "1>1 0 | 0:a 1:a", "^note",
          .options = {KEEP("label=y")}},
         {"a default label", "t # 0\nv 0 a\nv 1\n", "0 1 | 0:a 1:z", .options = {.default_label = "z"}},
-        {"two graphs", "t # 0\nv 0 1\ne 0 0\nt # 1\nv 0 1\n", NULL, .message = "line 4: .*second graph"},
         {"an undeclared vertex", "t # 0\nv 0 1\ne 0 1\n", NULL, .message = "line 3: \"1\": .*no such"},
         {"an id in a gap", "t # 0\nv 0 1\nv 7 1\ne 0 1\n", NULL, .message = "line 4: \"1\": .*no such"},
         {"a vertex twice", "t # 0\nv 0 1\nv 2 1\nv 0 1\n", NULL, .message = "line 4: vertex 0 .*second time"},

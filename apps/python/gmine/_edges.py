@@ -46,6 +46,8 @@ class Edges:
     """For each row that the caller gave, its row in `ends`, or -1 if it was dropped. None if they are the same."""
     labels: list[Any] | None = None
     """Of the rows of `ends`."""
+    times: list[Any] | None = None
+    """The same."""
     graphs: list[Any] | None = None
     """Of the rows of `ends`, until the graphs have been separated."""
     heavy_rows: NDArray[Any] | None = None
@@ -61,6 +63,8 @@ class Edges:
         self.ends = self.ends[rows]
         if self.labels is not None:
             self.labels = [self.labels[row] for row in rows.tolist()]
+        if self.times is not None:
+            self.times = [self.times[row] for row in rows.tolist()]
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

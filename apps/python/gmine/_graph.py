@@ -26,6 +26,7 @@ from ._options import OPTIONS, FilePath, LoadOptions, Share, Sizes, option_list,
 from ._patterns import Anchors, MatchOptions, anchor_texts, own_edge_labels, own_labels, pattern_text
 from ._sources import ROW_OPTIONS, read_edges
 from ._table import Converter, Table
+from ._times import time_of_text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -74,7 +75,7 @@ class Graph:
             context: By default, default_context().
 
         A source in memory takes all options but those that say how a file is written. networkx and igraph graphs
-        set `directed` themselves. In memory, `edge_labels` may also be a label for each edge.
+        set `directed` themselves. In memory, `edge_labels` and `time` may also be a value for each edge.
         """
         if context is not None and not isinstance(context, Context):
             raise TypeError(f'context is a gmine.Context, such as Context(device="cuda"), not {context!r}')
@@ -89,6 +90,8 @@ class Graph:
             raise ArgumentError(f"{settings[0]} is a setting; pass context=gmine.Context({settings[0]}=...)")
         if "graph_column" in given and not self._holds_graphs:
             raise ArgumentError("graph_column makes several graphs, which gmine.Collection takes")
+        if "time" in given and self._holds_graphs:
+            raise ArgumentError("time needs one graph, which gmine.Graph takes")
         if isinstance(vertices, PATHS):
             given["vertices"], vertices = vertices, None
         self._has_listed_vertices = vertices is not None or "vertices" in given
@@ -101,8 +104,9 @@ class Graph:
         self._directed = bool(directed)
         self._labels = Labels()
         self._labels.attribute = given.get("label_column")
-        if not isinstance(given.get("edge_labels", ""), (str, int)):
-            raise ArgumentError("for a file, edge_labels is a column or an attribute")
+        for keyword in ("edge_labels", "time"):
+            if not isinstance(given.get(keyword, ""), (str, int)):
+                raise ArgumentError(f"for a file, {keyword} is a column or an attribute")
         self._edge_labels = Labels.of_edges(None, given.get("edge_labels"))
         listed = c_strings(option_list("load", {"directed": directed, **given, "copy": options.get("copy", True)}))
         load = partial(Handle, self._context, lib.gmine_graph_load, c_text(os.fsdecode(source)), listed)
@@ -138,7 +142,7 @@ class Graph:
     def _copy(
         self, source: object, vertices: Any, labels: LabelSource | None, directed: bool | None, given: dict[str, Any]
     ) -> None:
-        self._check_options("load", option_list("load", {**given, "edge_labels": None}))
+        self._check_options("load", option_list("load", {**given, "edge_labels": None, "time": None}))
         edges, found = self._read(source, vertices, labels, directed, given)
         if directed and edges.directed is False:
             raise ArgumentError("the graph is undirected, so it has no direction to keep")
@@ -461,6 +465,41 @@ class Graph:
 
         return chain.from_iterable(map(draw, range(0, samples, at_once)))
 
+    @takes_options("temporal")
+    def temporal(
+        self,
+        within: float | str,
+        pattern: str | None = None,
+        *,
+        pattern_labels: Iterable[Hashable] | None = None,
+        pattern_edge_labels: Iterable[Hashable] | None = None,
+        ties: str | None = None,
+        per: str | None = None,
+    ) -> Table:
+        """Counts the 36 patterns of three events, or one pattern, in a graph that was made with `time`."""
+        labels = self._label_options(pattern_labels, pattern_edge_labels)
+        return self._table(self._run("temporal", within=within, pattern=pattern, ties=ties, per=per, **labels))
+
+    @takes_options("temporal")
+    def list_temporal(
+        self,
+        within: float | str,
+        pattern: str,
+        *,
+        pattern_labels: Iterable[Hashable] | None = None,
+        pattern_edge_labels: Iterable[Hashable] | None = None,
+        ties: str | None = None,
+        limit: int | None = None,
+    ) -> Generator[tuple[Any, ...], None, None]:
+        """Yields each instance's vertices and then its events' times, in the manner of list_matches().
+
+        A time is an int, a Decimal if it has a fraction, or ISO 8601 text if the times are dates.
+        """
+        labels = self._label_options(pattern_labels, pattern_edge_labels)
+        options = option_list("temporal", {"within": within, "ties": ties, "limit": limit, **labels})
+        self._check_options("temporal", [*options, "list", f"pattern={pattern}"])
+        return self._stream_rows(lib.gmine_list_temporal, c_text(pattern), c_strings(options))
+
     def save(self, path: FilePath) -> None:
         """Stores the graph as a .gmg file, which loads fast. Vertices and labels are stored as their str()."""
         name = c_text(os.fsdecode(path))
@@ -475,6 +514,9 @@ class Graph:
 
     def _uses_direction(self, directed: bool | None) -> bool:
         return self._directed if directed is None else directed
+
+    def _label_options(self, labels: Iterable[Hashable] | None, edge_labels: Iterable[Hashable] | None) -> dict[str, object]:
+        return {"pattern_labels": self._labels.row(labels), "pattern_edge_labels": self._edge_labels.row(edge_labels)}
 
     def _match_options(
         self,
@@ -496,8 +538,7 @@ class Graph:
             edge_labels = own_edge_labels(edges, self._edge_labels) if edge_labels is None else edge_labels
         return {
             "pattern": text,
-            "pattern_labels": self._labels.row(labels),
-            "pattern_edge_labels": self._edge_labels.row(edge_labels),
+            **self._label_options(labels, edge_labels),
             "anchor": anchor_texts(anchor or {}, own_vertices, self._edges.vertices if self._edges else None),
             "directed": directed,
             **switches,
@@ -560,10 +601,13 @@ class Graph:
                 cells = Cells(table, borrowed=True)
                 # Cliques of several sizes come as their size and one CSV row.
                 first = int(self._holds_graphs)
-                are_csv = cells.names()[first] == "size"
-                rows = cells.column(first + 1) if are_csv else cells.block(first, cells.column_count - first)
+                names = cells.names()
+                are_csv = names[first] == "size"
+                end = names.index("t0") if "t0" in names else len(names)
+                rows = cells.column(first + 1) if are_csv else cells.block(first, end - first)
+                times = cells.block(end, len(names) - end) if end < len(names) else None
                 size = int(cells.column(first).sum()) if are_csv else rows.size
-                return not worker.send((rows, are_csv, cells.column(0) if first else None), size)
+                return not worker.send((rows, are_csv, cells.column(0) if first else None, times), size)
             except BaseException as failure:  # noqa: BLE001 - the caller raises it.
                 worker.abandon(failure)
                 return True
@@ -574,10 +618,13 @@ class Graph:
             quick.gmine_table_free(summary)
 
         with closing(worker.stream(search)) as batches:
-            for rows, are_csv, graphs in batches:
+            for rows, are_csv, graphs, times in batches:
                 for first in range(0, len(rows), _ROWS_AT_A_TIME):
                     tuples = self._tuples_of(rows[first : first + _ROWS_AT_A_TIME], are_csv)
                     if graphs is not None:
                         names = self._converters()["graph"](graphs[first : first + _ROWS_AT_A_TIME]).tolist()
                         tuples = ((name, *row) for name, row in zip(names, tuples, strict=True))
+                    if times is not None:
+                        texts = times[first : first + _ROWS_AT_A_TIME].tolist()
+                        tuples = ((*row, *map(time_of_text, own)) for row, own in zip(tuples, texts, strict=True))
                     yield from tuples

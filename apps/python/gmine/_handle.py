@@ -16,6 +16,7 @@ from ._edges import Edges, numbers_of
 from ._labels import Labels
 from ._library import SCRATCH_SIZE, c_strings, lib, quick
 from ._options import option_list
+from ._times import times_for_library
 
 
 class Handle:
@@ -33,6 +34,11 @@ class Handle:
         context._worker.later(partial(lib.gmine_graph_free, graph))
 
 
+def _struct_of(*arrays: Any) -> ctypes.Array[ctypes.c_void_p]:
+    """The caller keeps the arrays alive."""
+    return (ctypes.c_void_p * len(arrays))(*(ctypes.cast(array, ctypes.c_void_p) for array in arrays))
+
+
 def copy_to_library(
     context: Context, edges: Edges, labels: tuple[Labels, Labels], named: bool, graphs: Sequence[Any] | None = None, /, **options: object
 ) -> Handle:
@@ -46,8 +52,13 @@ def copy_to_library(
     listed = c_strings(option_list("load", {**options, "bipartite": edges.bipartite}))
     if (starts := edges.first_vertices) is not None:
         names = c_strings([str(graph) for graph in graphs]) if named and graphs else None
-        arrays = (ctypes.c_void_p * 4)(*(ctypes.cast(array, ctypes.c_void_p) for array in (names, ids, *texts)))  # type: ignore[arg-type]
+        arrays = _struct_of(names, ids, *texts)
         return Handle(context, lib.gmine_collection_from_edges, ends.ctypes, len(ends), starts.ctypes, len(starts) - 1, arrays, listed)
+    if edges.times is not None:
+        times = times_for_library(edges.times)
+        forms = (None, c_strings(times)) if isinstance(times, list) else (times.ctypes, None)
+        arrays = _struct_of(*forms, ids, *texts)
+        return Handle(context, lib.gmine_graph_from_events, ends.ctypes, len(ends), len(edges.vertices), arrays, listed)
     arguments = ends.ctypes, len(ends), len(edges.vertices), ids, *texts, listed
     return Handle(context, lib.gmine_graph_from_labelled_edges, *arguments)
 

@@ -35,6 +35,7 @@ class LoadOptions(TypedDict, total=False):
     default_label: Hashable
     edge_labels: str | int | Iterable[Hashable]
     graph_column: str | int
+    time: str | int | Iterable[object]
     copy: bool
 
 

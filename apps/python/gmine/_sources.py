@@ -13,8 +13,9 @@ from ._errors import ArgumentError
 from ._graph_objects import from_igraph, from_networkx, from_sparse, is_symmetric
 from ._sides import listed_sides, separate_by_attribute, separate_columns
 from ._tables import ArrowTable, PandasTable, Selector, filter_edges, from_table
+from ._times import listed_times
 
-ROW_OPTIONS = ("columns", "keep", "min_weight", "bipartite", "edge_labels", "graph_column")
+ROW_OPTIONS = ("columns", "keep", "min_weight", "bipartite", "edge_labels", "graph_column", "time")
 
 
 def _is_sparse(source: object) -> bool:
@@ -64,35 +65,44 @@ def _from_other(source: Any, vertices: Sequence[Any] | None, weighted: bool) -> 
     )
 
 
-def _named_labels(edges: Edges, name: object) -> list[Any]:
+def _named_values(edges: Edges, keyword: str, name: object) -> list[Any]:
     values = edges.edge_values()
     key = "weight" if name in (3, "3", "label") and list(values) == ["weight"] else str(name)
     if key not in values and len(edges.ends):
-        raise ArgumentError(f"edge_labels names {name!r}, but the edges have {list(values) or 'no values'}")
+        raise ArgumentError(f"{keyword} names {name!r}, but the edges have {list(values) or 'no values'}")
     return list(values.get(key, ()))
 
 
-def _listed_labels(edges: Edges, listed: Any) -> list[Any]:
+def _values_of_kept_rows(edges: Edges, values: list[Any], what: str) -> list[Any]:
     """There is one for each row that the caller gave."""
-    labels = as_list(listed)
     places = np.arange(len(edges.ends)) if edges.places is None else edges.places
-    if len(labels) != len(places):
-        raise ArgumentError(f"there are {len(places)} edges, but {len(labels)} edge labels")
-    return [labels[row] for row in np.flatnonzero(places >= 0).tolist()]
+    if len(values) != len(places):
+        raise ArgumentError(f"there are {len(places)} edges, but {len(values)} {what}")
+    return [values[row] for row in np.flatnonzero(places >= 0).tolist()]
 
 
 def read_edges(
     source: Any, select: Selector, vertices: Vertices | None = None, directed: bool | None = None, **options: object
 ) -> Edges:
     """The options are among ROW_OPTIONS."""
-    labels = options.pop("edge_labels", None)
-    if labels is None or isinstance(labels, (str, int)):
-        column = {} if labels in (None, "none") else {"edge_labels": labels}
-        return _read_rows(source, select, vertices, directed, {**options, **column})
-    if _is_sparse(source) or isinstance(labels, (set, frozenset, dict)) or not isinstance(labels, Iterable):
-        raise ArgumentError("edge_labels is the name of a column or attribute, or a label for each of a list of edges")
+    if "time" in options and (rivals := options.keys() & {"graph_column", "min_weight"}):
+        raise ArgumentError(f"time cannot be combined with {min(rivals)}")
+    listed = {}
+    for keyword, item in (("edge_labels", "label"), ("time", "time")):
+        value = options.pop(keyword, None)
+        if value is None or isinstance(value, (str, int)):
+            options |= {} if value is None or (keyword, value) == ("edge_labels", "none") else {keyword: value}
+        elif _is_sparse(source) or isinstance(value, (set, frozenset, dict)) or not isinstance(value, Iterable):
+            raise ArgumentError(f"{keyword} is the name of a column or attribute, or a {item} for each of a list of edges")
+        else:
+            listed[keyword] = value
     edges = _read_rows(source, select, vertices, directed, options)
-    edges.labels = _listed_labels(edges, labels)
+    if "edge_labels" in listed:
+        edges.labels = _values_of_kept_rows(edges, as_list(listed["edge_labels"]), "edge labels")
+    if "time" in listed:
+        edges.times = _values_of_kept_rows(edges, listed_times(listed["time"]), "times")
+    if edges.times is not None and edges.directed is False:
+        raise ArgumentError("an event goes from one vertex to another, so time needs a directed graph")
     return edges
 
 
@@ -123,9 +133,11 @@ def _read_rows(
     if is_object:
         edges = (from_networkx if is_instance(source, "networkx", "Graph") else from_igraph)(source, listed)
     else:
-        edges = _from_other(source, listed, filters or "edge_labels" in options)
+        edges = _from_other(source, listed, filters or "edge_labels" in options or "time" in options)
     if "edge_labels" in options:
-        edges.labels = _named_labels(edges, options.pop("edge_labels"))
+        edges.labels = _named_values(edges, "edge_labels", options.pop("edge_labels"))
+    if "time" in options:
+        edges.times = _named_values(edges, "time", options.pop("time"))
     if has_columns_apart:
         separate_columns(edges, listed_sides(source.shape) if is_matrix else sides)
         edges.vertices = [vertex for side in sides for vertex in side] if sides else edges.vertices

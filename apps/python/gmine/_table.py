@@ -49,6 +49,7 @@ class Table:
             if name in self._columns:
                 self._columns[name] = convert(self._columns[name])
         drawable = self._columns.keys() >= {"name", "pattern", "count"} and "graph" not in self._columns
+        drawable |= "within" in self.report and "pattern" in self._columns and self._row_count > 1
         self._plot = Plot(written_text(partial(lib.gmine_table_plot, cells.table))) if drawable else None
 
     @property

@@ -141,7 +141,7 @@ def from_table(
     filters = "keep" in options or "min_weight" in options
     count = len(table) if filters else _SAMPLE_ROWS
     text = _csv_text(table.names, (table.cells(column, count) for column in range(len(table.names))))
-    further = {keyword: options[keyword] for keyword in ("edge_labels", "graph_column") if keyword in options}
+    further = {keyword: options[keyword] for keyword in ("edge_labels", "graph_column", "time") if keyword in options}
     chosen = {
         "columns": _chosen_columns(table.names, options.get("columns")),
         **{key: table.names.index(name) + 1 if table.names.count(name) == 1 else name for key, name in further.items()},
@@ -187,7 +187,7 @@ def from_table(
             raise ArgumentError(f"{keyword} names column {column + 1}, but the table has only {table.names}")
         cells = table.cells(column, len(table))
         values[keyword] = [trimmed(cells[row]) for row in (range(len(table)) if rows is None else rows.tolist())]
-    edges.labels, edges.graphs = values.get("edge_labels"), values.get("graph_column")
+    edges.labels, edges.graphs, edges.times = values.get("edge_labels"), values.get("graph_column"), values.get("time")
     if rows is not None:
         edges.places = np.full(len(table), -1)
         edges.places[rows] = np.arange(len(rows))

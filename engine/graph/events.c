@@ -1,0 +1,154 @@
+#include "engine/graph/events.h"
+
+#include "engine/graph/graph.h"
+#include "engine/runtime/cpu/key_sort.h"
+#include "engine/runtime/host_memory.h"
+#include "prims/decimal.h"
+
+enum { ROW_BITS = 40, EVENTS_WORTH_THREADS = 1 << 16 };
+
+static const char stage[] = "ordering the events";
+
+bool shift_digits(signed128 *digits, unsigned places)
+{
+    _Static_assert(MAX_TIME_DIGITS == 2 * DIGITS_IN_A_WORD - 1, "the limit below has one digit less");
+    const signed128 limit = (signed128)(DECIMAL_WORD / 10) * (DECIMAL_WORD / 10);
+    for (; places && *digits; places--) {
+        if (*digits >= limit || *digits <= -limit) {
+            return false;
+        }
+        *digits *= 10;
+    }
+    return true;
+}
+
+/* An item's value is the number of a block, and that of a row in it. */
+static const edge_block *block_of(const edge_list *edges, keyed_value item)
+{
+    return &edges->blocks[item.value >> ROW_BITS];
+}
+
+static uint64_t row_of(keyed_value item)
+{
+    return item.value & (((uint64_t)1 << ROW_BITS) - 1);
+}
+
+static row_time *time_of(const edge_list *edges, keyed_value item)
+{
+    return &block_of(edges, item)->times[row_of(item)];
+}
+
+static void list_events(const edge_list *edges, keyed_value *items, event_table *events)
+{
+    for (uint64_t block = 0; block < edges->block_count; block++) {
+        const edge_block *rows = &edges->blocks[block];
+        for (uint64_t row = 0; row < rows->count; row++) {
+            if (!edge_is_loop(rows->rows[row])) {
+                items[events->ticks.count++] = (keyed_value){rows->times[row].place, block << ROW_BITS | row};
+                events->decimals = max_u32(events->decimals, rows->times[row].decimals);
+            }
+        }
+    }
+}
+
+/* Gives all times the same decimals. `range` gets the ticks of the latest. */
+static gmine_status find_origin(gmine_context *context, const edge_list *edges, const keyed_value *items,
+                                event_table *events, count128 *range)
+{
+    signed128 latest = 0;
+    for (uint64_t i = 0; i < events->ticks.count; i++) {
+        row_time *time = time_of(edges, items[i]);
+        if (!shift_digits(&time->digits, events->decimals - time->decimals)) {
+            return SET_ERROR(context, GMINE_ERROR_INPUT,
+                             "some time has %u decimals, and another would then have more than %d digits",
+                             events->decimals, MAX_TIME_DIGITS);
+        }
+        events->origin = !i || time->digits < events->origin ? time->digits : events->origin;
+        latest = !i || time->digits > latest ? time->digits : latest;
+    }
+    *range = (count128)(latest - events->origin);
+    return GMINE_OK;
+}
+
+static gmine_status sort_items(gmine_context *context, keyed_value **items, uint64_t count)
+{
+    uint64_t sorted = 1;
+    while (sorted < count && (*items)[sorted - 1].key <= (*items)[sorted].key) {
+        sorted++;
+    }
+    RETURN_IF_FAILED(context_progress(context, stage, 0));
+    return sorted < count ? sort_by_key(context, items, count) : GMINE_OK;
+}
+
+static gmine_status fill_table(gmine_context *context, const edge_list *edges, const keyed_value *items,
+                               bool is_wide, event_table *events)
+{
+    event_ticks *ticks = &events->ticks;
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, events->ends, ticks->count));
+    RETURN_IF_FAILED(HOST_ALLOCATE(context, ticks->low_words, ticks->count));
+    RETURN_IF_FAILED(is_wide ? HOST_ALLOCATE(context, ticks->high_words, ticks->count) : GMINE_OK);
+    RETURN_IF_FAILED(edges->edge_label_count ? HOST_ALLOCATE(context, events->labels, ticks->count)
+                                             : GMINE_OK);
+#pragma omp parallel for num_threads(context_threads(context)) if (ticks->count > EVENTS_WORTH_THREADS)
+    for (uint64_t i = 0; i < ticks->count; i++) {
+        const edge_block *block = block_of(edges, items[i]);
+        events->ends[i] = block->rows[row_of(items[i])];
+        ticks->low_words[i] = (uint64_t)(time_of(edges, items[i])->digits - events->origin);
+        if (is_wide) {
+            ticks->high_words[i] = items[i].key;
+        }
+        if (events->labels) {
+            events->labels[i] = block->labels[row_of(items[i])];
+        }
+    }
+    return GMINE_OK;
+}
+
+gmine_status order_events(gmine_context *context, const edge_list *edges, event_table *events)
+{
+    keyed_value *items = NULL;
+    count128 range = 0;
+    gmine_status status = GMINE_OK;
+    *events = (event_table){.kind = edges->times};
+    TRY(HOST_ALLOCATE(context, items, edge_list_rows(edges)));
+    list_events(edges, items, events);
+    TRY(find_origin(context, edges, items, events, &range));
+    uint64_t count = events->ticks.count;
+    TRY(sort_items(context, &items, count));
+    for (unsigned shift = 0; shift < (range >> 64 ? 128U : 64U); shift += 64) {
+        for (uint64_t i = 0; i < count; i++) {
+            items[i].key = (uint64_t)((count128)(time_of(edges, items[i])->digits - events->origin) >> shift);
+        }
+        TRY(sort_items(context, &items, count));
+    }
+    TRY(fill_table(context, edges, items, range >> 64, events));
+done:
+    host_free(items);
+    return status;
+}
+
+gmine_status renumber_event_ends(gmine_graph *graph, uint32_t slot_count)
+{
+    uint64_t count = graph->events.ticks.count;
+    packed_edge *ends = graph->events.ends;
+    uint32_t *vertex_of_slot = NULL;
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, vertex_of_slot, slot_count));
+    for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
+        vertex_of_slot[graph->slots[vertex]] = vertex;
+    }
+#pragma omp parallel for num_threads(context_threads(graph->context)) if (count > EVENTS_WORTH_THREADS)
+    for (uint64_t i = 0; i < count; i++) {
+        ends[i] = edge_pack(vertex_of_slot[edge_first(ends[i])], vertex_of_slot[edge_second(ends[i])]);
+    }
+    host_free(vertex_of_slot);
+    return GMINE_OK;
+}
+
+void event_table_free(event_table *events)
+{
+    host_free(events->ticks.low_words);
+    host_free(events->ticks.high_words);
+    host_free(events->ends);
+    host_free(events->labels);
+    *events = (event_table){0};
+}

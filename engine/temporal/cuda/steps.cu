@@ -1,0 +1,52 @@
+// The temporal steps on a GPU. A warp claims a batch, whose items its threads take in turn.
+#include "engine/runtime/cuda/passes/passes.cuh"
+
+#include "engine/graph/cuda/graph.cuh"
+#include "engine/runtime/cuda/kernel_preloading.cuh"
+#include "engine/temporal/steps.h"
+
+namespace gmine
+{
+namespace
+{
+
+template <step_kind KIND>
+__global__ void take_temporal_batches(task_queue queue, const __grid_constant__ temporal_step step,
+                                      uint32_t batch_items)
+{
+    pass_group group{};
+    group.queue = queue;
+    group.number = blockIdx.x;
+    queue.for_each<warp_size>([&](uint64_t batch) {
+        take_temporal_batch(&step, KIND, &group, batch, batch_items, lane_id(), warp_size);
+        __syncwarp();
+    });
+}
+
+const preloaded_kernels preloaded(take_temporal_batches<BOUND_EVENTS>);
+
+template <size_t... KINDS>
+auto kernel_for(step_kind kind, std::index_sequence<KINDS...> /*all*/)
+{
+    return std::array{take_temporal_batches<static_cast<step_kind>(KINDS)>...}[kind];
+}
+
+} // namespace
+} // namespace gmine
+
+using namespace gmine;
+
+gmine_status cuda_run_temporal_step(const gmine_graph *graph, const temporal_step *step, work_unit work)
+{
+    // Long batches even out the threads of a warp, but there must be enough to go round.
+    constexpr uint64_t wanted_batches = 1 << 15;
+    constexpr uint64_t most_items_per_thread = 16;
+    auto batch_items = static_cast<uint32_t>(
+        warp_size * min_u64(step->item_count / (wanted_batches * warp_size) + 1, most_items_per_thread));
+    return with_cuda_graph(graph, [&](cuda_graph &g) {
+        concurrent_kernels kernels(g.memory, temporal_stage);
+        kernels.launch(kernel_for(step->kind, std::make_index_sequence<MATCH_EVENTS + 1>()),
+                       shape_of<warp_size>(0), divide_up(step->item_count, batch_items), *step, batch_items);
+        kernels.wait(work);
+    });
+}
