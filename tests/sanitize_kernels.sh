@@ -13,7 +13,7 @@ graph=$scratch/graph.el
     "$build/graphgen" rmat 10 | awk 'NR <= 3000'
     # A biclique has roots that take a whole block, and yet few cliques.
     awk 'BEGIN { for (i = 0; i < 70 * 70; i++) print i % 70, 70 + int(i / 70) }'
-} >"$graph"
+} | awk '{ print $0, NR * 7 % 500 }' >"$graph"
 seq 0 1023 | awk '{ print $1, $1 % 3 }' >"$scratch/labels"
 
 jobs=(
@@ -46,6 +46,8 @@ jobs=(
     "orbits --size 4 --memory-mode combined --set memory.device_share=0"
     "motifs --size 3 --directed --samples 3"
     "motifs --size 3 --null edges --samples 3"
+    "temporal --time 3 --within 20 --per vertex"
+    "temporal --time 3 --within 20 --pattern 4-cycle --list"
     "frequent --min-support 10 --max-edges 2 --vertex-labels $scratch/labels"
 )
 

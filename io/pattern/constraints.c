@@ -107,7 +107,7 @@ static gmine_status read_label_row(gmine_context *context, const char *row, labe
     if (row) {
         TRY(HOST_ALLOCATE(context, list.texts, list.count));
         TRY(split_labels(context, row, &list));
-        TRY(look_up_labels(context, &list));
+        TRY(list.names ? look_up_labels(context, &list) : GMINE_OK);
     }
 done:
     host_free(list.buffer);

@@ -3,7 +3,7 @@ if(GMINE_SANITIZE)
     list(APPEND environment CFLAGS=-fsanitize=address,undefined)
 endif()
 
-foreach(name IN ITEMS bench collections commands convert datasets edge_labels estimates examples faults installed match
+foreach(name IN ITEMS bench collections temporal commands convert datasets edge_labels estimates examples faults installed match
                       misleading orbits output queries rows)
     add_test(NAME apps_${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh)
     set_tests_properties(apps_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")

@@ -54,6 +54,10 @@ test_results_equal_one_process() {
     as_one_process "3" count-cliques social.el --size all --maximal --per vertex
     as_one_process "2" match social.el --pattern house --per vertex
     as_one_process "3" match karate.el --pattern 6-cycle --per edge
+    awk '{ print $1 % 40, $2 % 40, NR * 7 % 500 }' social.el | sed 3000q >events.txt
+    as_one_process "2 7" temporal events.txt --time 3 --within 30
+    as_one_process "3" temporal events.txt --time 3 --within 30 --ties rows --per vertex
+    as_one_process "3" temporal events.txt --time 3 --within 30 --pattern 4-cycle --per vertex
     local molecules=$source_folder/datasets/amino_acids.lg
     as_one_process "3" count-patterns "$molecules" --size 3-6 --per graph
     as_one_process "2" count-patterns "$molecules" --labels --per graph

@@ -27,6 +27,7 @@ static void set_option(input_options *options, char letter)
     options->label_column = letter == 'l' ? "kind" : options->label_column;
     options->default_label = letter == 'e' ? "none" : options->default_label;
     options->graph_column = letter == 'g' ? "3" : options->graph_column;
+    options->time = letter == 'T' ? "3" : options->time;
     options->comment = letter == 'c' ? "" : options->comment;
     if (letter >= '0' && letter <= '3') {
         options->columns = columns[letter - '0'];

@@ -34,6 +34,12 @@ RUNS = [
     "motifs --samples 5",
     "motifs --samples 5 --labels --profile",
     "null-graphs",
+    "count-patterns --per graph",
+    "frequent --min-support 5 --list-graphs",
+    "temporal --time time --within 1w",
+    "temporal --time time --within 1w --per vertex",
+    "temporal --time time --within 1w --pattern 3-cycle --per vertex",
+    "temporal --time time --within 1w --pattern 3-cycle --list",
     "info",
     "info --directed",
 ]
@@ -110,7 +116,8 @@ def json_keys(value, path=""):
 def output_facts(build):
     def run(arguments, form):
         command, *options = arguments.split()
-        graph = [] if command == "devices" else [ROOT / "datasets/karate_clubs.lg"]
+        name = "amino_acids.lg" if {"graph", "--list-graphs"} & set(options) else "karate_clubs.lg"
+        graph = [] if command == "devices" else [ROOT / "datasets" / ("payments.csv" if "--time" in options else name)]
         return output(build / "gmine", command, *graph, *options, "--format", form, "--quiet")
 
     def heading(arguments):

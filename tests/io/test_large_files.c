@@ -76,7 +76,7 @@ static void check_rows(const reading *test, id_style style)
     for (uint64_t row = 0; row < ROWS; row++) {
         rows[row] = edge_pack(slots[vertex_at(2 * row)], slots[vertex_at(2 * row + 1)]);
     }
-    edge_list written = {&(edge_block){rows, ROWS, NULL}, 1, .slot_count = VERTICES + 1};
+    edge_list written = {&(edge_block){.rows = rows, .count = ROWS}, 1, .slot_count = VERTICES + 1};
     packed_edge *expected = sorted_rows(&written, false);
     packed_edge *actual = sorted_rows(&test->edges, false);
     assert_true(memcmp(expected, actual, sizeof rows) == 0);

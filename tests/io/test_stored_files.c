@@ -268,16 +268,20 @@ static void version_2_is_checked_too(void **state)
     assert_bytes_refused(*state, "a further column", &later, "newer than this gmine");
 }
 
+static stored_layout layout_of_version_2(const small_file *file)
+{
+    stored_header header;
+    stored_columns columns;
+    memcpy(&header, file->bytes, sizeof header);
+    memcpy(&columns, file->bytes + round_up(sizeof header, STORED_ALIGNMENT), sizeof columns);
+    return stored_layout_of(&header, &columns);
+}
+
 /* The file's graphs start at the vertices 0, 3 and 3 of 7. */
 static void a_collection_is_checked_too(void **state)
 {
     const small_file sound = read_small_file(STORED("v2_collection.gmg"));
-    stored_header header;
-    stored_columns columns;
-    memcpy(&header, sound.bytes, sizeof header);
-    memcpy(&columns, sound.bytes + stored_layout_of(&header, &(stored_columns){0}).starts[SECTION_COLUMNS],
-           sizeof columns);
-    size_t starts = stored_layout_of(&header, &columns).starts[SECTION_FIRST_SLOTS];
+    size_t starts = layout_of_version_2(&sound).starts[SECTION_FIRST_SLOTS];
     static const struct {
         size_t graph;
         uint64_t first;
@@ -292,6 +296,29 @@ static void a_collection_is_checked_too(void **state)
         reseal(file.bytes, file.length);
         const char *path = write_bytes(*state, "bad.gmg", file.bytes, file.length);
         assert_refused(*state, path, NULL, GMINE_ERROR_INPUT, cases[i].message);
+    }
+}
+
+static void events_are_checked_too(void **state)
+{
+    const small_file sound = read_small_file(STORED("v2_events.gmg"));
+    stored_layout layout = layout_of_version_2(&sound);
+    static const struct {
+        stored_section section;
+        size_t offset, width;
+        uint64_t value;
+    } cases[] = {{ITEM(EVENT_ENDS, packed_edge, 0), 0},
+                 {ITEM(EVENT_ENDS, packed_edge, 1), 3},
+                 {ITEM(EVENT_LABELS, uint32_t, 1), 2},
+                 {ITEM(EVENT_HIGH_TICKS, uint64_t, 0), (uint64_t)1 << 40},
+                 {ITEM(EVENT_HIGH_TICKS, uint64_t, 1), UINT64_MAX}};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        small_file file = sound;
+        memcpy(file.bytes + layout.starts[cases[i].section] + cases[i].offset, &cases[i].value,
+               cases[i].width);
+        reseal(file.bytes, file.length);
+        const char *path = write_bytes(*state, "bad.gmg", file.bytes, file.length);
+        assert_refused(*state, path, NULL, GMINE_ERROR_INPUT, "an event is impossible");
     }
 }
 
@@ -374,6 +401,7 @@ int main(void)
         READING_TEST(contradictions_are_refused_despite_right_checksums),
         READING_TEST(version_2_is_checked_too),
         READING_TEST(a_collection_is_checked_too),
+        READING_TEST(events_are_checked_too),
         READING_TEST(a_declared_size_takes_no_memory_beyond_the_budget),
         READING_TEST(options_apply_or_are_refused),
         READING_TEST(only_a_stored_graph_may_be_named_so),

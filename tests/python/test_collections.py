@@ -50,14 +50,17 @@ def test_frequent_names_the_graphs_that_hold_each_pattern(molecules):
     for row in table:
         labels = {"pattern_labels": row["labels"], "pattern_edge_labels": row["edge_labels"]}
         counts = collection.match(row["pattern"], per="graph", **labels)["count"]
-        assert row["graphs"] == tuple(np.flatnonzero(counts)) and row["support"] == len(row["graphs"])
+        assert row["graphs"] == tuple(np.flatnonzero(counts))
+        assert row["support"] == len(row["graphs"])
 
 
 def test_every_source_gives_the_same_graphs(tmp_path):
     triangle, path = [(0, 1), (1, 2), (2, 0)], [(0, 1), (1, 2)]
     edge_index = np.array([*triangle, (3, 4), (4, 5)]).T
     (tmp_path / "triangle.el").write_text("a b\nb c\nc a\n")
-    frame = pd.DataFrame([("x", *edge) for edge in triangle] + [("y", *edge) for edge in path], columns=["mol", "u", "v"])
+    frame = pd.DataFrame(
+        [("x", *edge) for edge in triangle] + [("y", *edge) for edge in path], columns=["mol", "u", "v"]
+    )
     frame.to_csv(tmp_path / "rows.csv", index=False)
     collections = [
         gmine.Collection([triangle, np.array(path)]),

@@ -113,7 +113,11 @@ def test_every_option_of_the_library_is_a_typed_keyword():
     assert options.pop("load") == {"directed", "vertices", *_options.LoadOptions.__annotations__}
     # These are methods, or follow from the graph.
     assert options.pop("info") == options.pop("convert", {"directed"}) == {"directed"}
-    listings = {"match": gmine.Graph.list_matches, "count-cliques": gmine.Graph.list_cliques, "temporal": gmine.Graph.list_temporal}
+    listings = {
+        "match": gmine.Graph.list_matches,
+        "count-cliques": gmine.Graph.list_cliques,
+        "temporal": gmine.Graph.list_temporal,
+    }
     for scope, keywords in options.items():
         counting = getattr(gmine.Graph, scope.replace("-", "_"))
         counted = set(inspect.signature(counting).parameters) - {"self"}
@@ -121,12 +125,15 @@ def test_every_option_of_the_library_is_a_typed_keyword():
         if scope in listings:
             only_for_counts = {"per", "error", "confidence", "seed"}
             assert (
-                set(inspect.signature(listings[scope]).parameters) - {"self"} == keywords - {"list", "plot"} - only_for_counts
+                set(inspect.signature(listings[scope]).parameters) - {"self"}
+                == keywords - {"list", "plot"} - only_for_counts
             )
     assert "samples: random graphs to compare with; default 100" in gmine.Graph.motifs.__doc__
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/collections.md", "apps/python/gmine/__init__.py"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/collections.md", "docs/temporal.md", "apps/python/gmine/__init__.py"]
+)
 def test_examples(root, page, tmp_path, monkeypatch):
     (tmp_path / "datasets").symlink_to(root / "datasets")
     monkeypatch.chdir(tmp_path)

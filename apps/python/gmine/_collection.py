@@ -92,7 +92,9 @@ class Collection(Graph):
             return edges, by_vertex and [by_vertex[number] for number in numbers.tolist()]
         is_one = is_instance(source, "networkx", "Graph") or is_instance(source, "pandas", "DataFrame")
         if is_one or not isinstance(source, Iterable) or isinstance(source, dict) or getattr(source, "ndim", 3) == 2:
-            raise ArgumentError("a collection is a list of graphs, a table with graph_column, or an edge_index with batch")
+            raise ArgumentError(
+                "a collection is a list of graphs, a table with graph_column, or an edge_index with batch"
+            )
         return self._read_list(list(source), vertices, labels, directed, given)
 
     def _read_batch(self, edge_index: Any, vertices: Any, given: dict[str, Any]) -> Edges:

@@ -355,7 +355,9 @@ class Graph:
         return self._stream_rows(lib.gmine_list_matches, text, c_strings(option_list("match", options)))
 
     @takes_options("orbits")
-    def orbits(self, size: int | None = None, *, edges: bool = False, directed: bool = False, per: str | None = None) -> NDArray[Any]:
+    def orbits(
+        self, size: int | None = None, *, edges: bool = False, directed: bool = False, per: str | None = None
+    ) -> NDArray[Any]:
         """Counts the induced graphlets that hold each vertex, or edge, in each position. Column i is ORCA's orbit i.
 
         Row i belongs to vertices[i]. With `edges`, it belongs to edge i of the source as given, so a repeated or
@@ -395,18 +397,29 @@ class Graph:
                 )
 
     @takes_options("orbits")
-    def orbit_table(self, size: int | None = None, *, edges: bool = False, directed: bool = False, per: str | None = None) -> Table:
+    def orbit_table(
+        self, size: int | None = None, *, edges: bool = False, directed: bool = False, per: str | None = None
+    ) -> Table:
         """The counts of orbits() beside their `vertex`, or their `source` and `target`, with each edge once."""
         return self._table(self._run("orbits", size=size, edges=edges, directed=directed, per=per))
 
     @takes_options("frequent")
-    def frequent(self, min_support: int | str, *, max_edges: int | str | None = None, directed: bool = False, list_graphs: bool = False) -> Table:
+    def frequent(
+        self,
+        min_support: int | str,
+        *,
+        max_edges: int | str | None = None,
+        directed: bool = False,
+        list_graphs: bool = False,
+    ) -> Table:
         """Finds every connected labelled pattern whose support reaches `min_support`, such as "10%".
 
         Support is the minimum image, and in a collection the number of graphs that hold the pattern.
         It uses direction only with `directed=True`.
         """
-        cells = self._run("frequent", min_support=min_support, max_edges=max_edges, directed=directed, list_graphs=list_graphs)
+        cells = self._run(
+            "frequent", min_support=min_support, max_edges=max_edges, directed=directed, list_graphs=list_graphs
+        )
         return self._table(cells)
 
     @takes_options("motifs")
@@ -515,7 +528,9 @@ class Graph:
     def _uses_direction(self, directed: bool | None) -> bool:
         return self._directed if directed is None else directed
 
-    def _label_options(self, labels: Iterable[Hashable] | None, edge_labels: Iterable[Hashable] | None) -> dict[str, object]:
+    def _label_options(
+        self, labels: Iterable[Hashable] | None, edge_labels: Iterable[Hashable] | None
+    ) -> dict[str, object]:
         return {"pattern_labels": self._labels.row(labels), "pattern_edge_labels": self._edge_labels.row(edge_labels)}
 
     def _match_options(

@@ -40,7 +40,13 @@ def _struct_of(*arrays: Any) -> ctypes.Array[ctypes.c_void_p]:
 
 
 def copy_to_library(
-    context: Context, edges: Edges, labels: tuple[Labels, Labels], named: bool, graphs: Sequence[Any] | None = None, /, **options: object
+    context: Context,
+    edges: Edges,
+    labels: tuple[Labels, Labels],
+    named: bool,
+    graphs: Sequence[Any] | None = None,
+    /,
+    **options: object,
 ) -> Handle:
     """Runs on the context's worker. The labels are those of the vertices and of the edges.
 
@@ -53,7 +59,16 @@ def copy_to_library(
     if (starts := edges.first_vertices) is not None:
         names = c_strings([str(graph) for graph in graphs]) if named and graphs else None
         arrays = _struct_of(names, ids, *texts)
-        return Handle(context, lib.gmine_collection_from_edges, ends.ctypes, len(ends), starts.ctypes, len(starts) - 1, arrays, listed)
+        return Handle(
+            context,
+            lib.gmine_collection_from_edges,
+            ends.ctypes,
+            len(ends),
+            starts.ctypes,
+            len(starts) - 1,
+            arrays,
+            listed,
+        )
     if edges.times is not None:
         times = times_for_library(edges.times)
         forms = (None, c_strings(times)) if isinstance(times, list) else (times.ctypes, None)

@@ -60,7 +60,9 @@ def from_batch(edge_index: Any, batch: Any, count: int | None) -> Edges:
         edges = from_array(np.asarray(edge_index).T, range(len(graphs)))
     else:
         raise ArgumentError("with batch, the source is an edge_index, of the shape (2, edges)")
-    edges.first_vertices = np.searchsorted(graphs, np.arange(1 + (needed if count is None else count))).astype(np.uint64)
+    edges.first_vertices = np.searchsorted(graphs, np.arange(1 + (needed if count is None else count))).astype(
+        np.uint64
+    )
     return edges
 
 

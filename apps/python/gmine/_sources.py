@@ -93,7 +93,9 @@ def read_edges(
         if value is None or isinstance(value, (str, int)):
             options |= {} if value is None or (keyword, value) == ("edge_labels", "none") else {keyword: value}
         elif _is_sparse(source) or isinstance(value, (set, frozenset, dict)) or not isinstance(value, Iterable):
-            raise ArgumentError(f"{keyword} is the name of a column or attribute, or a {item} for each of a list of edges")
+            raise ArgumentError(
+                f"{keyword} is the name of a column or attribute, or a {item} for each of a list of edges"
+            )
         else:
             listed[keyword] = value
     edges = _read_rows(source, select, vertices, directed, options)
