@@ -214,7 +214,7 @@ static gmine_status take_times(gmine_context *context, given_names names, edge_l
     for (uint64_t row = 0; row < block->count; row++) {
         row_time *time = &block->times[row];
         *time = (row_time){names.times ? names.times[row] : 0, row, 0, TIMES_AS_NUMBERS};
-        if (names.times) {
+        if (!names.time_texts) {
             continue;
         }
         RETURN_IF_FAILED(row % NAMES_BETWEEN_REPORTS ? GMINE_OK : context_progress(context, "reading", 1));

@@ -30,9 +30,8 @@ static gmine_status fill(const void *state, const row_table *rows)
     return orbits_fill(&orbits->job, &orbits->request, rows);
 }
 
-static table_builder tabulate_graphs(const orbit_job *orbits)
+static table_builder tabulate_graphs(const gmine_graph *graph, const orbit_job *orbits)
 {
-    const gmine_graph *graph = orbits->job.graph;
     const table_column columns[] = {graph_column, {"o", COLUMN_COUNT}};
     unsigned width = orbit_count(&orbits->request);
     table_builder table =
@@ -61,7 +60,7 @@ static gmine_status run(const gmine_graph *graph, const option_values *values, w
                            .counted = values->edges ? "induced graphlets at each edge"
                                                     : "induced graphlets at each vertex"};
     table_builder table = values->per == PER_GRAPH
-                              ? tabulate_graphs(&orbits)
+                              ? tabulate_graphs(graph, &orbits)
                               : fill_row_table(graph, orbit_rows_of(&orbits.request), columns, fill, &orbits);
     run_report report = job_report(&orbits.job, STRATEGY_FORMULA);
     table_report_run(&table, &report);

@@ -35,8 +35,8 @@ typedef struct {
     uint64_t limit; /* 0 for none. */
     const char *within;
     int ties; /* Among tie_names. */
-    input_options input;
     bool edges;
+    input_options input;
     context_settings settings;
     /* The program acts on its own flags, so their values are checked and then dropped here. */
     union {

@@ -222,7 +222,7 @@ static bool plan_to_tune(const choice *c, size_t row, counting_method method, tu
     *tuned = (tuned_plan){&c->rows[row].pattern,
                           planner_options_for(c->chooser, has_rival ? BY_PLAN : BY_PLAN_WITH_TABLES),
                           seconds / seconds_per_round_of_paths, options->by[method].plan};
-    return !isinf(options->by[method].time.on_one_core) && tuned->rounds >= FEWEST_TUNING_ROUNDS &&
+    return !isinf(options->by[method].time.on_one_core) && tuned->rounds >= (double)FEWEST_TUNING_ROUNDS &&
            !(has_rival && c->shared_seconds[WORK_PAIR_TABLES] < sampling_share * least);
 }
 

@@ -38,7 +38,7 @@ static const time_estimate time_per_loaded_row = CORE_SECONDS(5e-7);
  * share of the job's time. */
 static const double seconds_per_borrowed_byte = 3e-10;
 static const double sampling_share = 0.1;
-static const double tuning_share = 0.04;
+static const double tuning_share = 0.02;
 static const double seconds_per_round_of_paths = 7e-5;
 static const double seconds_to_sample_passes = 5e-4;
 static const double seconds_to_choose_hubs = 5e-4;

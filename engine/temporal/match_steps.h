@@ -8,7 +8,6 @@
  * round of one loop, so that those of a warp stay together however their searches differ. */
 #pragma once
 
-#include "engine/temporal/index_steps.h"
 #include "engine/temporal/motif_terms.h"
 
 enum { CANDIDATES_PER_TASK = 4 };
@@ -181,28 +180,29 @@ GROUP_FUNCTION bool should_stop_matching(const temporal_step *step, pass_group *
            (step->listed && SHARED_LOAD(*step->index.counter) > step->skipped + step->listed_capacity);
 }
 
-GROUP_FUNCTION void match_events(const temporal_step *step, pass_group *group, item_run tasks)
+/* Takes some tasks, each by adding 1 to `claimed`, which other threads may share. */
+GROUP_FUNCTION void match_events(const temporal_step *step, pass_group *group, uint64_t *claimed,
+                                 uint64_t end)
 {
     enum { MOVES_BETWEEN_QUESTIONS = 64 };
     const uint64_t *first_tasks = step->index.sums[0];
     search_path path;
     count128 found = 0;
     unsigned depth = 0;
-    for (uint64_t task = tasks.first, moves = 1;
-         moves % MOVES_BETWEEN_QUESTIONS || !should_stop_matching(step, group); moves++) {
+    for (uint64_t moves = 1; moves % MOVES_BETWEEN_QUESTIONS || !should_stop_matching(step, group); moves++) {
         search_level next = {{0, 0}, 0, 0, 0, 0, false};
         while (depth && !place_candidate(step, &path, &path.levels[depth - 1], &next)) {
             depth--;
         }
         uint32_t passed_over = 0;
         if (!depth) {
-            if (task >= tasks.end) {
+            uint64_t task = step->first_task + atomic_add_u64(claimed, 1);
+            if (task >= step->first_task + end) {
                 break;
             }
             uint32_t root = (uint32_t)segment_of(first_tasks, step->root_count, task);
             passed_over = (uint32_t)(task - first_tasks[root]) * CANDIDATES_PER_TASK;
             next = place_root(&step->index, &path, root);
-            task += tasks.stride;
         }
         bool is_complete = depth + 1 == step->pattern.event_count;
         uint32_t count = is_complete ? 1 : choose_arc(step, &path, &next);

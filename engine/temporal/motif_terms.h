@@ -44,10 +44,11 @@ GROUP_FUNCTION tally tally_for(const temporal_step *step, const pass_group *grou
     return to;
 }
 
-GROUP_FUNCTION void add_term(const tally *to, role_arc first, role_arc second, role_arc third, int64_t amount)
+/* To the pattern that has these arcs in this order. */
+GROUP_FUNCTION void add_term(const tally *to, role_arc a, role_arc b, role_arc c, int64_t amount)
 {
     for (unsigned i = 0; amount && i < to->row_count; i++) {
-        row_counters_add(&to->step->counters, to->rows[i], motif_of(first, second, third),
+        row_counters_add(&to->step->counters, to->rows[i], motif_of(a, b, c),
                          (count128)(signed128)(to->step->subtracts ? -amount : amount));
     }
 }

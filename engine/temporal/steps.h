@@ -46,12 +46,12 @@ GROUP_FUNCTION void take_temporal_batch(const temporal_step *step, step_kind kin
                                         uint64_t batch, uint32_t batch_items, uint32_t thread,
                                         uint32_t threads)
 {
-    item_run items = {step->first_item + batch * batch_items + thread,
-                      step->first_item + min_u64((batch + 1) * batch_items, step->item_count), threads};
+    item_run items = {batch * batch_items + thread, min_u64((batch + 1) * batch_items, step->item_count),
+                      threads};
     if (kind == BOUND_EVENTS) {
         bound_events(&step->index, items);
     } else if (kind == MATCH_EVENTS) {
-        match_events(step, group, items);
+        match_events(step, group, &items.first, items.end);
     } else {
         for (uint64_t item = items.first; item < items.end; item += items.stride) {
             take_temporal_item(step, kind, group, (uint32_t)item);

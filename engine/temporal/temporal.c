@@ -92,7 +92,6 @@ gmine_status index_events(const gmine_graph *graph, work_unit work, uint64_t fir
     work = work_step(work, 0, 0, 1);
     index->ticks.count = count;
     index->pair_slots = pair_slots_for(count);
-    step->first_item = 0;
     RETURN_IF_FAILED(job_clear(graph, index->pair_table, index->pair_slots * sizeof *index->pair_table));
     RETURN_IF_FAILED(job_from_host(graph, work, index->ends, events->ends + first, bytes));
     RETURN_IF_FAILED(
@@ -134,6 +133,7 @@ gmine_status measure_roots(const gmine_graph *graph, work_unit work, temporal_st
                            uint64_t *task_count)
 {
     const event_index *index = &step->index;
+    step->first_task = 0;
     RETURN_IF_FAILED(
         run_temporal_step(graph, step, MEASURE_ROOTS, step->root_count, work_step(work, 0, 0, 1)));
     RETURN_IF_FAILED(job_prefix_sums(graph, index->halves[1], step->root_count, index->sums[0]));

@@ -43,7 +43,7 @@ typedef struct {
 
 typedef struct {
     step_kind kind;
-    uint64_t first_item, item_count;
+    uint64_t item_count;
     event_index index;
     bool of_pairs;  /* Which lists are being made. */
     unsigned sides; /* For WEIGH_ENTRIES and CREDIT_LEAVES: a bit for each of a pair's two events. */
@@ -55,6 +55,7 @@ typedef struct {
 
     event_pattern pattern;
     uint32_t root_count;
+    uint64_t first_task;
     uint16_t *playable; /* By event: a bit for each arc whose labels it has. NULL for all. */
 
     /* A listing has the events of the instances from `skipped` on, in the order that they are found. */

@@ -248,7 +248,7 @@ static bool put_time(const row_parser *parser, span line, const field picked[REA
         return refuse(parser, problem, text.length ? text : line);
     }
     time->place = parser->chunk->number << 32 | parser->chunk->lines_read;
-    note(parser, FOUND_TIME + time->kind - 1, text);
+    note(parser, FOUND_NUMERIC_TIME + time->kind - TIMES_AS_NUMBERS, text);
     if (time->kind == TIMES_AS_NUMBERS && looks_rounded(text)) {
         note(parser, FOUND_ROUNDED_TIME, text);
     }

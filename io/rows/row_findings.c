@@ -79,7 +79,7 @@ static void tell(const text_source *source, gmine_severity severity, const findi
 
 gmine_status find_time_kind(const text_source *source, const row_findings *findings, time_kind *kind)
 {
-    const finding *by_kind = findings->found + FOUND_TIME - 1;
+    const finding *by_kind = findings->found + FOUND_NUMERIC_TIME - TIMES_AS_NUMBERS;
     time_kind stray = NO_TIMES;
     *kind = TIMES_AS_NUMBERS;
     for (time_kind next = TIMES_AS_NUMBERS; next <= TIMES_WITH_ZONES; next++) {

@@ -15,8 +15,10 @@ typedef enum {
     FOUND_WATCHED,        /* A row with what the layout watches for. */
     FOUND_DROPPED,        /* By --keep. */
     FOUND_ROUNDED_TIME,
-    FOUND_TIME, /* And one more for each further time_kind. */
-    FINDING_KINDS = FOUND_TIME + TIMES_WITH_ZONES
+    FOUND_NUMERIC_TIME, /* These three are in the order of time_kind. */
+    FOUND_UNZONED_TIME,
+    FOUND_ZONED_TIME,
+    FINDING_KINDS
 } finding_kind;
 
 typedef struct {

@@ -258,13 +258,13 @@ const char *event_time_text(const event_table *events, uint64_t event, char text
         length = (size_t)snprintf(text, TIME_TEXT_SIZE, "%04ld", parts.tm_year + 1900L);
         length += strftime(text + length, TIME_TEXT_SIZE - length, "-%m-%dT%H:%M:%S", &parts);
     }
-    /* The leading 1 keeps the fraction's zeros. */
-    const char *fraction = count_text((count128)(unit + (time % unit + unit) % unit), digits) + 1;
-    int decimals = (int)events->decimals;
-    while (decimals && fraction[decimals - 1] == '0') {
-        decimals--;
+    count128 fraction = (count128)((time % unit + unit) % unit);
+    for (; fraction && fraction % 10 == 0; fraction /= 10) {
+        unit /= 10;
     }
-    (void)snprintf(text + length, TIME_TEXT_SIZE - length, "%s%.*s%s", decimals ? "." : "", decimals,
-                   fraction, events->kind == TIMES_WITH_ZONES ? "Z" : "");
+    /* A leading 1, which is not shown, keeps the fraction's zeros. */
+    (void)snprintf(text + length, TIME_TEXT_SIZE - length, "%s%s%s", fraction ? "." : "",
+                   fraction ? count_text((count128)unit + fraction, digits) + 1 : "",
+                   events->kind == TIMES_WITH_ZONES ? "Z" : "");
     return text;
 }

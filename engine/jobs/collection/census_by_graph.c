@@ -63,7 +63,7 @@ static gmine_status count_by_orbits(collection_census *c, unsigned max_size)
     }
     TRY(graph_sums_create(graph, plan->equation_count, &sums));
     TRY(evaluate_formulas(graph, plan, work_with_advice(c->job.work, ""), graph_sums_sink(&sums)));
-    for (unsigned column = 0; column < sums.columns; column++) {
+    for (unsigned column = 0; column < graphlets.row_count; column++) {
         const pattern_id *graphlet = &graphlets.rows[column].pattern;
         unsigned alike =
             automorphism_count(graphlet) / plan->list.orbits[plan->equation_orbits[column]].symmetries;

@@ -173,11 +173,11 @@ static gmine_status list_in_period(void *state, work_unit work, period events)
     temporal_step *step = &run->step;
     uint64_t task_count = 0;
     RETURN_IF_FAILED(number_tasks(run, work, events, &task_count));
-    for (uint64_t at_once = FIRST_LISTED_TASKS; step->first_item < task_count;) {
-        uint64_t tasks = min_u64(at_once, task_count - step->first_item);
+    for (uint64_t at_once = FIRST_LISTED_TASKS; step->first_task < task_count;) {
+        uint64_t tasks = min_u64(at_once, task_count - step->first_task);
         uint64_t found = 0;
         RETURN_IF_FAILED(try_listing(
-            run, work_step(work, (double)step->first_item, (double)step->first_item, (double)task_count),
+            run, work_step(work, (double)step->first_task, (double)step->first_task, (double)task_count),
             tasks, &found));
         bool overflows = found > step->listed_capacity;
         at_once = overflows ? divide_up(tasks, 4) : tasks << (2 * found < step->listed_capacity);
@@ -193,7 +193,7 @@ static gmine_status list_in_period(void *state, work_unit work, period events)
             return GMINE_CANCELLED;
         }
         step->skipped = overflows ? step->skipped + found : 0;
-        step->first_item += overflows ? 0 : tasks;
+        step->first_task += overflows ? 0 : tasks;
     }
     return GMINE_OK;
 }

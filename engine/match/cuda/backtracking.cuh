@@ -235,7 +235,7 @@ private:
     __device__ uint64_t filter_lists(const candidate_rule &rule, uint64_t lanes, candidate_list list,
                                      Visit visit)
     {
-        if (!__any_sync(all_lanes, list.length)) {
+        if (!__any_sync(all_lanes, list.length != 0)) {
             return 0;
         }
         list_spread lists(list.items, list.length, 1);

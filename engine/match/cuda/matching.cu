@@ -19,7 +19,7 @@ namespace
 
 using warp_group = thread_group<warp_size>;
 
-constexpr unsigned blocks_per_multiprocessor = 6;
+constexpr unsigned blocks_per_multiprocessor = 7;
 constexpr uint64_t most_table_slots = 1 << 29;
 constexpr uint64_t table_slots_per_round = 1 << 27;
 constexpr uint64_t usual_set_capacity = 8192;
@@ -151,7 +151,7 @@ __global__ void __launch_bounds__(warp_group::block_threads)
 // Tasks are large enough to repay finding their roots, and otherwise as many as keeps every warp busy.
 task_shape shape_for(const match_plan &plan, uint64_t all_positions, uint64_t first, uint64_t end)
 {
-    constexpr double least_task_cost = 4096;
+    constexpr double least_task_cost = 16384;
     constexpr double enough_tasks = 1 << 21;
     constexpr double most_width = 1 << 14;
     constexpr double most_slices = 32;

@@ -217,6 +217,6 @@ void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *
     plan->steps[outline->step_count > 2 && !has_root_table].divides = true;
     /* The first three levels are divided among ranks and tasks. */
     unsigned last = outline->step_count - 1;
-    plan->counts_last_step = last > 2 && !kind.pinned && !plan->scans_at[last] && !plan->lookups_at[last] &&
-                             plan->steps[last].anchor == NO_LEVEL;
+    plan->counts_last_step = outline->step_count > 3 && !kind.pinned && !plan->scans_at[last] &&
+                             !plan->lookups_at[last] && plan->steps[last].anchor == NO_LEVEL;
 }

@@ -1,4 +1,5 @@
-// The temporal steps on a GPU. A warp claims a batch, whose items its threads take in turn.
+// The temporal steps on a GPU. A warp claims a batch, whose items its threads take in turn. In a search each
+// thread claims its own tasks, since those differ too much for a warp to wait for its slowest.
 #include "engine/runtime/cuda/passes/passes.cuh"
 
 #include "engine/graph/cuda/graph.cuh"
@@ -23,6 +24,14 @@ __global__ void take_temporal_batches(task_queue queue, const __grid_constant__ 
     });
 }
 
+__global__ void match_temporal_tasks(task_queue queue, const __grid_constant__ temporal_step step)
+{
+    pass_group group{};
+    group.queue = queue;
+    group.number = blockIdx.x;
+    match_events(&step, &group, &queue.counter->claimed, queue.count);
+}
+
 const preloaded_kernels preloaded(take_temporal_batches<BOUND_EVENTS>);
 
 template <size_t... KINDS>
@@ -45,8 +54,13 @@ gmine_status cuda_run_temporal_step(const gmine_graph *graph, const temporal_ste
         warp_size * min_u64(step->item_count / (wanted_batches * warp_size) + 1, most_items_per_thread));
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         concurrent_kernels kernels(g.memory, temporal_stage);
-        kernels.launch(kernel_for(step->kind, std::make_index_sequence<MATCH_EVENTS + 1>()),
-                       shape_of<warp_size>(0), divide_up(step->item_count, batch_items), *step, batch_items);
+        if (step->kind == MATCH_EVENTS) {
+            kernels.launch(match_temporal_tasks, shape_of<warp_size>(0), step->item_count, *step);
+        } else {
+            kernels.launch(kernel_for(step->kind, std::make_index_sequence<MATCH_EVENTS>()),
+                           shape_of<warp_size>(0), divide_up(step->item_count, batch_items), *step,
+                           batch_items);
+        }
         kernels.wait(work);
     });
 }

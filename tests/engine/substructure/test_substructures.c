@@ -186,7 +186,9 @@ static gmine_status digest_patterns(const gmine_graph *graph, uint64_t max_edges
 static void a_long_ring_gives_paths_of_up_to_64_vertices(void **state)
 {
     enum { RING = 200 };
-    test_collection all = {.members = {empty_graph(RING), empty_graph(MAX_QUERY_SIZE)}, .count = 2};
+    test_collection all = {.count = 2};
+    all.members[0] = empty_graph(RING);
+    all.members[1] = empty_graph(MAX_QUERY_SIZE);
     for (uint32_t v = 0; v < RING; v++) {
         add_arc(&all.members[0], v, (v + 1) % RING);
         add_arc(&all.members[1], v % MAX_QUERY_SIZE, (v + 1) % MAX_QUERY_SIZE);
