@@ -125,6 +125,15 @@ static unsigned vertex_played(const pattern_node *node, uint32_t index, uint32_t
     return index == slot ? 0 : MAX_QUERY_SIZE;
 }
 
+/* The same if the state tells it, since each step above misses the cache; or else MAX_QUERY_SIZE. */
+static unsigned vertex_remembered(const occurrence_state *state, unsigned newest, uint32_t slot)
+{
+    const uint8_t *found = state->bytes_differ
+                               ? memchr(state->low_bytes, (uint8_t)slot, min_u32(newest, REMEMBERED_ROLES))
+                               : NULL;
+    return found ? (unsigned)(found - state->low_bytes) : MAX_QUERY_SIZE;
+}
+
 /* An edge of a lower kind than the first would have started the code. */
 static gmine_status read_newest_vertex(leg_finder *f, const dfs_code *code, const pattern_node *parent,
                                        const pattern_leg *own)
@@ -142,9 +151,11 @@ static gmine_status read_newest_vertex(leg_finder *f, const dfs_code *code, cons
             if (arc->kind < lowest_kind || (arc->head == last.tail && arc->kind == tree_kind)) {
                 continue;
             }
-            unsigned played = f->states[i].slot_bits & bit_of_slot(arc->head)
-                                  ? vertex_played(parent, last.parent, arc->head)
-                                  : MAX_QUERY_SIZE;
+            unsigned played = MAX_QUERY_SIZE;
+            if (f->states[i].slot_bits & bit_of_slot(arc->head)) {
+                played = vertex_remembered(&f->states[i], newest, arc->head);
+                played = played < MAX_QUERY_SIZE ? played : vertex_played(parent, last.parent, arc->head);
+            }
             if (played == MAX_QUERY_SIZE || has_role(path, played)) {
                 code_edge edge = {arc->kind, newest,
                                   (uint8_t)(played == MAX_QUERY_SIZE ? newest + 1U : played)};
@@ -255,7 +266,10 @@ gmine_status find_first_legs(leg_finder *finder, const graph_collection *collect
     const kinded_graph *graph = finder->graph;
     RETURN_IF_FAILED(prepare(finder, graph->slot_count, 0));
     for (uint32_t slot = 0; slot < graph->slot_count; slot++) {
-        finder->states[slot] = (occurrence_state){bit_of_slot(slot), graph_of_slot(collection, slot)};
+        uint32_t member = graph_of_slot(collection, slot);
+        uint64_t size = collection->first_slots[member + 1] - collection->first_slots[member];
+        finder->states[slot] =
+            (occurrence_state){bit_of_slot(slot), member, size <= UINT8_MAX, {(uint8_t)slot}};
         for (const kind_arc *arc = graph->arcs + graph->offsets[slot];
              arc < graph->arcs + graph->offsets[slot + 1]; arc++) {
             RETURN_IF_FAILED(
@@ -274,6 +288,9 @@ gmine_status find_legs(leg_finder *finder, const dfs_code *code, pattern_node *p
     for (uint32_t i = 0; i < own->count; i++) {
         finder->states[i] = parent->states[occurrences[i].parent];
         finder->states[i].slot_bits |= bit_of_slot(occurrences[i].head);
+        if (own->edge.to < REMEMBERED_ROLES) {
+            finder->states[i].low_bytes[own->edge.to] = (uint8_t)occurrences[i].head;
+        }
     }
     RETURN_IF_FAILED(is_forward(own->edge) ? read_newest_vertex(finder, code, parent, own) : GMINE_OK);
     RETURN_IF_FAILED(join_later_legs(finder, code, parent, own));

@@ -20,10 +20,14 @@ typedef struct {
     uint64_t first; /* Among its node's occurrences. */
 } pattern_leg;
 
+enum { REMEMBERED_ROLES = 19 }; /* A state then has 32 bytes. */
+
 /* Of one occurrence. */
 typedef struct {
     uint64_t slot_bits; /* A bit for each slot modulo 64. */
     uint32_t graph;
+    bool bytes_differ;                   /* The graph is so small that the low byte tells its slots apart. */
+    uint8_t low_bytes[REMEMBERED_ROLES]; /* Of the slots that play the first vertices. */
 } occurrence_state;
 
 /* A pattern that has legs, in one block. Only `holders` ever changes. The root's occurrences are the slots.

@@ -53,6 +53,7 @@ typedef struct {
     event_bounds *bounds;
     index_range *blocks; /* The events in the same block of time, which is one tick longer than the span. */
     uint32_t *previous;  /* 1 more than the number of the pair's event before, or 0. */
+    uint32_t *following; /* The number of its next event, or UINT32_MAX. */
     event_lists vertices, pairs;
     pair_slot *pair_table;
     uint32_t pair_slots;

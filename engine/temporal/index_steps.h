@@ -21,7 +21,8 @@ HOST_DEVICE void bound_events(const event_index *index, item_run items)
             now - ((now | (span + 1)) >> 64 ? now % (span + 1) : (uint64_t)now % (uint64_t)(span + 1));
         const count128 least[SEARCHES] = {
             now > span ? now - span : 0, now, now + 1, now + span + 1, block, block + span + 1};
-        for (unsigned i = 0; i < SEARCHES; i++) {
+        unsigned searches = event < found[BLOCK_END] ? BLOCK_START : SEARCHES;
+        for (unsigned i = 0; i < searches; i++) {
             found[i] = (uint32_t)first_event_at(&index->ticks, found[i], least[i]);
         }
         bool by_row = index->rules.ties_by_row;
@@ -69,6 +70,7 @@ HOST_DEVICE void number_list(const temporal_step *step, uint32_t position)
     const uint32_t *entry = second_array(step, 0) + position;
     uint32_t list = (uint32_t)index->sums[0][position + 1] - 1;
     bool is_first = index->halves[1][position];
+    bool is_last = position + 1 == step->item_count;
     lists->entries[position] = *entry;
     lists->odd[position + 1] = (uint32_t)index->sums[1][position + 1];
     lists->list_of[*entry >> step->of_pairs] = list;
@@ -76,11 +78,12 @@ HOST_DEVICE void number_list(const temporal_step *step, uint32_t position)
     if (is_first) {
         lists->starts[list] = position;
     }
-    if (position + 1 == step->item_count) {
+    if (is_last) {
         lists->starts[list + 1] = position + 1;
     }
     if (step->of_pairs) {
         index->previous[*entry / 2] = is_first ? 0 : entry[-1] / 2 + 1;
+        index->following[*entry / 2] = is_last || index->halves[1][position + 1] ? UINT32_MAX : entry[1] / 2;
     }
 }
 

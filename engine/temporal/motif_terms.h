@@ -47,9 +47,15 @@ GROUP_FUNCTION tally tally_for(const temporal_step *step, const pass_group *grou
 /* To the pattern that has these arcs in this order. */
 GROUP_FUNCTION void add_term(const tally *to, role_arc a, role_arc b, role_arc c, int64_t amount)
 {
+    const row_counters *counters = &to->step->counters;
+    signed128 term = to->step->subtracts ? -amount : amount;
+    /* A CPU thread has its spread row to itself. */
+    if (group_size() == 1 && to->step->spread_rows && counters->words_each == 1) {
+        counters->words[to->rows[0] * MOTIF_COUNT + motif_of(a, b, c)] += (uint64_t)term;
+        return;
+    }
     for (unsigned i = 0; amount && i < to->row_count; i++) {
-        row_counters_add(&to->step->counters, to->rows[i], motif_of(a, b, c),
-                         (count128)(signed128)(to->step->subtracts ? -amount : amount));
+        row_counters_add(counters, to->rows[i], motif_of(a, b, c), (count128)term);
     }
 }
 

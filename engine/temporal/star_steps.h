@@ -13,14 +13,12 @@ enum { CENTRE, NEIGHBOUR, LEAF };
 /* Around an event, in its pair's list. Returns false if no other event there is within the span. */
 HOST_DEVICE bool count_in_pair(const event_index *index, uint32_t event, counted_list *pair)
 {
+    event_bounds bounds = index->bounds[event];
+    if (index->previous[event] <= bounds.at[START] && index->following[event] >= bounds.at[END]) {
+        return false;
+    }
     index_range list = list_range(&index->pairs, index->pairs.list_of[event]);
-    if (range_length(list) == 1) {
-        return false;
-    }
-    event_bounds found = seek_bounds(&index->pairs, list, index->pairs.places[event], index->bounds[event]);
-    if (found.at[START] == found.at[BEFORE] && found.at[AFTER] == found.at[END]) {
-        return false;
-    }
+    event_bounds found = seek_bounds(&index->pairs, list, index->pairs.places[event], bounds);
     *pair = count_sides(&index->pairs, list.first, found, list.end, arc_between(CENTRE, NEIGHBOUR));
     return true;
 }

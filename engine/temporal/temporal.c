@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { INDEX_ARRAYS = 22 };
+enum { INDEX_ARRAYS = 23 };
 
 /* A third of the slots stay empty, so every search ends. */
 static uint32_t pair_slots_for(uint64_t events)
@@ -21,6 +21,7 @@ static void list_arrays(const gmine_graph *graph, uint64_t events, event_index *
         JOB_ARRAY(index->bounds, events),
         JOB_ARRAY(index->blocks, events),
         JOB_ARRAY(index->previous, events),
+        JOB_ARRAY(index->following, events),
         JOB_ARRAY(index->vertices.entries, entries),
         JOB_ARRAY(index->vertices.starts, entries),
         JOB_ARRAY(index->vertices.odd, entries),

@@ -71,6 +71,7 @@ static void the_table_is_consistent(void **state)
         const gmine_option *option = gmine_option_at(i);
         const char *required = !strcmp(option->scope, "match") ? "pattern=house" : NULL;
         required = !strcmp(option->scope, "frequent") ? "min-support=1" : required;
+        required = !strcmp(option->scope, "temporal") ? "within=1" : required;
         assert_int_equal(gmine_check_options(*state, option->scope, OPTIONS(required)), GMINE_OK);
         assert_true(*option->help);
         assert_int_equal(!option->value_name, option_table[i].type == &switch_type);

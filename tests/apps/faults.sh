@@ -14,10 +14,9 @@ each_reader_refuses() {
 test_a_directory() {
     mkdir folder
     refuses "folder: is a directory, but no TUDataset folder" gmine info folder
-    for flag in --vertex-labels --config; do
+    for flag in --vertex-labels --config --pattern; do
         refuses "cannot read folder: Is a directory" gmine match karate.el --pattern triangle "$flag" folder
     done
-    refuses "folder: is a directory" gmine match karate.el --pattern folder
 }
 
 test_paths_without_permission() {
