@@ -47,6 +47,9 @@ GROUP_FUNCTION tally tally_for(const temporal_step *step, const pass_group *grou
 /* To the pattern that has these arcs in this order. */
 GROUP_FUNCTION void add_term(const tally *to, role_arc a, role_arc b, role_arc c, int64_t amount)
 {
+    if (!amount) {
+        return;
+    }
     const row_counters *counters = &to->step->counters;
     signed128 term = to->step->subtracts ? -amount : amount;
     /* A CPU thread has its spread row to itself. */
@@ -54,7 +57,7 @@ GROUP_FUNCTION void add_term(const tally *to, role_arc a, role_arc b, role_arc c
         counters->words[to->rows[0] * MOTIF_COUNT + motif_of(a, b, c)] += (uint64_t)term;
         return;
     }
-    for (unsigned i = 0; amount && i < to->row_count; i++) {
+    for (unsigned i = 0; i < to->row_count; i++) {
         row_counters_add(counters, to->rows[i], motif_of(a, b, c), (count128)term);
     }
 }
