@@ -56,12 +56,24 @@ gmine_status gmine_table_u64_columns(const gmine_table *table, size_t first_colu
     if (first_column > width || column_count > width - first_column || (!values && row_count)) {
         return GMINE_ERROR_ARGUMENT;
     }
+    if (!row_count) {
+        return GMINE_OK;
+    }
+    /* Most of the time goes into touching the caller's fresh pages, which threads can share. */
+    enum { CELLS_WORTH_THREADS = 1 << 20 };
+    table_cell tags = 0;
+    size_t cells = row_count * column_count;
+#pragma omp parallel for num_threads(max_u32(table->threads, 1)) if (cells > CELLS_WORTH_THREADS)            \
+    reduction(|                                                                                              \
+              : tags)
     for (size_t row = 0; row < row_count; row++) {
-        for (size_t column = first_column; column < first_column + column_count; column++, values++) {
-            *values = table->cells[row * width + column];
-            RETURN_IF_FAILED(*values & CELL_IS_STRING ? gmine_table_u64(table, row, column, values)
-                                                      : GMINE_OK);
+        for (size_t column = 0; column < column_count; column++) {
+            tags |= values[row * column_count + column] = table->cells[row * width + first_column + column];
         }
+    }
+    for (size_t i = 0; tags & CELL_IS_STRING && i < cells; i++) {
+        RETURN_IF_FAILED(
+            gmine_table_u64(table, i / column_count, first_column + i % column_count, &values[i]));
     }
     return GMINE_OK;
 }
