@@ -252,6 +252,12 @@ static bool put_time(const row_parser *parser, span line, const field picked[REA
     if (time->kind == TIMES_AS_NUMBERS && looks_rounded(text)) {
         note(parser, FOUND_ROUNDED_TIME, text);
     }
+    if (time->kind == TIMES_WITHOUT_ZONES && !span_holds(text, ':')) {
+        span next = field_at(line, separator, parser->layout->columns[TIME_COLUMN] + 1);
+        if (next.length > 2 && is_digit(*next.start) && (next.start[1] == ':' || next.start[2] == ':')) {
+            note(parser, FOUND_CLOCK_APART, next);
+        }
+    }
     return true;
 }
 

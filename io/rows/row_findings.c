@@ -132,6 +132,8 @@ void tell_findings(const text_source *source, const input_options *options, cons
              "; --ids text keeps them");
     }
     warn_of_rounded_ids(source, &found[FOUND_ROUNDED_ID]);
+    tell(source, GMINE_WARNING, &found[FOUND_CLOCK_APART],
+         "looks like a time of day, but only the date before it was read", "; join the two in one column");
     if (found[FOUND_ROUNDED_TIME].count > findings->rows / 2) {
         tell(source, GMINE_WARNING, &found[FOUND_ROUNDED_TIME],
              "seems to be a time that has lost its last digits", "; export the times in full");

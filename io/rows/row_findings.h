@@ -15,6 +15,7 @@ typedef enum {
     FOUND_WATCHED,        /* A row with what the layout watches for. */
     FOUND_DROPPED,        /* By --keep. */
     FOUND_ROUNDED_TIME,
+    FOUND_CLOCK_APART,  /* A bare date, with a time of day in the next column. */
     FOUND_NUMERIC_TIME, /* These three are in the order of time_kind. */
     FOUND_UNZONED_TIME,
     FOUND_ZONED_TIME,

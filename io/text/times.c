@@ -158,10 +158,27 @@ static bool starts_with_year(span text)
     return take_part(&text, 4, 4) >= 0 && take_one_of(&text, "-");
 }
 
+/* Most times are such, and need no wide arithmetic. */
+static bool read_short_whole(span text, row_time *time)
+{
+    uint64_t value = 0;
+    size_t count = 0;
+    for (; count < min_u64(text.length, DIGITS_IN_A_WORD) && is_digit(text.start[count]); count++) {
+        value = 10 * value + (unsigned)(text.start[count] - '0');
+    }
+    time->digits = value;
+    time->decimals = 0;
+    time->kind = TIMES_AS_NUMBERS;
+    return count == text.length;
+}
+
 const char *parse_time(span text, bool decimal_comma, row_time *time)
 {
     if (!text.length) {
         return "--time needs a time in every row; --keep can drop the rows that have none";
+    }
+    if (read_short_whole(text, time)) {
+        return NULL;
     }
     if (starts_with_year(text)) {
         return parse_date(text, time);

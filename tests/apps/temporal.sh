@@ -62,6 +62,9 @@ test_files_as_they_are_saved() {
     printf '%s\n' '1 2 1.61485e+09' '2 1 1.61486e+09' >rounded.txt
     exits 0 gmine temporal rounded.txt --time 3 --within 1h
     holds err "lost its last digits"
+    printf '%s\n' '1,2,2021-03-04,9:00' '2,1,2021-03-04,10:30:00' >apart.csv
+    exits 0 gmine temporal apart.csv --time 3 --within 1h
+    holds err "only the date before it was read (such lines: 2)"
 }
 
 test_a_bad_time_names_its_line() {
