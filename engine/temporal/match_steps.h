@@ -52,7 +52,8 @@ HOST_DEVICE index_range events_in_time(const event_index *index, const search_pa
                                        unsigned placed_arcs, unsigned arc)
 {
     unsigned later = placed_arcs >> arc;
-    uint32_t first = index->bounds[path->events[bit_width(placed_arcs & ((1U << arc) - 1)) - 1]].at[AFTER];
+    unsigned latest_earlier = bit_width((placed_arcs & ((1U << arc) - 1)) / 2);
+    uint32_t first = index->bounds[path->events[latest_earlier]].at[AFTER];
     uint32_t end = later ? index->bounds[path->events[arc + lowest_one(later)]].at[BEFORE]
                          : index->bounds[path->events[0]].at[END];
     return range_of(first, max_u32(first, end));
