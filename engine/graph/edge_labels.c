@@ -88,12 +88,9 @@ gmine_status attach_edge_labels(gmine_graph *graph, labelled_rows *rows)
     csr_view lists = {0};
     gmine_status status = GMINE_OK;
     TRY(host_lists_borrow(graph, WITH_OUT_NEIGHBOURS, &lists));
-    TRY(HOST_ALLOCATE(context, vertex_of_slot, rows->slot_count));
+    TRY(vertices_of_slots(graph, rows->slot_count, &vertex_of_slot));
     TRY(HOST_ALLOCATE(context, table->starts, edge_count + 1));
     TRY(HOST_ALLOCATE(context, table->items, rows->count));
-    for (uint32_t vertex = 0; vertex < lists.vertex_count; vertex++) {
-        vertex_of_slot[graph->slots[vertex]] = vertex;
-    }
     locate_rows(graph, &lists, vertex_of_slot, rows);
     TRY(context_progress(context, "labelling the edges", 0.5));
     scatter_items(rows, edge_count, table);

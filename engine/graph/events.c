@@ -132,10 +132,7 @@ gmine_status renumber_event_ends(gmine_graph *graph, uint32_t slot_count)
     uint64_t count = graph->events.ticks.count;
     packed_edge *ends = graph->events.ends;
     uint32_t *vertex_of_slot = NULL;
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, vertex_of_slot, slot_count));
-    for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
-        vertex_of_slot[graph->slots[vertex]] = vertex;
-    }
+    RETURN_IF_FAILED(vertices_of_slots(graph, slot_count, &vertex_of_slot));
 #pragma omp parallel for num_threads(context_threads(graph->context)) if (count > EVENTS_WORTH_THREADS)
     for (uint64_t i = 0; i < count; i++) {
         ends[i] = edge_pack(vertex_of_slot[edge_first(ends[i])], vertex_of_slot[edge_second(ends[i])]);

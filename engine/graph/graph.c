@@ -46,6 +46,15 @@ uint32_t first_vertex_of_degree(const graph_facts *facts, uint64_t degree)
     return facts->degree_runs[run].first;
 }
 
+gmine_status vertices_of_slots(const gmine_graph *graph, uint32_t slot_count, uint32_t **vertices)
+{
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, *vertices, slot_count));
+    for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
+        (*vertices)[graph->slots[vertex]] = vertex;
+    }
+    return GMINE_OK;
+}
+
 gmine_status graphs_of_vertices(const gmine_graph *graph, uint32_t **graphs)
 {
     const uint64_t *starts = graph->collection.first_slots;

@@ -151,6 +151,9 @@ static inline bool is_collection(const gmine_graph *graph)
     return graph->collection.first_slots != NULL;
 }
 
+/* The inverse of `slots`, as an array from host_allocate(). */
+gmine_status vertices_of_slots(const gmine_graph *graph, uint32_t slot_count, uint32_t **vertices);
+
 /* For a collection: an array from host_allocate(). */
 gmine_status graphs_of_vertices(const gmine_graph *graph, uint32_t **graphs);
 

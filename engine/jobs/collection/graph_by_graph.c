@@ -143,11 +143,10 @@ gmine_status census_graph_by_graph(const running_job *job, const census_request 
     double total = 0;
     gmine_status status = GMINE_OK;
     TRY(host_lists_copy(graph, WITH_NEIGHBOURS | (request->directed ? WITH_DIRECTIONS : 0), &p.lists));
-    TRY(HOST_ALLOCATE(graph->context, p.vertices, graph->facts.vertex_count));
+    TRY(vertices_of_slots(graph, graph->facts.vertex_count, &p.vertices));
     TRY(HOST_ALLOCATE(graph->context, p.stars, count));
     for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
         double stars = pow(degree_of(&p.lists, vertex), request->max_size - 1);
-        p.vertices[graph->slots[vertex]] = vertex;
         p.stars[graph_of_slot(&graph->collection, graph->slots[vertex])] += stars;
         total += stars;
     }
