@@ -99,6 +99,19 @@ typedef struct {
     uint32_t *has_wide_count;         /* Set by a count of 2^63 or more. */
 } row_batch;
 
+/* While streaming, the columns are those of one range of roots. An arc that starts outside it has a
+ * *stand-in*: after the range's own arcs come their reverses, and then for each common neighbour the arc to
+ * it from the head. */
+typedef struct {
+    uint32_t first_root, root_count; /* None if the graph is read in place. */
+    uint64_t first_arc, arc_count;
+    uint32_t *
+        lower_counts; /* By arc: its common neighbours below its head. They come last, and the others rise. */
+    uint32_t *chord_triangles; /* By common neighbour: those on the arc to it from the head. */
+    const degree_run *degree_runs;
+    uint32_t degree_run_count;
+} link_range;
+
 /* All that a pass reads and writes. The pointers are a back end's own, and NULL for what is not wanted. */
 typedef struct {
     csr_view graph;
@@ -113,6 +126,7 @@ typedef struct {
     uint64_t *common_starts;
     uint32_t *common_neighbours;
     uint32_t *common_to_list;
+    link_range range;
 
     /* Each triangle is counted once at each corner, on the arc to the highest other corner. */
     uint64_t *triangle_tops;

@@ -393,13 +393,14 @@ gmine_status evaluate_formulas(const gmine_graph *graph, formula_plan *plan, wor
         return SET_ERROR(graph->context, GMINE_ERROR_OVERFLOW,
                          "these closed forms need the edges times the largest degree to stay below 2^62");
     }
+    pass_times times;
+    double seconds = 0;
     work.room = 0;
     RETURN_IF_FAILED(formulas_can_stream(&graph->facts, plan)
                          ? choose_streaming(graph, needs_of(&graph->facts, plan), &work)
                          : GMINE_OK);
-    pass_times times;
-    double seconds = 0;
     RETURN_IF_FAILED(formula_plan_fit(graph, work, plan, &times, &seconds));
+    work.room = plan->conditions ? 0 : work.room;
     announce_seconds(graph, work, seconds);
     if (work.room) {
         return stream_formulas(graph, plan, work, sink);

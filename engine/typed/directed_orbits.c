@@ -7,7 +7,7 @@
 #include "engine/pattern/symmetry.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/passes/cpu_passes.h"
-#include "engine/typed/typed_passes.h"
+#include "engine/typed/streamed_passes.h"
 
 enum { MOST_ORBITS = 730, PACKED_PATTERNS = 1 << 12, COUNTS_AT_ONCE = 1 << 22, ROWS_PER_THREAD = 256 };
 
@@ -115,7 +115,7 @@ static gmine_status count_ranges(job_memory *memory, typed_plan *plan, const orb
         RETURN_IF_FAILED(range->first_vertex ? job_clear(graph, range->counts, capacity * row_bytes)
                                              : GMINE_OK);
         for (typed_pass pass = TYPED_VERTICES; pass <= TYPED_EDGES; pass++) {
-            RETURN_IF_FAILED(run_in_place(graph, plan, pass, work_step(step, 0, pass, 1)));
+            RETURN_IF_FAILED(typed_plan_run(graph, plan, pass, work_step(step, 0, pass, 1)));
         }
         RETURN_IF_FAILED(deliver_range(graph, range, numbering, work_step(step, 1, 1, 1), sink));
     }
@@ -138,7 +138,7 @@ gmine_status count_directed_orbits(const gmine_graph *graph, unsigned size, work
     TRY(find_numbering(work.context, plan.packing, numbering));
     TRY(HOST_ALLOCATE(work.context, numbering->words,
                       min_u64(COUNTS_AT_ONCE, (uint64_t)graph->facts.vertex_count * numbering->orbit_count)));
-    TRY(typed_plan_prepare(&memory, work, &plan));
+    TRY(typed_plan_prepare(&memory, NULL, &work, &plan));
     plan.orbits = (orbit_sink){.numbers = numbering->numbers, .orbit_count = numbering->orbit_count};
     TRY(job_memory_mirror(&memory, work, JOB_ARRAY(plan.orbits.numbers, ARRAY_LENGTH(numbering->numbers)),
                           false));

@@ -2,10 +2,8 @@
 
 #include <math.h>
 
-#include "engine/graph/stream/room.h"
 #include "engine/typed/equations.h"
 #include "engine/typed/streamed_passes.h"
-#include "engine/typed/typed_passes.h"
 
 /* The second bound keeps all sums, over the numberings of a pattern and the arcs that it can spare, within
  * 128 bits. */
@@ -49,33 +47,8 @@ static gmine_status run_passes(void *state, const packed_counters *counters, wor
     plan.counters = *counters;
     for (unsigned i = 0; i < count; i++) {
         work_unit step = work_step(work, i, i + 1, count);
-        RETURN_IF_FAILED(work.room ? stream_typed_pass(run->graph, &plan, passes[i], step)
-                                   : run_in_place(run->graph, &plan, passes[i], step));
+        RETURN_IF_FAILED(typed_plan_run(run->graph, &plan, passes[i], step));
     }
-    return GMINE_OK;
-}
-
-/* Leaves the work a room if the graph is to be streamed. */
-static gmine_status prepare(job_memory *memory, const uint32_t *labels, work_unit *work, typed_plan *plan)
-{
-    const gmine_graph *graph = memory->graph;
-    uint64_t bytes = 12 * (uint64_t)graph->facts.vertex_count +
-                     sizeof(type_count) * plan_neighbour_types(&graph->facts, plan);
-    needs_in_place needs = {.host_bytes = bytes, .device_bytes = bytes};
-    work->room = 0;
-    RETURN_IF_FAILED(plan->packing.size <= MAX_STREAMED_TYPED_SIZE ? choose_streaming(graph, needs, work)
-                                                                   : GMINE_OK);
-    plan->labels = !labels && work->room && plan->packing.label_bits ? graph->labels : labels;
-    RETURN_IF_FAILED(
-        plan->labels
-            ? job_memory_mirror(memory, *work, JOB_ARRAY(plan->labels, graph->facts.vertex_count), false)
-            : GMINE_OK);
-    if (!work->room) {
-        return typed_plan_prepare(memory, *work, plan);
-    }
-    /* The labels have taken a part, and the counters will take another. */
-    RETURN_IF_FAILED(choose_streaming(graph, needs, work));
-    *work = with_part_of_room(*work, 0.75);
     return GMINE_OK;
 }
 
@@ -89,7 +62,7 @@ gmine_status typed_census(const gmine_graph *graph, vertex_types types, work_uni
     TRY(packing.graph_bits
             ? job_memory_mirror(&memory, work, JOB_ARRAY(run.plan.graphs, graph->facts.vertex_count), false)
             : GMINE_OK);
-    TRY(prepare(&memory, types.labels, &work, &run.plan));
+    TRY(typed_plan_prepare(&memory, types.labels, &work, &run.plan));
     TRY(count_packed(graph, work_step(work, 0, 9, 10), (counting_bounds){most, most}, run_passes, &run,
                      census));
     job_memory_free(&memory);

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-void typed_plan_aim(typed_plan *plan, typed_pass pass, const vertex_range *own, const vertex_range *probed)
+void typed_plan_aim(typed_plan *plan, typed_pass pass, const vertex_range *own, const vertex_range *probed,
+                    const vertex_range *third)
 {
     item_kind tasks = pass == TYPED_EDGES ? BY_EDGE : BY_VERTEX;
     plan->pass = pass;
@@ -15,7 +16,9 @@ void typed_plan_aim(typed_plan *plan, typed_pass pass, const vertex_range *own, 
     plan->probed = probed->lists;
     plan->first_probed = (uint32_t)probed->first[BY_VERTEX];
     plan->probed_count = (uint32_t)range_size(probed, BY_VERTEX);
-    plan->first_probed_arc = probed->first[BY_ARC];
+    plan->third = third->lists;
+    plan->first_third = (uint32_t)third->first[BY_VERTEX];
+    plan->third_count = (uint32_t)range_size(third, BY_VERTEX);
 }
 
 uint64_t plan_neighbour_types(const graph_facts *facts, typed_plan *plan)
@@ -30,11 +33,11 @@ gmine_status list_neighbour_types(const gmine_graph *graph, work_unit work, cons
 {
     typed_plan listing = *plan;
     listing.members = 0;
-    typed_plan_aim(&listing, TYPED_VERTICES, range, range);
+    typed_plan_aim(&listing, TYPED_VERTICES, range, range, range);
     return run_typed_pass(graph, &listing, work_undivided(work_step(work, 0, 0, 1)), (result_sink){0});
 }
 
-gmine_status typed_plan_prepare(job_memory *memory, work_unit work, typed_plan *plan)
+gmine_status prepare_in_place(job_memory *memory, work_unit work, typed_plan *plan)
 {
     const graph_facts *facts = &memory->graph->facts;
     const job_array arrays[] = {JOB_ARRAY(plan->type_counts, facts->vertex_count),
@@ -50,7 +53,7 @@ gmine_status typed_plan_prepare(job_memory *memory, work_unit work, typed_plan *
 gmine_status run_in_place(const gmine_graph *graph, typed_plan *plan, typed_pass pass, work_unit work)
 {
     vertex_range whole = whole_range(&plan->graph);
-    typed_plan_aim(plan, pass, &whole, &whole);
+    typed_plan_aim(plan, pass, &whole, &whole, &whole);
     return run_typed_pass(graph, plan, work, (result_sink){0});
 }
 

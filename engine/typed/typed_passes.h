@@ -31,10 +31,10 @@ typedef struct {
 
 /* All that a pass reads and writes, in job memory. */
 typedef struct {
-    /* The lists of the tasks' own vertices, and those that they look into. They differ only while streaming.
-     */
-    csr_view graph, probed;
-    uint32_t first_own, own_count, first_probed, probed_count;
+    /* The lists of the tasks' own vertices, those that they look into, and those of a third member or of the
+     * lower end of a 5-cycle's far edge. They differ only while streaming. */
+    csr_view graph, probed, third;
+    uint32_t first_own, own_count, first_probed, probed_count, first_third, third_count;
     uint64_t first_task, end_task;
 
     const uint32_t *labels; /* By vertex. They need not be the graph's own. */
@@ -48,10 +48,8 @@ typedef struct {
     uint32_t *type_counts; /* By vertex: how many it has. */
     uint64_t *wedges;      /* By vertex: those from it that stay below it. */
 
-    /* While streaming: where cycles end, with the number of the range's first arc; and the roots' matrices.
-     */
+    /* While streaming: where cycles end, and the roots' matrices. */
     endpoint_lists endpoints;
-    uint64_t first_probed_arc;
     range_matrices matrices;
     bool fills_matrices; /* Otherwise the pass over cliques counts in them. */
 
@@ -60,7 +58,8 @@ typedef struct {
 } typed_plan;
 
 /* Sets the pass and the lists. */
-void typed_plan_aim(typed_plan *plan, typed_pass pass, const vertex_range *own, const vertex_range *probed);
+void typed_plan_aim(typed_plan *plan, typed_pass pass, const vertex_range *own, const vertex_range *probed,
+                    const vertex_range *third);
 
 static inline const char *typed_stage(const typed_plan *plan)
 {
@@ -80,7 +79,7 @@ gmine_status list_neighbour_types(const gmine_graph *graph, work_unit work, cons
                                   const vertex_range *range);
 
 /* Takes and fills both for a graph that is read in place, on which the second then runs a pass. */
-gmine_status typed_plan_prepare(job_memory *memory, work_unit work, typed_plan *plan);
+gmine_status prepare_in_place(job_memory *memory, work_unit work, typed_plan *plan);
 gmine_status run_in_place(const gmine_graph *graph, typed_plan *plan, typed_pass pass, work_unit work);
 
 /* Of finding the types around every connected set of so many members, and adding so many counts for each. */

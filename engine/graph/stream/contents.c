@@ -124,6 +124,9 @@ uint64_t bytes_between(const range_cutter *cutter, const range_contents *content
         bytes += contents->bytes_per_matrix_word *
                  (matrix_words_before(cutter, end) - matrix_words_before(cutter, first));
     }
+    if (contents->bytes_per_entry) {
+        bytes += contents->bytes_per_entry * (contents->entry_starts[end] - contents->entry_starts[first]);
+    }
     return bytes;
 }
 

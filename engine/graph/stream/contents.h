@@ -27,6 +27,8 @@ typedef struct {
     /* Room for what the visitor allocates itself. */
     unsigned spare_bytes[ITEM_KINDS];
     unsigned bytes_per_matrix_word;
+    const uint64_t *entry_starts; /* On the host, by vertex: its part of some items of the visitor's own. */
+    unsigned bytes_per_entry;
 } range_contents;
 
 /* The lists, and then the columns. */

@@ -12,7 +12,7 @@ enum { MOST_TIMES_THE_LISTS = 16, MORE_SCRATCH = 256 << 20 };
 
 struct sweep {
     range_cutter cutter;
-    uint64_t room, resident_bytes;
+    uint64_t room, capacity, resident_bytes;
 };
 
 typedef struct {
@@ -200,11 +200,13 @@ done:
     return status;
 }
 
-gmine_status for_each_resident_range(const gmine_graph *graph, work_unit work, const range_contents *contents,
-                                     sweep_direction direction, resident_visitor visit, void *state)
+/* A range takes the room that streaming leaves, or a part of it if several are resident. */
+static gmine_status sweep_resident(const gmine_graph *graph, work_unit work, const range_contents *contents,
+                                   sweep_direction direction, unsigned resident_count, resident_visitor visit,
+                                   void *state)
 {
     struct sweep sweep = {.cutter.graph = graph, .room = work.room};
-    uint64_t capacity = work.room / 7 * 6;
+    uint64_t capacity = work.room / 7 * 6 / resident_count;
     uint64_t bytes = 0;
     gmine_status status = GMINE_OK;
     TRY(fit_capacity(&sweep, contents, 0, &capacity, &bytes));
@@ -225,6 +227,7 @@ gmine_status for_each_resident_range(const gmine_graph *graph, work_unit work, c
     if (ON_GPU(graph) && lists_are_on_host(graph) && !graph->image && bytes > 3 * capacity) {
         TRY(cuda_pin_lists(graph));
     }
+    sweep.capacity = capacity;
     double done = 0;
     for (uint32_t first = 0, end = graph->facts.vertex_count, number = 0; first < end; number++) {
         vertex_range range =
@@ -245,4 +248,54 @@ done:
     }
     range_cutter_free(&sweep.cutter);
     return status;
+}
+
+gmine_status for_each_resident_range(const gmine_graph *graph, work_unit work, const range_contents *contents,
+                                     sweep_direction direction, resident_visitor visit, void *state)
+{
+    return sweep_resident(graph, work, contents, direction, 1, visit, state);
+}
+
+typedef struct {
+    const range_contents *contents;
+    streamed_visitor visit;
+    void *state;
+    vertex_range *higher;
+} pair_sweep;
+
+static gmine_status visit_pair(void *state, work_unit work)
+{
+    const pair_sweep *pair = state;
+    const vertex_range *lower = work.range;
+    work.range = pair->higher;
+    return pair->visit(pair->state, lower, work);
+}
+
+static gmine_status visit_lower_ranges(void *state, work_unit work)
+{
+    pair_sweep *pair = state;
+    struct sweep *sweep = work.range->sweep;
+    uint64_t higher_bytes = sweep->resident_bytes;
+    uint32_t end = (uint32_t)work.range->first[BY_VERTEX];
+    double all = (double)(higher_bytes + bytes_between(&sweep->cutter, pair->contents, 0, end));
+    double done = (double)higher_bytes;
+    pair->higher = work.range;
+    RETURN_IF_FAILED(visit_pair(pair, work_step(work, 0, done, all)));
+    while (end) {
+        vertex_range lower = cut_range(&sweep->cutter, pair->contents, 0, end, sweep->capacity, true);
+        uint64_t bytes = bytes_between(&sweep->cutter, pair->contents, (uint32_t)lower.first[BY_VERTEX], end);
+        sweep->resident_bytes = higher_bytes + bytes;
+        RETURN_IF_FAILED(visit_resident(sweep, work_step(work, done, done + (double)bytes, all),
+                                        pair->contents, lower, visit_pair, pair));
+        done += (double)bytes;
+        end = (uint32_t)lower.first[BY_VERTEX];
+    }
+    return GMINE_OK;
+}
+
+gmine_status for_each_resident_pair(const gmine_graph *graph, work_unit work, const range_contents *contents,
+                                    streamed_visitor visit, void *state)
+{
+    return sweep_resident(graph, work, contents, MEETS_LOWER, 2, visit_lower_ranges,
+                          &(pair_sweep){contents, visit, state, NULL});
 }

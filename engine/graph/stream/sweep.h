@@ -5,8 +5,10 @@
  * being copied while the one before is worked on. A method is written as work on such a pair. This is the
  * block nested loop of databases, as TriCore (Hu, Liu, Huang, SC 2018) uses it for triangles.
  *
- * Limits: a graph r times the room is copied about r / 2 times. A vertex whose list is larger than a range
- * gets one of its own, which a GPU then reads from host memory. */
+ * A method that needs three lists at once keeps two ranges resident.
+ *
+ * Limits: a graph r times the room is copied about r / 2 times, or with two resident ranges r^2 times. A
+ * vertex whose list is larger than a range gets one of its own, which a GPU then reads from host memory. */
 #pragma once
 
 #include "engine/graph/stream/contents.h"
@@ -24,6 +26,11 @@ typedef enum { MEETS_LOWER, MEETS_HIGHER } sweep_direction;
  * take it, and the visitor's work still has their partition. */
 gmine_status for_each_resident_range(const gmine_graph *graph, work_unit work, const range_contents *contents,
                                      sweep_direction direction, resident_visitor visit, void *state);
+
+/* The same for every two ranges, and for each range with itself, which comes first. The work's is the higher
+ * one. */
+gmine_status for_each_resident_pair(const gmine_graph *graph, work_unit work, const range_contents *contents,
+                                    streamed_visitor visit, void *state);
 
 /* For a resident visitor. Streams the ranges on that side of it, and if `with_own` its own vertices too. */
 gmine_status stream_ranges(work_unit work, const range_contents *contents, sweep_direction direction,

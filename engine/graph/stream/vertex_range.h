@@ -9,7 +9,7 @@
 
 typedef enum { BY_VERTEX, BY_EDGE, BY_ARC, ITEM_KINDS } item_kind;
 
-enum { MAX_RANGE_COLUMNS = 48 };
+enum { MAX_RANGE_COLUMNS = 136 };
 
 /* The bit matrices of the roots' neighbourhoods, row by row. Roots with too few out-neighbours have none. */
 typedef struct {

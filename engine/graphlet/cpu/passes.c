@@ -51,9 +51,10 @@ gmine_status cpu_run_pass(const gmine_graph *graph, graphlet_pass pass, work_uni
                           const graphlet_columns *columns)
 {
     graphlet_job job = {.context = graph->context, .columns = columns, .pass = pass};
-    uint64_t tasks = pass_task_count(pass, &columns->graph);
-    return run_tasks(work, pass_stage(pass), tasks, per_thread(&graph->facts, tasks, TASKS_PER_THREAD),
-                     pass_worker, &job);
+    uint64_t tasks = pass_task_count(pass, columns);
+    uint64_t first = columns->range.first_arc;
+    return run_tasks_between(work, pass_stage(pass), first, first + tasks,
+                             per_thread(&graph->facts, tasks, TASKS_PER_THREAD), pass_worker, &job);
 }
 
 static void take_steps(const void *shared, uint64_t first, uint64_t end)

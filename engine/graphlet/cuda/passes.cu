@@ -53,7 +53,8 @@ gmine_status cuda_run_pass(const gmine_graph *graph, graphlet_pass pass, work_un
 {
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         with_constant<PASS_COUNT>(pass, [&](auto number) {
-            run_pass(g.memory, work, pass_stage(pass), 0, pass_task_count(pass, &columns->graph),
+            run_pass(g.memory, work, pass_stage(pass), columns->range.first_arc,
+                     columns->range.first_arc + pass_task_count(pass, columns),
                      column_pass<number>{*columns});
         });
     });

@@ -17,13 +17,11 @@
  * Counts by edge go on either arc of it; STEP_MIRROR completes the columns. */
 #pragma once
 
+#include "engine/graphlet/passes/far_walks.h"
 #include "engine/graphlet/passes/pass_task.h"
 
 /* The weight of an endpoint is the number of ways to walk on from it to the root in three steps. */
 enum { FIVE_CYCLE_WEIGHTS = 1, STEPS_PER_ENDPOINT = 8 };
-
-/* Totals count mappings: a copy once for each automorphism. */
-enum { FIVE_CYCLE_AUTOMORPHISMS = 10 };
 
 HOST_DEVICE task_size measure_cycles(const graphlet_columns *columns, uint32_t root, unsigned weights,
                                      unsigned steps_per_wedge)
@@ -83,10 +81,10 @@ GROUP_FUNCTION item_list open_far_edges(const pass_task *task, uint64_t slot)
                    out_degree_of(task->graph, endpoint), slot);
 }
 
-/* The edge opposite the root, and the wedges that reach each of its ends without passing the other. */
+/* The edge opposite the root. */
 typedef struct {
     uint32_t high_slot;
-    uint64_t to_low, to_high;
+    far_walks walks;
 } far_edge;
 
 GROUP_FUNCTION bool find_far_edge(const pass_task *task, list_item high, far_edge *edge)
@@ -95,10 +93,8 @@ GROUP_FUNCTION bool find_far_edge(const pass_task *task, list_item high, far_edg
         return false;
     }
     edge->high_slot = table_find(&task->table, high.value);
-    uint32_t low_count = task->table.counts[high.tag];
     uint32_t high_count = task->table.counts[edge->high_slot];
-    edge->to_low = low_count / MARKED_UNIT - (high_count & MARK);
-    edge->to_high = high_count / MARKED_UNIT - (low_count & MARK);
+    edge->walks = walks_over(task->table.counts[high.tag], high_count);
     return high_count >= MARKED_UNIT;
 }
 
@@ -106,7 +102,8 @@ GROUP_FUNCTION void total_far_edge(pass_task *task, list_item high)
 {
     far_edge edge;
     if (find_far_edge(task, high, &edge)) {
-        task->group->totals[0] += (count128)(edge.to_low * edge.to_high) * FIVE_CYCLE_AUTOMORPHISMS;
+        task->group->totals[0] +=
+            (count128)(edge.walks.to_low * edge.walks.to_high) * FIVE_CYCLE_AUTOMORPHISMS;
     }
 }
 
@@ -134,9 +131,9 @@ GROUP_FUNCTION void count_far_edge(pass_task *task, list_item high)
         const uint32_t *list_end = task->graph->out_neighbours + task->graph->out_offsets[low + 1];
         add_to_column(task->columns->shapes[SHAPE_5_CYCLE],
                       task->graph->offsets[low + 1] - (uint64_t)(list_end - high.address),
-                      edge.to_low * edge.to_high);
-        scratch_add_wide(table_weight(&task->table, 0, (uint32_t)high.tag), edge.to_high);
-        scratch_add_wide(table_weight(&task->table, 0, edge.high_slot), edge.to_low);
+                      edge.walks.to_low * edge.walks.to_high);
+        scratch_add_wide(table_weight(&task->table, 0, (uint32_t)high.tag), edge.walks.to_high);
+        scratch_add_wide(table_weight(&task->table, 0, edge.high_slot), edge.walks.to_low);
     }
 }
 

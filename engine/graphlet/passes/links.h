@@ -12,6 +12,7 @@
  * The rim's column needs STEP_MIRROR. */
 #pragma once
 
+#include "engine/graphlet/passes/link_arcs.h"
 #include "engine/graphlet/passes/pass_task.h"
 
 /* For a marked endpoint, the triangles on its edge to the start. */
@@ -26,7 +27,7 @@ HOST_DEVICE task_size measure_link(const graphlet_columns *columns, uint64_t arc
     if (centres < 2) {
         return no_task();
     }
-    uint32_t root = columns->graph.neighbours[reverse_of(columns, arc)];
+    uint32_t root = link_root(columns, arc);
     uint64_t first_arc = columns->graph.offsets[root];
     const uint32_t *positions = common_neighbours_of(columns, arc);
     bool leads_up = root < columns->graph.neighbours[arc];
@@ -89,7 +90,7 @@ GROUP_FUNCTION void credit_far_rim(pass_task *task, list_item endpoint)
     uint64_t wheels = wheels_on_wedge(task, endpoint);
     if (wheels) {
         uint64_t index = (uint64_t)(endpoint.address - common_neighbours_of(columns, endpoint.tag));
-        add_to_column(columns->shapes[SHAPE_WHEEL_RIM], head_to_common(columns, endpoint.tag, index), wheels);
+        add_to_column(columns->shapes[SHAPE_WHEEL_RIM], link_chord(columns, endpoint.tag, index), wheels);
         endpoint.sums[0] += wheels;
     }
 }
@@ -99,7 +100,7 @@ GROUP_FUNCTION void credit_centre_of_wheels(const pass_task *task, uint64_t cent
     uint64_t *const *shapes = task->columns->shapes;
     add_to_column(shapes[SHAPE_WHEEL_SPOKE], root_to_centre(task, centre), 2 * sums[0]);
     if (shapes[SHAPE_WHEEL_RIM]) {
-        add_to_column(shapes[SHAPE_WHEEL_RIM], head_to_common(task->columns, task->arc, centre), sums[0]);
+        add_to_column(shapes[SHAPE_WHEEL_RIM], link_chord(task->columns, task->arc, centre), sums[0]);
     }
 }
 
@@ -140,8 +141,7 @@ GROUP_FUNCTION void mark_centres(pass_task *task, uint32_t centres)
         uint32_t slot = table_insert(&task->table, common_neighbours_of(columns, task->arc)[i]);
         scratch_add(task->table.counts + slot, MARK);
         if (link_weights(columns)) {
-            *table_weight(&task->table, 0, slot) =
-                common_count(columns, head_to_common(columns, task->arc, i));
+            *table_weight(&task->table, 0, slot) = triangles_on_chord(columns, task->arc, i);
         }
     }
 }
@@ -156,12 +156,10 @@ GROUP_FUNCTION void add_cliques_on_triangles(const pass_task *task, uint32_t cen
     for (uint64_t i = group_thread(); i < centres; i += group_size()) {
         uint64_t arc = root_to_centre(task, i);
         uint64_t cliques = table_count(&task->table, (uint32_t)(arc - task->first_arc)) / MARKED_UNIT;
-        tails += shapes[SHAPE_TAILED_4_CLIQUE]
-                     ? cliques * degree_of(task->graph, task->graph->neighbours[arc])
-                     : 0;
+        tails += shapes[SHAPE_TAILED_4_CLIQUE] ? cliques * degree_of_head(columns, arc) : 0;
         if (shapes[SHAPE_HATTED_4_CLIQUE_SIDE]) {
             hats[0] += cliques * common_count(columns, arc);
-            hats[1] += cliques * common_count(columns, head_to_common(columns, task->arc, i));
+            hats[1] += cliques * triangles_on_chord(columns, task->arc, i);
         }
         pairs += cliques * cliques;
     }
@@ -171,7 +169,7 @@ GROUP_FUNCTION void add_cliques_on_triangles(const pass_task *task, uint32_t cen
         const uint64_t amounts[] = {tails, hats[side], pairs};
         for (unsigned i = 0; i < ARRAY_LENGTH(names); i++) {
             if (shapes[names[i]]) {
-                group_add_to(shapes[names[i]] + (side ? reverse_of(columns, task->arc) : task->arc),
+                group_add_to(shapes[names[i]] + (side ? link_reverse(columns, task->arc) : task->arc),
                              amounts[i]);
             }
         }
@@ -195,7 +193,7 @@ GROUP_FUNCTION void add_link_cliques(const pass_task *task, uint64_t centre, con
 {
     uint64_t *const *shapes = task->columns->shapes;
     uint64_t from_root = root_to_centre(task, centre);
-    uint64_t from_start = head_to_common(task->columns, task->arc, centre);
+    uint64_t from_start = link_chord(task->columns, task->arc, centre);
     add_to_column(shapes[SHAPE_5_CLIQUE_LESS_EDGE_OUTER], from_root, sums[OUTER_EDGES]);
     add_to_column(shapes[SHAPE_5_CLIQUE_LESS_EDGE_OUTER], from_start, sums[OUTER_EDGES]);
     add_to_column(shapes[SHAPE_HATTED_4_CLIQUE_BASE], from_root, sums[ROOT_BASES]);
@@ -208,7 +206,7 @@ GROUP_FUNCTION void count_link_at(pass_task *task, uint64_t arc)
     uint32_t centres = common_count(columns, arc);
     task->arc = arc;
     task->sum = 0;
-    start_at_root(task, task->graph->neighbours[reverse_of(columns, arc)], link_weights(columns));
+    start_at_root(task, link_root(columns, arc), link_weights(columns));
     group_walk(task->group, task, centres, open_lower_link_centre, count_wheels);
     task->group->totals[0] += (count128)task->sum * WHEEL_AUTOMORPHISMS;
     group_sync();

@@ -7,7 +7,7 @@ GROUP_FUNCTION item_list open_all_endpoints(const pass_task *task, uint64_t inde
 {
     item_list list = open_lower_endpoints(task, index);
     list.length = degree_of(task->graph, task->graph->neighbours[list.tag]);
-    return without_unpaired(task, list);
+    return items_from(list, task->size.first_key);
 }
 
 GROUP_FUNCTION uint64_t *sums_of_class(const pass_task *task, uint32_t number)

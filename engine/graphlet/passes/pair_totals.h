@@ -5,7 +5,7 @@
 
 GROUP_FUNCTION item_list open_paired_lower_endpoints(const pass_task *task, uint64_t index)
 {
-    return without_unpaired(task, open_lower_endpoints(task, index));
+    return items_from(open_lower_endpoints(task, index), task->size.first_key);
 }
 
 /* C(w, 3) is the sum, over the wedges, of C(earlier wedges, 2). */

@@ -94,15 +94,6 @@ GROUP_FUNCTION uint64_t endpoints_in_class(const pass_task *task, uint32_t numbe
     return hubs->sizes[number] - (number == hubs->class_of[task->root]);
 }
 
-GROUP_FUNCTION item_list without_unpaired(const pass_task *task, item_list list)
-{
-    if (list.length && list.items[0] < task->size.first_key) {
-        uint64_t skipped = lower_bound_in_list(list.items, list.length, task->size.first_key);
-        return list_of(list.items + skipped, list.length - skipped, list.tag);
-    }
-    return list;
-}
-
 /* One entry in the lists of common neighbours of the root's arcs. */
 typedef struct {
     uint64_t to_first, to_second, chord;

@@ -9,9 +9,13 @@
 #include "engine/graphlet/passes/pair_totals.h"
 #include "engine/graphlet/passes/weighted_cycles.h"
 
-HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const csr_view *graph)
+/* Only PASS_LINKS runs on a range, whose first arc is then its first task. */
+HOST_DEVICE uint64_t pass_task_count(graphlet_pass pass, const graphlet_columns *columns)
 {
-    return pass == PASS_LINKS ? 2 * graph->edge_count : graph->vertex_count;
+    if (columns->range.root_count) {
+        return columns->range.arc_count;
+    }
+    return pass == PASS_LINKS ? 2 * columns->graph.edge_count : columns->graph.vertex_count;
 }
 
 /* Where the totals of a thread group's threads belong. */

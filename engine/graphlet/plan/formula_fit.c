@@ -76,8 +76,10 @@ gmine_status formula_plan_fit(const gmine_graph *graph, work_unit work, formula_
         graph, (plan->list.root == ROOT_NONE ? formula_time : formula_time_by_row)(&graph->facts, size));
     bool may_change = plan->needs & PAIR_PASSES;
     *times = (pass_times){0};
-    /* Streamed lists may be larger than the host's memory, and conditioning reads them in place. */
-    RETURN_IF_FAILED(work.room ? GMINE_OK : fit_on_this_rank(graph, plan, times, seconds));
+    /* Conditioning reads the lists in place, and those that the CPU streams are larger than its memory. */
+    RETURN_IF_FAILED(work.room && !(ON_GPU(graph) && may_change)
+                         ? GMINE_OK
+                         : fit_on_this_rank(graph, plan, times, seconds));
     uint64_t is_unchanged = !plan->conditions;
     RETURN_IF_FAILED(may_change ? allreduce_min(work, &is_unchanged) : GMINE_OK);
     return is_unchanged ? GMINE_OK : broadcast(work, plan, sizeof *plan);

@@ -4,6 +4,8 @@
  * is the same both ways has one count, and any other has two: upwards, and then downwards. */
 #pragma once
 
+#include <assert.h>
+
 #include "engine/clique/streamed/triangle_walk.h"
 #include "engine/graphlet/columns.h"
 #include "engine/graphlet/streamed/cells.h"
@@ -13,20 +15,28 @@ BEGIN_C_LINKAGE
 /* The places of a range's columns. The second repeats a vertex column for the higher end of each edge, and
  * the last holds the part of each homomorphism count at a vertex that depends on its arcs. */
 enum {
-    MOST_OF_A_KIND = 8,
+    MOST_EDGE_COLUMNS = 32,
+    MOST_VERTEX_COLUMNS = 12,
     EDGE_COLUMNS = 0,
-    HIGHER_END_COLUMNS = MOST_OF_A_KIND,
-    VERTEX_COLUMNS = 2 * MOST_OF_A_KIND,
-    ARC_SUM_COLUMNS = 3 * MOST_OF_A_KIND,
-    MOST_STREAMED_SUMS = MAX_RANGE_COLUMNS - ARC_SUM_COLUMNS,
-    FOLDED_ARCS = ARC_SUM_COLUMNS /* While there are no such sums yet. */
+    HIGHER_END_COLUMNS = MOST_EDGE_COLUMNS,
+    VERTEX_COLUMNS = HIGHER_END_COLUMNS + MOST_VERTEX_COLUMNS,
+    ARC_SUM_COLUMNS = VERTEX_COLUMNS + MOST_VERTEX_COLUMNS,
+
+    /* While there are no such sums yet. The first two are by arc, and the last by vertex. */
+    FOLDED_ARCS = ARC_SUM_COLUMNS,
+    ARC_TRIANGLES,
+    LINK_SIZES
 };
+
+static_assert(ARC_SUM_COLUMNS + MAX_SUMS <= MAX_RANGE_COLUMNS, "every sum has a place");
 
 typedef enum {
     /* By edge of the lower range, if its higher end is in the other. */
-    CREDIT_4_CLIQUES, /* From the roots' symmetric matrices. */
+    CREDIT_4_CLIQUES, /* These two are from the roots' symmetric matrices. */
+    CREDIT_5_CLIQUES,
     SUM_OVER_TRIANGLES,
     FOLD_ARCS, /* Adds a column by arc to one by edge. It also takes the edges that start in the other. */
+    UNFOLD_TRIANGLES, /* The same the other way round, into ARC_TRIANGLES and LINK_SIZES. */
     COPY_HIGHER_ENDS,
     SUM_AT_ENDS,
     SUM_IN_GRAPH, /* The first sum only. */
@@ -41,9 +51,9 @@ typedef struct {
     uint64_t first_item, item_count;
     vertex_range lower, higher;
     partition owners;
-    uint64_t narrow_places; /* A bit for each. */
+    bool is_narrow[MAX_RANGE_COLUMNS];
     unsigned sum_count;
-    column_sum sums[MOST_STREAMED_SUMS]; /* A `column` is a place. For homomorphism counts it is read, not
+    column_sum sums[MAX_SUMS]; /* A `column` is a place. For homomorphism counts it is read, not
                                             written. */
     count_total *homs;
 } column_step_plan;
@@ -57,7 +67,7 @@ typedef struct {
 
 HOST_DEVICE cell_column column_in(const column_step_plan *plan, const vertex_range *range, unsigned place)
 {
-    cell_column column = {range->columns[place], (plan->narrow_places >> place & 1U) != 0};
+    cell_column column = {range->columns[place], plan->is_narrow[place]};
     return column;
 }
 
@@ -92,18 +102,39 @@ HOST_DEVICE count128 product_on(const column_step_plan *plan, const streamed_edg
     return value;
 }
 
-/* A clique has two mappings onto an edge. The root's own edges get one from each of their two triangles in
- * it. */
-HOST_DEVICE void credit_4_cliques(const column_step_plan *plan, triangle_walk walk)
+/* Each is met from both its ends. */
+HOST_DEVICE uint64_t arcs_among_common(root_matrix matrix, uint64_t first_row, uint64_t second_row)
+{
+    const uint32_t *first = matrix_row_at(matrix, first_row);
+    const uint32_t *second = matrix_row_at(matrix, second_row);
+    uint64_t edges = 0;
+    for (uint32_t word = 0; word < matrix.row_words; word++) {
+        for (uint32_t left = first[word] & second[word]; left; left &= left - 1) {
+            const uint32_t *third = matrix_row_at(matrix, 32 * word + lowest_one(left));
+            edges += count_ones(left & third[word]);
+            for (uint32_t x = word + 1; x < matrix.row_words; x++) {
+                edges += count_ones(first[x] & second[x] & third[x]);
+            }
+        }
+    }
+    return 2 * edges;
+}
+
+/* As add_cliques() of passes/cliques.h. */
+HOST_DEVICE void credit_cliques(const column_step_plan *plan, triangle_walk walk)
 {
     unsigned column = plan->sums[0].column;
+    unsigned further_vertices = plan->step == CREDIT_4_CLIQUES ? 2 : 3;
     uint64_t on_first_edge = 0;
     while (next_triangle(&plan->lower, &plan->higher, &walk)) {
-        uint64_t cliques = shared_bits(matrix_of(&plan->lower, walk.root), walk.to_middle - walk.first_edge,
-                                       walk.to_high - walk.first_edge, 0);
-        on_first_edge += cliques;
-        add_to_cell(column_in(plan, &plan->lower, column), walk.to_high, cliques);
-        add_to_cell(column_in(plan, &plan->higher, column), walk.across, 2 * cliques);
+        root_matrix matrix = matrix_of(&plan->lower, walk.root);
+        uint64_t middle = walk.to_middle - walk.first_edge;
+        uint64_t high = walk.to_high - walk.first_edge;
+        uint64_t mappings = further_vertices == 2 ? shared_bits(matrix, middle, high, 0)
+                                                  : arcs_among_common(matrix, middle, high);
+        on_first_edge += mappings;
+        add_to_cell(column_in(plan, &plan->lower, column), walk.to_high, mappings);
+        add_to_cell(column_in(plan, &plan->higher, column), walk.across, further_vertices * mappings);
     }
     add_to_cell(column_in(plan, &plan->lower, column), walk.to_middle, on_first_edge);
 }
@@ -135,6 +166,20 @@ HOST_DEVICE void sum_over_triangles(const column_step_plan *plan, triangle_walk 
     }
 }
 
+HOST_DEVICE void fold_arc(const column_step_plan *plan, uint64_t edge, uint32_t tail, uint64_t arc)
+{
+    cell_column edges = column_in(plan, &plan->lower, plan->sums[0].column);
+    if (!partition_has(plan->owners, tail)) {
+        return;
+    }
+    if (plan->step == FOLD_ARCS) {
+        add_to_cell(edges, edge, cell_at(column_in(plan, &plan->higher, FOLDED_ARCS), arc));
+    } else {
+        add_to_cell(column_in(plan, &plan->higher, ARC_TRIANGLES), arc, cell_at(edges, edge));
+        add_to_cell(column_in(plan, &plan->higher, LINK_SIZES), tail, cell_at(edges, edge));
+    }
+}
+
 HOST_DEVICE void fold_arcs(const column_step_plan *plan, uint64_t edge)
 {
     const csr_view *lists = &plan->higher.lists;
@@ -144,17 +189,15 @@ HOST_DEVICE void fold_arcs(const column_step_plan *plan, uint64_t edge)
         return;
     }
     uint32_t lower = owner_in(&plan->lower, BY_EDGE, edge);
-    cell_column arcs = column_in(plan, &plan->higher, FOLDED_ARCS);
-    uint64_t sum = 0;
     if (has_upward_arc) {
-        sum = cell_at(arcs, lists->offsets[lower + 1] - (plan->lower.lists.out_offsets[lower + 1] - edge));
+        fold_arc(plan, edge, lower,
+                 lists->offsets[lower + 1] - (plan->lower.lists.out_offsets[lower + 1] - edge));
     }
     if (range_has(&plan->higher, higher)) {
         uint64_t start = lists->offsets[higher];
-        sum += cell_at(
-            arcs, start + lower_bound_in_list(lists->neighbours + start, degree_of(lists, higher), lower));
+        fold_arc(plan, edge, higher,
+                 start + lower_bound_in_list(lists->neighbours + start, degree_of(lists, higher), lower));
     }
-    add_to_cell(column_in(plan, &plan->lower, plan->sums[0].column), edge, sum);
 }
 
 HOST_DEVICE void take_edge_between(const column_step_plan *plan, const streamed_edge *edge, count128 *total)
@@ -200,7 +243,7 @@ HOST_DEVICE void take_column_step(const column_step_plan *plan, uint64_t item, c
         find_streamed_homs(plan, item);
         return;
     }
-    if (plan->step == FOLD_ARCS) {
+    if (plan->step == FOLD_ARCS || plan->step == UNFOLD_TRIANGLES) {
         fold_arcs(plan, number);
         return;
     }
@@ -211,7 +254,7 @@ HOST_DEVICE void take_column_step(const column_step_plan *plan, uint64_t item, c
     if (plan->step <= SUM_OVER_TRIANGLES) {
         triangle_walk walk = triangles_on(range, &plan->higher, number);
         if (partition_has(plan->owners, walk.root)) {
-            plan->step == CREDIT_4_CLIQUES ? credit_4_cliques(plan, walk) : sum_over_triangles(plan, walk);
+            plan->step == SUM_OVER_TRIANGLES ? sum_over_triangles(plan, walk) : credit_cliques(plan, walk);
         }
     } else if (partition_has(plan->owners, higher)) {
         streamed_edge edge = {range, &plan->higher, number, owner_in(range, BY_EDGE, number), higher};

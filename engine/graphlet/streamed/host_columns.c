@@ -18,7 +18,7 @@ gmine_status add_host_column(host_columns *host, unsigned place, item_kind kind,
 {
     range_column *column = &host->columns[place];
     *column = (range_column){NULL, kind, COLUMN_READ, cells_per_item * cell_bytes(is_narrow)};
-    host->step.narrow_places |= (uint64_t)is_narrow << place;
+    host->step.is_narrow[place] = is_narrow;
     column->host = host_allocate(host->graph->context, column_words(host, column), sizeof(uint64_t));
     return column->host ? touch_pages(work_step(work, 0, 0, 1), column->host,
                                       column_words(host, column) * sizeof(uint64_t))
@@ -29,7 +29,6 @@ void drop_host_column(host_columns *host, unsigned place)
 {
     host_free(host->columns[place].host);
     host->columns[place] = (range_column){0};
-    host->step.narrow_places &= ~((uint64_t)1 << place);
 }
 
 void host_columns_free(host_columns *host)
@@ -41,7 +40,8 @@ void host_columns_free(host_columns *host)
 
 void begin_sweep(host_columns *host, column_step step)
 {
-    host->step = (column_step_plan){.step = step, .narrow_places = host->step.narrow_places};
+    host->step.step = step;
+    host->step.sum_count = 0;
     host->lower = (range_contents){.lists = WITH_OUT_NEIGHBOURS};
     host->higher = (range_contents){0};
     memset(host->totals, 0, sizeof host->totals);

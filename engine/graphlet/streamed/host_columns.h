@@ -12,7 +12,7 @@ typedef struct {
     /* The next sweep. The lower range has the edges, and the higher one their other ends. */
     column_step_plan step;
     range_contents lower, higher;
-    count128 totals[MOST_STREAMED_SUMS];
+    count128 totals[MAX_SUMS];
 } host_columns;
 
 /* Zeroed. */

@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-#include "engine/clique/streamed/streamed_cliques.h"
 #include "engine/graphlet/formula_rows.h"
-#include "engine/graphlet/streamed/host_columns.h"
-#include "engine/graphlet/streamed/streamed_wedges.h"
+#include "engine/graphlet/streamed/streamed_shapes.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
@@ -15,7 +13,7 @@ typedef struct {
     graphlet_columns solved; /* Only its rows. */
     row_solver solver;
     result_sink sink;
-    count128 cliques;
+    count128 totals[TOTAL_COUNT];
 } streamed_run;
 
 /* A sum over a vertex's arcs has up to four further vertices, one more than any column. */
@@ -29,58 +27,8 @@ static bool arc_sums_fit(const graph_facts *facts, const formula_plan *plan)
 
 bool formulas_can_stream(const graph_facts *facts, const formula_plan *plan)
 {
-    bool can = plan->homs_used <= MOST_STREAMED_SUMS && formula_column_count(plan, 1) <= MOST_OF_A_KIND &&
-               formula_column_count(plan, 2) <= MOST_OF_A_KIND && arc_sums_fit(facts, plan);
-    for (unsigned i = 0; i < plan->column_count; i++) {
-        can &= plan->columns[i].name == SHAPE_COUNT || plan->columns[i].name <= SHAPE_4_CLIQUE;
-    }
-    for (unsigned i = 0; i < plan->homs_used; i++) {
-        can &= plan->homs[i].total != TOTAL_5_WALKS && plan->homs[i].total != TOTAL_K23_PLUS_EDGE &&
-               plan->homs[i].total != TOTAL_WHEEL;
-    }
-    return can;
-}
-
-/* Shapes */
-
-static gmine_status credit_cliques_at(void *state, work_unit work)
-{
-    host_columns *host = state;
-    RETURN_IF_FAILED(set_matrix_form(host->graph, work, true));
-    return visit_own_and_stream(work, &host->lower, MEETS_HIGHER, take_passing_higher, host);
-}
-
-/* Each rank folds its own part. */
-static gmine_status fill_4_cycles(host_columns *host, unsigned place, bool is_narrow, work_unit work)
-{
-    RETURN_IF_FAILED(add_host_column(host, FOLDED_ARCS, BY_ARC, 1, is_narrow, work));
-    RETURN_IF_FAILED(stream_cycles_by_arc(host->graph, work_step(work, 0, 2, 3),
-                                          (cell_column){host->columns[FOLDED_ARCS].host, is_narrow}));
-    host->higher.lists = WITH_NEIGHBOURS;
-    use_column(host, &host->higher, FOLDED_ARCS, COLUMN_READ);
-    use_column(host, &host->lower, place, COLUMN_WRITTEN);
-    RETURN_IF_FAILED(sweep_higher_ends(host, work_undivided(work_step(work, 2, 3, 3))));
-    drop_host_column(host, FOLDED_ARCS);
-    return GMINE_OK;
-}
-
-static gmine_status fill_shape(host_columns *host, const planned_column *column, work_unit work)
-{
-    unsigned place = EDGE_COLUMNS + column->sum.column;
-    bool is_narrow = cells_are_narrow(&host->graph->facts, column->counted.size - 2);
-    RETURN_IF_FAILED(add_host_column(host, place, BY_EDGE, 1, is_narrow, work));
-    begin_sweep(host, column->name == SHAPE_4_CYCLE ? FOLD_ARCS : CREDIT_4_CLIQUES);
-    host->step.sums[0].column = (uint8_t)place;
-    use_column(host, &host->lower, place, COLUMN_ADDED);
-    if (column->name == SHAPE_TRIANGLE) {
-        count128 unused[SMALL_CLIQUE_COUNTS];
-        RETURN_IF_FAILED(stream_edge_sums(host->graph, work, host->columns[place].host, unused));
-    } else if (column->name == SHAPE_4_CYCLE) {
-        RETURN_IF_FAILED(fill_4_cycles(host, place, is_narrow, work));
-    } else {
-        RETURN_IF_FAILED(stream_matrices(host->graph, work, host->lower, credit_cliques_at, host));
-    }
-    return allreduce_host_column(host, place, work);
+    return formula_column_count(plan, 1) <= MOST_VERTEX_COLUMNS &&
+           formula_column_count(plan, 2) <= MOST_EDGE_COLUMNS && arc_sums_fit(facts, plan);
 }
 
 /* Sums */
@@ -91,8 +39,7 @@ static void add_sum(host_columns *host, unsigned place, column_sum sum)
     host->step.sums[host->step.sum_count++] = sum;
 }
 
-/* Makes the columns of the sweep's sums, which have at most so many further vertices, and fills them. */
-static gmine_status fill_sums(host_columns *host, unsigned further_vertices, work_unit work)
+static gmine_status fill_some_sums(host_columns *host, unsigned further_vertices, work_unit work)
 {
     const column_step_plan *step = &host->step;
     bool at_ends = step->step == SUM_AT_ENDS;
@@ -109,9 +56,28 @@ static gmine_status fill_sums(host_columns *host, unsigned further_vertices, wor
         }
     }
     host->higher = has_two_ways ? host->lower : host->higher;
-    RETURN_IF_FAILED(step->sum_count ? sweep_edges(host, work) : GMINE_OK);
+    RETURN_IF_FAILED(sweep_edges(host, work));
     for (const column_sum *sum = step->sums; sum < step->sums + step->sum_count; sum++) {
         RETURN_IF_FAILED(allreduce_host_column(host, sum->column, work));
+    }
+    return GMINE_OK;
+}
+
+/* Makes the columns of the sweep's sums, which have at most so many further vertices, and fills them. The
+ * bytes that are copied grow with the square of those in a range, so sums take turns: few at a time, and
+ * singly where both ranges have edges. */
+static gmine_status fill_sums(host_columns *host, unsigned further_vertices, work_unit work)
+{
+    enum { SUMS_AT_ONCE = 12 };
+    column_step_plan all = host->step;
+    unsigned at_once = all.step == SUM_OVER_TRIANGLES ? 1 : SUMS_AT_ONCE;
+    for (unsigned first = 0; first < all.sum_count; first += at_once) {
+        unsigned end = min_u32(all.sum_count, first + at_once);
+        begin_sweep(host, all.step);
+        for (unsigned i = first; i < end; i++) {
+            add_sum(host, all.sums[i].column, all.sums[i]);
+        }
+        RETURN_IF_FAILED(fill_some_sums(host, further_vertices, work_step(work, first, end, all.sum_count)));
     }
     return GMINE_OK;
 }
@@ -160,13 +126,7 @@ static gmine_status fill_sums_of_size(streamed_run *run, unsigned further_vertic
 
 static gmine_status fill_columns(streamed_run *run, work_unit work)
 {
-    const formula_plan *plan = run->plan;
-    for (unsigned i = 0; i < plan->column_count; i++) {
-        RETURN_IF_FAILED(plan->columns[i].name == SHAPE_COUNT
-                             ? GMINE_OK
-                             : fill_shape(&run->host, &plan->columns[i],
-                                          work_step(work, i, i + 1, 2 * plan->column_count)));
-    }
+    RETURN_IF_FAILED(stream_shapes(&run->host, run->plan, work_step(work, 0, 1, 2), run->totals));
     for (unsigned further = 1; further <= MAX_FACTORS; further++) {
         RETURN_IF_FAILED(fill_sums_of_size(
             run, further,
@@ -176,16 +136,6 @@ static gmine_status fill_columns(streamed_run *run, work_unit work)
 }
 
 /* The whole graph */
-
-static gmine_status add_5_cliques(void *state, work_unit work)
-{
-    streamed_run *run = state;
-    count128 cliques = 0;
-    RETURN_IF_FAILED(count_cliques_by_listing(run->host.graph, &(clique_plan){.size = MAX_GRAPHLET_SIZE},
-                                              work, count_sink(&cliques)));
-    run->cliques = count_add(run->cliques, cliques);
-    return GMINE_OK;
-}
 
 static gmine_status count_in_graph(streamed_run *run, work_unit work)
 {
@@ -200,19 +150,11 @@ static gmine_status count_in_graph(streamed_run *run, work_unit work)
         }
     }
     RETURN_IF_FAILED(host->step.sum_count ? sweep_edges(host, work) : GMINE_OK);
-    count128 homs[MOST_STREAMED_SUMS] = {0};
+    RETURN_IF_FAILED(allreduce_counts(work, host->totals, host->step.sum_count));
+    count128 homs[MAX_SUMS] = {0};
     for (unsigned i = 0, sum = 0; i < plan->homs_used; i++) {
-        if (plan->homs[i].total == TOTAL_K23) {
-            RETURN_IF_FAILED(stream_bicliques(host->graph, 3, work, &homs[i]));
-            homs[i] = count_multiply(homs[i], K23_AUTOMORPHISMS);
-        } else if (plan->homs[i].total == TOTAL_5_CLIQUE) {
-            RETURN_IF_FAILED(stream_matrices(host->graph, work, (range_contents){0}, add_5_cliques, run));
-            homs[i] = count_multiply(run->cliques, CLIQUE_MAPPINGS);
-        } else {
-            homs[i] = host->totals[sum++];
-        }
+        homs[i] = plan->homs[i].total == NO_TOTAL ? host->totals[sum++] : run->totals[plan->homs[i].total];
     }
-    RETURN_IF_FAILED(allreduce_counts(work, homs, plan->homs_used));
     solve_totals(plan, homs, run->sink);
     return GMINE_OK;
 }
@@ -277,7 +219,7 @@ static gmine_status count_by_row(streamed_run *run, work_unit work)
     host_columns *host = &run->host;
     const formula_plan *plan = run->plan;
     bool by_edge = plan->list.root == ROOT_EDGE;
-    column_sum homs[MOST_STREAMED_SUMS];
+    column_sum homs[MAX_SUMS];
     begin_sweep(host, by_edge ? COPY_HIGHER_ENDS : SUM_AT_ENDS);
     for (unsigned i = 0; i < plan->homs_used; i++) {
         const column_product *hom = &plan->homs[i].factors;

@@ -4,8 +4,7 @@
 
 #include "engine/graphlet/plan/formula_plan.h"
 
-/* Whether the plan needs no more than triangles, 4-cycles, cliques, K2,3 and sums. The other shapes read
- * three or more lists at once, or lists of common neighbours. */
+/* Whether the plan's columns have places in a range, and their sums fit a word. */
 bool formulas_can_stream(const graph_facts *facts, const formula_plan *plan);
 
 /* As evaluate_formulas(), for work that has a room. */

@@ -19,7 +19,7 @@
  * callbacks are known when compiling, so all of it is inlined. */
 #pragma once
 
-#include "prims/portable.h"
+#include "prims/binary_search.h"
 
 enum { MAX_LIST_SUMS = 5, GROUP_TOTALS = 2 };
 
@@ -46,5 +46,15 @@ typedef void (*list_closer)(const pass_task *task, uint64_t index, const uint64_
 HOST_DEVICE item_list list_of(const uint32_t *items, uint64_t length, uint64_t tag)
 {
     item_list list = {items, (uint32_t)length, tag};
+    return list;
+}
+
+/* The items of a rising list from this value on. */
+HOST_DEVICE item_list items_from(item_list list, uint32_t first)
+{
+    if (list.length && list.items[0] < first) {
+        uint64_t skipped = lower_bound_in_list(list.items, list.length, first);
+        return list_of(list.items + skipped, list.length - skipped, list.tag);
+    }
     return list;
 }

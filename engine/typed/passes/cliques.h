@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "engine/typed/passes/cycles.h"
+#include "engine/typed/passes/typed_task.h"
 
 /* The matrices, and for each out-neighbour its type and those in its word that have the same. */
 HOST_DEVICE uint64_t typed_matrix_bytes(const typed_plan *plan, uint64_t out_neighbours)
@@ -51,7 +51,8 @@ GROUP_FUNCTION item_list open_out_neighbour(const pass_task *task, uint64_t out_
 
 GROUP_FUNCTION unsigned link_to_high(const pass_task *task, list_item high)
 {
-    return link_on_probed_arc(task->plan, (uint64_t)(high.address - task->plan->probed.neighbours));
+    return link_on_arc(task->plan, &task->plan->probed,
+                       (uint64_t)(high.address - task->plan->probed.neighbours));
 }
 
 GROUP_FUNCTION void join_out_neighbours(pass_task *task, list_item high)
@@ -107,42 +108,9 @@ GROUP_FUNCTION void count_last_vertex(const pass_task *task, packed_pattern patt
     }
 }
 
-/* The walks that cycles.h takes for 5-cycles: from above the triangle to one corner, round it, and back. The
- * sides are the links from that corner to the lower and the higher of the others, and the base joins those.
- */
-GROUP_FUNCTION void discount_tailed_walks(const pass_task *task, uint32_t corner, uint32_t first,
-                                          uint32_t second, unsigned first_side, unsigned second_side,
-                                          unsigned base)
-{
-    const typed_plan *plan = task->plan;
-    pattern_packing packing = plan->packing;
-    packed_pattern triangle = pack_vertex(packing, 3, label_of(plan, first)) |
-                              pack_vertex(packing, 4, label_of(plan, second)) |
-                              pack_link(packing, 3, 4, base);
-    for (uint64_t arc = task->graph->offsets[corner + 1] - 1;
-         task->graph->neighbours[arc] > max_u32(corner, second); arc--) {
-        vertex_type centre = label_of(plan, corner) | link_reversed(packing, link_on_arc(plan, arc))
-                                                          << packing.label_bits;
-        add_pattern_count(task,
-                          triangle | pack_vertex(packing, 0, label_of(plan, task->graph->neighbours[arc])) |
-                              pack_wedge(packing, wedge_type(packing, centre, first_side), 1, 3) |
-                              pack_wedge(packing, wedge_type(packing, centre, second_side), 2, 4),
-                          ~(count128)0);
-    }
-}
-
-GROUP_FUNCTION void count_5_cliques_on(const pass_task *task, packed_pattern pattern, uint32_t *chosen,
-                                       unsigned across)
+GROUP_FUNCTION void count_5_cliques_on(const pass_task *task, packed_pattern pattern, uint32_t *chosen)
 {
     pattern_packing packing = task->plan->packing;
-    uint32_t middle = task->graph->neighbours[task->first_arc + chosen[0]];
-    uint32_t high = task->graph->neighbours[task->first_arc + chosen[1]];
-    unsigned to_middle = task->types[chosen[0]] >> packing.label_bits;
-    unsigned to_high = task->types[chosen[1]] >> packing.label_bits;
-    discount_tailed_walks(task, task->root, middle, high, to_middle, to_high, across);
-    discount_tailed_walks(task, middle, task->root, high, link_reversed(packing, to_middle), across, to_high);
-    discount_tailed_walks(task, high, task->root, middle, link_reversed(packing, to_high),
-                          link_reversed(packing, across), to_middle);
     for (uint32_t word = chosen[1] / 64; word < task->row_words && !group_stopped(task->group); word++) {
         for (uint64_t left = joined_to_all(task, chosen, 2, word); left; left &= left - 1) {
             uint64_t unused = 0;
@@ -166,7 +134,7 @@ GROUP_FUNCTION void count_on_triangle(const pass_task *task, uint32_t middle, ui
     } else if (packing.size == 4) {
         count_last_vertex(task, pattern, chosen, 2);
     } else {
-        count_5_cliques_on(task, pattern, chosen, across);
+        count_5_cliques_on(task, pattern, chosen);
     }
 }
 

@@ -4,7 +4,8 @@
  * 4-cycle, and two whose endpoints are joined a 5-cycle. The positions are the root, the two centres, and the
  * endpoints. Only the endpoint is hashed, so all its types lie in one run of slots.
  *
- * Two wedges with one centre make no 5-cycle but a triangle with a tail; cliques.h takes those off. */
+ * Two wedges with one centre make no 5-cycle but a triangle with a tail; discount_tailed_walks() takes those
+ * off. */
 #pragma once
 
 #include "engine/typed/passes/typed_task.h"
@@ -74,10 +75,11 @@ GROUP_FUNCTION unsigned link_to_endpoint(const typed_plan *plan, const uint32_t 
 {
     const endpoint_lists *lists = &plan->endpoints;
     if (lists->arcs) {
+        uint64_t arc = arc_from_endpoint(lists, endpoint);
         return direction_reversed(
-            plan->probed.directions[plan->first_probed_arc + lists->arcs[endpoint - lists->items]]);
+            (arc < lists->first_arc ? plan->third.directions : plan->probed.directions)[arc]);
     }
-    return lists->items ? 1U : link_on_arc(plan, (uint64_t)(endpoint - plan->graph.neighbours));
+    return lists->items ? 1U : link_on_arc(plan, &plan->graph, (uint64_t)(endpoint - plan->graph.neighbours));
 }
 
 GROUP_FUNCTION void count_wedge(pass_task *task, list_item endpoint)
@@ -119,17 +121,20 @@ GROUP_FUNCTION void close_4_cycles(const pass_task *task, uint64_t own)
 /* The higher neighbours of the endpoint in a slot, tagged with that slot. */
 GROUP_FUNCTION item_list open_far_edges(const pass_task *task, uint64_t slot)
 {
+    const csr_view *lists = &task->plan->third;
     uint32_t endpoint = (uint32_t)(task->wedge_keys[slot] >> 32);
-    return task->wedge_keys[slot] ? list_of(task->graph->neighbours + first_out_arc(task->graph, endpoint),
-                                            out_degree_of(task->graph, endpoint), slot)
-                                  : list_of(NULL, 0, 0);
+    return task->wedge_keys[slot] && is_third(task->plan, endpoint)
+               ? list_of(lists->neighbours + first_out_arc(lists, endpoint), out_degree_of(lists, endpoint),
+                         slot)
+               : list_of(NULL, 0, 0);
 }
 
 /* Of the wedge that passes this vertex and leaves by this link; 0 if the root is not its neighbour. */
-GROUP_FUNCTION vertex_type wedge_through(const pass_task *task, uint32_t vertex, unsigned link)
+GROUP_FUNCTION vertex_type wedge_through(const pass_task *task, const csr_view *lists, uint32_t vertex,
+                                         unsigned link)
 {
     pattern_packing packing = task->plan->packing;
-    unsigned to_root = find_link(task->plan, vertex, first_out_arc(task->graph, vertex), task->root);
+    unsigned to_root = find_link(task->plan, lists, vertex, first_out_arc(lists, vertex), task->root);
     vertex_type centre = label_of(task->plan, vertex) | link_reversed(packing, to_root) << packing.label_bits;
     return to_root ? wedge_type(packing, centre, link) : 0;
 }
@@ -138,6 +143,10 @@ GROUP_FUNCTION vertex_type wedge_through(const pass_task *task, uint32_t vertex,
 GROUP_FUNCTION void close_5_cycles(pass_task *task, list_item high)
 {
     pattern_packing packing = task->plan->packing;
+    const csr_view *lower = &task->plan->third;
+    if (!is_probed(task->plan, high.value)) {
+        return;
+    }
     uint64_t slot = first_slot_of(task, high.value);
     while (task->wedge_keys[slot] && task->wedge_keys[slot] >> 32 != high.value) {
         slot = slot_after(task, slot);
@@ -147,10 +156,11 @@ GROUP_FUNCTION void close_5_cycles(pass_task *task, list_item high)
     }
     uint32_t low = (uint32_t)(task->wedge_keys[high.tag] >> 32);
     vertex_type first = (vertex_type)task->wedge_keys[high.tag];
-    unsigned link = link_on_arc(task->plan, (uint64_t)(high.address - task->graph->neighbours));
-    uint64_t to_low = task->wedge_counts[high.tag] -
-                      (first == wedge_through(task, high.value, link_reversed(packing, link)));
-    vertex_type through_low = wedge_through(task, low, link);
+    unsigned link = link_on_arc(task->plan, lower, (uint64_t)(high.address - lower->neighbours));
+    uint64_t to_low =
+        task->wedge_counts[high.tag] -
+        (first == wedge_through(task, &task->plan->probed, high.value, link_reversed(packing, link)));
+    vertex_type through_low = wedge_through(task, lower, low, link);
     packed_pattern pattern = pack_vertex(packing, 0, label_of(task->plan, task->root)) |
                              pack_wedge(packing, first, 1, 3) | pack_link(packing, 3, 4, link) |
                              pack_vertex(packing, 3, label_of(task->plan, low)) |
@@ -162,6 +172,52 @@ GROUP_FUNCTION void close_5_cycles(pass_task *task, list_item high)
                               (count128)to_low * (task->wedge_counts[slot] - (second == through_low)));
         }
     }
+}
+
+/* Takes off the walks from above a triangle to one corner, round it, and back. `first` and `second` are the
+ * lower and the higher of its other corners, and the base joins them. */
+GROUP_FUNCTION void discount_tailed_walks(const pass_task *task, const csr_view *lists, uint32_t corner,
+                                          uint32_t first, uint32_t second, unsigned first_side,
+                                          unsigned second_side, unsigned base)
+{
+    const typed_plan *plan = task->plan;
+    pattern_packing packing = plan->packing;
+    packed_pattern triangle = pack_vertex(packing, 3, label_of(plan, first)) |
+                              pack_vertex(packing, 4, label_of(plan, second)) |
+                              pack_link(packing, 3, 4, base);
+    for (uint32_t from_top = group_thread(); from_top < degree_of(lists, corner); from_top += group_size()) {
+        uint64_t arc = lists->offsets[corner + 1] - 1 - from_top;
+        if (lists->neighbours[arc] <= max_u32(corner, second)) {
+            return;
+        }
+        vertex_type centre = label_of(plan, corner) | link_reversed(packing, link_on_arc(plan, lists, arc))
+                                                          << packing.label_bits;
+        add_pattern_count(task,
+                          triangle | pack_vertex(packing, 0, label_of(plan, lists->neighbours[arc])) |
+                              pack_wedge(packing, wedge_type(packing, centre, first_side), 1, 3) |
+                              pack_wedge(packing, wedge_type(packing, centre, second_side), 2, 4),
+                          ~(count128)0);
+    }
+}
+
+/* For the pass over edges, which has the lists of all three corners. The lowest need not be joined to the
+ * middle one. */
+GROUP_FUNCTION void discount_triangle(const pass_task *task, uint32_t low, uint32_t middle, uint32_t high)
+{
+    const typed_plan *plan = task->plan;
+    pattern_packing packing = plan->packing;
+    uint64_t first = first_out_arc(&plan->third, low);
+    unsigned to_middle = find_link(plan, &plan->third, low, first, middle);
+    if (!to_middle) {
+        return;
+    }
+    unsigned to_high = find_link(plan, &plan->third, low, first, high);
+    unsigned across = find_link(plan, &plan->graph, middle, first_out_arc(&plan->graph, middle), high);
+    discount_tailed_walks(task, &plan->third, low, middle, high, to_middle, to_high, across);
+    discount_tailed_walks(task, &plan->graph, middle, low, high, link_reversed(packing, to_middle), across,
+                          to_high);
+    discount_tailed_walks(task, &plan->probed, high, low, middle, link_reversed(packing, to_high),
+                          link_reversed(packing, across), to_middle);
 }
 
 GROUP_FUNCTION void count_cycles_at(pass_task *task, uint32_t root)

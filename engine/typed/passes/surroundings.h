@@ -7,7 +7,7 @@
  * A census counts every pair of neighbours by their two types, whatever joins them. Orbits count each one. */
 #pragma once
 
-#include "engine/typed/passes/typed_task.h"
+#include "engine/typed/passes/cycles.h"
 
 typedef struct {
     uint32_t members[MAX_MEMBERS];
@@ -49,6 +49,22 @@ HOST_DEVICE uint32_t lower_end_of(const typed_plan *plan, uint64_t edge)
            (uint32_t)segment_of(plan->graph.out_offsets + plan->first_own, plan->own_count, edge);
 }
 
+/* The arcs of a list that lead to third members below a vertex. */
+typedef struct {
+    uint64_t first, end;
+} arc_span;
+
+HOST_DEVICE arc_span thirds_below(const typed_plan *plan, const csr_view *lists, uint32_t centre,
+                                  uint32_t end)
+{
+    uint64_t start = lists->offsets[centre];
+    const uint32_t *list = lists->neighbours + start;
+    uint32_t length = lower_bound_in_list(list, degree_of(lists, centre),
+                                          min_u32(end, plan->first_third + plan->third_count));
+    arc_span thirds = {start + lower_bound_in_list(list, length, plan->first_third), start + length};
+    return thirds;
+}
+
 HOST_DEVICE task_size measure_edge(const typed_plan *plan, uint64_t edge)
 {
     const csr_view *graph = &plan->graph;
@@ -56,9 +72,26 @@ HOST_DEVICE task_size measure_edge(const typed_plan *plan, uint64_t edge)
     if (!is_probed(plan, higher)) {
         return no_task();
     }
-    uint64_t degree = degree_of(graph, lower_end_of(plan, edge));
-    uint64_t third = plan->members == MAX_MEMBERS ? degree_of(graph, higher) : 0;
+    uint32_t lower = lower_end_of(plan, edge);
+    uint64_t degree = degree_of(graph, lower);
+    uint64_t third = plan->members == MAX_MEMBERS ? degree_of(&plan->probed, higher) : 0;
+    if (third && plan->first_third) {
+        arc_span at_higher = thirds_below(plan, &plan->probed, higher, lower);
+        arc_span at_lower = thirds_below(plan, graph, lower, higher);
+        if (at_higher.first == at_higher.end && at_lower.first == at_lower.end) {
+            return no_task();
+        }
+    }
     return size_surroundings(plan, plan->members, plan->type_counts[higher] + degree + third, 4 * degree);
+}
+
+/* The members are the edge's higher end, its lower end, and a third. */
+GROUP_FUNCTION const csr_view *lists_of_member(const typed_plan *plan, unsigned position)
+{
+    if (position == 1) {
+        return &plan->graph;
+    }
+    return position ? &plan->third : &plan->probed;
 }
 
 /* Its type among the first members. */
@@ -68,7 +101,8 @@ GROUP_FUNCTION vertex_type type_among(const typed_plan *plan, const uint32_t *me
     vertex_type type = label_of(plan, vertex);
     for (unsigned i = 0; i < count; i++) {
         *is_member |= members[i] == vertex;
-        type |= find_link(plan, members[i], plan->probed.offsets[members[i]], vertex)
+        const csr_view *lists = lists_of_member(plan, i);
+        type |= find_link(plan, lists, members[i], lists->offsets[members[i]], vertex)
                 << type_shift(plan->packing, i);
     }
     return type;
@@ -97,7 +131,7 @@ GROUP_FUNCTION surroundings add_member(const pass_task *task, surroundings set, 
                                        uint32_t vertex, type_count *list)
 {
     const typed_plan *plan = task->plan;
-    const csr_view *graph = task->graph;
+    const csr_view *graph = lists_of_member(plan, position);
     uint32_t range = 1U << type_shift(plan->packing, position + 1);
     table_size size = {0, range,
                        (uint32_t)min_u64(range, (uint64_t)set.type_count + degree_of(graph, vertex))};
@@ -113,7 +147,8 @@ GROUP_FUNCTION surroundings add_member(const pass_task *task, surroundings set, 
         is_member = false;
         vertex_type before = type_among(plan, set.members, position, graph->neighbours[arc], &is_member);
         if (!is_member) {
-            table_add(&table, before | link_on_arc(plan, arc) << type_shift(plan->packing, position), 1);
+            table_add(&table, before | link_on_arc(plan, graph, arc) << type_shift(plan->packing, position),
+                      1);
         }
         if (!is_member && before >> plan->packing.label_bits) {
             table_add(&table, before, UINT32_MAX);
@@ -214,7 +249,7 @@ GROUP_FUNCTION void count_at_vertex(const pass_task *task, uint32_t vertex)
 }
 
 /* An edge leads the triangles whose third corner is lower, and the wedges whose other end is lower than the
- * one in the edge. */
+ * one in the edge. It is counted itself with the first range of third members. */
 GROUP_FUNCTION void count_at_edge(const pass_task *task, uint64_t edge)
 {
     enum { TRIPLES_BETWEEN_POLLS = 16 };
@@ -225,15 +260,22 @@ GROUP_FUNCTION void count_at_edge(const pass_task *task, uint64_t edge)
     char *scratch = (char *)task->group->memory;
     surroundings pair = add_member(task, surroundings_of_vertex(plan, higher), 1, lower,
                                    (type_count *)(scratch + type_list_bytes(0, 0)));
-    count_around(task, &pair, 2);
+    if (!plan->first_third || plan->members < MAX_MEMBERS) {
+        count_around(task, &pair, 2);
+    }
     for (unsigned centre = 0; centre < 2 && plan->members == MAX_MEMBERS; centre++) {
-        uint32_t end = centre ? higher : lower;
-        for (uint64_t arc = graph->offsets[centre ? lower : higher]; graph->neighbours[arc] < end; arc++) {
-            uint32_t third = graph->neighbours[arc];
+        const csr_view *lists = lists_of_member(plan, centre);
+        arc_span thirds = thirds_below(plan, lists, pair.members[centre], pair.members[1 - centre]);
+        for (uint64_t arc = thirds.first; arc < thirds.end; arc++) {
+            uint32_t third = lists->neighbours[arc];
             if (arc % TRIPLES_BETWEEN_POLLS == 0 && group_any(group_stopped(task->group))) {
                 return;
             }
-            if (!centre || !find_link(plan, third, first_out_arc(graph, third), higher)) {
+            if (!centre && plan->packing.size == 5) {
+                discount_triangle(task, third, lower, higher);
+            }
+            if (!centre ||
+                !find_link(plan, &plan->third, third, first_out_arc(&plan->third, third), higher)) {
                 surroundings triple = add_member(
                     task, pair, 2, third, (type_count *)(scratch + type_list_bytes(task->size.most_keys, 1)));
                 count_around(task, &triple, MAX_MEMBERS);

@@ -30,14 +30,9 @@ HOST_DEVICE vertex_type label_of(const typed_plan *plan, uint32_t vertex)
 }
 
 /* As seen from the arc's tail. */
-HOST_DEVICE unsigned link_on_arc(const typed_plan *plan, uint64_t arc)
+HOST_DEVICE unsigned link_on_arc(const typed_plan *plan, const csr_view *lists, uint64_t arc)
 {
-    return plan->packing.link_bits > 1 ? plan->graph.directions[arc] : 1U;
-}
-
-HOST_DEVICE unsigned link_on_probed_arc(const typed_plan *plan, uint64_t arc)
-{
-    return plan->packing.link_bits > 1 ? plan->probed.directions[arc] : 1U;
+    return plan->packing.link_bits > 1 ? lists->directions[arc] : 1U;
 }
 
 HOST_DEVICE bool is_probed(const typed_plan *plan, uint32_t vertex)
@@ -45,19 +40,26 @@ HOST_DEVICE bool is_probed(const typed_plan *plan, uint32_t vertex)
     return vertex - plan->first_probed < plan->probed_count;
 }
 
+HOST_DEVICE bool is_third(const typed_plan *plan, uint32_t vertex)
+{
+    return vertex - plan->first_third < plan->third_count;
+}
+
 /* Of the arc's head, where its tail has position 0. */
 HOST_DEVICE vertex_type type_on_arc(const typed_plan *plan, uint64_t arc)
 {
-    return label_of(plan, plan->graph.neighbours[arc]) | link_on_arc(plan, arc) << plan->packing.label_bits;
+    return label_of(plan, plan->graph.neighbours[arc]) | link_on_arc(plan, &plan->graph, arc)
+                                                             << plan->packing.label_bits;
 }
 
 /* As seen from the owner, whose neighbours from the arc `first` on are searched. 0 if they are not joined. */
-HOST_DEVICE unsigned find_link(const typed_plan *plan, uint32_t owner, uint64_t first, uint32_t vertex)
+HOST_DEVICE unsigned find_link(const typed_plan *plan, const csr_view *lists, uint32_t owner, uint64_t first,
+                               uint32_t vertex)
 {
-    const uint32_t *list = plan->probed.neighbours + first;
-    uint32_t length = (uint32_t)(plan->probed.offsets[owner + 1] - first);
+    const uint32_t *list = lists->neighbours + first;
+    uint32_t length = (uint32_t)(lists->offsets[owner + 1] - first);
     uint32_t place = lower_bound_in_list(list, length, vertex);
-    return place < length && list[place] == vertex ? link_on_probed_arc(plan, first + place) : 0;
+    return place < length && list[place] == vertex ? link_on_arc(plan, lists, first + place) : 0;
 }
 
 GROUP_FUNCTION void add_pattern_count(const pass_task *task, packed_pattern pattern, count128 amount)
