@@ -36,19 +36,19 @@ static gmine_status fill_cliques(host_columns *host, const planned_column *colum
     return stream_matrices(host->graph, work, host->lower, credit_cliques_at, host);
 }
 
-/* Each rank folds its own part. */
 static gmine_status fill_cycles(host_columns *host, const planned_column *column, work_unit work)
 {
     bool is_narrow = host->step.is_narrow[place_of(column)];
     RETURN_IF_FAILED(add_host_column(host, FOLDED_ARCS, BY_ARC, 1, is_narrow, work));
     RETURN_IF_FAILED(stream_cycles_by_arc(host->graph, column->counted.size, work_step(work, 0, 2, 3),
                                           (cell_column){host->columns[FOLDED_ARCS].host, is_narrow}));
+    RETURN_IF_FAILED(allreduce_host_column(host, FOLDED_ARCS, work));
     begin_sweep(host, FOLD_ARCS);
     host->step.sums[0].column = (uint8_t)place_of(column);
     host->higher.lists = WITH_NEIGHBOURS;
     use_column(host, &host->higher, FOLDED_ARCS, COLUMN_READ);
     use_column(host, &host->lower, place_of(column), COLUMN_WRITTEN);
-    RETURN_IF_FAILED(sweep_higher_ends(host, work_undivided(work_step(work, 2, 3, 3))));
+    RETURN_IF_FAILED(sweep_higher_ends(host, work_step(work, 2, 3, 3)));
     drop_host_column(host, FOLDED_ARCS);
     return GMINE_OK;
 }
