@@ -1,4 +1,4 @@
-/* The layout of a .gmg file, which docs/formats.md specifies. Files of every version stay readable, so any
+/* The layout of a .gmg file, which docs/gmg-format.md specifies. Files of every version stay readable, so any
  * change here is a new version. */
 #pragma once
 
