@@ -9,6 +9,7 @@ wiki-vote     wiki-Vote.txt.gz
 hepph         ca-HepPh.txt.gz
 astroph       ca-AstroPh.txt.gz
 enron         email-Enron.txt.gz
+eu-core       email-Eu-core-temporal.txt.gz
 amazon        bigdata/communities/com-amazon.ungraph.txt.gz
 dblp          bigdata/communities/com-dblp.ungraph.txt.gz
 youtube       bigdata/communities/com-youtube.ungraph.txt.gz

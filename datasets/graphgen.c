@@ -9,7 +9,7 @@
  *   rmat S    Graph500 parameters (0.57, 0.19, 0.19), 16 * 2^S lines: a few huge hubs.
  *   social S  overlapping communities, some of them near-cliques, over a skewed background.
  *
- * A third argument spells the same graph's ids in another way; see `id_styles`.
+ * A third argument spells the same graph's ids in another way, or adds times; see `id_styles`.
  */
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,22 +17,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERTICES_PER_CHUNK = 1024, MAX_COMMUNITY = 1024, MAX_LINE_BYTES = 64 };
+enum { VERTICES_PER_CHUNK = 1024, MAX_COMMUNITY = 1024, MAX_LINE_BYTES = 64, SECONDS_TIMED = 30 * 24 * 3600 };
 
 typedef struct {
     const char *name, *prefix, *suffix;
-    bool wide; /* The number is spread over 18 digits. */
+    bool wide;  /* The number is spread over 18 digits. */
+    bool timed; /* A third column has a time. */
 } id_style;
 
 static const id_style id_styles[] = {
-    {"numbers", "", "", false},
-    {"wide", "", "", true},
-    {"text", "v", "", false},
-    {"long-text", "user", "@example.org", false},
+    {"numbers", "", "", false, false}, {"wide", "", "", true, false},
+    {"text", "v", "", false, false},   {"long-text", "user", "@example.org", false, false},
+    {"timed", "", "", false, true},
 };
 
 typedef struct {
-    uint64_t random_state;
+    uint64_t random_state, time_state; /* Times leave the edges as they are. */
     int scale;
     const id_style *ids;
     char *text;
@@ -47,9 +47,9 @@ static _Noreturn void fail(void)
 }
 
 /* SplitMix64 */
-static uint64_t next_random(chunk *c)
+static uint64_t next_random(uint64_t *state)
 {
-    uint64_t z = c->random_state += 0x9e3779b97f4a7c15U;
+    uint64_t z = *state += 0x9e3779b97f4a7c15U;
     z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
     z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
     return z ^ (z >> 31);
@@ -57,7 +57,7 @@ static uint64_t next_random(chunk *c)
 
 static uint32_t below(chunk *c, uint32_t bound)
 {
-    return (uint32_t)(((next_random(c) >> 32) * bound) >> 32);
+    return (uint32_t)(((next_random(&c->random_state) >> 32) * bound) >> 32);
 }
 
 /* A permutation of [0, 2^scale), so that an id says nothing about degree or community. */
@@ -84,23 +84,24 @@ static char *put_text(char *end, const char *text)
     return end;
 }
 
-static void put_id(chunk *c, uint32_t v, char separator)
+static char *put_number(char *end, uint64_t number)
 {
     char digits[20];
     int count = 0;
-    uint64_t id = scramble(v, c->scale);
-    id = c->ids->wide ? widen(id) : id;
     do {
-        digits[count++] = (char)('0' + id % 10);
-        id /= 10;
-    } while (id);
-    char *end = put_text(c->text + c->length, c->ids->prefix);
+        digits[count++] = (char)('0' + number % 10);
+        number /= 10;
+    } while (number);
     while (count) {
         *end++ = digits[--count];
     }
-    end = put_text(end, c->ids->suffix);
-    *end++ = separator;
-    c->length = (size_t)(end - c->text);
+    return end;
+}
+
+static char *put_id(const chunk *c, char *end, uint32_t v)
+{
+    uint64_t id = scramble(v, c->scale);
+    return put_text(put_number(put_text(end, c->ids->prefix), c->ids->wide ? widen(id) : id), c->ids->suffix);
 }
 
 static void put_edge(chunk *c, uint32_t u, uint32_t v)
@@ -113,8 +114,11 @@ static void put_edge(chunk *c, uint32_t u, uint32_t v)
         }
         c->text = grown;
     }
-    put_id(c, u, ' ');
-    put_id(c, v, '\n');
+    char *end = put_id(c, put_text(put_id(c, c->text + c->length, u), " "), v);
+    if (c->ids->timed) {
+        end = put_number(put_text(end, " "), next_random(&c->time_state) % SECONDS_TIMED);
+    }
+    c->length = (size_t)(put_text(end, "\n") - c->text);
 }
 
 static void rmat_chunk(chunk *c)
@@ -195,7 +199,7 @@ int main(int argc, char **argv)
     const id_style *ids = argc == 4 ? find_id_style(argv[3]) : id_styles;
     if (scale < 10 || scale > 30 || *rest || !(rmat || !strcmp(argv[1], "social")) || !ids) {
         (void)fputs(
-            "usage: graphgen rmat|social SCALE [numbers|wide|text|long-text]   (SCALE from 10 to 30)\n",
+            "usage: graphgen rmat|social SCALE [numbers|wide|text|long-text|timed]   (SCALE from 10 to 30)\n",
             stderr);
         return 2;
     }
@@ -207,7 +211,8 @@ int main(int argc, char **argv)
         for (long i = 0; i < chunks; i++) {
             c.length = 0;
             c.random_state = (uint64_t)i << 8 | (uint64_t)scale;
-            c.random_state = next_random(&c);
+            c.random_state = next_random(&c.random_state);
+            c.time_state = ~c.random_state;
             (rmat ? rmat_chunk : social_chunk)(&c);
 #pragma omp ordered
             if (fwrite(c.text, 1, c.length, stdout) != c.length) {

@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
-"""Times gmine on generated graphs, and checks every count. Exits with 1 if a run fails or a count is wrong."""
+"""Times gmine on real and generated graphs, and checks every count. Exits with 1 if a run fails or a count is wrong."""
 
 import argparse
 import re
 import sys
 from pathlib import Path
 
+from peers import chart, compare, table
 from reference import Reference
-from runner import BenchError, Runner
+from runner import BenchError, MissingGraphError, Runner
 from suites import HEADER, SIZES, Session, cases
 
 HERE = Path(__file__).resolve().parent
@@ -42,8 +43,9 @@ def read_arguments() -> argparse.Namespace:
     add("--device", help="cpu, cuda or cuda:N; by default a GPU if there is one")
     add("--size", choices=SIZES, help="of the graphs; by default large on a GPU and small on a CPU")
     add("--repeats", type=positive, default=3, metavar="N", help="show the best of N runs; default 3")
-    add("--graphs", type=Path, metavar="DIR", help="keeps the generated files; by default bench-graphs in the build")
+    add("--graphs", type=Path, metavar="DIR", help="holds the graphs; by default bench-graphs in the build")
     add("--reference", type=Path, default=HERE / "reference_counts.tsv", metavar="FILE", help="the right counts")
+    add("--chart", type=Path, metavar="FILE.svg", help="draw the cases that have a peer, and print them as a table")
     return parser.parse_args()
 
 
@@ -59,7 +61,7 @@ def run_cases(arguments: argparse.Namespace) -> int:
         return 0
 
     session = Session(runner, Reference(arguments.reference), device, arguments.repeats)
-    failures = 0
+    failures = skipped = 0
     print(HEADER, flush=True)
     for case in chosen:
         try:
@@ -67,7 +69,15 @@ def run_cases(arguments: argparse.Namespace) -> int:
         except BenchError as error:
             failures += 1
             print(f"{case.name}: FAILED: {error}", flush=True)
-    print(f"{len(chosen) - failures} of {len(chosen)} cases gave the right counts")
+        except MissingGraphError as error:
+            skipped += 1
+            print(f"{case.name}: skipped: {error}", flush=True)
+    ran = len(chosen) - skipped
+    print(f"{ran - failures} of {ran} cases gave the right counts" + (f"; {skipped} were skipped" if skipped else ""))
+    if arguments.chart:
+        comparisons = compare(HERE / "peers.tsv", session.measured)
+        print(table(comparisons))
+        arguments.chart.write_text(chart(comparisons))
     return 1 if failures else 0
 
 

@@ -15,6 +15,10 @@ class BenchError(Exception):
     """A run failed, or its result is wrong."""
 
 
+class MissingGraphError(Exception):
+    """A real graph has not been fetched."""
+
+
 @dataclass(frozen=True)
 class Run:
     rows: list[dict[str, str]]
@@ -68,6 +72,13 @@ class Runner:
             finally:
                 partial.unlink(missing_ok=True)
         return path
+
+    def fetched_file(self, graph: str) -> Path:
+        """A file or folder of that name, with any extensions."""
+        for path in sorted(self.folder.glob(f"{graph}*")):
+            if path.name.partition(".")[0] == graph:
+                return path
+        raise MissingGraphError(f"there is no {graph} in {self.folder}")
 
     def stored_file(self, graph: str) -> Path:
         """Written afresh, so that it is what this build of gmine would write."""

@@ -6,31 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from jobs import JOBS, Job
 from reference import Reference
 from runner import Run, Runner
 
 SIZES = ("tiny", "small", "large")
 
-# A name, gmine's arguments, the small graphs and the large ones. The tiny graph is always social14.
-JOBS = [
-    ("census4", "count-patterns", "social20 rmat16", "social22 social24 rmat22"),
-    ("combined", "count-patterns --memory-mode combined --set memory.device_share=0.25", "social20", "social22"),
-    ("zero-copy", "count-patterns --memory-mode zero-copy", "social20", "social22"),
-    ("expand", "count-patterns --size 4 --set strategy=expand", "social14", "social20"),
-    ("triangle", "count-cliques --size 3", "social20 rmat18", "social24 rmat22"),
-    ("clique4", "count-cliques --size 4", "rmat18", "rmat22"),
-    ("clique5", "count-cliques --size 5", "rmat16", "rmat20"),
-    ("clique6", "count-cliques --size 6", "rmat14", "rmat18"),
-    ("clique7", "count-cliques --size 7", "social16", "social22"),
-    ("match-house", "match --pattern house", "social16", "social20"),
-    ("plan-house", "match --pattern house --set strategy=plan", "social14", "social20"),
-    ("match-cycle5", "match --pattern 5-cycle", "social16", "social20"),
-    ("plan-cycle5", "match --pattern 5-cycle --set strategy=plan", "social14", "social20"),
-    ("match-k23", "match --pattern k23", "social16", "social20"),
-    ("plan-k23", "match --pattern k23 --set strategy=plan", "social14", "social20"),
-    ("census5", "count-patterns --size 5", "social16", "social18 rmat14"),
-    ("orbits4", "orbits --size 4", "social18", "social20"),
-]
 SCALING_JOBS = [("census5", "count-patterns --size 5"), ("clique6", "count-cliques --size 6")]
 SCALING_GRAPHS = {"tiny": "social14", "small": "social16", "large": "social20"}
 LOADING_GRAPHS = {
@@ -74,14 +55,20 @@ class Session:
     def __init__(self, runner: Runner, reference: Reference, device: str, repeats: int) -> None:
         self.runner, self.reference, self.device, self.repeats = runner, reference, device, repeats
         self.loads: dict[tuple[str, str], Figures] = {}
+        self.measured: dict[str, Figures] = {}
 
-    def measure(self, label: str, graph: str, file: Path, arguments: list[str], repeats: int = 0) -> Figures:
+    def measure(
+        self, label: str, graph: str, file: Path, arguments: list[str], repeats: int = 0, job: Job | None = None
+    ) -> Figures:
         """Runs, checks every result, and prints a row."""
         runs = []
         for _ in range(repeats or self.repeats):
             runs.append(self.runner.run([*arguments, file]))
-            self.reference.check(graph, arguments, runs[-1])
-        figures = Figures.of(runs)
+            if job and job.summed:
+                self.reference.check_sum(graph, job, runs[-1])
+            else:
+                self.reference.check(graph, arguments, runs[-1])
+        figures = self.measured[label] = Figures.of(runs)
         print(f"{label:40}{runs[0].report['device']:>7}{figures}", flush=True)
         return figures
 
@@ -98,11 +85,14 @@ def show_ratio(what: str, above: float, below: float) -> None:
     print(f"    {what}: {above / max(below, 1e-6):.2f}", flush=True)
 
 
-def run_job(name: str, job: str, graph: str, session: Session) -> None:
+def run_job(name: str, job: Job, graph: str, session: Session) -> None:
+    if graph in job.real.split():
+        file = session.runner.fetched_file(graph)
+    else:
+        file = session.runner.text_file(graph, "timed" if "--time" in job.arguments else "numbers")
     with tempfile.TemporaryDirectory() as folder:
-        output = ["--format", "npy", "--output", f"{folder}/orbits.npy"] if job.startswith("orbits") else []
-        arguments = [*job.split(), "--device", session.device, *output]
-        session.measure(name, graph, session.runner.text_file(graph), arguments)
+        output = ["--format", "npy", "--output", f"{folder}/orbits.npy"] if job.name.startswith("orbits") else []
+        session.measure(name, graph, file, [*job.arguments.split(), "--device", session.device, *output], job=job)
 
 
 def run_loading(ids: str, smaller: str, larger: str, session: Session) -> None:
@@ -138,16 +128,18 @@ class Case:
 
 
 def cases(size: str, device: str) -> Iterator[Case]:
-    for job_name, job, small, large in JOBS:
-        if device != "cpu" or "--memory-mode" not in job:
-            for graph in {"tiny": "social14", "small": small, "large": large}[size].split():
-                name = f"jobs/{job_name} {graph}"
-                yield Case(name, partial(run_job, name, job, graph))
+    for job in JOBS:
+        if device != "cpu" or not job.needs_gpu:
+            generated = {"tiny": "social14" if job.small else "", "small": job.small, "large": job.large}[size]
+            for kind, graphs in (("real", job.real if size != "tiny" else ""), ("jobs", generated)):
+                for graph in graphs.split():
+                    name = f"{kind}/{job.name} {graph}"
+                    yield Case(name, partial(run_job, name, job, graph))
     smaller, larger = LOADING_GRAPHS[size]
     for ids in ID_STYLES:
         yield Case(f"loading/{ids} {smaller} {larger}", partial(run_loading, ids, smaller, larger))
     yield Case(f"loading/gmg {larger}", partial(run_stored, larger))
-    for job_name, job in SCALING_JOBS:
+    for job_name, arguments in SCALING_JOBS:
         name = f"scaling/{job_name} {SCALING_GRAPHS[size]}"
-        yield Case(name, partial(run_scaling, name, job, SCALING_GRAPHS[size]))
+        yield Case(name, partial(run_scaling, name, arguments, SCALING_GRAPHS[size]))
     yield Case("startup/census4 karate", partial(run_first_example, "startup/census4 karate"))

@@ -28,6 +28,28 @@ test_wrong_and_missing_counts_fail() {
     holds out "1 of 4 cases"
 }
 
+test_sums_and_bounds_are_checked() {
+    needs python3
+    exits 0 bench 'temporal|estimate5'
+    holds out "2 of 2 cases"
+    awk -F '\t' -v OFS='\t' '$2 ~ /^sum of/ { $3 = $3 0 } 1' "$source_folder/apps/bench/reference_counts.tsv" >counts.tsv
+    exits 1 bench 'temporal|estimate5' --reference counts.tsv
+    holds out "wrong count for sum of temporal: 5604, not 56040"
+    holds out "wrong bounds for sum of estimate5"
+}
+
+test_real_graphs_are_skipped_or_charted() {
+    needs python3
+    refuses "none of these cases has a peer" bench --size small real/temporal --chart chart.svg
+    holds out "real/temporal eu-core: skipped"
+    local events=$source_folder/../shared/graphs/email-Eu-core-temporal.txt.gz
+    [[ -f $events ]] || { echo "there is no $events" >&2 && exit $skipped_status; }
+    mkdir -p graphs && cp "$events" graphs/eu-core.txt.gz
+    exits 0 bench --size small real/temporal --chart chart.svg
+    holds out "| SNAP (CPU) | 0.56 |"
+    holds chart.svg "36 temporal patterns, eu-core, whole process"
+}
+
 test_graph_files_are_kept_and_checked() {
     needs python3
     exits 0 bench triangle
