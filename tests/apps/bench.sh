@@ -40,7 +40,8 @@ test_sums_and_bounds_are_checked() {
 
 test_real_graphs_are_skipped_or_charted() {
     needs python3
-    refuses "none of these cases has a peer" bench --size small real/temporal --chart chart.svg
+    exits 2 bench --size small real/temporal --chart chart.svg
+    holds err "none of these cases has a peer"
     holds out "real/temporal eu-core: skipped"
     local events=$source_folder/../shared/graphs/email-Eu-core-temporal.txt.gz
     [[ -f $events ]] || { echo "there is no $events" >&2 && exit $skipped_status; }
