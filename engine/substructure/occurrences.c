@@ -12,20 +12,33 @@ void node_hold(pattern_node *node)
     __atomic_add_fetch(&node->holders, 1, __ATOMIC_RELAXED);
 }
 
-void node_release(pattern_node *node)
+static void keep_as_spare(leg_finder *finder, pattern_node *node)
+{
+    node->parent = finder->spare_nodes;
+    finder->spare_nodes = node;
+}
+
+void node_release(leg_finder *finder, pattern_node *node)
 {
     while (node && !__atomic_sub_fetch(&node->holders, 1, __ATOMIC_ACQ_REL)) {
         pattern_node *parent = node->parent;
-        host_free(node);
+        keep_as_spare(finder, node);
         node = parent;
     }
 }
 
 void leg_finder_free(leg_finder *finder)
 {
-    host_free(finder->states);
-    host_free(finder->legs);
-    host_free(finder->occurrences);
+    if (finder->node) {
+        keep_as_spare(finder, finder->node);
+    }
+    for (pattern_node *node = finder->spare_nodes, *next = NULL; node; node = next) {
+        next = node->parent;
+        host_free(node->states);
+        host_free(node->legs);
+        host_free(node->occurrences);
+        host_free(node);
+    }
     host_free(finder->candidates);
     host_free(finder->open_legs);
     host_free(finder->first_of_kind);
@@ -42,23 +55,25 @@ static gmine_status too_many(const leg_finder *f)
                      "a pattern has over 2^32 mappings, which frequent cannot keep; lower --max-edges");
 }
 
-/* The occurrences must be the next ones in the scratch. */
+/* The occurrences must be the next ones in the node. */
 static gmine_status add_leg(leg_finder *f, pattern_leg leg)
 {
-    RETURN_IF_FAILED(f->leg_count < f->leg_capacity
+    pattern_node *node = f->node;
+    RETURN_IF_FAILED(node->leg_count < node->leg_capacity
                          ? GMINE_OK
-                         : HOST_GROW(f->context, f->legs, f->leg_capacity, f->leg_count + 1));
+                         : HOST_GROW(f->context, node->legs, node->leg_capacity, node->leg_count + 1));
     leg.first = f->occurrence_count;
-    f->legs[f->leg_count++] = leg;
+    node->legs[node->leg_count++] = leg;
     f->occurrence_count += leg.count;
     return GMINE_OK;
 }
 
 static gmine_status reserve_occurrences(leg_finder *f, uint64_t count)
 {
-    return count <= f->occurrence_capacity
+    pattern_node *node = f->node;
+    return count <= node->occurrence_capacity
                ? GMINE_OK
-               : HOST_GROW(f->context, f->occurrences, f->occurrence_capacity, count);
+               : HOST_GROW(f->context, node->occurrences, node->occurrence_capacity, count);
 }
 
 /* Legs from the graphs */
@@ -79,7 +94,7 @@ static inline gmine_status add_candidate(leg_finder *f, code_edge edge, occurren
     }
     RETURN_IF_FAILED(number ? GMINE_OK : open_new_leg(f, edge, &number));
     open_leg *open = &f->open_legs[number - 1];
-    uint32_t graph = f->states[found.parent].graph;
+    uint32_t graph = f->node->states[found.parent].graph;
     if (graph == open->last_graph && !f->keeps_all) {
         return GMINE_OK;
     }
@@ -105,7 +120,7 @@ static gmine_status close_legs(leg_finder *f)
     for (const leg_candidate *next = f->candidates; next < f->candidates + f->candidate_count; next++) {
         pattern_leg *leg = &f->open_legs[next->leg].leg;
         if (leg->support >= f->min_support) {
-            f->occurrences[leg->first++] = next->found;
+            f->node->occurrences[leg->first++] = next->found;
         }
     }
     f->open_count = f->candidate_count = 0;
@@ -152,8 +167,8 @@ static gmine_status read_newest_vertex(leg_finder *f, const dfs_code *code, cons
                 continue;
             }
             unsigned played = MAX_QUERY_SIZE;
-            if (f->states[i].slot_bits & bit_of_slot(arc->head)) {
-                played = vertex_remembered(&f->states[i], newest, arc->head);
+            if (f->node->states[i].slot_bits & bit_of_slot(arc->head)) {
+                played = vertex_remembered(&f->node->states[i], newest, arc->head);
                 played = played < MAX_QUERY_SIZE ? played : vertex_played(parent, last.parent, arc->head);
             }
             if (played == MAX_QUERY_SIZE || has_role(path, played)) {
@@ -180,12 +195,12 @@ static gmine_status join_legs(leg_finder *f, const pattern_node *parent, const p
     uint32_t missed = 0; /* Graphs that have the pattern, and not this leg. */
     bool has_leg = true; /* In the present graph. */
     for (uint32_t i = 0, graph = NO_GRAPH; i < own->count; i++) {
-        if (f->states[i].graph != graph) {
+        if (f->node->states[i].graph != graph) {
             missed += !has_leg;
             if (own->support - missed < f->min_support) {
                 return GMINE_OK;
             }
-            graph = f->states[i].graph;
+            graph = f->node->states[i].graph;
             has_leg = false;
         }
         while (theirs < their_end && theirs->parent < mine[i].parent) {
@@ -195,7 +210,7 @@ static gmine_status join_legs(leg_finder *f, const pattern_node *parent, const p
              next < their_end && next->parent == mine[i].parent && (f->keeps_all || !has_leg); next++) {
             if (!may_clash || next->head != mine[i].head) {
                 RETURN_IF_FAILED(reserve_occurrences(f, end + 1));
-                f->occurrences[end++] = (occurrence){i, next->tail, next->head};
+                f->node->occurrences[end++] = (occurrence){i, next->tail, next->head};
                 support += !has_leg;
                 has_leg = true;
             }
@@ -207,17 +222,37 @@ static gmine_status join_legs(leg_finder *f, const pattern_node *parent, const p
                                      : GMINE_OK;
 }
 
-/* A least code takes the legs in their order, so an earlier one can no longer follow. */
-static gmine_status join_later_legs(leg_finder *f, const dfs_code *code, const pattern_node *parent,
+/* One that would pass the size limit may be, for all that is known. */
+static bool may_be_least(dfs_code *code, code_edge edge)
+{
+    if (edge.to == MAX_QUERY_SIZE || !code_can_take(code, edge)) {
+        return edge.to == MAX_QUERY_SIZE;
+    }
+    code_push(code, edge);
+    bool is_least = code_is_least(code);
+    code_pop(code);
+    return is_least;
+}
+
+/* A least code takes the legs in their order, so an earlier one can no longer follow. For the same reason, a
+ * leg that does not make a least code is of use only after one that does. */
+static gmine_status join_later_legs(leg_finder *f, dfs_code *code, const pattern_node *parent,
                                     const pattern_leg *own)
 {
     const arc_kind *kinds = f->graph->kinds;
+    bool has_least = false;
+    for (uint32_t i = 0; i < f->node->leg_count && !has_least; i++) {
+        has_least = may_be_least(code, f->node->legs[i].edge);
+    }
+    f->node->leg_count = has_least ? f->node->leg_count : 0;
     for (const pattern_leg *other = own + !is_forward(own->edge); other < parent->legs + parent->leg_count;
          other++) {
         code_edge edge = other->edge;
         edge.to = is_forward(edge) ? (uint8_t)(code->newest + 1) : edge.to;
         bool may_meet = parent->parent || kinds[edge.kind].tail_label == kinds[own->edge.kind].tail_label;
-        RETURN_IF_FAILED(may_meet ? join_legs(f, parent, own, other, edge) : GMINE_OK);
+        RETURN_IF_FAILED(may_meet && (f->node->leg_count || may_be_least(code, edge))
+                             ? join_legs(f, parent, own, other, edge)
+                             : GMINE_OK);
     }
     return GMINE_OK;
 }
@@ -228,47 +263,48 @@ static int compare_legs(const void *a, const void *b)
                         code_edge_rank(((const pattern_leg *)b)->edge));
 }
 
-/* From the scratch, which it empties. */
-static gmine_status make_node(leg_finder *f, uint64_t state_count, pattern_node **made)
+/* NULL if it has no leg. */
+static pattern_node *finish_node(leg_finder *f)
 {
-    if (f->leg_count > 1) {
-        qsort(f->legs, f->leg_count, sizeof *f->legs, compare_legs);
+    pattern_node *node = f->node;
+    if (node->leg_count > 1) {
+        qsort(node->legs, node->leg_count, sizeof *node->legs, compare_legs);
     }
-    for (; f->leg_count && f->legs[f->leg_count - 1].edge.to == MAX_QUERY_SIZE; f->leg_count--) {
+    for (; node->leg_count && node->legs[node->leg_count - 1].edge.to == MAX_QUERY_SIZE; node->leg_count--) {
         f->has_met_size_limit = true;
     }
-    size_t bytes[] = {f->leg_count * sizeof *f->legs, state_count * sizeof *f->states,
-                      f->occurrence_count * sizeof *f->occurrences};
-    uint32_t leg_count = (uint32_t)f->leg_count;
-    f->leg_count = f->occurrence_count = 0;
-    pattern_node *node = *made =
-        leg_count ? host_allocate(f->context, sizeof *node + bytes[0] + bytes[1] + bytes[2], 1) : NULL;
-    if (!node) {
-        return leg_count ? GMINE_ERROR_MEMORY : GMINE_OK;
+    if (!node->leg_count) {
+        return NULL;
     }
-    *node = (pattern_node){.holders = 1, .leg_count = leg_count};
-    node->legs = memcpy(node + 1, f->legs, bytes[0]);
-    node->states = memcpy(node->legs + leg_count, f->states, bytes[1]);
-    node->occurrences = memcpy(node->states + state_count, f->occurrences, bytes[2]);
-    return GMINE_OK;
+    node->parent = NULL;
+    node->holders = 1;
+    f->node = NULL;
+    return node;
 }
 
-static gmine_status prepare(leg_finder *f, uint64_t state_count, uint64_t edge_count)
+static gmine_status start_node(leg_finder *f, uint64_t state_count, uint64_t edge_count)
 {
     f->keeps_all = edge_count + 1 < f->max_edges;
+    f->occurrence_count = 0;
     RETURN_IF_FAILED(f->first_of_kind ? GMINE_OK
                                       : HOST_ALLOCATE(f->context, f->first_of_kind, f->graph->kind_count));
-    return HOST_GROW(f->context, f->states, f->state_capacity, state_count);
+    if (!f->node && f->spare_nodes) {
+        f->node = f->spare_nodes;
+        f->spare_nodes = f->node->parent;
+    }
+    RETURN_IF_FAILED(f->node ? GMINE_OK : HOST_ALLOCATE(f->context, f->node, 1));
+    f->node->leg_count = 0;
+    return HOST_GROW(f->context, f->node->states, f->node->state_capacity, state_count);
 }
 
 gmine_status find_first_legs(leg_finder *finder, const graph_collection *collection, pattern_node **root)
 {
     const kinded_graph *graph = finder->graph;
-    RETURN_IF_FAILED(prepare(finder, graph->slot_count, 0));
+    RETURN_IF_FAILED(start_node(finder, graph->slot_count, 0));
     for (uint32_t slot = 0; slot < graph->slot_count; slot++) {
         uint32_t member = graph_of_slot(collection, slot);
         uint64_t size = collection->first_slots[member + 1] - collection->first_slots[member];
-        finder->states[slot] =
+        finder->node->states[slot] =
             (occurrence_state){bit_of_slot(slot), member, size <= UINT8_MAX, {(uint8_t)slot}};
         for (const kind_arc *arc = graph->arcs + graph->offsets[slot];
              arc < graph->arcs + graph->offsets[slot + 1]; arc++) {
@@ -277,24 +313,25 @@ gmine_status find_first_legs(leg_finder *finder, const graph_collection *collect
         }
     }
     RETURN_IF_FAILED(close_legs(finder));
-    return make_node(finder, graph->slot_count, root);
+    *root = finish_node(finder);
+    return GMINE_OK;
 }
 
-gmine_status find_legs(leg_finder *finder, const dfs_code *code, pattern_node *parent, const pattern_leg *own,
+gmine_status find_legs(leg_finder *finder, dfs_code *code, pattern_node *parent, const pattern_leg *own,
                        pattern_node **node)
 {
     const occurrence *occurrences = occurrences_of(parent, own);
-    RETURN_IF_FAILED(prepare(finder, own->count, code->edge_count));
+    RETURN_IF_FAILED(start_node(finder, own->count, code->edge_count));
     for (uint32_t i = 0; i < own->count; i++) {
-        finder->states[i] = parent->states[occurrences[i].parent];
-        finder->states[i].slot_bits |= bit_of_slot(occurrences[i].head);
+        finder->node->states[i] = parent->states[occurrences[i].parent];
+        finder->node->states[i].slot_bits |= bit_of_slot(occurrences[i].head);
         if (own->edge.to < REMEMBERED_ROLES) {
-            finder->states[i].low_bytes[own->edge.to] = (uint8_t)occurrences[i].head;
+            finder->node->states[i].low_bytes[own->edge.to] = (uint8_t)occurrences[i].head;
         }
     }
     RETURN_IF_FAILED(is_forward(own->edge) ? read_newest_vertex(finder, code, parent, own) : GMINE_OK);
     RETURN_IF_FAILED(join_later_legs(finder, code, parent, own));
-    RETURN_IF_FAILED(make_node(finder, own->count, node));
+    *node = finish_node(finder);
     if (*node) {
         node_hold(parent);
         (*node)->parent = parent;

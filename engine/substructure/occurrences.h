@@ -30,8 +30,7 @@ typedef struct {
     uint8_t low_bytes[REMEMBERED_ROLES]; /* Of the slots that play the first vertices. */
 } occurrence_state;
 
-/* A pattern that has legs, in one block. Only `holders` ever changes. The root's occurrences are the slots.
- */
+/* A pattern that has legs. Once it is made, only `holders` changes. The root's occurrences are the slots. */
 typedef struct pattern_node {
     struct pattern_node *parent;
     const pattern_leg *own; /* The parent's leg that it is. */
@@ -40,6 +39,7 @@ typedef struct pattern_node {
     pattern_leg *legs; /* In the order of their edges. */
     occurrence *occurrences;
     occurrence_state *states;
+    uint64_t leg_capacity, occurrence_capacity, state_capacity;
 } pattern_node;
 
 static inline const occurrence *occurrences_of(const pattern_node *node, const pattern_leg *leg)
@@ -48,9 +48,6 @@ static inline const occurrence *occurrences_of(const pattern_node *node, const p
 }
 
 void node_hold(pattern_node *node);
-
-/* Frees it, and lets its parent go, once nobody holds it. NULL is allowed. */
-void node_release(pattern_node *node);
 
 typedef struct {
     occurrence found;
@@ -69,11 +66,10 @@ typedef struct {
     uint64_t min_support, max_edges;
     bool has_met_size_limit;
 
-    bool keeps_all; /* Otherwise the legs will not grow, and one occurrence in each graph is enough. */
-    occurrence_state *states;
-    pattern_leg *legs;
-    occurrence *occurrences;
-    uint64_t state_capacity, leg_count, leg_capacity, occurrence_count, occurrence_capacity;
+    bool keeps_all;     /* Otherwise the legs will not grow, and one occurrence in each graph is enough. */
+    pattern_node *node; /* The one that is being made. */
+    pattern_node *spare_nodes; /* Linked as parents. Fresh memory would take a quarter of the time. */
+    uint64_t occurrence_count;
     leg_candidate *candidates;
     open_leg *open_legs;
     uint32_t *first_of_kind; /* From 1. */
@@ -82,9 +78,12 @@ typedef struct {
 
 void leg_finder_free(leg_finder *finder);
 
+/* Once nobody holds it, the finder takes its memory and lets its parent go. NULL is allowed. */
+void node_release(leg_finder *finder, pattern_node *node);
+
 /* Each gives a node that is held once, or NULL if there is no leg. */
 gmine_status find_first_legs(leg_finder *finder, const graph_collection *collection, pattern_node **root);
 
-/* The code ends with that leg. */
-gmine_status find_legs(leg_finder *finder, const dfs_code *code, pattern_node *parent, const pattern_leg *own,
+/* The code ends with that leg, and is left as it was. */
+gmine_status find_legs(leg_finder *finder, dfs_code *code, pattern_node *parent, const pattern_leg *own,
                        pattern_node **node);

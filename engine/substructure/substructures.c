@@ -140,7 +140,7 @@ static gmine_status run_task(grower *g, growth_task task)
             status = !status && g->work_since_poll >= OCCURRENCES_BETWEEN_POLLS ? poll(g) : status;
             continue;
         }
-        node_release(range->node);
+        node_release(&g->finder, range->node);
         if (code->edge_count == g->first_range) {
             page_close(g->page);
             return status;
@@ -224,7 +224,7 @@ gmine_status find_substructures(const gmine_graph *graph, const substructure_req
     work = work_step(work, 0, 0, 1);
     TRY(kinded_graph_create(graph, request->directed, work, &kinded));
     all->finder =
-        (leg_finder){graph->context, &kinded, request->min_support, request->max_edges, .states = NULL};
+        (leg_finder){graph->context, &kinded, request->min_support, request->max_edges, .node = NULL};
     all->found.request = request;
     all->found.kinds = kinded.kinds;
     query_start(&all->found.pattern, request->directed);
@@ -236,8 +236,9 @@ gmine_status find_substructures(const gmine_graph *graph, const substructure_req
     *reached = (reached_limits){all->found.most_edges == request->max_edges, all->has_met_size_limit};
 done:
     for (int i = 0; i < all->task_count; i++) {
-        node_release(all->tasks[i].legs.node);
+        node_release(&all->finder, all->tasks[i].legs.node);
     }
+    leg_finder_free(&all->finder);
     findings_free(&all->found);
     kinded_graph_free(&kinded);
     host_free(all->tasks);
