@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gmine VERSION 0.1.0 DESCRIPTION "Exact graph pattern mining on GPUs and CPUs" LANGUAGES C)
 
 option(GMINE_CUDA "Build the CUDA back end if a toolkit is found" ON)
+option(GMINE_REQUIRE_CUDA "Fail, instead of building for the CPU alone, without a toolkit that suits" OFF)
 option(GMINE_TESTS "Build the tests if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
 option(GMINE_REQUIRE_GPU "Fail the tests that need a GPU, instead of skipping them, where there is none" OFF)
 option(GMINE_WERROR "Treat warnings as errors" OFF)
@@ -38,7 +39,8 @@ gmine_layer(engine/equations USES engine/graphlet engine/match)
 gmine_layer(engine/jobs USES engine/equations engine/expand engine/typed engine/sample engine/null
     engine/temporal LIBRARIES gmine_gmp)
 
-gmine_layer(io USES engine/graph engine/pattern LIBRARIES gmine_archive gmine_expat gmine_utf8proc gmine_yaml gmine_z)
+gmine_layer(io USES engine/graph engine/pattern
+    LIBRARIES gmine_archive gmine_expat gmine_iconv gmine_utf8proc gmine_yaml gmine_z)
 gmine_layer(api USES engine/jobs engine/substructure io LIBRARIES gmine_gmp)
 gmine_add_layers()
 set_source_files_properties(api/contexts.c PROPERTIES COMPILE_DEFINITIONS GMINE_VERSION="${PROJECT_VERSION}")

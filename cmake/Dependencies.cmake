@@ -29,6 +29,14 @@ gmine_find_library(expat expat.h)
 gmine_find_library(utf8proc utf8proc.h EMBED)
 gmine_find_library(yaml yaml.h EMBED)
 
+# glibc has iconv built in. Where GNU's library lies among the others, as in conda, its header hides glibc's.
+find_library(ICONV_LIBRARY iconv)
+if(ICONV_LIBRARY)
+    gmine_find_library(iconv iconv.h)
+else()
+    add_library(gmine_iconv INTERFACE)
+endif()
+
 # What every layer of the library is compiled with.
 add_library(gmine_internal_flags INTERFACE)
 target_include_directories(gmine_internal_flags INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)

@@ -10,7 +10,7 @@ source "$root/scripts/packages.sh"
 # The GPUs that gmine supports among those present, as CMake names them; nothing if there is no driver.
 architectures_present() {
     { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null || true; } |
-        awk -F. '/^[0-9]+\.[0-9]$/ && $1 >= 8 { print $1 $2 "-real" }' | sort -u | paste -sd ';'
+        awk -F. '/^[0-9]+\.[0-9]$/ && $1 * 10 + $2 >= 75 { print $1 $2 "-real" }' | sort -u | paste -sd ';'
 }
 
 # configure [CMAKE_OPTION...]
