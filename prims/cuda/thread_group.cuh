@@ -6,6 +6,17 @@
 namespace gmine
 {
 
+// For __launch_bounds__, which must not ask for more threads than a multiprocessor of the card holds.
+__host__ __device__ constexpr unsigned blocks_that_fit(unsigned block_threads, unsigned wanted_blocks)
+{
+#if __CUDA_ARCH__ == 750
+    constexpr unsigned most_threads = 1024;
+#else
+    constexpr unsigned most_threads = 1536; // Some hold 2048, which no kernel asks for.
+#endif
+    return wanted_blocks * block_threads <= most_threads ? wanted_blocks : most_threads / block_threads;
+}
+
 template <unsigned THREADS>
 struct thread_group {
     static_assert(THREADS % warp_size == 0);
@@ -62,7 +73,7 @@ public:
 
     __device__ uint32_t sum_below(unsigned warp) const
     {
-        return __reduce_add_sync(all_lanes, lane_id() < warp ? totals_[lane_id()] : 0);
+        return sum_of_lanes(lane_id() < warp ? totals_[lane_id()] : 0);
     }
 
     __device__ uint32_t sum() const { return sum_below(thread_group<THREADS>::warps); }

@@ -43,6 +43,44 @@ __device__ inline uint32_t low_bits(unsigned count)
     return count >= 32 ? 0xffffffffU : (1U << count) - 1;
 }
 
+// Turing has no instruction for the three reductions below.
+template <class Combine>
+__device__ uint32_t reduce_by_shuffles(uint32_t value, Combine combine)
+{
+#pragma unroll
+    for (int distance = warp_size / 2; distance; distance /= 2) {
+        value = combine(value, __shfl_xor_sync(all_lanes, value, distance));
+    }
+    return value;
+}
+
+__device__ inline uint32_t sum_of_lanes(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(all_lanes, value);
+#else
+    return reduce_by_shuffles(value, [](uint32_t a, uint32_t b) { return a + b; });
+#endif
+}
+
+__device__ inline uint32_t union_of_lanes(uint32_t bits)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(all_lanes, bits);
+#else
+    return reduce_by_shuffles(bits, [](uint32_t a, uint32_t b) { return a | b; });
+#endif
+}
+
+__device__ inline uint32_t least_of_lanes(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(all_lanes, value);
+#else
+    return reduce_by_shuffles(value, [](uint32_t a, uint32_t b) { return a < b ? a : b; });
+#endif
+}
+
 // Each lane brings one row of a 32 by 32 bit matrix, and gets the column of the same number.
 __device__ inline uint32_t transpose_bits(uint32_t row)
 {

@@ -19,7 +19,7 @@ struct size_class {
     // For __launch_bounds__: fewer threads on a multiprocessor leave more registers for each.
     static constexpr unsigned blocks_for(unsigned resident_threads)
     {
-        return resident_threads / block_threads;
+        return blocks_that_fit(block_threads, resident_threads / block_threads);
     }
 };
 
@@ -37,6 +37,7 @@ void for_each_size_class(Visit visit)
 }
 
 constexpr unsigned packed_class = 0; // Its roots share warps; see packed_roots.cuh.
+using packed_size_class = size_class<packed_class, warp_size, warp_size>;
 constexpr unsigned unbounded_class = most_size_classes - 1;
 
 // The most out-neighbours that each class takes. A card with little shared memory lowers these.

@@ -189,7 +189,7 @@ __device__ void for_each_root_pack(const task_queue &queue, root_list list, cons
             uint32_t start = before - __shfl_sync(all_lanes, before, static_cast<int>(first));
             bool joins = lane_id() >= first && lane_id() < root_count && start + size <= warp_size;
             // A bit for the last out-neighbour of each root.
-            uint32_t lasts = __reduce_or_sync(all_lanes, joins ? 1U << (start + size - 1) : 0);
+            uint32_t lasts = union_of_lanes(joins ? 1U << (start + size - 1) : 0);
             int owner = static_cast<int>(first) + __popc(lasts & lanes_below());
             unsigned first_lane = warp_size - __clz(static_cast<int>(lasts & lanes_below()));
             unsigned end_lane = __ffs(static_cast<int>(lasts & ~lanes_below()));

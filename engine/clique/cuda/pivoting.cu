@@ -24,7 +24,7 @@ namespace
 
 constexpr unsigned warps_per_block = 4;
 template <bool TRACKS>
-constexpr unsigned resident_blocks = TRACKS ? 6 : 10;
+constexpr unsigned resident_blocks = blocks_that_fit(warps_per_block *warp_size, TRACKS ? 6 : 10);
 constexpr unsigned nodes_between_looks = 32;
 
 // A stored node is these words and then its sets.
@@ -308,7 +308,7 @@ private:
                 fewest = degree;
                 sparsest = 32 * x + lane_id();
             }
-            degrees += __reduce_add_sync(all_lanes, degree);
+            degrees += sum_of_lanes(degree);
             unsigned pivots = __ballot_sync(all_lanes, is_member && degree + 1 == count);
             bool finds_pairs = !TRACKS || removes_pairs(&round_.layout);
             unsigned almost = __ballot_sync(all_lanes, finds_pairs && is_member && degree + 2 == count);
@@ -319,8 +319,7 @@ private:
                 almost_pivots_[x] = almost;
             }
         }
-        sparsest = __reduce_min_sync(all_lanes,
-                                     fewest == __reduce_min_sync(all_lanes, fewest) ? sparsest : UINT32_MAX);
+        sparsest = least_of_lanes(fewest == least_of_lanes(fewest) ? sparsest : UINT32_MAX);
         __syncwarp();
         uint32_t paired = 0;
         for (uint32_t x = 0; x < words && (pivot_count || almost_count > 1); x++) {

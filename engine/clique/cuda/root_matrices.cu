@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(Class::block_threads, Class::blocks_for(1536))
     });
 }
 
-__global__ void __launch_bounds__(thread_group<warp_size>::block_threads, 12)
+__global__ void __launch_bounds__(packed_size_class::block_threads, packed_size_class::blocks_for(1536))
     write_packed_matrices(task_queue queue, root_list roots, csr_view graph, probed_lists probed,
                           matrices_view matrices, bool symmetric)
 {

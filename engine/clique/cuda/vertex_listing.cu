@@ -119,7 +119,7 @@ private:
             own_counts_[i] += found;
             corners += found;
         }
-        corners = __reduce_add_sync(all_lanes, corners);
+        corners = sum_of_lanes(corners);
         return wanted == 2 ? corners / 2 : corners / 3;
     }
 

@@ -36,7 +36,7 @@ __global__ void gather_roots(uint32_t first, uint32_t count, const uint8_t *clas
             start = blockIdx.x + 1 == gridDim.x ? counters->sizes[summed] - total
                                                 : atomicAdd(&counters->gathered[summed], total);
         }
-        places[summed][lane_id()] = __reduce_add_sync(all_lanes, start) + before;
+        places[summed][lane_id()] = sum_of_lanes(start) + before;
     }
     __syncthreads();
     if (mine != no_class) {

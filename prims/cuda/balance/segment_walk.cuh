@@ -131,7 +131,7 @@ private:
                 break;
             }
             uint32_t last_lane = ends_[min_u32(current + lane_id(), list_count)] - first - 1;
-            unsigned list_ends = __reduce_or_sync(all_lanes, last_lane < warp_size ? 1U << last_lane : 0);
+            unsigned list_ends = union_of_lanes(last_lane < warp_size ? 1U << last_lane : 0);
             places[i] = min_u32(current + __popc(list_ends & lanes_below()), list_count - 1);
             current += __popc(list_ends);
             if (first + lane_id() < end) {
