@@ -79,7 +79,8 @@ struct wedge_classifier {
 
 template <class Shape, unsigned THREADS>
 __global__ void __launch_bounds__(thread_group<THREADS>::block_threads,
-                                  resident_threads / thread_group<THREADS>::block_threads)
+                                  blocks_that_fit(thread_group<THREADS>::block_threads,
+                                                  resident_threads / thread_group<THREADS>::block_threads))
     count_hashed_wedges(task_queue queue, const uint32_t *roots, csr_view graph, endpoint_lists endpoints,
                         uint32_t table_bytes, biclique_size plan, count_total *total)
 {

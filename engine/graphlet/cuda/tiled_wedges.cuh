@@ -115,7 +115,7 @@ private:
         for (uint64_t index = threadIdx.x + tiled_threads; index < centre_count_; index += tiled_threads) {
             wedges += endpoints_of(index, first, end).length;
         }
-        storage_.wedges.put(__reduce_add_sync(all_lanes, static_cast<uint32_t>(min_u64(wedges, 1U << 20))));
+        storage_.wedges.put(sum_of_lanes(static_cast<uint32_t>(min_u64(wedges, 1U << 20))));
         group::sync();
         wedges = storage_.wedges.sum();
         group::sync();

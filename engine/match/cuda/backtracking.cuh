@@ -297,7 +297,7 @@ private:
         candidate_list list = mine.weight ? list_candidates(&cut_.in, &own, &rule) : candidate_list{};
         uint32_t count = list.tests ? 0 : list.length;
         list.length -= count;
-        work_done_ += __reduce_add_sync(all_lanes, min_u32(list.length, items_between_polls)) / warp_size;
+        work_done_ += sum_of_lanes(min_u32(list.length, items_between_polls)) / warp_size;
         count += warp_hub_tests(cut_.in, own, level, list).take_and_count();
         uint64_t end = filter_lists(rule, mine.lanes, list, [](uint32_t /*item*/, uint64_t /*place*/) {});
         count += end - end_of_lane_before(end);

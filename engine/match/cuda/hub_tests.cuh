@@ -109,7 +109,7 @@ private:
                 found += is_hub ? hub_bit(&hubs_, newer, item) & hub_bit(&hubs_, older, item) : 0;
                 hubs = __ballot_sync(all_lanes, is_hub);
             }
-            found = __reduce_add_sync(all_lanes, found);
+            found = sum_of_lanes(found);
             if (lane_id() == owner) {
                 count = found;
                 list_.length = length;

@@ -113,7 +113,7 @@ __device__ void place_links_anywhere(task_queue queue, const drawing_plan &plan,
         }
         uint64_t place = placed + __popc(placing & lanes_below());
         placed += __syncthreads_count(places);
-        place += __reduce_add_sync(all_lanes, lane_id() < warp_id() ? placed_by_warp[lane_id()] : 0);
+        place += sum_of_lanes(lane_id() < warp_id() ? placed_by_warp[lane_id()] : 0);
         if (places && place < links) {
             put_link(&set, place, ends, key_of_link(&set, ends));
         }
