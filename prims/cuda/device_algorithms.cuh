@@ -21,14 +21,20 @@ bool sort_keys(device_allocator &allocator, std::array<uint64_t *, 2> keys, uint
 bool sort_pairs(device_allocator &allocator, std::array<uint32_t *, 2> keys, std::array<uint32_t *, 2> values,
                 uint64_t count, unsigned end_bit);
 
+// The CUB of CUDA 12 counts the items of a scan or a selection in an int, so those take a piece at a time.
+constexpr int largest_piece = 1 << 30;
+
 // Keeps the first of each run of equal keys, and returns how many there are.
-uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t count, uint64_t *kept);
+uint64_t unique_keys(device_allocator &allocator, const uint64_t *keys, uint64_t count, uint64_t *kept,
+                     int piece = largest_piece);
 
 // Writes count + 1 sums, of which the last is the total. Sums are 64-bit, whatever the input.
-void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums);
+void exclusive_sums(device_allocator &allocator, const uint32_t *values, uint64_t count, uint64_t *sums,
+                    int piece = largest_piece);
 
 // The sums may take the place of the values.
-void inclusive_sums(device_allocator &allocator, const uint64_t *values, uint64_t count, uint64_t *sums);
+void inclusive_sums(device_allocator &allocator, const uint64_t *values, uint64_t count, uint64_t *sums,
+                    int piece = largest_piece);
 
 // CUB's convention: called without scratch space, an algorithm only says how much it needs.
 template <class Algorithm>

@@ -3,6 +3,7 @@
 
 #include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_scan.cuh>
+#include <cuda/std/functional>
 
 #include "prims/cuda/thread_group.cuh"
 
