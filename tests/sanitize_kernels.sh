@@ -27,6 +27,7 @@ jobs=(
     "count-cliques --size 4-5 --maximal --list"
     "count-cliques --size 3"
     "count-cliques --size 4-8"
+    "count-cliques --size 4-8 --set tensor_cores=integers"
     "count-cliques --size all"
     "match --pattern house --set strategy=plan"
     "match --pattern 0-2,0-3,0-4,0-5,1-2,1-3,1-4,1-5"

@@ -209,6 +209,8 @@ const option_row option_table[] = {
       "CPU threads; auto is all cores", NULL, only_auto}, STORED(threads, settings.threads)},
     {{SCOPE_SETTINGS, "strategy", NULL, "STRATEGY",
       "how to mine", NULL, strategy_names}, STORED(choice, settings.strategy)},
+    {{SCOPE_SETTINGS, "tensor_cores", NULL, "INPUT",
+      "what a GPU multiplies to count cliques", NULL, tensor_input_names}, STORED(choice, settings.tensor_cores)},
     {{SCOPE_SETTINGS, "memory.mode", "memory-mode", "MODE",
       "where a GPU job's large arrays live", NULL, memory_mode_names}, STORED(choice, settings.mode)},
     {{SCOPE_SETTINGS, "memory.device_budget", NULL, "BYTES",

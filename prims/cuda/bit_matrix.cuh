@@ -4,22 +4,12 @@
 // so the matrix takes little more than half of a square, and a warp's loads meet no bank conflict.
 #pragma once
 
+#include "prims/cuda/bit_products.cuh"
 #include "prims/cuda/thread_group.cuh"
 #include "prims/integers.h"
 
 namespace gmine
 {
-
-// For a 16 by 8 tile, adds to each sum the bits that a row and a column share. Lane 4g + t brings the same
-// two words of rows g and g + 8 and of column g, and holds the sums for those rows and columns 2t and 2t + 1.
-__device__ inline void add_shared_bits(int (&sums)[4], uint2 upper_row, uint2 lower_row, uint2 column)
-{
-    asm("mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc "
-        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-        : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
-        : "r"(upper_row.x), "r"(lower_row.x), "r"(upper_row.y), "r"(lower_row.y), "r"(column.x),
-          "r"(column.y));
-}
 
 // Index is 32-bit in shared memory and 64-bit for a matrix of any size.
 template <class Index>
@@ -64,7 +54,7 @@ public:
 
     // This thread's part of the number of triangles i < j < k: the product of the matrix with its own
     // transpose, summed over the cells that are set.
-    template <unsigned THREADS>
+    template <unsigned THREADS, class Product>
     __device__ uint64_t count_triangles() const
     {
         uint64_t sum = 0;
@@ -72,7 +62,7 @@ public:
         for (uint32_t x = 0; x < row_words(); x++) {
             uint32_t strips = min_u32(2 * x + 2, (size_ + 15) / 16);
             for (; turn < strips; turn += thread_group<THREADS>::warps) {
-                sum += triangles_in_strip(16 * turn + lane_id() / 4, x);
+                sum += triangles_in_strip<Product>(16 * turn + lane_id() / 4, x);
             }
             turn -= strips;
         }
@@ -86,6 +76,7 @@ private:
     }
 
     // Sixteen rows against the 32 columns of word x. Strips with no cell set are skipped.
+    template <class Product>
     __device__ uint32_t triangles_in_strip(uint32_t row, uint32_t x) const
     {
         uint32_t upper_cells = word(row, x);
@@ -101,10 +92,12 @@ private:
             };
             uint2 upper = words_of(row);
             uint2 lower = words_of(row + 8);
+            Product::in_steps([&](auto add_shared_bits) {
 #pragma unroll
-            for (unsigned tile = 0; tile < 4; tile++) {
-                add_shared_bits(sums[tile], upper, lower, words_of(32 * x + 8 * tile + lane_id() / 4));
-            }
+                for (unsigned tile = 0; tile < 4; tile++) {
+                    add_shared_bits(sums[tile], upper, lower, words_of(32 * x + 8 * tile + lane_id() / 4));
+                }
+            });
         }
         upper_cells >>= pair;
         lower_cells >>= pair;

@@ -87,7 +87,7 @@ static void wrong_settings_name_the_nearest_choice(void **state)
         {"devcie", "cpu", "unknown setting 'devcie'; did you mean 'device'?"},
         {"mode", "gpu", "did you mean 'memory.mode'?"},
         {"memory.threads", "2", "did you mean 'threads'?"},
-        {"colour", "red", "expected device, threads, strategy, memory.mode,"},
+        {"colour", "red", "expected device, threads, strategy, tensor_cores, memory.mode,"},
         {"size", "3", "unknown setting"},
         {"device", "gpu", "did you mean 'cuda'?"},
         {"device", "cuda:", "is not auto, cpu, cuda or cuda:N"},

@@ -1,7 +1,8 @@
 // The primitives that run on a GPU, at their edges.
 #include <algorithm>
-#include <cuda/ptx>
 #include <map>
+#include <numeric>
+#include <thrust/functional.h>
 #include <vector>
 
 #include "engine/runtime/cuda/device_memory.cuh"
@@ -96,6 +97,30 @@ void sums_of_32_bit_values_do_not_wrap(void **state)
     }
 }
 
+void pieces_join_up(void **state)
+{
+    device_memory &memory = memory_of(state);
+    for (int piece : {1, 7, 100, 299, 300}) {
+        auto keys = random_items<uint64_t>(300, 0x1f);
+        std::sort(keys.begin(), keys.end());
+        buffer<uint64_t> results(memory, keys.size() + 1);
+        uint64_t kept =
+            unique_keys(memory, on_device(state, keys).data(), keys.size(), results.data(), piece);
+        keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+        assert_true(on_host(results, kept) == keys);
+
+        auto narrow = random_items<uint32_t>(300, UINT32_MAX);
+        std::vector<uint64_t> wide(narrow.begin(), narrow.end());
+        auto in_place = on_device(state, wide);
+        inclusive_sums(memory, in_place.data(), wide.size(), in_place.data(), piece);
+        exclusive_sums(memory, on_device(state, narrow).data(), narrow.size(), results.data(), piece);
+        std::partial_sum(wide.begin(), wide.end(), wide.begin());
+        assert_true(on_host(in_place) == wide);
+        wide.insert(wide.begin(), 0);
+        assert_true(on_host(results) == wide);
+    }
+}
+
 void reductions_and_compaction_agree_with_the_host(void **state)
 {
     for (uint64_t count : counts) {
@@ -114,8 +139,9 @@ void reductions_and_compaction_agree_with_the_host(void **state)
         device_memory &memory = memory_of(state);
         auto values = on_device(state, items);
         assert_int_equal(reduce(memory, values.data(), count, cuda::std::plus<>{}, uint64_t{0}), sum);
-        assert_int_equal(reduce(memory, values.data(), count, cuda::minimum<>{}, UINT32_MAX), lowest);
-        assert_int_equal(reduce(memory, values.data(), count, cuda::maximum<>{}, 0U), highest);
+        assert_int_equal(reduce(memory, values.data(), count, thrust::minimum<uint32_t>{}, UINT32_MAX),
+                         lowest);
+        assert_int_equal(reduce(memory, values.data(), count, thrust::maximum<uint32_t>{}, 0U), highest);
         assert_true(on_host(values, compact(memory, values.data(), on_device(state, flags).data(), count)) ==
                     kept);
     }
@@ -132,9 +158,11 @@ __global__ void scan_in_group(uint64_t *results)
     own[0] = scans[0].exclusive_sum(value, total) >> 32;
     own[1] = scans[1].inclusive(value, cuda::std::plus<>{}, total) >> 32;
     own[2] = total >> 32;
-    own[3] = scans[2].reduce(value, cuda::minimum<>{}) >> 32;
-    own[4] = scans[3].reduce(value, cuda::maximum<>{}) >> 32;
-    own[5] = multiprocessor_id() < cuda::ptx::get_sreg_nsmid();
+    own[3] = scans[2].reduce(value, thrust::minimum<uint64_t>{}) >> 32;
+    own[4] = scans[3].reduce(value, thrust::maximum<uint64_t>{}) >> 32;
+    unsigned multiprocessors = 0;
+    asm("mov.u32 %0, %%nsmid;" : "=r"(multiprocessors));
+    own[5] = multiprocessor_id() < multiprocessors;
 }
 
 template <unsigned THREADS>
@@ -238,6 +266,35 @@ void walks_visit_each_item_once(void **state)
     walk_and_compare<THREADS, true>(state);
 }
 
+__global__ void reduce_lanes(const uint32_t *values, uint32_t *results)
+{
+    uint32_t value = values[threadIdx.x];
+    uint32_t *own = results + size_t{4} * threadIdx.x;
+    own[0] = sum_of_lanes(value);
+    own[1] = reduce_by_shuffles(value, cuda::std::plus<>{});
+    own[2] = union_of_lanes(value & 1U << lane_id());
+    own[3] = least_of_lanes(value);
+}
+
+void every_lane_gets_a_reduction(void **state)
+{
+    auto values = random_items<uint32_t>(warp_size, UINT32_MAX);
+    buffer<uint32_t> results(memory_of(state), size_t{4} * warp_size);
+    reduce_lanes<<<1, warp_size, 0, memory_of(state).stream()>>>(on_device(state, values).data(),
+                                                                 results.data());
+    uint32_t sum = std::accumulate(values.begin(), values.end(), 0U);
+    uint32_t diagonal = 0;
+    for (unsigned lane = 0; lane < warp_size; lane++) {
+        diagonal |= values[lane] & 1U << lane;
+    }
+    std::vector<uint32_t> expected;
+    for (unsigned lane = 0; lane < warp_size; lane++) {
+        expected.insert(expected.end(),
+                        {sum, sum, diagonal, *std::min_element(values.begin(), values.end())});
+    }
+    assert_true(on_host(results) == expected);
+}
+
 __global__ void transpose_rows(uint32_t *rows)
 {
     rows[threadIdx.x] = transpose_bits(rows[threadIdx.x]);
@@ -331,6 +388,12 @@ void shared_counters_work_when_full(void **state)
     }
 }
 
+// Later cards still have Turing's instruction.
+struct turing_instructions : tensor_instructions {
+    static constexpr bool has_sixteen_rows = false;
+};
+
+template <class Product>
 __global__ void count_matrix_triangles(const uint8_t *cells, uint32_t size, uint32_t *words,
                                        count_total *total)
 {
@@ -341,9 +404,10 @@ __global__ void count_matrix_triangles(const uint8_t *cells, uint32_t size, uint
         }
     }
     __syncthreads();
-    warp_add_to(total, matrix.count_triangles<96>());
+    warp_add_to(total, matrix.count_triangles<96, Product>());
 }
 
+template <class Product>
 void tensor_cores_count_the_triangles_of_a_matrix(void **state)
 {
     for (uint32_t size : {0, 1, 3, 17, 32, 33, 256, 257, 600}) {
@@ -358,8 +422,8 @@ void tensor_cores_count_the_triangles_of_a_matrix(void **state)
         }
         device_scalar<count_total> total(memory_of(state));
         auto words = zeroed_buffer<uint32_t>(memory_of(state), bit_matrix<uint64_t>::bytes(size) / 4);
-        count_matrix_triangles<<<1, 96, 0, memory_of(state).stream()>>>(on_device(state, cells).data(), size,
-                                                                        words.data(), total.data());
+        count_matrix_triangles<Product><<<1, 96, 0, memory_of(state).stream()>>>(
+            on_device(state, cells).data(), size, words.data(), total.data());
         count_total sum = total.read();
         expect_count("triangles", count_total_value(&sum), expected);
     }
@@ -402,6 +466,7 @@ int main()
             cmocka_unit_test_prestate(sorting_and_dropping_repeats_agree_with_the_host, &memory),
             cmocka_unit_test_prestate(sorting_pairs_is_stable, &memory),
             cmocka_unit_test_prestate(sums_of_32_bit_values_do_not_wrap, &memory),
+            cmocka_unit_test_prestate(pieces_join_up, &memory),
             cmocka_unit_test_prestate(reductions_and_compaction_agree_with_the_host, &memory),
             cmocka_unit_test_prestate(thread_groups_scan_and_reduce<32>, &memory),
             cmocka_unit_test_prestate(thread_groups_scan_and_reduce<384>, &memory),
@@ -410,10 +475,16 @@ int main()
             cmocka_unit_test_prestate(walks_visit_each_item_once<32>, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<384>, &memory),
             cmocka_unit_test_prestate(walks_visit_each_item_once<1024>, &memory),
+            cmocka_unit_test_prestate(every_lane_gets_a_reduction, &memory),
             cmocka_unit_test_prestate(warps_transpose_a_bit_matrix, &memory),
             cmocka_unit_test(an_arena_gives_its_first_gap),
             cmocka_unit_test_prestate(shared_counters_work_when_full, &memory),
-            cmocka_unit_test_prestate(tensor_cores_count_the_triangles_of_a_matrix, &memory),
+            cmocka_unit_test_prestate(tensor_cores_count_the_triangles_of_a_matrix<product_of_bits>, &memory),
+            cmocka_unit_test_prestate(tensor_cores_count_the_triangles_of_a_matrix<product_of_integers>,
+                                      &memory),
+            cmocka_unit_test_prestate(
+                tensor_cores_count_the_triangles_of_a_matrix<unpacking_product<turing_instructions>>,
+                &memory),
             cmocka_unit_test_prestate(buffers_are_charged_and_refunded, &memory),
         };
         failures = cmocka_run_group_tests(tests, nullptr, nullptr);

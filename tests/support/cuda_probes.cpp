@@ -16,8 +16,10 @@ cuda_device &device_of(gmine_context *context)
 
 void pretend_shared_bytes(gmine_context *context, unsigned bytes)
 {
-    unsigned &limit = device_of(context).description.shared_bytes_per_multiprocessor;
-    limit = std::min(limit, bytes);
+    device_description &card = device_of(context).description;
+    card.shared_bytes_per_multiprocessor = std::min(card.shared_bytes_per_multiprocessor, bytes);
+    // Kernels whose needs are fixed may count on what Turing gives a block.
+    card.shared_bytes_per_block = std::min(card.shared_bytes_per_block, std::max(bytes, 64U << 10));
 }
 
 size_t forget_launched_kernels(gmine_context *context)

@@ -43,6 +43,7 @@ class Settings(TypedDict, total=False):
     device: str
     threads: int | str
     strategy: str
+    tensor_cores: str
     memory_mode: str
     memory_device_budget: int | str
     memory_host_budget: int | str

@@ -9,6 +9,7 @@
 #include "engine/clique/cliques.h"
 #include "engine/clique/cuda/narrow_cliques.cuh"
 #include "engine/clique/cuda/neighbourhood_classes.cuh"
+#include "engine/clique/cuda/product_choice.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
 #include "engine/runtime/cuda/totals.cuh"
 #include "prims/cuda/bit_packing.cuh"
@@ -96,6 +97,7 @@ __host__ __device__ bool is_last(uint32_t size, unsigned wanted)
     return wanted == 4 || (wanted <= 6 && size <= narrow_size);
 }
 
+template <class Product>
 class lister
 {
 public:
@@ -157,7 +159,7 @@ private:
         for (uint32_t x = lane_id(); x < words; x += warp_size) {
             ones += __popc(set[x]);
         }
-        return __reduce_add_sync(all_lanes, ones);
+        return sum_of_lanes(ones);
     }
 
     // Looks now and then, and keeps saying yes once it has.
@@ -173,8 +175,9 @@ private:
     __device__ void count_in_last(bit_rows matrix, unsigned wanted, uint32_t part, uint32_t parts)
     {
         __syncwarp();
-        cliques_.sum += wanted == 4 ? count_four_cliques(matrix, part, parts)
-                                    : count_narrow_cliques(&storage_.narrow, matrix, wanted, part, parts);
+        cliques_.sum += wanted == 4
+                            ? count_four_cliques<Product>(matrix, part, parts)
+                            : count_narrow_cliques<Product>(&storage_.narrow, matrix, wanted, part, parts);
         cliques_.flush_if_large(total_);
         polls_ += wanted == 4 ? 0 : matrix.size;
         __syncwarp();
@@ -195,14 +198,16 @@ struct scratch_view {
     unsigned levels;
 };
 
+template <class Product>
 __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
     list_cliques(task_queue queue, const uint32_t *roots, uint32_t parts, matrices_view matrices,
                  unsigned size, scratch_view scratch, count_total *total)
 {
     __shared__ warp_storage storage[warps_per_block];
     uint64_t warp = uint64_t{blockIdx.x} * warps_per_block + warp_id();
-    lister search(queue, storage[warp_id()], scratch.words + warp * scratch.levels * scratch.level_words,
-                  scratch.level_words, total);
+    lister<Product> search(queue, storage[warp_id()],
+                           scratch.words + warp * scratch.levels * scratch.level_words, scratch.level_words,
+                           total);
     queue.for_each<warp_size>([&](uint64_t task) {
         // The parts of a root are a power of two.
         bit_rows matrix = matrices.of(roots[task >> lowest_one(parts)]);
@@ -213,7 +218,7 @@ __global__ void __launch_bounds__(warps_per_block *warp_size, resident_blocks)
     search.finish();
 }
 
-const preloaded_kernels preloaded(list_cliques);
+const preloaded_kernels preloaded(list_cliques<product_of_bits>);
 
 // One class of roots, with scratch space for as many warps as memory allows.
 struct planned_class {
@@ -259,13 +264,15 @@ void count_by_listing(cuda_graph &graph, unsigned size, work_unit work, result_s
             min_u32(graph.facts.max_out_degree, index == unbounded_class ? UINT32_MAX : limits.most[index]);
         planned[index].plan(graph, classes[index], most, size);
     }
+    auto kernel =
+        multiplies_integers(graph) ? list_cliques<product_of_integers> : list_cliques<product_of_bits>;
     device_totals total(graph.memory, 1);
     for_each_matrix_range(
         graph, work, size - 1, matrix_form::upper, [&](const matrices_view &matrices, work_unit step) {
             concurrent_kernels kernels(graph.memory, "counting cliques");
             for (auto one = planned.rbegin(); one != planned.rend(); ++one) {
-                kernels.launch(list_cliques, one->shape, uint64_t{one->list.count} * one->parts,
-                               one->list.roots, one->parts, matrices, size, one->view, total.data());
+                kernels.launch(kernel, one->shape, uint64_t{one->list.count} * one->parts, one->list.roots,
+                               one->parts, matrices, size, one->view, total.data());
             }
             kernels.wait(step);
         });

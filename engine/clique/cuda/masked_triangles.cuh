@@ -7,7 +7,8 @@
 #pragma once
 
 #include "engine/clique/cuda/root_matrices.cuh"
-#include "prims/cuda/bit_matrix.cuh"
+#include "prims/cuda/bit_products.cuh"
+#include "prims/cuda/thread_group.cuh"
 
 namespace gmine
 {
@@ -40,6 +41,7 @@ __device__ uint64_t sum_over_edges(const int (&sums)[2][4][4], EdgesOf edges_of)
 }
 
 // One step of the product: word x of the third vertices, in the eight sets from `first` on.
+template <class Product>
 __device__ __forceinline__ void add_eight_sets(int (&sums)[2][4][4], const uint32_t (&rows)[4],
                                                const uint32_t (&columns)[4], const uint32_t *sets,
                                                uint32_t words, uint32_t first, uint32_t set_count, uint32_t j,
@@ -63,21 +65,25 @@ __device__ __forceinline__ void add_eight_sets(int (&sums)[2][4][4], const uint3
         left[i] = {rows[i] & thirds[0] & spread_top_bit(has_row[0], i),
                    rows[i] & thirds[1] & spread_top_bit(has_row[1], i)};
     }
+    Product::in_steps([&](auto add_shared_bits) {
 #pragma unroll
-    for (unsigned i = 0; i < 4; i++) {
-        uint2 right{columns[i] & spread_top_bit(has_column[0], i),
-                    columns[i] & spread_top_bit(has_column[1], i)};
-        add_shared_bits(sums[0][i], left[0], left[1], right);
-        if (i >= 2 || j != l) {
-            add_shared_bits(sums[1][i], left[2], left[3], right);
+        for (unsigned i = 0; i < 4; i++) {
+            uint2 right{columns[i] & spread_top_bit(has_column[0], i),
+                        columns[i] & spread_top_bit(has_column[1], i)};
+            add_shared_bits(sums[0][i], left[0], left[1], right);
+            // Tiles below the diagonal hold no edges, but a branch would have the rows unpacked again.
+            if (i >= 2 || j != l || Product::unpacks) {
+                add_shared_bits(sums[1][i], left[2], left[3], right);
+            }
         }
-    }
+    });
 }
 
 // A warp's count for the edges from word `j` to word `l` of the vertices. The sets are rows as wide as the
 // matrix's, and few enough that a sum stays below 2^31.
-__device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *sets, uint32_t set_count,
-                                              uint32_t j, uint32_t l)
+template <class Product>
+__device__ uint64_t triangles_in_block(bit_rows matrix, const uint32_t *sets, uint32_t set_count, uint32_t j,
+                                       uint32_t l)
 {
     uint32_t words = matrix.row_words();
     unsigned quad = lane_id() / 4;
@@ -92,7 +98,7 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
             columns[i] = word_of(32 * l + 8 * i + quad, x);
         }
         for (uint32_t first = 0; first < set_count; first += 8) {
-            add_eight_sets(sums, rows, columns, sets, words, first, set_count, j, l, x);
+            add_eight_sets<Product>(sums, rows, columns, sets, words, first, set_count, j, l, x);
         }
     }
     return sum_over_edges(sums, [&](unsigned row) { return word_of(32 * j + row, l); });
@@ -100,7 +106,8 @@ __device__ inline uint64_t triangles_in_block(bit_rows matrix, const uint32_t *s
 
 // This lane's part of the 4-cliques. Only every `parts`th block is counted, from `part` on. Not inlined: it
 // is large, and k-clique listing uses it in two places.
-__device__ __noinline__ inline uint64_t count_four_cliques(bit_rows matrix, uint32_t part, uint32_t parts)
+template <class Product>
+__device__ __noinline__ uint64_t count_four_cliques(bit_rows matrix, uint32_t part, uint32_t parts)
 {
     // Eight sums of this many sets still fit 32 bits, for any matrix that fits memory.
     constexpr uint32_t sets_at_once = 512;
@@ -111,8 +118,8 @@ __device__ __noinline__ inline uint64_t count_four_cliques(bit_rows matrix, uint
         uint32_t count = min_u32(matrix.size, 32 * j + 32);
         for (; j + part < words; part += parts) {
             for (uint32_t first = 0; first < count; first += sets_at_once) {
-                total += triangles_in_block(matrix, matrix.row(first), min_u32(sets_at_once, count - first),
-                                            j, j + part);
+                total += triangles_in_block<Product>(matrix, matrix.row(first),
+                                                     min_u32(sets_at_once, count - first), j, j + part);
             }
         }
         part -= words - j;

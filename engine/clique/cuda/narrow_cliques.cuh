@@ -27,6 +27,7 @@ struct narrow_storage {
     uchar2 first_edges[batch_size + warp_size];
 };
 
+template <class Product>
 class narrow_counter
 {
     static constexpr unsigned words = narrow_storage::words;
@@ -117,7 +118,7 @@ private:
 #pragma unroll
             for (unsigned x = 0; x < words; x++) {
                 if (x >= first_word) {
-                    in_use[x] |= __reduce_or_sync(all_lanes, set[x]);
+                    in_use[x] |= union_of_lanes(set[x]);
                     storage_.extended[32 * x + lane_id()][first / 32] = transpose_bits(set[x]);
                 }
             }
@@ -195,16 +196,18 @@ private:
                 uint32_t kept = spread_top_bit(last.ends << (7 - quad), i);
                 return DIAGONAL ? row(i) : uint2{columns[i].x & kept, columns[i].y & kept};
             };
+            Product::in_steps([&](auto add_shared_bits) {
 #pragma unroll
-            for (unsigned i = DIAGONAL ? 2 : 0; i < 4; i++) {
-                add_shared_bits(sums[1][i], row(2), row(3), column(i));
-            }
-            if (last.starts & 0xffffU) {
-#pragma unroll
-                for (unsigned i = 0; i < 4; i++) {
-                    add_shared_bits(sums[0][i], row(0), row(1), column(i));
+                for (unsigned i = DIAGONAL ? 2 : 0; i < 4; i++) {
+                    add_shared_bits(sums[1][i], row(2), row(3), column(i));
                 }
-            }
+                if (last.starts & 0xffffU) {
+#pragma unroll
+                    for (unsigned i = 0; i < 4; i++) {
+                        add_shared_bits(sums[0][i], row(0), row(1), column(i));
+                    }
+                }
+            });
         };
         const uint32_t *in_use = storage_.in_use;
         for_each_middle<DIAGONAL>(
@@ -228,11 +231,12 @@ private:
 };
 
 // Not inlined: it needs nearly all registers for itself. `parts` is a power of two.
-__device__ __noinline__ inline uint64_t count_narrow_cliques(narrow_storage *storage, bit_rows matrix,
-                                                             unsigned wanted, uint32_t part, uint32_t parts)
+template <class Product>
+__device__ __noinline__ uint64_t count_narrow_cliques(narrow_storage *storage, bit_rows matrix,
+                                                      unsigned wanted, uint32_t part, uint32_t parts)
 {
     __builtin_assume(__isShared(storage));
-    return narrow_counter(*storage, wanted).count(matrix, part, parts);
+    return narrow_counter<Product>(*storage, wanted).count(matrix, part, parts);
 }
 
 } // namespace gmine

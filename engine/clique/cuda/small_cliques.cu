@@ -10,6 +10,7 @@
 #include "engine/clique/cuda/neighbourhood.cuh"
 #include "engine/clique/cuda/neighbourhood_classes.cuh"
 #include "engine/clique/cuda/packed_roots.cuh"
+#include "engine/clique/cuda/product_choice.cuh"
 #include "engine/clique/cuda/range_joins.cuh"
 #include "engine/runtime/cuda/fitting_ranges.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
@@ -100,7 +101,7 @@ struct edge_recorder {
 
 // A root's triangles have no edge before its own, so roots past the counters' range are skipped. Its cliques
 // are counted in the round that has those edges.
-template <wanted WANTED, class Class>
+template <wanted WANTED, class Class, class Product>
 __global__ void
 __launch_bounds__(Class::block_threads,
                   Class::blocks_for(WANTED == wanted::four_cliques && Class::threads <= 256 ? 1280 : 1536))
@@ -133,7 +134,7 @@ __launch_bounds__(Class::block_threads,
             }
         }
         if (counts_cliques && around.size() > 2) {
-            cliques.sum += found.matrix.template count_triangles<Class::threads>();
+            cliques.sum += found.matrix.template count_triangles<Class::threads, Product>();
             cliques.flush_if_large(totals + FOUND_4_CLIQUES);
         }
         if constexpr (recorder::has_matrix) {
@@ -149,8 +150,9 @@ __launch_bounds__(Class::block_threads,
 }
 
 template <wanted WANTED>
-__global__ void __launch_bounds__(thread_group<warp_size>::block_threads,
-                                  WANTED >= wanted::edge_triangles ? 10 : 12)
+__global__ void __launch_bounds__(packed_size_class::block_threads,
+                                  packed_size_class::blocks_for(WANTED >= wanted::edge_triangles ? 1280
+                                                                                                 : 1536))
     count_at_packed_roots(task_queue queue, root_list roots, csr_view graph, probed_lists probed,
                           edge_counters counters, count_total *totals)
 {
@@ -183,13 +185,13 @@ __global__ void __launch_bounds__(thread_group<warp_size>::block_threads,
     }
 }
 
-template <wanted WANTED>
+template <wanted WANTED, class Product>
 struct counting_kernel {
     static auto of_packs() { return count_at_packed_roots<WANTED>; }
     template <class Class>
     static auto of()
     {
-        return count_at_roots<WANTED, Class>;
+        return count_at_roots<WANTED, Class, Product>;
     }
     static uint64_t bytes(uint32_t size) { return edge_recorder<WANTED, uint64_t>::bytes(size); }
 };
@@ -218,28 +220,31 @@ __global__ void add_edge_sums(task_queue queue, csr_view graph, edge_counters co
 
 const preloaded_kernels preloaded(add_edge_sums);
 
-template <wanted WANTED>
+// Triangles alone need no product.
+template <wanted WANTED, class Product = product_of_bits>
 void count_between(cuda_graph &graph, const vertex_range &roots, const vertex_range &probed,
                    edge_counters counters, const char *stage, work_unit work, count_total *totals)
 {
-    neighbourhood_launch<counting_kernel<WANTED>> launch(graph,
-                                                         root_choice::of_join(roots, probed, work.roots), 2);
+    neighbourhood_launch<counting_kernel<WANTED, Product>> launch(
+        graph, root_choice::of_join(roots, probed, work.roots), 2);
     probed_range lists(graph, probed, counters.triangles != nullptr, 0.75);
     concurrent_kernels kernels(graph.memory, stage);
     launch.start(kernels, roots.lists, lists.view(), counters, totals);
     kernels.wait(work);
 }
 
-template <wanted WANTED>
+template <wanted WANTED, class Product = product_of_bits>
 void count_totals(cuda_graph &graph, const char *stage, work_unit work, count_total *totals)
 {
-    count_between<WANTED>(graph, whole_range(&graph.view), whole_range(&graph.view), {}, stage, work, totals);
+    count_between<WANTED, Product>(graph, whole_range(&graph.view), whole_range(&graph.view), {}, stage, work,
+                                   totals);
 }
 
+template <class Product>
 void sum_over_edges(cuda_graph &graph, const char *stage, work_unit work, count_total *totals)
 {
-    neighbourhood_launch<counting_kernel<wanted::edge_triangles>> launch(graph, root_choice::of(graph, work),
-                                                                         2);
+    neighbourhood_launch<counting_kernel<wanted::edge_triangles, Product>> launch(
+        graph, root_choice::of(graph, work), 2);
     items_by_vertex edges{graph.view.out_offsets, graph.facts.vertex_count, graph.facts.edge_count};
     uint64_t pairs = max_u64(graph.memory.largest_block(0.9) / 8, 512 + graph.facts.max_out_degree);
     buffer<uint32_t> triangles(graph.memory, 2 * min_u64(edges.total / 2 + 1, pairs));
@@ -256,6 +261,15 @@ void sum_over_edges(cuda_graph &graph, const char *stage, work_unit work, count_
                            divide_up(range.end - range.first, warp_size), graph.view, counters, totals);
             kernels.wait(work_step(step, 1, 1, 1));
         });
+}
+
+template <class Product>
+auto counter_for(const clique_plan &plan)
+{
+    if (plan.sums_edges) {
+        return sum_over_edges<Product>;
+    }
+    return plan.size == 3 ? count_totals<wanted::triangles> : count_totals<wanted::four_cliques, Product>;
 }
 
 } // namespace
@@ -278,8 +292,9 @@ gmine_status cuda_count_small_cliques(const gmine_graph *graph, const clique_pla
     using namespace gmine;
     return with_cuda_graph(graph, [&](cuda_graph &g) {
         device_totals totals(g.memory, SMALL_CLIQUE_COUNTS);
-        auto count = plan->size == 3 ? count_totals<wanted::triangles> : count_totals<wanted::four_cliques>;
-        (plan->sums_edges ? sum_over_edges : count)(g, small_clique_stage(plan), work, totals.data());
+        auto count = multiplies_integers(g) ? counter_for<product_of_integers>(*plan)
+                                            : counter_for<product_of_bits>(*plan);
+        count(g, small_clique_stage(plan), work, totals.data());
         totals.give_to(sink);
         if (plan->sums_edges) {
             sink.counts[FOUND_TRIANGLES] = sink.counts[SUM_TRIANGLES] / 3;
