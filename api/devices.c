@@ -15,7 +15,7 @@ static void add_uuid(table_builder *table, const device_description *device)
     table_add_text(table, text);
 }
 
-static void add_device(table_builder *table, const device_description *device)
+static void add_device(table_builder *table, const device_description *device, const char *supported)
 {
     char text[32];
     (void)snprintf(text, sizeof text, "cuda:%d", device->index);
@@ -25,11 +25,21 @@ static void add_device(table_builder *table, const device_description *device)
     table_add_number(table, device->multiprocessors);
     (void)snprintf(text, sizeof text, "%d.%d", device->capability_major, device->capability_minor);
     table_add_text(table, text);
-    table_add_text(table, device->supported ? "yes" : "no");
+    table_add_text(table, supported);
     add_uuid(table, device);
 }
 
-gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices)
+static const char *support_of(gmine_context *context, const device_description *device)
+{
+    char why_not[MESSAGE_SIZE] = "";
+    if (try_device(device, why_not)) {
+        return "yes";
+    }
+    context_tell(context, GMINE_NOTE, "cuda:%d cannot be used: %s", device->index, why_not);
+    return "no";
+}
+
+static gmine_status tabulate_devices(gmine_context *context, bool tries_each, gmine_table **devices)
 {
     static const table_column columns[] = {
         {"device", COLUMN_TEXT},         {"name", COLUMN_TEXT},
@@ -47,7 +57,23 @@ gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices)
     }
     table_builder table = table_start(context, columns, ARRAY_LENGTH(columns), 0);
     for (int i = 0; i < count && i < MAX_DEVICES; i++) {
-        add_device(&table, &found[i]);
+        add_device(&table, &found[i], tries_each ? support_of(context, &found[i]) : "untried");
     }
     return context_end_call(context, table_finish(&table, devices));
+}
+
+gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices)
+{
+    return tabulate_devices(context, true, devices);
+}
+
+gmine_status gmine_find_devices(gmine_context *context, gmine_table **devices)
+{
+    return tabulate_devices(context, false, devices);
+}
+
+gmine_status gmine_start_device(gmine_context *context)
+{
+    REQUIRE(context, context);
+    return context_end_call(context, start_device(context));
 }

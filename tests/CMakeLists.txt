@@ -30,6 +30,7 @@ endfunction()
 
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -E env CMAKE=${CMAKE_COMMAND} bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
+add_subdirectory(cards)
 add_subdirectory(engine)
 add_subdirectory(fuzz)
 add_subdirectory(io)

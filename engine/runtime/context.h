@@ -39,7 +39,8 @@ struct gmine_context {
     /* The GPUs that have been started, which only the CUDA back end understands. */
     struct cuda_device *devices;
     void (*close_devices)(struct cuda_device *devices);
-    uint64_t bus_bytes; /* Copied to them and from them, so far. */
+    bool has_passed_over_gpu; /* `auto` says why only the first time. */
+    uint64_t bus_bytes;       /* Copied to them and from them, so far. */
 };
 
 /* For functions with a `status` variable and one exit, `done`, that frees what they own. */

@@ -1,5 +1,8 @@
 #include "engine/runtime/device_choice.h"
 
+#include <stdlib.h>
+
+#include "engine/runtime/device_hardware.h"
 #include "engine/runtime/forking.h"
 
 static const char lost_in_fork[] =
@@ -28,6 +31,11 @@ int list_devices(device_description *devices, int capacity, char why_none[MESSAG
     return count;
 }
 
+bool try_device(const device_description *device, char why_not[MESSAGE_SIZE])
+{
+    return GMINE_HAS_CUDA && cuda_try_device(device, why_not);
+}
+
 static gmine_status start_gpu(gmine_context *context, int index, bool waits)
 {
     if (!GMINE_HAS_CUDA || why_not_cuda()) {
@@ -36,6 +44,23 @@ static gmine_status start_gpu(gmine_context *context, int index, bool waits)
     RETURN_IF_FAILED(cuda_start(context, index, waits));
     remember_cuda_start();
     return GMINE_OK;
+}
+
+gmine_status start_device(gmine_context *context)
+{
+    return start_gpu(context, context->settings.device_index, true);
+}
+
+/* Whether a user could have expected a GPU, once none has started. */
+static bool has_gpu_in_sight(void)
+{
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): CUDA reads it in the same way. */
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    if (visible && (!*visible || *visible == '-')) {
+        return false;
+    }
+    return cuda_is_inherited() || (GMINE_HAS_CUDA && !cuda_finds_nothing()) ||
+           pci_lists_nvidia_gpu("/sys/bus/pci/devices");
 }
 
 static bool asks_for_gpu(const context_settings *settings)
@@ -75,7 +100,10 @@ gmine_status start_gpu_if_wanted(gmine_context *context, context_settings *setti
     if (asks_for_gpu(settings)) {
         context_tell(context, GMINE_NOTE, "running on the CPU, where memory mode %s does not apply (%s)",
                      memory_mode_names[settings->mode], context->error);
+    } else if (!context->has_passed_over_gpu && has_gpu_in_sight()) {
+        context_tell(context, GMINE_WARNING, "running on the CPU (%s)", context->error);
     }
+    context->has_passed_over_gpu = true;
     settings->device = DEVICE_CPU;
     return GMINE_OK;
 }

@@ -8,7 +8,6 @@ typedef struct {
     char name[256];
     uint8_t uuid[16];
     int capability_major, capability_minor;
-    bool supported; /* Whether this build has code for it. */
     unsigned multiprocessors;
     uint64_t memory_bytes;
     unsigned shared_bytes_per_block;

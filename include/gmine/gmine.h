@@ -475,11 +475,24 @@ GMINE_API gmine_status gmine_run_and_write(const gmine_graph *graph, const char 
                                            gmine_table **result);
 
 /** Lists the GPUs. Having none is not a failure: the table has no rows, and a note says why.
+ * `supported` is `yes` for one that has just run a kernel, and otherwise `no`, with a note.
  *
  * @param[out] devices  Columns `device name memory_bytes multiprocessors capability supported uuid`.
  * @retval GMINE_ERROR_MEMORY  There was no memory for the table.
  */
 GMINE_API gmine_status gmine_list_devices(gmine_context *context, gmine_table **devices);
+
+/** As gmine_list_devices(), but it starts no GPU, and `supported` is `untried`. This suits processes that
+ * divide a machine's GPUs among them. */
+GMINE_API gmine_status gmine_find_devices(gmine_context *context, gmine_table **devices);
+
+/** Starts the GPU that the setting `device` names, or else the first, and tries a kernel there. Jobs do this
+ * themselves; it is for a program that wants to know beforehand.
+ *
+ * @retval GMINE_ERROR_DEVICE  It cannot be used; gmine_context_error() says why.
+ * @retval GMINE_ERROR_MEMORY  The card or the host has no memory left for it.
+ */
+GMINE_API gmine_status gmine_start_device(gmine_context *context);
 
 /* Expansion
  *

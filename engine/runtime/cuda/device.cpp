@@ -1,9 +1,9 @@
 #include "engine/runtime/cuda/device.cuh"
 
 #include <chrono>
-#include <cstring>
 #include <future>
 
+#include "engine/runtime/cuda/device_checks.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
 #include "engine/runtime/cuda/staging_ring.cuh"
 
@@ -18,72 +18,11 @@ struct background_start {
 namespace
 {
 
-struct unavailable {
-    std::array<char, MESSAGE_SIZE> reason;
-};
-
-int count_devices(char *why_none)
-{
-    int count = 0;
-    cudaError_t code = cudaGetDeviceCount(&count);
-    if (code == cudaSuccess && count) {
-        return count;
-    }
-    int driver_version = 0;
-    (void)cudaDriverGetVersion(&driver_version);
-    (void)cudaGetLastError();
-    if (!driver_version) {
-        (void)snprintf(why_none, MESSAGE_SIZE, "no NVIDIA driver is installed");
-    } else if (code == cudaErrorInsufficientDriver) {
-        (void)snprintf(why_none, MESSAGE_SIZE, "the NVIDIA driver supports CUDA %d.%d, and gmine needs %d",
-                       driver_version / 1000, driver_version % 1000 / 10, CUDART_VERSION / 1000);
-    } else if (code == cudaErrorInitializationError) {
-        (void)snprintf(
-            why_none, MESSAGE_SIZE,
-            "CUDA cannot start; if this process was forked after CUDA had started, use spawn or exec");
-    } else {
-        (void)snprintf(why_none, MESSAGE_SIZE, "%s", cudaGetErrorString(code ? code : cudaErrorNoDevice));
-    }
-    return 0;
-}
-
-device_description describe(int index)
-{
-    cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, index), "asking what the GPU is");
-    device_description description{};
-    description.index = index;
-    (void)snprintf(description.name, sizeof description.name, "%s", properties.name);
-    std::memcpy(description.uuid, properties.uuid.bytes, sizeof description.uuid);
-    description.capability_major = properties.major;
-    description.capability_minor = properties.minor;
-    description.supported = properties.major >= 8;
-    description.multiprocessors = properties.multiProcessorCount;
-    description.memory_bytes = properties.totalGlobalMem;
-    description.shared_bytes_per_block = properties.sharedMemPerBlockOptin;
-    description.shared_bytes_per_multiprocessor = properties.sharedMemPerMultiprocessor;
-    return description;
-}
-
 // Runs beside the reader, so it must not touch the context.
 void start(cuda_device *device)
 {
-    std::array<char, MESSAGE_SIZE> reason{};
-    int count = count_devices(reason.data());
-    if (device->index >= count) {
-        if (count) {
-            (void)snprintf(reason.data(), MESSAGE_SIZE, "there is no cuda:%d; the last is cuda:%d",
-                           device->index, count - 1);
-        }
-        throw unavailable{reason};
-    }
-    const device_description &found = device->description = describe(device->index);
-    if (!found.supported) {
-        (void)snprintf(reason.data(), MESSAGE_SIZE,
-                       "%s has compute capability %d.%d, and gmine needs 8.0 or later", found.name,
-                       found.capability_major, found.capability_minor);
-        throw unavailable{reason};
-    }
+    device->description = describe_device(device->index);
+    require_capability(device->description);
     check(cudaSetDevice(device->index), "starting the GPU");
     device->driver.fetch_all();
     auto create = [](cudaStream_t &stream) {
@@ -94,6 +33,7 @@ void start(cuda_device *device)
     for (cudaStream_t &stream : device->side_streams) {
         create(stream);
     }
+    require_code(device->description, device->stream);
 }
 
 void close_devices(cuda_device *first)
@@ -153,8 +93,8 @@ gmine_status status_of_exception(gmine_context *context) noexcept
         throw;
     } catch (const reported_failure &failure) {
         return failure.status;
-    } catch (const unavailable &refusal) {
-        return SET_ERROR(context, GMINE_ERROR_DEVICE, "no GPU: %s", refusal.reason.data());
+    } catch (const unusable_gpu &refusal) {
+        return SET_ERROR(context, GMINE_ERROR_DEVICE, "no GPU: %s", refusal.reason.c_str());
     } catch (const cuda_failure &failure) {
         return SET_ERROR(context,
                          failure.code == cudaErrorMemoryAllocation ? GMINE_ERROR_MEMORY : GMINE_ERROR_DEVICE,
@@ -195,20 +135,6 @@ cuda_device::~cuda_device()
         if (created) {
             (void)cudaStreamDestroy(created);
         }
-    }
-}
-
-int cuda_list_devices(device_description *devices, int capacity, char why_none[MESSAGE_SIZE])
-{
-    int count = gmine::count_devices(why_none);
-    try {
-        for (int index = 0; index < count && index < capacity; index++) {
-            devices[index] = gmine::describe(index);
-        }
-        return count;
-    } catch (const gmine::cuda_failure &failure) {
-        (void)snprintf(why_none, MESSAGE_SIZE, "%s", cudaGetErrorString(failure.code));
-        return 0;
     }
 }
 

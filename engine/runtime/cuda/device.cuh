@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <set>
 
 #include "engine/runtime/cuda/driver.cuh"
@@ -36,7 +37,8 @@ struct cuda_device {
     std::array<cudaStream_t, 3> side_streams{}; // Let one class of roots fill the gaps that another leaves.
     std::unique_ptr<gmine::staging_ring> staging;
     std::set<const void *> prepared_kernels;
-    uint64_t bytes_in_use = 0; // By all graphs of the context.
+    std::optional<uint64_t> split_page_bytes; // Once split_mapping_granularity() has tried.
+    uint64_t bytes_in_use = 0;                // By all graphs of the context.
 };
 
 namespace gmine

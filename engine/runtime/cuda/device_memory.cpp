@@ -54,8 +54,8 @@ void device_memory::set_mode(memory_mode mode, double device_share, bool share_i
     granularity_ = mode == MEMORY_COMBINED ? split_mapping_granularity(device_) : 0;
     if (mode == MEMORY_COMBINED && !granularity_) {
         throw reported_failure{SET_ERROR(device_.context, GMINE_ERROR_DEVICE,
-                                         "this driver cannot map host and device pages into one array, which "
-                                         "memory mode combined needs; use zero-copy")};
+                                         "this driver or container does not let host and device pages form "
+                                         "one array, which memory mode combined needs; use zero-copy")};
     }
 }
 
@@ -157,9 +157,14 @@ void *device_memory::take_managed(uint64_t bytes)
     void *start = nullptr;
     check(cudaMallocManaged(&start, bytes), "allocating managed memory");
     // Both are hints, which some systems do not take.
+#if CUDART_VERSION >= 13000
     cudaMemLocation here{cudaMemLocationTypeDevice, device_.index};
     (void)cudaMemAdvise(start, bytes, cudaMemAdviseSetPreferredLocation, here);
     (void)cudaMemPrefetchAsync(start, bytes, here, 0, stream());
+#else
+    (void)cudaMemAdvise(start, bytes, cudaMemAdviseSetPreferredLocation, device_.index);
+    (void)cudaMemPrefetchAsync(start, bytes, device_.index, stream());
+#endif
     (void)cudaStreamSynchronize(stream());
     (void)cudaGetLastError();
     return start;

@@ -1,7 +1,8 @@
-// Driver calls, fetched through the runtime so that gmine starts on a machine with no driver.
+// Driver calls, looked up at run time so that gmine starts on a machine with no driver.
 #pragma once
 
 #include <cudaTypedefs.h>
+#include <dlfcn.h>
 
 #include "prims/cuda/cuda_check.cuh"
 
@@ -9,6 +10,8 @@ namespace gmine
 {
 
 struct driver_calls {
+    PFN_cuCtxCreate_v3020 create_context = nullptr;
+    PFN_cuCtxDestroy_v4000 destroy_context = nullptr;
     PFN_cuCtxGetCurrent_v4000 get_context = nullptr;
     PFN_cuCtxSetCurrent_v4000 set_context = nullptr;
     PFN_cuDeviceGetAttribute_v2000 get_attribute = nullptr;
@@ -23,6 +26,8 @@ struct driver_calls {
 
     void fetch_all()
     {
+        fetch("cuCtxCreate_v2", create_context);
+        fetch("cuCtxDestroy_v2", destroy_context);
         fetch("cuCtxGetCurrent", get_context);
         fetch("cuCtxSetCurrent", set_context);
         fetch("cuDeviceGetAttribute", get_attribute);
@@ -37,16 +42,14 @@ struct driver_calls {
     }
 
 private:
+    // An exported name has one signature for good. The runtime's own look-up picks by version, and CUDA 12.4
+    // lets no version be named.
     template <class Function>
     static void fetch(const char *name, Function &function)
     {
-        constexpr unsigned interface_version = 12000;
-        cudaDriverEntryPointQueryResult found{};
-        void *address = nullptr;
-        const char *action = "looking up a driver call";
-        check(cudaGetDriverEntryPointByVersion(name, &address, interface_version, cudaEnableDefault, &found),
-              action);
-        check(found == cudaDriverEntryPointSuccess ? cudaSuccess : cudaErrorSymbolNotFound, action);
+        static void *const library = dlopen("libcuda.so.1", RTLD_LAZY);
+        void *address = library ? dlsym(library, name) : nullptr;
+        check(address ? cudaSuccess : cudaErrorSymbolNotFound, "looking up a driver call");
         function = reinterpret_cast<Function>(address);
     }
 };

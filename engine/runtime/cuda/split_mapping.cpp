@@ -43,13 +43,9 @@ void give_back(const cuda_device &device, CUdeviceptr start, uint64_t mapped_byt
     (void)device.driver.free_addresses(start, bytes);
 }
 
-} // namespace
-
-uint64_t split_mapping_granularity(const cuda_device &device)
+// 0 if the driver names none.
+uint64_t common_page_bytes(const cuda_device &device)
 {
-    if (!attribute(device, CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)) {
-        return 0;
-    }
     uint64_t coarsest = 0;
     for (CUmemLocationType type : {CU_MEM_LOCATION_TYPE_DEVICE, CU_MEM_LOCATION_TYPE_HOST_NUMA}) {
         CUmemAllocationProp pages = pages_on(device, type);
@@ -60,6 +56,29 @@ uint64_t split_mapping_granularity(const cuda_device &device)
         coarsest = max_u64(coarsest, granularity);
     }
     return coarsest;
+}
+
+// The driver's word is not enough: a container may forbid the system calls that place a page on a NUMA node.
+bool maps_host_page(const cuda_device &device, uint64_t page_bytes)
+{
+    try {
+        void *page = map_split_range(device, page_bytes, page_bytes, [](uint64_t /*page*/) { return false; });
+        unmap_split_range(device, page, page_bytes);
+        return true;
+    } catch (const cuda_failure &) {
+        return false;
+    }
+}
+
+} // namespace
+
+uint64_t split_mapping_granularity(cuda_device &device)
+{
+    if (!device.split_page_bytes) {
+        uint64_t page_bytes = common_page_bytes(device);
+        device.split_page_bytes = page_bytes && maps_host_page(device, page_bytes) ? page_bytes : 0;
+    }
+    return *device.split_page_bytes;
 }
 
 void *map_split_range(const cuda_device &device, uint64_t bytes, uint64_t page_bytes,

@@ -8,8 +8,8 @@
 namespace gmine
 {
 
-// The size of a page, or 0 if the driver cannot map host pages this way.
-uint64_t split_mapping_granularity(const cuda_device &device);
+// The size of a page, or 0 if host pages cannot be mapped this way. The first call tries one.
+uint64_t split_mapping_granularity(cuda_device &device);
 
 void *map_split_range(const cuda_device &device, uint64_t bytes, uint64_t page_bytes,
                       const std::function<bool(uint64_t page)> &is_on_device);
