@@ -10,8 +10,8 @@
 
 enum { VALUE_SIZE = 64, SETTINGS_SIZE = 4096 };
 
-/* Of gmine_list_devices(). */
-enum { DEVICE_COLUMN = 0, MEMORY_COLUMN = 2, SUPPORTED_COLUMN = 5, UUID_COLUMN = 6 };
+/* Of gmine_find_devices(). */
+enum { DEVICE_COLUMN = 0, MEMORY_COLUMN = 2, UUID_COLUMN = 6 };
 
 /* What a rank would use. A GPU goes by its UUID, since a scheduler may show each rank its own as cuda:0. */
 typedef struct {
@@ -60,7 +60,7 @@ static const char *gpu_cell(const machine *m, size_t column, char scratch[GMINE_
 /* The one that the user names, or else the next in turn. One that is missing is for the load to report. */
 static gmine_status claim_gpu(machine *m, int local_rank)
 {
-    gmine_status status = is_set(m, "device: cpu") ? GMINE_OK : gmine_list_devices(m->context, &m->gpus);
+    gmine_status status = is_set(m, "device: cpu") ? GMINE_OK : gmine_find_devices(m->context, &m->gpus);
     size_t count = gmine_table_row_count(m->gpus);
     bool is_named = is_set(m, "device: cuda:");
     char scratch[GMINE_SCRATCH_SIZE];
@@ -133,12 +133,16 @@ static gmine_status take_gpu(const machine *m)
     if (!*m->own.gpu) {
         return GMINE_OK;
     }
-    bool suits = !m->has_shared_gpu && !strcmp(gpu_cell(m, SUPPORTED_COLUMN, scratch), "yes");
-    if (!suits && is_set(m, "device: auto") && is_set(m, "mode: auto")) {
+    bool may_use_cpu = is_set(m, "device: auto") && is_set(m, "mode: auto");
+    if (may_use_cpu && m->has_shared_gpu) {
         return gmine_context_set(m->context, "device", "cpu");
     }
     const char *device = gpu_cell(m, DEVICE_COLUMN, scratch);
     gmine_status status = gmine_context_set(m->context, "device", device);
+    if (!status && may_use_cpu && gmine_start_device(m->context) == GMINE_ERROR_DEVICE) {
+        say("running on the CPU (%s)", gmine_context_error(m->context));
+        return gmine_context_set(m->context, "device", "cpu");
+    }
     return status ? status : take_gpu_memory(m, device);
 }
 
