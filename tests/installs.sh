@@ -3,7 +3,7 @@
 #
 #   tests/installs.sh [WAY...]
 #
-# It builds a copy of the working tree, without CUDA. docs/installing.md lists the ways.
+# It builds a copy of the working tree, without CUDA except for `manylinux`. docs/installing.md lists the ways.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=scripts/packages.sh
@@ -68,16 +68,63 @@ build_example() {
     example_counts build/clustering
 }
 
-try_wheel() {
+# Each leaves its wheel in a folder of its name under $wheels.
+make_source_wheel() {
+    [[ ! -d $wheels/source ]] || return 0
     make_environment tools
     tools/bin/pip install build
-    quietly tools/bin/python -m build --outdir dist "$source"
-    local wheel=(dist/gmine-*-py3-none-linux_*.whl)
+    quietly tools/bin/python -m build --outdir "$wheels/source" "$source"
+}
+
+# The oldest toolkit and the oldest card are the likeliest to be broken unnoticed.
+make_manylinux_wheel() {
+    [[ ! -d $wheels/manylinux ]] || return 0
+    GMINE_WHEEL_DIR=$PWD/toolkit GMINE_WHEEL_CUDA=${GMINE_WHEEL_CUDA:-12.4} CUDAARCHS=${CUDAARCHS:-75-real} \
+        GMINE_WERROR=ON quietly "$source/scripts/wheel" "$wheels/manylinux"
+    rm -r toolkit
+}
+
+try_wheel() {
+    make_source_wheel
+    local wheel=("$wheels"/source/gmine-*-py3-none-linux_*.whl)
     make_environment venv
     venv/bin/pip install "${wheel[0]}"
     python_counts
     venv/bin/pip install --no-compile "${wheel[0]}[test]"
     venv/bin/python -m pytest --quiet "$source/tests/python"
+}
+
+try_manylinux() {
+    if ! command -v micromamba >/dev/null; then
+        touch skipped
+        echo "Without micromamba there is no manylinux wheel, and nothing is compiled with CUDA 12."
+        return
+    fi
+    make_manylinux_wheel
+    make_environment venv
+    venv/bin/pip install --only-binary :all: "$wheels"/manylinux/gmine-*-py3-none-manylinux_2_28_x86_64.whl
+    PATH=$PWD/venv/bin python_counts
+    local library=(venv/lib/*/site-packages/gmine/libgmine.so) foreign
+    foreign=$(ldd "${library[0]}" venv/lib/*/site-packages/gmine.scripts/gmine | grep '=>' | grep -vF "$PWD/venv/" |
+        grep -vE '^\s(libc|libm|libdl|librt|libpthread|libgcc_s|libz)\.so' || true)
+    [[ -z $foreign ]] || fail "the wheel needs more than manylinux promises: $foreign"
+    foreign=$(nm --dynamic --defined-only "${library[0]}" | grep -v ' gmine_' || true)
+    [[ -z $foreign ]] || fail "the library exports more than its own functions: $foreign"
+}
+
+# The last PyTorch whose libgomp is too old for gmine.
+try_torch() {
+    make_source_wheel
+    ! command -v micromamba >/dev/null || make_manylinux_wheel
+    make_environment venv
+    venv/bin/pip install --no-compile --no-cache-dir numpy pytest 'torch==2.6.*'
+    local wheel
+    for wheel in "$wheels"/*/*.whl; do
+        echo "Beside PyTorch: ${wheel##*/}"
+        venv/bin/pip install --force-reinstall --no-deps "$wheel"
+        venv/bin/python -m pytest --quiet "$source/tests/python/test_beside_torch.py"
+    done
+    rm -r venv
 }
 
 try_git() {
@@ -141,7 +188,7 @@ END
     example_counts build/clustering
 }
 
-(($#)) || set -- wheel git deb tarball find-package pkg-config fetch-content
+(($#)) || set -- wheel manylinux torch git deb tarball find-package pkg-config fetch-content
 for way in "$@"; do
     declare -F "try_$way" >/dev/null || fail "there is no way '$way'; docs/installing.md lists them"
 done
@@ -149,7 +196,8 @@ done
 install_build_packages
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-source=$scratch/source packages=$scratch/build/packages karate=$scratch/source/datasets/karate.el
+source=$scratch/source packages=$scratch/build/packages wheels=$scratch/wheels
+karate=$scratch/source/datasets/karate.el
 git init --quiet "$source"
 git -C "$root" ls-files -z --cached --others --exclude-standard |
     tar -c -C "$root" --null --ignore-failed-read -T - | tar -x --no-same-owner -C "$source"
@@ -159,6 +207,6 @@ for way in "$@"; do
     (
         cd "$(mktemp -d -p "$scratch")"
         "try_$way"
+        if [[ -f skipped ]]; then echo "SKIPPED $way"; else echo "ok      $way"; fi
     )
-    echo "ok      $way"
 done
