@@ -1,8 +1,10 @@
 /* Graphs from the caller's memory. */
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "io/formats/declared.h"
 #include "io/ids/bipartite.h"
 #include "io/vertices/vertex_files.h"
+#include "prims/atomics.h"
 
 gmine_status check_array_options(gmine_context *context, const input_options *options)
 {
@@ -57,25 +59,53 @@ static gmine_status store_slice(row_store *store, unsigned index, const uint64_t
     return GMINE_OK;
 }
 
+typedef struct {
+    row_store *store;
+    const uint64_t *ends;
+    uint64_t row_count;
+    bool failed; /* Atomic. */
+} slicing;
+
+static void take_slice(void *shared, uint64_t slice)
+{
+    slicing *job = shared;
+    uint64_t first = min_u64(slice * SLICE_ROWS, job->row_count);
+    if (store_slice(job->store, (unsigned)slice, job->ends + 2 * first,
+                    min_u64(job->row_count - first, SLICE_ROWS))) {
+        SHARED_STORE(job->failed, true);
+    }
+}
+
 static gmine_status store_ends(row_store *store, const uint64_t *ends, uint64_t row_count)
 {
     for (uint64_t start = 0; start < row_count; start += (uint64_t)store->threads * SLICE_ROWS) {
         RETURN_IF_FAILED(context_progress(store->context, "reading", (double)start / (double)row_count));
-        bool failed = false;
-#pragma omp parallel for num_threads(store->threads) schedule(static, 1)                                     \
-    reduction(|                                                                                              \
-              : failed) if (row_count > SLICE_ROWS)
-        for (unsigned slice = 0; slice < store->threads; slice++) {
-            uint64_t first = min_u64(start + (uint64_t)slice * SLICE_ROWS, row_count);
-            failed |= store_slice(store, slice, ends + 2 * first, min_u64(row_count - first, SLICE_ROWS)) !=
-                      GMINE_OK;
-        }
-        RETURN_IF_FAILED(failed ? GMINE_ERROR_MEMORY : GMINE_OK);
+        slicing job = {store, ends + 2 * start, row_count - start, false};
+        run_items(store->context->pool, store->threads, job.row_count > SLICE_ROWS, take_slice, &job);
+        RETURN_IF_FAILED(job.failed ? GMINE_ERROR_MEMORY : GMINE_OK);
         if (store->batches) {
             RETURN_IF_FAILED(dictionary_add_batches(&store->dictionary, store->batches, store->threads));
         }
     }
     return GMINE_OK;
+}
+
+typedef struct {
+    const uint64_t *ends;
+    uint64_t largest; /* Atomic. */
+} largest_search;
+
+static void find_largest(void *shared, uint64_t first, uint64_t end)
+{
+    largest_search *search = shared;
+    uint64_t largest = 0;
+    for (uint64_t i = first; i < end; i++) {
+        largest = max_u64(largest, search->ends[i]);
+    }
+    for (uint64_t seen = 0;
+         seen < largest && !__atomic_compare_exchange_n(&search->largest, &seen, largest, true,
+                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {
+    }
 }
 
 static gmine_status copy_edge_array(row_store *store, const uint64_t *ends, uint64_t row_count,
@@ -85,11 +115,9 @@ static gmine_status copy_edge_array(row_store *store, const uint64_t *ends, uint
         return SET_ERROR(store->context, GMINE_ERROR_ARGUMENT, "the edge array cannot hold %" PRIu64 " edges",
                          row_count);
     }
-    uint64_t largest = 0;
-#pragma omp parallel for num_threads(store->threads) reduction(max : largest) if (row_count > SLICE_ROWS)
-    for (uint64_t i = 0; i < 2 * row_count; i++) {
-        largest = max_u64(largest, ends[i]);
-    }
+    largest_search search = {ends, 0};
+    run_ranges(store->context->pool, 2 * row_count, (uint64_t)4 * SLICE_ROWS, find_largest, &search);
+    uint64_t largest = search.largest;
     for (uint64_t i = 0; vertex_count && largest >= vertex_count && i < 2 * row_count; i++) {
         if (ends[i] >= vertex_count) {
             return SET_ERROR(store->context, GMINE_ERROR_ARGUMENT,
@@ -140,6 +168,26 @@ static gmine_status check_offsets(gmine_context *context, const uint64_t *offset
                : SET_ERROR(context, GMINE_ERROR_ARGUMENT, "the CSR neighbours are NULL");
 }
 
+typedef struct {
+    const uint64_t *offsets;
+    const uint32_t *neighbours;
+    packed_edge *rows;
+    uint32_t largest; /* Of the neighbours. Atomic. */
+} csr_copy;
+
+static void copy_lists(void *shared, uint64_t first, uint64_t end)
+{
+    csr_copy *copy = shared;
+    uint32_t largest = 0;
+    for (uint64_t vertex = first; vertex < end; vertex++) {
+        for (uint64_t i = copy->offsets[vertex], list_end = copy->offsets[vertex + 1]; i < list_end; i++) {
+            copy->rows[i] = edge_pack((uint32_t)vertex, copy->neighbours[i]);
+            largest = max_u32(largest, copy->neighbours[i]);
+        }
+    }
+    atomic_raise_u32(&copy->largest, largest);
+}
+
 static gmine_status copy_csr_arrays(gmine_context *context, const uint64_t *offsets,
                                     const uint32_t *neighbours, edge_list *edges)
 {
@@ -151,15 +199,11 @@ static gmine_status copy_csr_arrays(gmine_context *context, const uint64_t *offs
     RETURN_IF_FAILED(HOST_ALLOCATE(context, edges->blocks[0].rows, count));
     edges->blocks[0].count = count;
     packed_edge *rows = edges->blocks[0].rows;
-    uint64_t first_wrong = count;
-#pragma omp parallel for num_threads(context_threads(context)) schedule(dynamic, 4096)                       \
-    reduction(min                                                                                            \
-              : first_wrong) if (count > SLICE_ROWS)
-    for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
-        for (uint64_t i = offsets[vertex]; i < offsets[vertex + 1]; i++) {
-            rows[i] = edge_pack(vertex, neighbours[i]);
-            first_wrong = neighbours[i] < vertex_count ? first_wrong : min_u64(first_wrong, i);
-        }
+    csr_copy copy = {offsets, neighbours, rows, 0};
+    run_ranges(count > SLICE_ROWS ? context->pool : NULL, vertex_count, 1, copy_lists, &copy);
+    uint64_t first_wrong = copy.largest < vertex_count ? count : 0;
+    while (first_wrong < count && neighbours[first_wrong] < vertex_count) {
+        first_wrong++;
     }
     if (first_wrong < count) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,

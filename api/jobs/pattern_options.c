@@ -32,7 +32,7 @@ gmine_status check_patterns(gmine_context *context, const option_values *values,
         return GMINE_OK;
     }
     /* The job reads the pattern again, and passes on the reader's notes then. */
-    gmine_context silent = {.settings = context->settings, .machine_bytes = context->machine_bytes};
+    gmine_context silent = {.settings = context->settings, .limits = context->limits};
     gmine_status status =
         read_patterns(&silent, values, NULL, check_one, &(checked_options){&silent, values, check});
     return status ? SET_ERROR(context, status, "%s", silent.error) : GMINE_OK;

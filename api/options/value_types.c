@@ -7,13 +7,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/runtime/host_limits.h"
 #include "io/pattern/pattern_input.h"
 #include "io/read_graph.h"
 #include "io/text/text.h"
 #include "io/text/words.h"
 #include "prims/real_text.h"
-
-enum { MAX_THREADS = 1024 };
 
 /* Returns what follows the digits; NULL if there are none, or they exceed `max`. */
 static const char *scan_whole(const char *text, uint64_t max, uint64_t *value)

@@ -1,20 +1,28 @@
 #include "engine/expand/signed_tally.h"
 
-enum { PATTERNS_WORTH_THREADS = 4096 };
+#include "engine/runtime/cpu/thread_pool.h"
+
+enum { PATTERNS_PER_THREAD = 1024 };
+
+static void make_canonical(void *shared, uint64_t first, uint64_t end)
+{
+    raw_count *counts = shared;
+    for (uint64_t i = first; i < end; i++) {
+        counts[i].pattern = pattern_canonical(&counts[i].pattern);
+    }
+}
 
 gmine_status signed_tally_add(gmine_context *context, signed_tally *tally, raw_count *counts, size_t count)
 {
-#pragma omp parallel for num_threads(context_threads(context)) if (count >= PATTERNS_WORTH_THREADS)
-    for (size_t i = 0; i < count; i++) {
-        counts[i].pattern = pattern_canonical(&counts[i].pattern);
-    }
+    run_ranges(context->pool, count, PATTERNS_PER_THREAD, make_canonical, counts);
     gmine_status status = GMINE_OK;
-#pragma omp critical(gmine_signed_tally)
+    pthread_mutex_lock(&tally->lock);
     for (size_t i = 0; i < count && status == GMINE_OK; i++) {
         int64_t amount = counts[i].count;
         status = tally_add(context, amount < 0 ? &tally->removed : &tally->added, &counts[i].pattern,
                            (uint64_t)(amount < 0 ? -amount : amount));
     }
+    pthread_mutex_unlock(&tally->lock);
     return status;
 }
 

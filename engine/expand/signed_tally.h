@@ -13,6 +13,7 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     pattern_tally added, removed;
+    pthread_mutex_t lock;
 } signed_tally;
 
 /* Makes the patterns canonical in place, on all threads if they are many, and adds them. Several threads may

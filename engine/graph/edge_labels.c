@@ -1,10 +1,11 @@
 #include "engine/graph/edge_labels.h"
 
 #include "engine/graph/job_memory.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/host_sort.h"
 
-enum { ROWS_WORTH_THREADS = 1 << 16 };
+enum { ROWS_PER_THREAD = 1 << 14 };
 
 gmine_status labelled_rows_copy(gmine_context *context, const edge_list *edges, labelled_rows *copy)
 {
@@ -31,19 +32,33 @@ void labelled_rows_free(labelled_rows *rows)
     *rows = (labelled_rows){0};
 }
 
+typedef struct {
+    const csr_view *lists;
+    const uint32_t *vertex_of_slot;
+    labelled_rows *rows;
+    bool both_ways;
+} row_location;
+
+static void locate_range(void *shared, uint64_t first, uint64_t end)
+{
+    const row_location *job = shared;
+    labelled_rows *rows = job->rows;
+    for (uint64_t i = first; i < end; i++) {
+        uint32_t from = job->vertex_of_slot[edge_first(rows->rows[i])];
+        uint32_t to = job->vertex_of_slot[edge_second(rows->rows[i])];
+        unsigned arcs = from < to ? ARC_FORWARD : ARC_BACKWARD;
+        rows->rows[i] = edge_number(job->lists, from, to);
+        rows->labels[i] = rows->labels[i] << 2 | (job->both_ways ? ARC_FORWARD | ARC_BACKWARD : arcs);
+    }
+}
+
 /* Replaces each row by its edge's number, and each label by its item. */
 static void locate_rows(const gmine_graph *graph, const csr_view *lists, const uint32_t *vertex_of_slot,
                         labelled_rows *rows)
 {
     bool both_ways = rows->both_ways || !graph->facts.directed;
-#pragma omp parallel for num_threads(context_threads(graph->context)) if (rows->count > ROWS_WORTH_THREADS)
-    for (uint64_t i = 0; i < rows->count; i++) {
-        uint32_t from = vertex_of_slot[edge_first(rows->rows[i])];
-        uint32_t to = vertex_of_slot[edge_second(rows->rows[i])];
-        unsigned arcs = from < to ? ARC_FORWARD : ARC_BACKWARD;
-        rows->rows[i] = edge_number(lists, from, to);
-        rows->labels[i] = rows->labels[i] << 2 | (both_ways ? ARC_FORWARD | ARC_BACKWARD : arcs);
-    }
+    run_ranges(graph->context->pool, rows->count, ROWS_PER_THREAD, locate_range,
+               &(row_location){lists, vertex_of_slot, rows, both_ways});
 }
 
 /* Leaves each start at the end of its edge's items. */

@@ -2,10 +2,11 @@
 
 #include "engine/graph/graph.h"
 #include "engine/runtime/cpu/key_sort.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/decimal.h"
 
-enum { ROW_BITS = 40, EVENTS_WORTH_THREADS = 1 << 16 };
+enum { ROW_BITS = 40, EVENTS_PER_THREAD = 1 << 15 };
 
 static const char stage[] = "ordering the events";
 
@@ -80,6 +81,30 @@ static gmine_status sort_items(gmine_context *context, keyed_value **items, uint
     return sorted < count ? sort_by_key(context, items, count) : GMINE_OK;
 }
 
+typedef struct {
+    const edge_list *edges;
+    const keyed_value *items;
+    event_table *events;
+} table_filling;
+
+static void fill_events(void *shared, uint64_t first, uint64_t end)
+{
+    const table_filling *job = shared;
+    event_table *events = job->events;
+    event_ticks *ticks = &events->ticks;
+    for (uint64_t i = first; i < end; i++) {
+        const edge_block *block = block_of(job->edges, job->items[i]);
+        events->ends[i] = block->rows[row_of(job->items[i])];
+        ticks->low_words[i] = (uint64_t)(time_of(job->edges, job->items[i])->digits - events->origin);
+        if (ticks->high_words) {
+            ticks->high_words[i] = job->items[i].key;
+        }
+        if (events->labels) {
+            events->labels[i] = block->labels[row_of(job->items[i])];
+        }
+    }
+}
+
 static gmine_status fill_table(gmine_context *context, const edge_list *edges, const keyed_value *items,
                                bool is_wide, event_table *events)
 {
@@ -89,18 +114,8 @@ static gmine_status fill_table(gmine_context *context, const edge_list *edges, c
     RETURN_IF_FAILED(is_wide ? HOST_ALLOCATE(context, ticks->high_words, ticks->count) : GMINE_OK);
     RETURN_IF_FAILED(edges->edge_label_count ? HOST_ALLOCATE(context, events->labels, ticks->count)
                                              : GMINE_OK);
-#pragma omp parallel for num_threads(context_threads(context)) if (ticks->count > EVENTS_WORTH_THREADS)
-    for (uint64_t i = 0; i < ticks->count; i++) {
-        const edge_block *block = block_of(edges, items[i]);
-        events->ends[i] = block->rows[row_of(items[i])];
-        ticks->low_words[i] = (uint64_t)(time_of(edges, items[i])->digits - events->origin);
-        if (is_wide) {
-            ticks->high_words[i] = items[i].key;
-        }
-        if (events->labels) {
-            events->labels[i] = block->labels[row_of(items[i])];
-        }
-    }
+    run_ranges(context->pool, ticks->count, EVENTS_PER_THREAD, fill_events,
+               &(table_filling){edges, items, events});
     return GMINE_OK;
 }
 
@@ -127,16 +142,28 @@ done:
     return status;
 }
 
+typedef struct {
+    packed_edge *ends;
+    const uint32_t *vertex_of_slot;
+} renumbering;
+
+static void renumber_ends(void *shared, uint64_t first, uint64_t end)
+{
+    const renumbering *job = shared;
+    for (uint64_t i = first; i < end; i++) {
+        job->ends[i] = edge_pack(job->vertex_of_slot[edge_first(job->ends[i])],
+                                 job->vertex_of_slot[edge_second(job->ends[i])]);
+    }
+}
+
 gmine_status renumber_event_ends(gmine_graph *graph, uint32_t slot_count)
 {
     uint64_t count = graph->events.ticks.count;
     packed_edge *ends = graph->events.ends;
     uint32_t *vertex_of_slot = NULL;
     RETURN_IF_FAILED(vertices_of_slots(graph, slot_count, &vertex_of_slot));
-#pragma omp parallel for num_threads(context_threads(graph->context)) if (count > EVENTS_WORTH_THREADS)
-    for (uint64_t i = 0; i < count; i++) {
-        ends[i] = edge_pack(vertex_of_slot[edge_first(ends[i])], vertex_of_slot[edge_second(ends[i])]);
-    }
+    run_ranges(graph->context->pool, count, EVENTS_PER_THREAD, renumber_ends,
+               &(renumbering){ends, vertex_of_slot});
     host_free(vertex_of_slot);
     return GMINE_OK;
 }

@@ -4,24 +4,29 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/integers.h"
 
 enum { PART_BYTES = 16 << 20 };
 
+static void drop_pages(void *start, uint64_t first, uint64_t end)
+{
+    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)start + first * page, (end - first) * page, MADV_DONTNEED);
+}
+
 void graph_image_drop_from(graph_image *image, const void *first)
 {
-    uint64_t kept = round_up((uint64_t)((const char *)first - image->start), (uint64_t)sysconf(_SC_PAGESIZE));
+    uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t kept = round_up((uint64_t)((const char *)first - image->start), page);
     if (kept >= image->mapped_bytes) {
         return;
     }
     char *start = image->start + kept;
     uint64_t bytes = image->mapped_bytes - kept;
     /* One thread would take longer to unmap the pages than all took to check them. */
-#pragma omp parallel for num_threads(context_threads(image->context)) if (bytes > PART_BYTES)
-    for (uint64_t offset = 0; offset < bytes; offset += PART_BYTES) {
-        (void)madvise(start + offset, min_u64(PART_BYTES, bytes - offset), MADV_DONTNEED);
-    }
+    run_ranges(image->context->pool, divide_up(bytes, page), PART_BYTES / page, drop_pages, start);
     (void)munmap(start, bytes);
     image->mapped_bytes = kept;
     uint64_t refund = image->charged_bytes - min_u64(image->charged_bytes, kept);

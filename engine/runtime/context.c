@@ -1,11 +1,10 @@
 #include "engine/runtime/context.h"
 
-#include <omp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/forking.h"
 #include "prims/integers.h"
 #include "prims/safe_text.h"
@@ -13,35 +12,31 @@
 
 static const double progress_interval = 0.1;
 
-/* Physical memory, or the control group's limit if that is lower. */
-static uint64_t machine_bytes(void)
-{
-    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    FILE *group = fopen("/sys/fs/cgroup/memory.max", "re");
-    if (group) {
-        char line[32];
-        uint64_t limit = fgets(line, sizeof line, group) ? strtoull(line, NULL, 10) : 0;
-        bytes = limit ? min_u64(bytes, limit) : bytes;
-        (void)fclose(group);
-    }
-    return bytes;
-}
-
 gmine_context *context_create(void)
 {
     gmine_context *context = prepare_for_forks() ? calloc(1, sizeof *context) : NULL;
-    if (context) {
-        context->machine_bytes = machine_bytes();
+    thread_pool *pool = context ? calloc(1, sizeof *pool) : NULL;
+    if (!pool) {
+        free(context);
+        return NULL;
     }
+    context->limits = read_host_limits("");
+    context->pool = pool;
+    pool->context = context;
     return context;
 }
 
 void context_free(gmine_context *context)
 {
-    if (context && context->devices && !cuda_is_inherited()) {
+    if (!context) {
+        return;
+    }
+    if (context->devices && !cuda_is_inherited()) {
         context->close_devices(context->devices);
     }
-    free(context ? context->communicator : NULL);
+    thread_pool_stop(context->pool);
+    free(context->pool);
+    free(context->communicator);
     free(context);
 }
 
@@ -54,8 +49,9 @@ void context_set_message(gmine_context *context, const char *format, ...)
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     disarm_controls(message);
-#pragma omp critical(gmine_message)
+    pthread_mutex_lock(&context->error_lock);
     memcpy(context->error, message, sizeof message);
+    pthread_mutex_unlock(&context->error_lock);
 }
 
 void context_tell(gmine_context *context, gmine_severity severity, const char *format, ...)
@@ -105,10 +101,11 @@ gmine_status context_end_call(gmine_context *context, gmine_status status)
     context->next_progress_time = 0;
     context->forecast = (time_forecast){0};
     context->late_advice = NULL;
+    context->pool->was_refused = false; /* The next call asks for its threads again. */
     return status;
 }
 
 unsigned context_threads(const gmine_context *context)
 {
-    return context->settings.threads ? context->settings.threads : (unsigned)omp_get_max_threads();
+    return context->settings.threads ? context->settings.threads : context->limits.threads;
 }

@@ -1,7 +1,10 @@
 /* What every layer shares: settings, the last error, messages, progress and cancelling. */
 #pragma once
 
+#include <pthread.h>
+
 #include "engine/runtime/forecast.h"
+#include "engine/runtime/host_limits.h"
 #include "engine/runtime/settings.h"
 #include "gmine/gmine.h"
 
@@ -12,6 +15,9 @@ enum { MESSAGE_SIZE = 1024 };
 struct gmine_context {
     context_settings settings;
     char error[MESSAGE_SIZE];
+    pthread_mutex_t error_lock;
+    host_limits limits;
+    struct thread_pool *pool;
 
     gmine_message_callback on_message;
     void *message_user;
@@ -30,7 +36,6 @@ struct gmine_context {
     uint64_t forced_parts;       /* Tests set it to N to stream any graph, in N parts. */
     uint64_t forced_hubs;        /* Tests set it to N for N hubs, and conditioning wherever it applies. */
     bool forces_closed_forms;    /* Tests set it for those instead, and otherwise tuned plans in slices. */
-    uint64_t machine_bytes;      /* What `auto` means as a host budget. */
 
     /* NULL when alone. Only the cluster layer understands it, and has every report of progress call this. */
     struct communicator *communicator;

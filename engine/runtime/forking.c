@@ -1,19 +1,11 @@
 #include "engine/runtime/forking.h"
 
-#include <omp.h>
 #include <pthread.h>
 
 static pthread_once_t registration = PTHREAD_ONCE_INIT;
 static bool registered;
 static bool cuda_started; /* Atomic. */
 static bool cuda_inherited;
-
-/* The child gets none of this thread's OpenMP workers, and libgomp would wait for them for ever. Both
- * processes start new ones at their next parallel region. */
-static void before_fork(void)
-{
-    (void)omp_pause_resource_all(omp_pause_soft);
-}
 
 static void in_child(void)
 {
@@ -22,7 +14,7 @@ static void in_child(void)
 
 static void register_handlers(void)
 {
-    registered = !pthread_atfork(before_fork, NULL, in_child);
+    registered = !pthread_atfork(NULL, NULL, in_child);
 }
 
 bool prepare_for_forks(void)

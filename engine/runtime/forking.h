@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Makes every later fork safe for OpenMP. False if there was no memory for that. */
+/* Makes every later fork known to the functions below. False if there was no memory for that. */
 bool prepare_for_forks(void);
 
 /* Call once CUDA has started, or is starting, in this process. */

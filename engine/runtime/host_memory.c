@@ -26,7 +26,7 @@ typedef struct {
 
 static uint64_t host_budget(const gmine_context *context)
 {
-    return context->settings.host_budget ? context->settings.host_budget : context->machine_bytes / 10 * 9;
+    return context->settings.host_budget ? context->settings.host_budget : context->limits.bytes / 10 * 9;
 }
 
 uint64_t host_bytes_left(const gmine_context *context)

@@ -1,6 +1,5 @@
 #include "engine/substructure/substructures.h"
 
-#include <omp.h>
 #include <time.h>
 
 #include "engine/runtime/cpu/tasks.h"
@@ -26,7 +25,8 @@ typedef struct {
 typedef struct {
     leg_finder finder; /* As each thread's starts. */
     findings found;
-    growth_task *tasks; /* Room for one a thread. These and the counts change in the critical section. */
+    pthread_mutex_t lock; /* For changes to the tasks and their counts. */
+    growth_task *tasks;   /* Room for one a thread. */
     int task_count, busy_count, idle_count;
     bool has_met_size_limit;
 } growth;
@@ -59,7 +59,7 @@ static gmine_status give_task_away(grower *g)
     }
     gmine_status status = GMINE_OK;
     findings_page *page = NULL;
-#pragma omp critical(gmine_growth)
+    pthread_mutex_lock(&all->lock);
     if (range->end - range->next > (range == deepest) && is_wanted(all) &&
         (status = page_insert_after(g->finder.context, g->page, &page)) == GMINE_OK) {
         node_hold(range->node);
@@ -67,6 +67,7 @@ static gmine_status give_task_away(grower *g)
         SHARED_STORE(all->task_count, all->task_count + 1);
         range->end--;
     }
+    pthread_mutex_unlock(&all->lock);
     return status;
 }
 
@@ -154,21 +155,19 @@ static gmine_status run_task(grower *g, growth_task task)
 static bool change_task(grower *g, bool was_busy, bool *is_idle, growth_task *task)
 {
     growth *all = g->all;
-    bool goes_on = true;
     task->page = NULL;
-#pragma omp critical(gmine_growth)
-    {
-        all->busy_count -= was_busy;
-        bool works = !g->claim->reports || omp_get_num_threads() < FEWEST_THREADS_WITH_A_REPORTER;
-        if (works && all->task_count) {
-            SHARED_STORE(all->task_count, all->task_count - 1);
-            *task = all->tasks[all->task_count];
-            all->busy_count++;
-        }
-        SHARED_STORE(all->idle_count, all->idle_count - *is_idle + (works && !task->page));
-        *is_idle = works && !task->page;
-        goes_on = all->busy_count || all->task_count;
+    pthread_mutex_lock(&all->lock);
+    all->busy_count -= was_busy;
+    bool works = !g->claim->reports || g->claim->threads < FEWEST_THREADS_WITH_A_REPORTER;
+    if (works && all->task_count) {
+        SHARED_STORE(all->task_count, all->task_count - 1);
+        *task = all->tasks[all->task_count];
+        all->busy_count++;
     }
+    SHARED_STORE(all->idle_count, all->idle_count - *is_idle + (works && !task->page));
+    *is_idle = works && !task->page;
+    bool goes_on = all->busy_count || all->task_count;
+    pthread_mutex_unlock(&all->lock);
     return goes_on;
 }
 

@@ -5,6 +5,7 @@
 #include "engine/graph/graph_image.h"
 #include "engine/runtime/host_memory.h"
 #include "io/gmg/stored_checks.h"
+#include "prims/atomics.h"
 
 enum { ARC_BOTH = ARC_FORWARD | ARC_BACKWARD };
 
@@ -115,9 +116,9 @@ static gmine_status check_vertices(task_claim *claim, void *job)
         }
         evict_lists(check->graph, first, end);
     }
-#pragma omp critical(gmine_list_sums)
-    check->sums = (list_sums){check->sums.balance + sums.balance, check->sums.arcs + sums.arcs,
-                              max_u32(check->sums.max_out_degree, sums.max_out_degree)};
+    atomic_add_u64(&check->sums.balance, sums.balance);
+    atomic_add_u64(&check->sums.arcs, sums.arcs);
+    atomic_raise_u32(&check->sums.max_out_degree, sums.max_out_degree);
     return GMINE_OK;
 }
 

@@ -2,14 +2,38 @@
 
 #include <inttypes.h>
 
+#include "engine/runtime/cpu/thread_pool.h"
 #include "io/ids/id_table.h"
 
-enum { FIRST_PLACE_BITS = 8, PREFETCH_DISTANCE = 16, PARALLEL_FROM = 512 };
+enum { FIRST_PLACE_BITS = 8, PREFETCH_DISTANCE = 16, PARALLEL_FROM = 2048 };
 
 static bool claim_if(id_entry *entry, uint32_t *expected, uint32_t claim)
 {
     return __atomic_compare_exchange_n(&entry->slot_plus_one, expected, claim, false, __ATOMIC_RELAXED,
                                        __ATOMIC_RELAXED);
+}
+
+typedef struct {
+    const id_entry *old_entries;
+    id_entry *entries;
+    unsigned bits;
+} rehashing;
+
+static void move_entries(void *shared, uint64_t first, uint64_t end)
+{
+    const rehashing *job = shared;
+    id_entry *entries = job->entries;
+    for (uint64_t i = first; i < end; i++) {
+        const id_entry *old = &job->old_entries[i];
+        if (old->slot_plus_one) {
+            uint64_t place = home_place(head_without_offset(old), old->tail, job->bits);
+            while (!claim_if(&entries[place], &(uint32_t){0}, old->slot_plus_one)) {
+                place = next_place(place, job->bits);
+            }
+            entries[place].head = old->head;
+            entries[place].tail = old->tail;
+        }
+    }
 }
 
 /* Keeps the table at most half full, and at most three quarters should every missing key be new. */
@@ -23,18 +47,8 @@ static gmine_status reserve_entries(id_dictionary *dictionary, uint64_t missing)
     id_entry *entries = NULL;
     RETURN_IF_FAILED(HOST_ALLOCATE(dictionary->context, entries, (uint64_t)1 << bits));
     uint64_t old_size = dictionary->entries ? (uint64_t)1 << dictionary->place_bits : 0;
-#pragma omp parallel for num_threads(context_threads(dictionary->context)) if (count >= PARALLEL_FROM)
-    for (uint64_t i = 0; i < old_size; i++) {
-        const id_entry *old = &dictionary->entries[i];
-        if (old->slot_plus_one) {
-            uint64_t place = home_place(head_without_offset(old), old->tail, bits);
-            while (!claim_if(&entries[place], &(uint32_t){0}, old->slot_plus_one)) {
-                place = next_place(place, bits);
-            }
-            entries[place].head = old->head;
-            entries[place].tail = old->tail;
-        }
-    }
+    run_ranges(dictionary->context->pool, old_size, (uint64_t)4 * PARALLEL_FROM, move_entries,
+               &(rehashing){dictionary->entries, entries, bits});
     host_free(dictionary->entries);
     dictionary->entries = entries;
     dictionary->place_bits = bits;
@@ -135,9 +149,9 @@ typedef struct {
     unsigned index_bits;
 } claim_round;
 
-static uint32_t claim_of(const claim_round *round, unsigned batch, uint64_t index)
+static uint32_t claim_of(const claim_round *round, uint64_t batch, uint64_t index)
 {
-    return round->first_claim + (uint32_t)((uint64_t)batch << round->index_bits | index);
+    return round->first_claim + (uint32_t)(batch << round->index_bits | index);
 }
 
 static bool claim_is_for(const claim_round *round, uint32_t claim, const id_key *key)
@@ -151,8 +165,9 @@ static bool claim_is_for(const claim_round *round, uint32_t claim, const id_key 
 }
 
 /* Finds each missing key a place, where the earliest claim for the same id stands. */
-static void stake_claims(const claim_round *round, unsigned batch)
+static void stake_claims(void *shared, uint64_t batch)
 {
+    const claim_round *round = shared;
     id_entry *entries = round->dictionary->entries;
     unsigned place_bits = round->dictionary->place_bits;
     id_key *keys = round->batches[batch].missing;
@@ -183,8 +198,9 @@ static void stake_claims(const claim_round *round, unsigned batch)
 }
 
 /* Moves the keys whose claims stood to the front, in their order. */
-static void gather_new_keys(const claim_round *round, unsigned index)
+static void gather_new_keys(void *shared, uint64_t index)
 {
+    const claim_round *round = shared;
     const id_entry *entries = round->dictionary->entries;
     id_batch *batch = &round->batches[index];
     batch->new_count = batch->new_bytes = 0;
@@ -198,18 +214,23 @@ static void gather_new_keys(const claim_round *round, unsigned index)
     }
 }
 
-static void store_new_keys(id_dictionary *dictionary, const id_batch *batch)
+static void store_new_keys(void *shared, uint64_t index)
 {
+    const claim_round *round = shared;
+    const id_batch *batch = &round->batches[index];
     uint64_t offset = batch->first_byte;
     for (uint64_t i = 0; i < batch->new_count; i++) {
-        offset = store(dictionary, &batch->missing[i], (uint32_t)(batch->first_slot + i), offset);
+        offset = store(round->dictionary, &batch->missing[i], (uint32_t)(batch->first_slot + i), offset);
     }
 }
 
-static void answer_missing_keys(const id_dictionary *dictionary, id_batch *batch)
+static void answer_missing_keys(void *shared, uint64_t index)
 {
+    const claim_round *round = shared;
+    const id_entry *entries = round->dictionary->entries;
+    id_batch *batch = &round->batches[index];
     for (uint64_t i = 0; i < batch->missing_count; i++) {
-        *batch->missing[i].target = dictionary->entries[batch->missing[i].place].slot_plus_one - 1;
+        *batch->missing[i].target = entries[batch->missing[i].place].slot_plus_one - 1;
     }
     for (uint64_t i = 0; i < batch->repeat_count; i++) {
         *batch->repeats[i].target = *batch->repeats[i].first;
@@ -235,17 +256,9 @@ gmine_status dictionary_add_batches(id_dictionary *dictionary, id_batch *batches
         return too_many_ids(dictionary);
     }
     RETURN_IF_FAILED(reserve_entries(dictionary, missing));
-#pragma omp parallel num_threads(context_threads(dictionary->context)) if (missing >= PARALLEL_FROM)
-    {
-#pragma omp for schedule(static, 1)
-        for (unsigned i = 0; i < batch_count; i++) {
-            stake_claims(&round, i);
-        }
-#pragma omp for schedule(static, 1) nowait
-        for (unsigned i = 0; i < batch_count; i++) {
-            gather_new_keys(&round, i);
-        }
-    }
+    thread_pool *pool = missing >= PARALLEL_FROM ? dictionary->context->pool : NULL;
+    run_items(pool, batch_count, true, stake_claims, &round);
+    run_items(pool, batch_count, true, gather_new_keys, &round);
     for (unsigned i = 0; i < batch_count; i++) {
         batches[i].first_slot = dictionary->count;
         batches[i].first_byte = dictionary->text_bytes;
@@ -253,16 +266,7 @@ gmine_status dictionary_add_batches(id_dictionary *dictionary, id_batch *batches
         dictionary->text_bytes += batches[i].new_bytes;
     }
     RETURN_IF_FAILED(reserve_names(dictionary, dictionary->count, dictionary->text_bytes));
-#pragma omp parallel num_threads(context_threads(dictionary->context)) if (missing >= PARALLEL_FROM)
-    {
-#pragma omp for schedule(static, 1)
-        for (unsigned i = 0; i < batch_count; i++) {
-            store_new_keys(dictionary, &batches[i]);
-        }
-#pragma omp for schedule(static, 1) nowait
-        for (unsigned i = 0; i < batch_count; i++) {
-            answer_missing_keys(dictionary, &batches[i]);
-        }
-    }
+    run_items(pool, batch_count, true, store_new_keys, &round);
+    run_items(pool, batch_count, true, answer_missing_keys, &round);
     return GMINE_OK;
 }

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "engine/runtime/cpu/key_sort.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 
 enum { PARTS = 8 };
@@ -14,8 +15,11 @@ enum { PARTS = 8 };
 typedef struct {
     const row_store *store;
     pair_rule rule;
-    bool parallel;
+    thread_pool *pool;              /* NULL if the rows are few. */
     uint64_t (*part_counts)[PARTS]; /* By block. */
+    unsigned part;                  /* The one in hand. */
+    uint64_t item_count;
+    keyed_value *items;
 } weighing;
 
 static packed_edge pair_of(const weighing *job, packed_edge row)
@@ -29,20 +33,19 @@ static unsigned part_of(const weighing *job, packed_edge row)
 }
 
 /* Each item's value holds a row's block and its index there. */
-static void gather_part(const weighing *job, unsigned part, keyed_value *items)
+static void gather_from_block(void *shared, uint64_t block)
 {
+    const weighing *job = shared;
     const edge_list *edges = job->store->edges;
-#pragma omp parallel for num_threads(job->store->threads) schedule(dynamic) if (job->parallel)
-    for (size_t block = 0; block < edges->block_count; block++) {
-        keyed_value *item = items;
-        for (size_t earlier = 0; earlier < block; earlier++) {
-            item += job->part_counts[earlier][part];
-        }
-        for (uint32_t i = 0; i < edges->blocks[block].count; i++) {
-            packed_edge row = edges->blocks[block].rows[i];
-            if (row != dropped_row && part_of(job, row) == part) {
-                *item++ = (keyed_value){pair_of(job, row), edge_pack((uint32_t)block, i)};
-            }
+    unsigned part = job->part;
+    keyed_value *item = job->items;
+    for (size_t earlier = 0; earlier < block; earlier++) {
+        item += job->part_counts[earlier][part];
+    }
+    for (uint32_t i = 0; i < edges->blocks[block].count; i++) {
+        packed_edge row = edges->blocks[block].rows[i];
+        if (row != dropped_row && part_of(job, row) == part) {
+            *item++ = (keyed_value){pair_of(job, row), edge_pack((uint32_t)block, i)};
         }
     }
 }
@@ -79,15 +82,16 @@ static bool is_present(const weighing *job, const keyed_value *rows, uint64_t co
     return (at_latest ? at_latest : in_all) > 0;
 }
 
-static void mark_pairs(const weighing *job, const keyed_value *items, uint64_t count)
+static void mark_pairs(void *shared, uint64_t first, uint64_t range_end)
 {
-#pragma omp parallel for num_threads(job->store->threads) if (job->parallel)
-    for (uint64_t start = 0; start < count; start++) {
+    const weighing *job = shared;
+    const keyed_value *items = job->items;
+    for (uint64_t start = first; start < range_end; start++) {
         if (start && items[start - 1].key == items[start].key) {
             continue;
         }
         uint64_t end = start;
-        while (end < count && items[end].key == items[start].key) {
+        while (end < job->item_count && items[end].key == items[start].key) {
             end++;
         }
         bool stays = (job->rule.has_events ? is_present : is_heavy)(job, items + start, end - start);
@@ -98,10 +102,10 @@ static void mark_pairs(const weighing *job, const keyed_value *items, uint64_t c
     }
 }
 
-static gmine_status weigh_part(const weighing *job, unsigned part)
+static gmine_status weigh_part(weighing *job, unsigned part)
 {
     gmine_context *context = job->store->context;
-    keyed_value *items = NULL;
+    job->items = NULL;
     gmine_status status = GMINE_OK;
 
     uint64_t count = 0;
@@ -109,17 +113,20 @@ static gmine_status weigh_part(const weighing *job, unsigned part)
         count += job->part_counts[block][part];
     }
     TRY(context_progress(context, "summing weights", (double)part / (double)PARTS));
-    TRY(HOST_ALLOCATE(context, items, count));
-    gather_part(job, part, items);
-    TRY(sort_by_key(context, &items, count));
-    mark_pairs(job, items, count);
+    job->part = part;
+    job->item_count = count;
+    TRY(HOST_ALLOCATE(context, job->items, count));
+    run_items(job->pool, job->store->edges->block_count, true, gather_from_block, job);
+    TRY(sort_by_key(context, &job->items, count));
+    run_ranges(job->pool, count, SLICE_ROWS, mark_pairs, job);
 done:
-    host_free(items);
+    host_free(job->items);
     return status;
 }
 
-static void remove_dropped_rows(edge_block *block)
+static void remove_dropped_rows(void *blocks, uint64_t index)
 {
+    edge_block *block = (edge_block *)blocks + index;
     uint64_t kept = 0;
     for (uint64_t i = 0; i < block->count; i++) {
         block->rows[kept] = block->rows[i];
@@ -131,19 +138,23 @@ static void remove_dropped_rows(edge_block *block)
     block->count = kept;
 }
 
+static void count_parts(void *shared, uint64_t block)
+{
+    const weighing *job = shared;
+    const edge_list *edges = job->store->edges;
+    for (uint64_t i = 0; i < edges->blocks[block].count; i++) {
+        job->part_counts[block][part_of(job, edges->blocks[block].rows[i])]++;
+    }
+}
+
 gmine_status mark_dropped_pairs(const row_store *store, pair_rule rule)
 {
     edge_list *edges = store->edges;
-    weighing job = {store, rule, edge_list_rows(edges) > SLICE_ROWS, NULL};
+    weighing job = {store, rule, .pool = edge_list_rows(edges) > SLICE_ROWS ? store->context->pool : NULL};
     gmine_status status = GMINE_OK;
 
     TRY(HOST_ALLOCATE(store->context, job.part_counts, edges->block_count));
-#pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (job.parallel)
-    for (size_t block = 0; block < edges->block_count; block++) {
-        for (uint64_t i = 0; i < edges->blocks[block].count; i++) {
-            job.part_counts[block][part_of(&job, edges->blocks[block].rows[i])]++;
-        }
-    }
+    run_items(job.pool, edges->block_count, true, count_parts, &job);
     for (unsigned part = 0; part < PARTS; part++) {
         TRY(weigh_part(&job, part));
     }
@@ -160,10 +171,8 @@ gmine_status drop_pairs(const row_store *store, pair_rule rule)
     edge_list *edges = store->edges;
     uint64_t rows = edge_list_rows(edges);
     RETURN_IF_FAILED(mark_dropped_pairs(store, rule));
-#pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (rows > SLICE_ROWS)
-    for (size_t block = 0; block < edges->block_count; block++) {
-        remove_dropped_rows(&edges->blocks[block]);
-    }
+    run_items(store->context->pool, edges->block_count, rows > SLICE_ROWS, remove_dropped_rows,
+              edges->blocks);
     context_tell(store->context, GMINE_NOTE, "%s dropped %" PRIu64 " of %" PRIu64 " rows",
                  rule.has_events ? "the file's removal of edges" : "--min-weight",
                  rows - edge_list_rows(edges), rows);

@@ -1,9 +1,9 @@
 #include "io/rows/parse_rows.h"
 
-#include <omp.h>
-
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "io/text/unicode.h"
+#include "prims/atomics.h"
 
 enum { MAX_CHUNKS = 256 };
 
@@ -44,16 +44,26 @@ static const char *end_of_records(const parse_job *job, span text, bool *is_clos
     return rest.start;
 }
 
+typedef struct {
+    const parse_job *job;
+    const text_chunk *chunks;
+    const char **ends;
+    bool *closed;
+} record_scan;
+
+static void scan_chunk(void *shared, uint64_t i)
+{
+    const record_scan *scan = shared;
+    scan->ends[i] = end_of_records(scan->job, scan->chunks[i].unread, &scan->closed[i]);
+}
+
 /* Moves the cuts that fell inside quotes. Each chunk is first scanned as if it started with a record, side by
  * side; only one that did not is scanned again. Returns the number of chunks that are left. */
 static size_t keep_records_whole(const parse_job *job, text_chunk *chunks, size_t count)
 {
     const char *ends[MAX_CHUNKS];
     bool closed[MAX_CHUNKS];
-#pragma omp parallel for num_threads(job->store->threads) schedule(dynamic) if (count > 1)
-    for (size_t i = 0; i < count; i++) {
-        ends[i] = end_of_records(job, chunks[i].unread, &closed[i]);
-    }
+    run_items(job->store->context->pool, count, true, scan_chunk, &(record_scan){job, chunks, ends, closed});
     text_source *source = job->source;
     const char *start = chunks[0].unread.start;
     for (size_t i = 0; i < count; i++) {
@@ -90,17 +100,31 @@ static gmine_status add_up(const parse_job *job, const text_chunk *chunk)
     return chunk->status;
 }
 
+typedef struct {
+    const parse_job *job;
+    text_chunk *chunks;
+    uint64_t count;
+    uint64_t claimed; /* Atomic. */
+} chunk_queue;
+
 /* Any thread may take any chunk: it is the order of the batches that numbers new ids. */
-static void parse_on_all_threads(const parse_job *job, text_chunk *chunks, size_t count)
+static void parse_claimed_chunks(void *shared, unsigned thread, unsigned threads)
 {
-    row_store *store = job->store;
-#pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (count > 1)
-    for (size_t i = 0; i < count; i++) {
-        if (!chunks[i].status) {
-            parse_chunk(job->layout, store, &store->writers[omp_get_thread_num()],
-                        store->batches ? &store->batches[i] : NULL, &chunks[i]);
+    (void)threads;
+    chunk_queue *queue = shared;
+    row_store *store = queue->job->store;
+    for (uint64_t i; (i = atomic_add_u64(&queue->claimed, 1)) < queue->count;) {
+        if (!queue->chunks[i].status) {
+            parse_chunk(queue->job->layout, store, &store->writers[thread],
+                        store->batches ? &store->batches[i] : NULL, &queue->chunks[i]);
         }
     }
+}
+
+static void parse_on_all_threads(const parse_job *job, text_chunk *chunks, size_t count)
+{
+    run_on_threads(job->store->context->pool, min_u64(count, job->store->threads), parse_claimed_chunks, NULL,
+                   &(chunk_queue){job, chunks, count, 0});
 }
 
 /* One round of the dictionary, with a chunk for each batch. */

@@ -1,5 +1,6 @@
 #include "io/rows/row_store.h"
 
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "io/ids/label_codes.h"
 
@@ -137,9 +138,9 @@ static gmine_status append_block(row_store *store, row_writer *writer)
 static gmine_status close_block(row_store *store, row_writer *writer)
 {
     if (writer->count) {
-        gmine_status status = GMINE_OK;
-#pragma omp critical(gmine_row_blocks)
-        status = append_block(store, writer);
+        pthread_mutex_lock(&store->block_lock);
+        gmine_status status = append_block(store, writer);
+        pthread_mutex_unlock(&store->block_lock);
         RETURN_IF_FAILED(status);
     } else {
         free_open_block(writer);
@@ -196,20 +197,32 @@ gmine_status store_mirror_rows(row_store *store, double factor)
     return store_close_blocks(store);
 }
 
+typedef struct {
+    const row_store *store;
+    edge_block *blocks;
+    bool failed; /* Atomic. */
+} trimming;
+
+static void trim_block(void *shared, uint64_t index)
+{
+    trimming *job = shared;
+    edge_block *block = &job->blocks[index];
+    if (HOST_RESIZE(job->store->context, block->rows, block->count) ||
+        (job->store->timed && HOST_RESIZE(job->store->context, block->times, block->count))) {
+        __atomic_store_n(&job->failed, true, __ATOMIC_RELAXED);
+    }
+}
+
 gmine_status store_trim_blocks(row_store *store)
 {
-    edge_block *blocks = store->edges->blocks;
-    size_t first = store->trimmed_blocks;
-    size_t end = store->trimmed_blocks = store->edges->block_count;
-    bool failed = false;
-#pragma omp parallel for num_threads(store->threads) schedule(dynamic) if (end > first + 1)
-    for (size_t i = first; i < end; i++) {
-        if (HOST_RESIZE(store->context, blocks[i].rows, blocks[i].count) ||
-            (store->timed && HOST_RESIZE(store->context, blocks[i].times, blocks[i].count))) {
-            __atomic_store_n(&failed, true, __ATOMIC_RELAXED);
-        }
+    size_t count = store->edges->block_count - store->trimmed_blocks;
+    if (!count) {
+        return GMINE_OK;
     }
-    return failed ? GMINE_ERROR_MEMORY : GMINE_OK;
+    trimming job = {store, store->edges->blocks + store->trimmed_blocks, false};
+    store->trimmed_blocks += count;
+    run_items(store->context->pool, count, true, trim_block, &job);
+    return job.failed ? GMINE_ERROR_MEMORY : GMINE_OK;
 }
 
 gmine_status store_close_blocks(row_store *store)
@@ -220,21 +233,32 @@ gmine_status store_close_blocks(row_store *store)
     return store_trim_blocks(store);
 }
 
+typedef struct {
+    row_store *store;
+    edge_block block;
+    uint64_t start;
+} block_look_up;
+
+static void look_up_slice(void *shared, uint64_t slice)
+{
+    const block_look_up *job = shared;
+    row_store *store = job->store;
+    id_batch *batch = &store->batches[slice];
+    uint64_t first = job->start + slice * SLICE_ROWS;
+    for (uint64_t i = first; i < min_u64(first + SLICE_ROWS, job->block.count); i++) {
+        for (unsigned side = 0; side < 2; side++) {
+            row_end *end = end_of_row(&job->block.rows[i], side);
+            batch_put(batch, &store->dictionary, number_key(*end), end);
+        }
+    }
+    batch_look_up(batch, &store->dictionary);
+}
+
 static gmine_status look_up_block(row_store *store, edge_block block)
 {
     for (uint64_t start = 0; start < block.count; start += (uint64_t)store->threads * SLICE_ROWS) {
-#pragma omp parallel for num_threads(store->threads) schedule(static, 1) if (block.count > SLICE_ROWS)
-        for (unsigned slice = 0; slice < store->threads; slice++) {
-            id_batch *batch = &store->batches[slice];
-            uint64_t first = start + (uint64_t)slice * SLICE_ROWS;
-            for (uint64_t i = first; i < min_u64(first + SLICE_ROWS, block.count); i++) {
-                for (unsigned side = 0; side < 2; side++) {
-                    row_end *end = end_of_row(&block.rows[i], side);
-                    batch_put(batch, &store->dictionary, number_key(*end), end);
-                }
-            }
-            batch_look_up(batch, &store->dictionary);
-        }
+        run_items(store->context->pool, store->threads, block.count - start > SLICE_ROWS, look_up_slice,
+                  &(block_look_up){store, block, start});
         RETURN_IF_FAILED(dictionary_add_batches(&store->dictionary, store->batches, store->threads));
     }
     return GMINE_OK;

@@ -29,6 +29,7 @@ typedef struct {
     double **weights;           /* By block. */
     unsigned threads;
     row_writer *writers;
+    pthread_mutex_t block_lock; /* For closing a block. */
     size_t trimmed_blocks;
     id_batch *batches;    /* NULL until the dictionary is in use. */
     unsigned batch_count; /* At least one a thread. */

@@ -1,5 +1,8 @@
 #include "io/table/table.h"
 
+#include "engine/runtime/cpu/thread_pool.h"
+#include "prims/integers.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +51,27 @@ gmine_status gmine_table_u64(const gmine_table *table, size_t row, size_t column
     return GMINE_OK;
 }
 
+typedef struct {
+    const table_cell *cells;
+    size_t width, column_count;
+    uint64_t *values;
+    table_cell tags; /* Atomic. */
+} column_copy;
+
+static void copy_rows(void *shared, uint64_t first, uint64_t end)
+{
+    column_copy *copy = shared;
+    size_t width = copy->width;
+    size_t count = copy->column_count;
+    table_cell tags = 0;
+    for (uint64_t row = first; row < end; row++) {
+        for (size_t column = 0; column < count; column++) {
+            tags |= copy->values[row * count + column] = copy->cells[row * width + column];
+        }
+    }
+    __atomic_fetch_or(&copy->tags, tags, __ATOMIC_RELAXED);
+}
+
 gmine_status gmine_table_u64_columns(const gmine_table *table, size_t first_column, size_t column_count,
                                      uint64_t *values)
 {
@@ -60,18 +84,13 @@ gmine_status gmine_table_u64_columns(const gmine_table *table, size_t first_colu
         return GMINE_OK;
     }
     /* Most of the time goes into touching the caller's fresh pages, which threads can share. */
-    enum { CELLS_WORTH_THREADS = 1 << 20 };
-    table_cell tags = 0;
+    enum { CELLS_PER_THREAD = 1 << 19 };
+    column_copy copy = {table->cells + first_column, width, column_count, values, 0};
     size_t cells = row_count * column_count;
-#pragma omp parallel for num_threads(max_u32(table->threads, 1)) if (cells > CELLS_WORTH_THREADS)            \
-    reduction(|                                                                                              \
-              : tags)
-    for (size_t row = 0; row < row_count; row++) {
-        for (size_t column = 0; column < column_count; column++) {
-            tags |= values[row * column_count + column] = table->cells[row * width + first_column + column];
-        }
-    }
-    for (size_t i = 0; tags & CELL_IS_STRING && i < cells; i++) {
+    thread_pool pool = {.size = table->threads}; /* A table may outlive its context. */
+    run_ranges(&pool, row_count, CELLS_PER_THREAD / max_u64(column_count, 1), copy_rows, &copy);
+    thread_pool_stop(&pool);
+    for (size_t i = 0; copy.tags & CELL_IS_STRING && i < cells; i++) {
         RETURN_IF_FAILED(
             gmine_table_u64(table, i / column_count, first_column + i % column_count, &values[i]));
     }

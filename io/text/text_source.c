@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "io/text/fields.h"
 #include "io/text/unicode.h"
@@ -103,7 +104,7 @@ static void try_to_map(text_source *source)
     source->mapping = start;
 }
 
-static void advise_part(span text, unsigned part, unsigned parts, int advice)
+static void advise_part(span text, uint64_t part, unsigned parts, int advice)
 {
     uint64_t step = divide_up(text.length, parts);
     if (part * step < text.length) {
@@ -111,18 +112,26 @@ static void advise_part(span text, unsigned part, unsigned parts, int advice)
     }
 }
 
+typedef struct {
+    span old, new;
+    unsigned parts;
+} page_exchange;
+
+static void exchange_part(void *shared, uint64_t part)
+{
+    const page_exchange *job = shared;
+    advise_part(job->old, part, job->parts, MADV_DONTNEED);
+#ifdef MADV_POPULATE_READ
+    advise_part(job->new, part, job->parts, MADV_POPULATE_READ);
+#endif
+}
+
 /* Faulting pages in one by one, and unmapping them all on one thread, would each rival the parsing. */
 static void exchange_pages(const text_source *source, span old, span new)
 {
     unsigned parts = (unsigned)min_u64(context_threads(source->context),
                                        max_u64(old.length, new.length) / (WINDOW_BYTES / 2) + 1);
-#pragma omp parallel for num_threads(context_threads(source->context)) if (parts > 1)
-    for (unsigned part = 0; part < parts; part++) {
-        advise_part(old, part, parts, MADV_DONTNEED);
-#ifdef MADV_POPULATE_READ
-        advise_part(new, part, parts, MADV_POPULATE_READ);
-#endif
-    }
+    run_items(source->context->pool, parts, true, exchange_part, &(page_exchange){old, new, parts});
 }
 
 static gmine_status next_mapped_window(text_source *source)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/runtime/cpu/thread_pool.h"
 #include "io/write/table_npy.h"
 #include "prims/integers.h"
 #include "prims/safe_text.h"
@@ -215,15 +216,25 @@ typedef struct {
     int error;
 } row_part;
 
-static void spell_part(const table_writer *model, const gmine_table *table, size_t first, size_t end,
-                       row_part *part)
+typedef struct {
+    const table_writer *model;
+    const gmine_table *table;
+    size_t first_row, part_rows;
+    row_part *parts;
+} spelling;
+
+static void spell_part(void *shared, uint64_t index)
 {
-    table_writer writer = *model;
+    const spelling *job = shared;
+    row_part *part = &job->parts[index];
+    size_t first = job->first_row + index * job->part_rows;
+    size_t end = min_u64(first + job->part_rows, gmine_table_row_count(job->table));
+    table_writer writer = *job->model;
     writer.output.stream = part->stream;
     writer.output.length = 0;
     writer.has_rows |= first != 0;
     writer.output.error = fseek(part->stream, 0, SEEK_SET) ? errno : 0;
-    put_row_range(&writer, table, first, end);
+    put_row_range(&writer, job->table, first, end);
     (void)output_flush(&writer.output);
     part->error = writer.output.error;
 }
@@ -241,19 +252,17 @@ static size_t put_rows_in_parts(table_writer *writer, const gmine_table *table)
            (parts[count].stream = open_memstream(&parts[count].text, &parts[count].length))) {
         count++;
     }
+    thread_pool pool = {.size = table->threads}; /* A table may outlive its context. */
     size_t written = 0;
     for (bool spelled = count > 1; spelled && written < row_count && !writer->output.error;) {
-#pragma omp parallel for num_threads((int)count)
-        for (size_t i = 0; i < count; i++) {
-            size_t first = written + i * part_rows;
-            spell_part(writer, table, first, min_u64(first + part_rows, row_count), &parts[i]);
-        }
+        run_items(&pool, count, true, spell_part, &(spelling){writer, table, written, part_rows, parts});
         for (size_t i = 0; i < count && (spelled = !parts[i].error); i++) {
             put_bytes(&writer->output, parts[i].text, parts[i].length);
             written = min_u64(written + part_rows, row_count);
             writer->has_rows = true;
         }
     }
+    thread_pool_stop(&pool);
     for (size_t i = 0; i < count; i++) {
         (void)fclose(parts[i].stream);
         free(parts[i].text);

@@ -1,6 +1,7 @@
 #include "engine/graph/stream/contents.h"
 
 #include "engine/graph/graph_image.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 
 enum { VERTICES_PER_MARK = 1024, MARKS_PER_THREAD = 64 };
@@ -61,18 +62,21 @@ static uint64_t matrix_words_before(const range_cutter *cutter, uint32_t vertex)
     return cutter->matrix_words[mark] + sum_matrix_words(cutter, mark * VERTICES_PER_MARK, vertex);
 }
 
+static void sum_to_next_mark(void *shared, uint64_t mark)
+{
+    const range_cutter *cutter = shared;
+    uint64_t first = mark * VERTICES_PER_MARK;
+    cutter->matrix_words[mark + 1] = sum_matrix_words(cutter, first, first + VERTICES_PER_MARK);
+    graph_image_evict(cutter->graph->image, cutter->offsets.out_offsets + first,
+                      VERTICES_PER_MARK * sizeof(uint64_t));
+}
+
 static gmine_status mark_matrix_words(range_cutter *cutter)
 {
     const gmine_graph *graph = cutter->graph;
     uint64_t marks = graph->facts.vertex_count / VERTICES_PER_MARK;
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, cutter->matrix_words, marks + 1));
-#pragma omp parallel for num_threads(context_threads(graph->context)) if (marks > MARKS_PER_THREAD)
-    for (uint64_t mark = 0; mark < marks; mark++) {
-        uint64_t first = mark * VERTICES_PER_MARK;
-        cutter->matrix_words[mark + 1] = sum_matrix_words(cutter, first, first + VERTICES_PER_MARK);
-        graph_image_evict(graph->image, cutter->offsets.out_offsets + first,
-                          VERTICES_PER_MARK * sizeof(uint64_t));
-    }
+    run_items(graph->context->pool, marks, marks > MARKS_PER_THREAD, sum_to_next_mark, cutter);
     for (uint64_t mark = 0; mark < marks; mark++) {
         cutter->matrix_words[mark + 1] += cutter->matrix_words[mark];
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/pattern/query_symmetry.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 
 static const char stage[] = "finding frequent patterns";
@@ -216,8 +217,14 @@ done:
     return status;
 }
 
-static void inherit(const domain_store *parents, const domain_store *batch, uint64_t row)
+typedef struct {
+    const domain_store *parents, *batch;
+} inheritance;
+
+static void inherit(void *job, uint64_t row)
 {
+    const domain_store *parents = ((const inheritance *)job)->parents;
+    const domain_store *batch = ((const inheritance *)job)->batch;
     const domain *domains = domains_of(batch, row);
     uint32_t *bits = batch->bits;
     query_graph pattern;
@@ -247,9 +254,6 @@ static void inherit(const domain_store *parents, const domain_store *batch, uint
 void inherit_domains(gmine_context *context, const domain_store *parents, domain_store *batch)
 {
     enum { WORDS_PER_ROW = 256 };
-#pragma omp parallel for num_threads(                                                                        \
-    context_threads(context)) if (batch->word_count + WORDS_PER_ROW * batch->patterns.row_count > 1 << 16)
-    for (uint64_t row = 0; row < batch->patterns.row_count; row++) {
-        inherit(parents, batch, row);
-    }
+    bool is_large = batch->word_count + WORDS_PER_ROW * batch->patterns.row_count > 1 << 16;
+    run_items(context->pool, batch->patterns.row_count, is_large, inherit, &(inheritance){parents, batch});
 }

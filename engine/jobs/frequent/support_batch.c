@@ -4,6 +4,7 @@
 #include "engine/jobs/frequent/support_batch.h"
 
 #include "engine/graph/job_memory.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 
 typedef struct {
@@ -70,18 +71,28 @@ static uint64_t plan_round(const support_finder *finder, const domain_store *bat
     return count;
 }
 
+typedef struct {
+    domain_store *batch;
+    uint32_t *allowed_sizes;
+} measuring;
+
+static void measure_row(void *shared, uint64_t row)
+{
+    const measuring *job = shared;
+    domain_store *batch = job->batch;
+    query_row *candidate = &batch->patterns.rows[row];
+    candidate->count = UINT32_MAX;
+    for (uint64_t i = candidate->first_label; i < candidate->first_label + candidate->size; i++) {
+        job->allowed_sizes[i] = domain_size(batch->bits, &batch->domains[i]);
+        candidate->count = min_u64(candidate->count, job->allowed_sizes[i]);
+    }
+}
+
 /* No support is above the smallest allowed domain, so that is where each count starts. */
 static void measure_allowed(gmine_context *context, domain_store *batch, rounds *r)
 {
-#pragma omp parallel for num_threads(context_threads(context)) if (batch->word_count > 1 << 16)
-    for (uint64_t row = 0; row < batch->patterns.row_count; row++) {
-        query_row *candidate = &batch->patterns.rows[row];
-        candidate->count = UINT32_MAX;
-        for (uint64_t i = candidate->first_label; i < candidate->first_label + candidate->size; i++) {
-            r->allowed_sizes[i] = domain_size(batch->bits, &batch->domains[i]);
-            candidate->count = min_u64(candidate->count, r->allowed_sizes[i]);
-        }
-    }
+    run_items(context->pool, batch->patterns.row_count, batch->word_count > 1 << 16, measure_row,
+              &(measuring){batch, r->allowed_sizes});
 }
 
 static gmine_status run_round(const support_finder *finder, const rounds *r, uint64_t count, work_unit work)

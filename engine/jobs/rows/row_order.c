@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "engine/graph/job_memory.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/passes/cpu_passes.h"
 #include "prims/decimal.h"
 #include "prims/host_sort.h"
 
 enum { ROWS_PER_THREAD = 4096, CELLS_PER_THREAD = 1 << 15 };
+enum { CELLS_PER_PAGE = 512, CELLS_PER_TURN = 512 * CELLS_PER_PAGE, MOST_PREPARERS = 8 };
 
 /* Slots may have gaps, so a place is the number of used slots below. */
 static gmine_status allocate_places(row_order *order)
@@ -47,25 +49,34 @@ static void fill_places(const row_order *order)
     }
 }
 
-/* Also makes the system hand over the table's pages, until they are needed. */
+static uint64_t vertex_cells(const row_order *order)
+{
+    return (uint64_t)order->job->graph->facts.vertex_count * (1 + order->count_columns);
+}
+
+/* The turns after the first make the system hand over the table's pages, until they are needed. */
+static void take_preparing_turn(void *shared, uint64_t turn)
+{
+    const row_order *order = shared;
+    if (!turn) {
+        fill_places(order);
+        return;
+    }
+    uint64_t end = min_u64(turn * CELLS_PER_TURN, vertex_cells(order));
+    for (uint64_t cell = (turn - 1) * CELLS_PER_TURN;
+         cell < end && __atomic_load_n(&order->is_preparing, __ATOMIC_RELAXED); cell += CELLS_PER_PAGE) {
+        order->table->cells[cell] = 0;
+    }
+}
+
+/* The context's threads are the calling thread's, which may need them meanwhile. */
 static void *prepare_vertex_rows(void *shared)
 {
-    enum { CELLS_PER_PAGE = 512, PAGES_PER_TURN = 512, MOST_THREADS = 8 };
     const row_order *order = shared;
-    const gmine_graph *graph = order->job->graph;
-    uint64_t pages = (uint64_t)graph->facts.vertex_count * (1 + order->count_columns) / CELLS_PER_PAGE;
-#pragma omp parallel num_threads(min_u32(context_threads(graph->context), MOST_THREADS)) if (pages >         \
-                                                                                             PAGES_PER_TURN)
-    {
-#pragma omp single nowait
-        fill_places(order);
-#pragma omp for schedule(dynamic, PAGES_PER_TURN)
-        for (uint64_t page = 0; page < pages; page++) {
-            if (__atomic_load_n(&order->is_preparing, __ATOMIC_RELAXED)) {
-                order->table->cells[page * CELLS_PER_PAGE] = 0;
-            }
-        }
-    }
+    thread_pool pool = {.size = min_u32(context_threads(order->job->graph->context), MOST_PREPARERS)};
+    uint64_t turns = 1 + divide_up(vertex_cells(order), CELLS_PER_TURN);
+    run_items(&pool, turns, turns > 2, take_preparing_turn, shared);
+    thread_pool_stop(&pool);
     return NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "engine/jobs/temporal/periods.h"
 #include "engine/pattern/query.h"
 #include "engine/runtime/cluster/communicator.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 
 enum { SPREAD_ROWS_ON_GPU = 1 << 11, ROWS_LISTED_AT_ONCE = 1 << 15, FIRST_LISTED_TASKS = 1 << 10 };
@@ -62,24 +63,37 @@ static bool has_label(const uint32_t *labels, uint64_t item, uint32_t wanted)
     return wanted == ANY_LABEL || (labels && labels[item] == wanted);
 }
 
+typedef struct {
+    const temporal_run *run;
+    uint64_t first_event;
+    uint16_t *playable;
+} marking;
+
+static void mark_events(void *shared, uint64_t first, uint64_t end)
+{
+    const marking *job = shared;
+    const gmine_graph *graph = job->run->graph;
+    const event_pattern *pattern = &job->run->request->pattern;
+    const event_labels *labels = &job->run->request->labels;
+    for (uint64_t i = first; i < end; i++) {
+        packed_edge ends = graph->events.ends[job->first_event + i];
+        for (unsigned arc = 0; arc < pattern->event_count; arc++) {
+            bool fits =
+                has_label(graph->events.labels, job->first_event + i, labels->of_arcs[arc]) &&
+                has_label(graph->labels, edge_first(ends), labels->of_roles[pattern->arcs[arc].from]) &&
+                has_label(graph->labels, edge_second(ends), labels->of_roles[pattern->arcs[arc].to]);
+            job->playable[i] |= (uint16_t)((unsigned)fits << arc);
+        }
+    }
+}
+
 static gmine_status mark_playable(const temporal_run *run, work_unit work, period events)
 {
     const gmine_graph *graph = run->graph;
-    const event_pattern *pattern = &run->request->pattern;
-    const event_labels *labels = &run->request->labels;
     uint16_t *playable = NULL;
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, playable, events.count));
-#pragma omp parallel for num_threads(context_threads(graph->context)) if (events.count > ROWS_LISTED_AT_ONCE)
-    for (uint32_t i = 0; i < events.count; i++) {
-        packed_edge ends = graph->events.ends[events.first + i];
-        for (unsigned arc = 0; arc < pattern->event_count; arc++) {
-            bool fits =
-                has_label(graph->events.labels, events.first + i, labels->of_arcs[arc]) &&
-                has_label(graph->labels, edge_first(ends), labels->of_roles[pattern->arcs[arc].from]) &&
-                has_label(graph->labels, edge_second(ends), labels->of_roles[pattern->arcs[arc].to]);
-            playable[i] |= (uint16_t)((unsigned)fits << arc);
-        }
-    }
+    run_ranges(graph->context->pool, events.count, ROWS_LISTED_AT_ONCE, mark_events,
+               &(marking){run, events.first, playable});
     gmine_status status = job_from_host(graph, work_step(work, 0, 0, 1), run->step.playable, playable,
                                         events.count * sizeof *playable);
     host_free(playable);

@@ -23,7 +23,7 @@ static inline uint32_t vertices_of_label(const label_index *by_label, uint32_t l
     return by_label->starts[label + 1] - by_label->starts[label];
 }
 
-/* For run_tasks(): all threads or one, since OpenMP ends the threads that a smaller region leaves idle. */
+/* For run_tasks(): all threads or one, since a single vertex may be a hub. */
 static inline uint64_t vertices_per_thread(uint64_t vertex_count)
 {
     return vertex_count < 1 << 11 ? UINT64_MAX : 1;

@@ -1,5 +1,6 @@
 /* The backtracker on the CPU: a thread is a worker, or has one word of a domain at a time. */
 #include "engine/match/search/searches.h"
+#include "engine/runtime/cpu/thread_pool.h"
 
 #include <sched.h>
 #include <time.h>
@@ -71,15 +72,24 @@ ALWAYS_INLINE gmine_status search_words_body(task_claim *claim, void *round)
 
 WITH_BEST_POPCOUNT(gmine_status, search_words, (task_claim * claim, void *round), (claim, round))
 
+typedef struct {
+    const support_round *plan;
+    result_sink sink;
+} measuring;
+
+static void measure_found(void *shared, uint64_t role)
+{
+    const measuring *job = shared;
+    job->sink.counts[role] = domain_size(job->plan->bits.found, &job->plan->roles[role].range);
+}
+
 gmine_status cpu_search_supports(const gmine_graph *graph, const support_round *plan, work_unit work,
                                  result_sink sink)
 {
     support_round round = *plan;
     RETURN_IF_FAILED(run_tasks(work, "finding frequent patterns", plan->word_count, WORDS_PER_THREAD,
                                search_words, &round));
-#pragma omp parallel for num_threads(context_threads(graph->context)) if (plan->word_count > 1 << 14)
-    for (uint64_t role = 0; role < plan->role_count; role++) {
-        sink.counts[role] = domain_size(plan->bits.found, &plan->roles[role].range);
-    }
+    run_items(graph->context->pool, plan->role_count, plan->word_count > 1 << 14, measure_found,
+              &(measuring){plan, sink});
     return GMINE_OK;
 }

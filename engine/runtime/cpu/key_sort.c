@@ -1,76 +1,80 @@
 /* A radix sort from the lowest digit up, which passes over the digits that all keys share. */
 #include "engine/runtime/cpu/key_sort.h"
 
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/integers.h"
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SMALLEST_PART = 1 << 14 };
 
 typedef struct {
-    unsigned threads, parts;
     unsigned words; /* Of an item, whose first is its key. */
-    uint64_t count;
+    unsigned shift;
+    uint64_t count, step;
+    uint64_t *from, *to;
+    uint64_t differing;            /* The bits in which keys differ. Atomic. */
     uint64_t (*positions)[DIGITS]; /* By part. */
 } sort_plan;
 
-static void sort_digit(const sort_plan *plan, const uint64_t *from, uint64_t *to, unsigned shift)
+static void find_differing_bits(void *shared, uint64_t first, uint64_t end)
 {
-    uint64_t step = divide_up(plan->count, plan->parts);
-#pragma omp parallel num_threads(plan->threads) if (plan->parts > 1)
-    {
-#pragma omp for
-        for (unsigned part = 0; part < plan->parts; part++) {
-            uint64_t *counts = plan->positions[part];
-            for (unsigned digit = 0; digit < DIGITS; digit++) {
-                counts[digit] = 0;
-            }
-            for (uint64_t i = part * step, end = min_u64(i + step, plan->count); i < end; i++) {
-                counts[(from[i * plan->words] >> shift) % DIGITS]++;
-            }
-        }
-#pragma omp single
-        for (uint64_t i = 0, position = 0; i < (uint64_t)DIGITS * plan->parts; i++) {
-            uint64_t *cell = &plan->positions[i % plan->parts][i / plan->parts];
-            position += *cell;
-            *cell = position - *cell;
-        }
-#pragma omp for nowait
-        for (unsigned part = 0; part < plan->parts; part++) {
-            for (uint64_t i = part * step, end = min_u64(i + step, plan->count); i < end; i++) {
-                const uint64_t *item = from + i * plan->words;
-                uint64_t *target = to + plan->words * plan->positions[part][(*item >> shift) % DIGITS]++;
-                target[0] = item[0];
-                target[1] = item[1];
-                target[plan->words - 1] = item[plan->words - 1];
-            }
-        }
+    sort_plan *plan = shared;
+    uint64_t differing = 0;
+    for (uint64_t i = first; i < end; i++) {
+        differing |= plan->from[i * plan->words] ^ *plan->from;
+    }
+    __atomic_fetch_or(&plan->differing, differing, __ATOMIC_RELAXED);
+}
+
+static void count_digits(void *shared, uint64_t part)
+{
+    const sort_plan plan = *(const sort_plan *)shared;
+    uint64_t *counts = plan.positions[part];
+    for (unsigned digit = 0; digit < DIGITS; digit++) {
+        counts[digit] = 0;
+    }
+    for (uint64_t i = part * plan.step, end = min_u64(i + plan.step, plan.count); i < end; i++) {
+        counts[(plan.from[i * plan.words] >> plan.shift) % DIGITS]++;
+    }
+}
+
+static void move_items(void *shared, uint64_t part)
+{
+    const sort_plan plan = *(const sort_plan *)shared;
+    for (uint64_t i = part * plan.step, end = min_u64(i + plan.step, plan.count); i < end; i++) {
+        const uint64_t *item = plan.from + i * plan.words;
+        uint64_t *target = plan.to + plan.words * plan.positions[part][(*item >> plan.shift) % DIGITS]++;
+        target[0] = item[0];
+        target[1] = item[1];
+        target[plan.words - 1] = item[plan.words - 1];
     }
 }
 
 static gmine_status sort_items(gmine_context *context, uint64_t **items, uint64_t count, unsigned words)
 {
-    sort_plan plan = {.threads = context_threads(context), .words = words, .count = count};
-    uint64_t *spare = NULL;
+    uint64_t parts = min_u64(context_threads(context), count / SMALLEST_PART + 1);
+    sort_plan plan = {.words = words, .count = count, .step = divide_up(count, parts), .from = *items};
     gmine_status status = GMINE_OK;
 
-    plan.parts = (unsigned)min_u64(plan.threads, count / SMALLEST_PART + 1);
-    uint64_t differing = 0;
-#pragma omp parallel for num_threads(plan.threads) if (plan.parts > 1) reduction(| : differing)
-    for (uint64_t i = 0; i < count; i++) {
-        differing |= (*items)[i * words] ^ **items;
-    }
-    TRY(HOST_ALLOCATE(context, plan.positions, plan.parts));
-    TRY(HOST_ALLOCATE(context, spare, count * words));
-    while (differing) {
-        unsigned shift = lowest_one(differing);
-        uint64_t *sorted = spare;
-        sort_digit(&plan, *items, sorted, shift);
-        spare = *items;
-        *items = sorted;
-        differing &= ~((uint64_t)(DIGITS - 1) << shift);
+    run_ranges(context->pool, count, SMALLEST_PART, find_differing_bits, &plan);
+    TRY(HOST_ALLOCATE(context, plan.positions, parts));
+    TRY(HOST_ALLOCATE(context, plan.to, count * words));
+    while (plan.differing) {
+        plan.shift = lowest_one(plan.differing);
+        run_items(context->pool, parts, true, count_digits, &plan);
+        for (uint64_t i = 0, position = 0; i < DIGITS * parts; i++) {
+            uint64_t *cell = &plan.positions[i % parts][i / parts];
+            position += *cell;
+            *cell = position - *cell;
+        }
+        run_items(context->pool, parts, true, move_items, &plan);
+        *items = plan.to;
+        plan.to = plan.from;
+        plan.from = *items;
+        plan.differing &= ~((uint64_t)(DIGITS - 1) << plan.shift);
     }
 done:
-    host_free(spare);
+    host_free(plan.to);
     host_free(plan.positions);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "engine/runtime/cpu/shared_arrays.h"
 
 #include "engine/runtime/cpu/tasks.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "prims/integers.h"
 
 enum { PARTS = 256, PARALLEL_FROM = 1 << 16, PAGE_BYTES = 1 << 12, BYTES_PER_TASK = 4 << 20 };
@@ -28,30 +29,39 @@ gmine_status touch_pages(work_unit work, void *block, uint64_t bytes)
     return run_tasks(work, "taking memory", divide_up(bytes, BYTES_PER_TASK), 1, page_worker, &job);
 }
 
+typedef struct {
+    const uint32_t *values;
+    uint64_t count, step;
+    uint64_t *sums;
+    uint64_t part_sums[PARTS];
+} sum_job;
+
+static void sum_part(void *shared, uint64_t part)
+{
+    sum_job *job = shared;
+    uint64_t sum = 0;
+    for (uint64_t i = part * job->step, end = min_u64(i + job->step, job->count); i < end; i++) {
+        sum += job->values[i];
+    }
+    job->part_sums[part] = sum;
+}
+
+static void write_sums(void *shared, uint64_t part)
+{
+    const sum_job *job = shared;
+    uint64_t sum = 0;
+    for (unsigned earlier = 0; earlier < part; earlier++) {
+        sum += job->part_sums[earlier];
+    }
+    for (uint64_t i = part * job->step, end = min_u64(i + job->step, job->count); i < end; i++) {
+        job->sums[i + 1] = sum += job->values[i];
+    }
+}
+
 void running_sums(const gmine_context *context, const uint32_t *values, uint64_t count, uint64_t *sums)
 {
-    uint64_t step = divide_up(count, PARTS);
-    uint64_t part_sums[PARTS];
-#pragma omp parallel num_threads(context_threads(context)) if (count >= PARALLEL_FROM)
-    {
-#pragma omp for
-        for (unsigned part = 0; part < PARTS; part++) {
-            uint64_t sum = 0;
-            for (uint64_t i = part * step; i < min_u64((part + 1) * step, count); i++) {
-                sum += values[i];
-            }
-            part_sums[part] = sum;
-        }
-#pragma omp for nowait
-        for (unsigned part = 0; part < PARTS; part++) {
-            uint64_t sum = 0;
-            for (unsigned earlier = 0; earlier < part; earlier++) {
-                sum += part_sums[earlier];
-            }
-            for (uint64_t i = part * step; i < min_u64((part + 1) * step, count); i++) {
-                sums[i + 1] = sum += values[i];
-            }
-        }
-    }
+    sum_job job = {values, count, divide_up(count, PARTS), sums, {0}};
+    run_items(context->pool, PARTS, count >= PARALLEL_FROM, sum_part, &job);
+    run_items(context->pool, PARTS, count >= PARALLEL_FROM, write_sums, &job);
     sums[0] = 0;
 }

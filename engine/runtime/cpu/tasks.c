@@ -1,22 +1,20 @@
 #include "engine/runtime/cpu/tasks.h"
 
-#include <omp.h>
-#include <sched.h>
-#include <time.h>
-
+#include "engine/runtime/cpu/thread_pool.h"
 #include "prims/atomics.h"
 #include "prims/integers.h"
 
-enum { LARGEST_CLAIM = 256, YIELDS_BEFORE_SLEEPING = 2000 };
+enum { LARGEST_CLAIM = 256 };
 
 struct task_queue {
-    _Alignas(64) uint64_t claimed; /* Atomic, as are the last two. */
+    _Alignas(64) uint64_t claimed; /* Atomic, as is the last. */
     work_unit work;
     const char *stage;
     uint64_t first, count;
     uint64_t threads;
+    task_worker worker;
+    void *job;
     gmine_status status;
-    int finished_threads;
 };
 
 static void record_failure(task_queue *queue, gmine_status status)
@@ -60,18 +58,21 @@ bool claim_more_tasks(task_claim *claim)
     return true;
 }
 
-/* The calling thread keeps reporting until the last task ends, or nobody would hear a request to stop. */
-static void wait_for_threads(task_claim *claim)
+static void serve_queue(void *shared, unsigned thread, unsigned threads)
 {
-    int *finished = &claim->queue->finished_threads;
-    for (unsigned waits = 0; __atomic_load_n(finished, __ATOMIC_RELAXED) < omp_get_num_threads(); waits++) {
-        (void)poll_tasks(claim);
-        if (waits < YIELDS_BEFORE_SLEEPING) {
-            sched_yield();
-        } else {
-            nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
-        }
+    task_queue *queue = shared;
+    task_claim claim = {
+        .queue = queue, .roots = queue->work.roots, .reports = !thread, .thread = thread, .threads = threads};
+    gmine_status status = queue->worker(&claim, queue->job);
+    if (status != GMINE_OK) {
+        record_failure(queue, status);
     }
+}
+
+/* The calling thread keeps reporting until the last task ends, or nobody would hear a request to stop. */
+static void keep_reporting(void *queue)
+{
+    (void)poll_tasks(&(task_claim){.queue = queue, .reports = true});
 }
 
 gmine_status run_tasks(work_unit work, const char *stage, uint64_t task_count, uint64_t tasks_per_thread,
@@ -87,19 +88,9 @@ gmine_status run_tasks_between(work_unit work, const char *stage, uint64_t first
     if (!task_count) {
         return GMINE_OK;
     }
-    task_queue queue = {.work = work, .stage = stage, .first = first, .count = task_count};
+    task_queue queue = {
+        .work = work, .stage = stage, .first = first, .count = task_count, .worker = worker, .job = job};
     queue.threads = min_u64(context_threads(work.context), divide_up(task_count, tasks_per_thread));
-#pragma omp parallel num_threads((int)queue.threads)
-    {
-        task_claim claim = {.queue = &queue, .roots = work.roots, .reports = omp_get_thread_num() == 0};
-        gmine_status status = worker(&claim, job);
-        if (status != GMINE_OK) {
-            record_failure(&queue, status);
-        }
-        __atomic_add_fetch(&queue.finished_threads, 1, __ATOMIC_RELAXED);
-        if (claim.reports) {
-            wait_for_threads(&claim);
-        }
-    }
+    run_on_threads(work.context->pool, queue.threads, serve_queue, keep_reporting, &queue);
     return queue.status;
 }

@@ -11,14 +11,15 @@ typedef struct {
     uint64_t next, end;
     partition roots;
     bool reports; /* True for the thread that called the library. */
+    unsigned thread, threads;
     unsigned polls;
 } task_claim;
 
 typedef gmine_status (*task_worker)(task_claim *claim, void *job);
 
-/* Calls the worker once on each thread, and returns the first failure. Tasks are claimed from the highest
- * number down, one by one at first, because the highest vertices cost the most. `tasks_per_thread` is the
- * number that makes one more thread worth starting. */
+/* Calls the worker as run_on_threads() does, and returns the first failure. Tasks are claimed from the
+ * highest number down, one by one at first, because the highest vertices cost the most. `tasks_per_thread` is
+ * the number that makes one more thread worth starting. */
 gmine_status run_tasks(work_unit work, const char *stage, uint64_t task_count, uint64_t tasks_per_thread,
                        task_worker worker, void *job);
 

@@ -6,6 +6,7 @@
 #include <emmintrin.h>
 #endif
 
+#include "engine/runtime/cpu/thread_pool.h"
 #include "prims/integers.h"
 
 namespace gmine
@@ -90,17 +91,17 @@ void staging_ring::enqueue(const block_copy &copy)
 void staging_ring::copy_on_all_cores(const block_copy &copy) const
 {
     constexpr uint64_t unit = 64 << 10;
-    // As many as the caller works with, since OpenMP ends the threads that a smaller region leaves idle. The
-    // linter does not see the pragma that uses this.
-    [[maybe_unused]] unsigned threads = context_threads(device_.context);
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (copy.bytes > 2 * unit)
-    for (uint64_t offset = 0; offset < copy.bytes; offset += unit) {
-        char *target = static_cast<char *>(copy.target) + offset;
-        const char *source = static_cast<const char *>(copy.source) + offset;
-        uint64_t bytes = min_u64(unit, copy.bytes - offset);
-        copy.kind == COPY_FROM_HOST ? copy_past_caches(target, source, bytes)
-                                    : copy_or_add(target, source, bytes, copy.kind == ADD_TO_HOST);
-    }
+    auto copy_units = [](void *job, uint64_t first, uint64_t end) {
+        const auto &whole = *static_cast<const block_copy *>(job);
+        char *target = static_cast<char *>(whole.target) + first * unit;
+        const char *source = static_cast<const char *>(whole.source) + first * unit;
+        uint64_t bytes = min_u64(end * unit, whole.bytes) - first * unit;
+        whole.kind == COPY_FROM_HOST ? copy_past_caches(target, source, bytes)
+                                     : copy_or_add(target, source, bytes, whole.kind == ADD_TO_HOST);
+    };
+    block_copy job = copy;
+    run_ranges(copy.bytes > 2 * unit ? device_.context->pool : nullptr, divide_up(copy.bytes, unit), 1,
+               copy_units, &job);
 }
 
 char *staging_ring::take_next_slot()

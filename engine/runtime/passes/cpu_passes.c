@@ -1,12 +1,10 @@
 #include "engine/runtime/passes/cpu_passes.h"
 
-#include <omp.h>
-
 enum { FEWEST_ITEMS_PER_TASK = 64, ITEMS_PER_TASK = 256 };
 
 pass_group group_of_thread(task_claim *claim)
 {
-    return (pass_group){.claim = claim, .number = (uint32_t)omp_get_thread_num()};
+    return (pass_group){.claim = claim, .number = claim->thread};
 }
 
 /* A table is faster with spare slots. */
