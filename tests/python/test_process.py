@@ -1,10 +1,11 @@
 """Signals, threads, forks, paused listings and lifetimes."""
 
+import ctypes.util
 import gc
 import itertools
 import math
+import os
 import pickle
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
@@ -40,8 +41,6 @@ def test_ctrl_c_stops_an_endless_job_and_the_context_lives_on(run_script, device
 def test_an_interruption_at_any_moment_leaves_the_context_usable(run_script, device):
     script = """
         import itertools, random, signal, sys, time, gmine
-        # Python drops an exception that is raised in a finaliser.
-        sys.unraisablehook = lambda dropped: None
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         random.seed(1)
         context = gmine.Context(device=sys.argv[1], threads=1)
@@ -52,8 +51,10 @@ def test_an_interruption_at_any_moment_leaves_the_context_usable(run_script, dev
                 signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-5, 1e-3))
                 while signal.getitimer(signal.ITIMER_REAL)[0]:
                     counts.add(len(list(gmine.Graph(edges, context=context).list_matches("triangle"))))
+                    gmine.Context(threads=1)
                 # The signal may still be on its way.
-                time.sleep(0.1)
+                time.sleep(10)
+                sys.exit("an interruption was lost")
             except KeyboardInterrupt:
                 pass
             counts.add(gmine.Graph(edges, context=context).match("triangle"))
@@ -62,9 +63,88 @@ def test_an_interruption_at_any_moment_leaves_the_context_usable(run_script, dev
     assert run_script(script, device) == "{56}"
 
 
+def test_dropping_an_object_runs_no_python_function(run_script, device):
+    """Ctrl-C would be lost in one. A generator goes on only to let go of what it holds."""
+    script = """
+        import gc, itertools, sys, gmine
+        context = gmine.Context(device=sys.argv[1])
+        graph = gmine.Graph(itertools.combinations(range(100), 2), context=context)
+        rows = graph.list_matches("8-path")
+        objects = [gmine.Context(), graph.count_cliques(3), gmine.Graph([(0, 1)], context=context), rows, next(rows)]
+        calls = set()
+
+        def note(frame, event, function):
+            if event in ("call", "c_call") and frame.f_code.co_name != "<module>":
+                calls.add(frame.f_code.co_name if event == "call" else function.__name__)
+
+        sys.setprofile(note)
+        del objects, rows
+        sys.setprofile(None)
+        # The listing was endless, so this shows that it has stopped.
+        triangles = graph.match("triangle")
+        gc.collect()
+        sys.setprofile(note)
+        del graph, context
+        gc.collect()
+        sys.setprofile(None)
+        print(triangles, calls - {"stream", "_stream_rows"})
+    """
+    assert run_script(script, device) == "161700 set()"
+
+
+def test_a_graph_in_a_cycle_is_freed_before_its_context(run_script):
+    script = """
+        import gc, gmine
+        from gmine import _handle
+        cycle = [gmine.Graph([(0, 1)], context=gmine.Context(device="cpu"))]
+        worker = cycle[0].context._worker
+        close, worker.close = worker.close, lambda: (print(len(_handle._contexts)), close())
+        cycle.append(cycle)
+        del cycle
+        gc.collect()
+        worker._ended.get()
+    """
+    assert run_script(script) == "0"
+
+
+def test_more_threads_than_the_address_space_holds(run_script):
+    script = """
+        import logging, resource, sys, numpy as np, gmine
+        logging.basicConfig(level=logging.INFO, stream=sys.stdout, format="%(message)s")
+        ring = np.arange(200_000)
+        edges = np.concatenate([np.column_stack([ring, np.roll(ring, step)]) for step in (1, 2)])
+        context = gmine.Context(device="cpu", threads=1000)
+        with open("/proc/self/statm") as pages:
+            used = int(pages.read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + (600 << 20), resource.getrlimit(resource.RLIMIT_AS)[1]))
+        graph = gmine.Graph(edges, context=context)
+        print(graph.count_cliques(3).counts[3], len(graph.orbits()))
+    """
+    *notes, counts = run_script(script).splitlines()
+    assert counts == "200000 200000"
+    assert any("of 1000 threads, since the system refused more" in note for note in notes)
+
+
+def test_threads_leave_the_one_core_that_openmp_bound_the_caller_to(run_script, monkeypatch):
+    cores = len(os.sched_getaffinity(0))
+    if cores < 2 or not ctypes.util.find_library("gomp"):
+        pytest.skip("it takes two cores and libgomp")
+    monkeypatch.setenv("OMP_PROC_BIND", "true")
+    script = """
+        import ctypes, os, numpy as np
+        ctypes.CDLL("libgomp.so.1", ctypes.RTLD_GLOBAL)
+        import gmine
+        before = set(os.listdir("/proc/self/task"))
+        graph = gmine.Graph(np.arange(400_000).reshape(-1, 2), context=gmine.Context(device="cpu", threads=2))
+        started = set(os.listdir("/proc/self/task")) - before
+        print(len(os.sched_getaffinity(0)), max(len(os.sched_getaffinity(int(thread))) for thread in started))
+    """
+    assert run_script(script) == f"1 {cores}"
+
+
 def test_a_cancellation_that_comes_late_does_not_hit_the_next_call(context):
     graph = gmine.Graph(nx.complete_graph(5), context=context)
-    _worker.lib.gmine_context_cancel(context._worker.context)
+    _worker.quick.gmine_context_cancel(context._worker.context)
     assert graph.match("triangle") == 10
 
 
@@ -206,13 +286,13 @@ def test_small_graphs_give_their_memory_back(device):
 
 def test_a_graph_keeps_its_context_and_the_thread_ends_with_both(device):
     graph = gmine.Graph(nx.complete_graph(5), context=gmine.Context(device=device))
-    thread = graph.context._worker._thread
+    worker = graph.context._worker
     rows = graph.list_matches("triangle")
     del graph
     gc.collect()
     assert len(list(rows)) == 10
-    thread.join(60)
-    assert thread not in threading.enumerate()
+    worker._ended.get(timeout=60)
+    assert worker not in _worker._workers
 
 
 def test_pickling_a_graph_says_what_to_do():

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ctypes
 import decimal
 import itertools
-import weakref
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import Status
+from ._finaliser import Finaliser
 from ._library import SCRATCH_SIZE, quick
 
 
@@ -24,7 +25,7 @@ class Cells:
     def __init__(self, table: int | None, *, borrowed: bool = False) -> None:
         self.table = table
         if not borrowed:
-            weakref.finalize(self, quick.gmine_table_free, table).atexit = False
+            self._finaliser = Finaliser(partial(quick.gmine_table_free, table))
         self.row_count: int = quick.gmine_table_row_count(table)
         self.column_count: int = quick.gmine_table_column_count(table)
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import os
-import weakref
+from functools import partial
+from operator import methodcaller
 from typing import TYPE_CHECKING, NoReturn
 
 from ._cells import Cells
+from ._finaliser import Finaliser
 from ._library import c_text, lib, written_text
 from ._options import OPTIONS, FilePath, Settings, takes_options, value_text
 from ._table import Table
@@ -27,7 +29,7 @@ class Context:
     def __init__(self, config: FilePath | None = None, **settings: Unpack[Settings]) -> None:
         """Starts from the defaults, then reads the YAML file `config`, then applies the keywords."""
         self._worker = worker = Worker()
-        weakref.finalize(self, worker.close).atexit = False
+        self._finaliser = Finaliser(partial(methodcaller("close"), worker))
         if config is not None:
             path = c_text(os.fsdecode(config))
             worker.call(lambda: worker.check(lib.gmine_context_load_config, worker.context, path))

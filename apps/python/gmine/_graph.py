@@ -6,7 +6,6 @@ import csv
 import ctypes
 import os
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -632,7 +631,8 @@ class Graph:
             worker.check(listing, self._handle.graph, *arguments, RowsCallback(take), None, summary)
             quick.gmine_table_free(summary)
 
-        with closing(worker.stream(search)) as batches:
+        batches = worker.stream(search)
+        try:
             for rows, are_csv, graphs, times in batches:
                 for first in range(0, len(rows), _ROWS_AT_A_TIME):
                     tuples = self._tuples_of(rows[first : first + _ROWS_AT_A_TIME], are_csv)
@@ -643,3 +643,5 @@ class Graph:
                         texts = times[first : first + _ROWS_AT_A_TIME].tolist()
                         tuples = ((*row, *map(time_of_text, own)) for row, own in zip(tuples, texts, strict=True))
                     yield from tuples
+        finally:
+            del batches  # That stops it. A call here could lose a Ctrl-C, since this may run as a finaliser.

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ctypes
-import weakref
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,20 @@ import numpy as np
 from ._cells import Cells
 from ._context import Context
 from ._edges import Edges, numbers_of
+from ._finaliser import Finaliser
 from ._labels import Labels
 from ._library import SCRATCH_SIZE, c_strings, lib, quick
 from ._options import option_list
 from ._times import times_for_library
+
+# By the graphs that are not yet freed. Held from here, a context cannot be collected in one cycle with its graph.
+_contexts: dict[int | None, Context] = {}
+
+
+def _free(graph: ctypes.c_void_p) -> None:
+    context = _contexts.pop(graph.value)
+    lib.gmine_graph_free(graph)
+    del context
 
 
 class Handle:
@@ -27,11 +37,8 @@ class Handle:
         worker = context._worker
         self.graph = ctypes.c_void_p()
         worker.check(create, worker.context, *arguments, self.graph)
-        weakref.finalize(self, self._free, context, self.graph).atexit = False
-
-    @staticmethod
-    def _free(context: Context, graph: ctypes.c_void_p) -> None:
-        context._worker.later(partial(lib.gmine_graph_free, graph))
+        _contexts[self.graph.value] = context
+        self._finaliser = Finaliser(partial(methodcaller("later", partial(_free, self.graph)), worker))
 
 
 def _struct_of(*arrays: Any) -> ctypes.Array[ctypes.c_void_p]:

@@ -53,7 +53,6 @@ lib = _declare(
     gmine_context_load_config=(c_int, c_void_p, c_char_p),
     gmine_context_write_config=(c_int, c_void_p, c_void_p),
     gmine_context_on_message=(None, c_void_p, MessageCallback, c_void_p),
-    gmine_context_cancel=(None, c_void_p),
     gmine_list_devices=(c_int, c_void_p, _out),
     gmine_graph_load=(c_int, c_void_p, c_char_p, _strings, _out),
     gmine_graph_from_labelled_edges=(c_int, c_void_p, c_void_p, c_uint64, c_uint64, *[c_void_p] * 3, _strings, _out),
@@ -75,6 +74,7 @@ lib = _declare(
 # These keep the interpreter's lock: beside a busy thread, winning it back would cost milliseconds a cell.
 quick = _declare(
     ctypes.PyDLL(_path),
+    gmine_context_cancel=(None, c_void_p),
     gmine_graph_vertex_id=(c_char_p, c_void_p, c_uint32, c_char_p),
     gmine_graph_vertex_label=(c_char_p, c_void_p, c_uint32, c_char_p),
     gmine_table_row_count=(c_size_t, c_void_p),

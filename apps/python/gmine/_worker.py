@@ -6,18 +6,19 @@ once and in the caller, where one raised inside a ctypes callback would be lost;
 
 from __future__ import annotations
 
+import _thread
 import atexit
 import ctypes
 import os
 import queue
 import threading
-import weakref
 from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from ._errors import Error, Status, error_for, logger, warn
-from ._library import SEVERITY_WARNING, MessageCallback, lib
+from ._finaliser import Finaliser, Step, in_turn
+from ._library import SEVERITY_WARNING, MessageCallback, lib, quick
 
 Result = TypeVar("Result")
 
@@ -33,8 +34,18 @@ class Call(Generic[Result]):
         self.caller = threading.get_ident()
         self.events: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self.running = threading.Lock()  # Held while it runs.
+        self.context = ctypes.c_void_p()  # NULL unless it runs, so that a late request stops no other call.
+        self.wakeups: queue.SimpleQueue[None] = queue.SimpleQueue()  # For a listing that has paused.
         self.cancelled = False
         self.unread_cells = 0
+
+    def canceller(self) -> Step:
+        """It takes no lock and runs no Python code, so it suits a finaliser."""
+        return in_turn(
+            partial(setattr, self, "cancelled", True),
+            partial(quick.gmine_context_cancel, self.context),
+            partial(self.wakeups.put, None),
+        )
 
     def receive(self) -> tuple[str, Any]:
         """The next "rows" or "result". Messages and failures take effect here, in the caller's thread."""
@@ -65,11 +76,12 @@ class Worker:
 
     def _reset(self) -> None:
         self._tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
-        # Guards what follows, and each call's counts and flags. It is taken directly, since Ctrl-C could leave it
-        # held between the Python statements with which a condition takes it.
-        self._lock = threading.RLock()
-        self._changed = threading.Condition(self._lock)
-        self._thread: threading.Thread | None = None
+        # These two are for finalisers. The first queues clean-up, and the second frees the context.
+        self.later: Callable[[Step], None] = self._tasks.put
+        self.close = in_turn(partial(_workers.discard, self), partial(lib.gmine_context_free, self.context))
+        self._lock = threading.RLock()  # Guards what follows, and each call's counts.
+        self._has_thread = False
+        self._ended: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._waiting: list[Call[Any]] = []
         self._running: Call[Any] | None = None
 
@@ -81,7 +93,7 @@ class Worker:
             self._submit(call)
             result: Result = call.receive()[1]
         except BaseException:
-            self._cancel(call)
+            call.canceller()()
             with call.running:
                 raise
         return result
@@ -89,6 +101,7 @@ class Worker:
     def stream(self, function: Callable[[], object]) -> Generator[Any, None, None]:
         """Yields what `function` gives to send(). Closing the iterator stops it."""
         call = Call(function)
+        finaliser = Finaliser(call.canceller())
         try:
             self._submit(call)
             while (event := call.receive())[0] == "rows":
@@ -96,42 +109,27 @@ class Worker:
                 with self._lock:
                     call.caller = threading.get_ident()
                     call.unread_cells -= cell_count
-                    self._changed.notify()
+                call.wakeups.put(None)
                 yield rows
         finally:
-            self._cancel(call)
+            del finaliser  # A traceback could keep it.
 
-    def later(self, function: Callable[[], object]) -> None:
-        """Queues clean-up without waiting or locking, as a finaliser must."""
-        self._tasks.put(function)
-
-    def close(self) -> None:
-        self.later(partial(lib.gmine_context_free, self.context))
-        self._tasks.put(None)
-        if self._thread is None:
-            self._serve()
+    def _start_thread(self) -> None:
+        """In one move, which Ctrl-C cannot cut short as it can Thread.start()."""
+        close_on_thread = in_turn(partial(self._tasks.put, self.close), partial(self._tasks.put, None))
+        in_turn(
+            partial(_thread.start_new_thread, self._serve, ()),
+            partial(vars(self).update, _has_thread=True, close=close_on_thread),
+        )()
 
     def _submit(self, call: Call[Any]) -> None:
         with self._lock:
-            if self._thread is None:
-                thread = threading.Thread(target=self._serve, name="gmine", daemon=True)
-                try:
-                    thread.start()
-                finally:
-                    # Ctrl-C may come while start() waits for a thread that does exist.
-                    self._thread = thread if thread in threading.enumerate() else None
+            if not self._has_thread:
+                self._start_thread()
             self._waiting.append(call)
             self._tasks.put(partial(self._run, call))
-            self._changed.notify()
-
-    def _cancel(self, call: Call[Any]) -> None:
-        with self._lock:
-            call.cancelled = True
-            if call is self._running:
-                lib.gmine_context_cancel(self.context)
-                self._changed.notify()
-            elif call in self._waiting:
-                self._waiting.remove(call)
+            if self._running:
+                self._running.wakeups.put(None)
 
     # For functions that run on the worker.
 
@@ -151,18 +149,25 @@ class Worker:
         with self._lock:
             call.unread_cells += cell_count
             call.events.put(("rows", (rows, cell_count)))
-            while not call.cancelled and call.unread_cells > (RUN_AHEAD_CELLS if self._waiting else 0):
-                for blocked in [other for other in self._waiting if other.caller == call.caller]:
-                    self._waiting.remove(blocked)
-                    blocked.events.put(("failure", Error(_BUSY_LISTING)))
-                self._changed.wait()
-            return not call.cancelled
+        while not call.cancelled and self._must_pause(call):
+            call.wakeups.get()
+        return not call.cancelled
+
+    def _must_pause(self, listing: Call[Any]) -> bool:
+        with self._lock:
+            waiting = [other for other in self._waiting if not other.cancelled]
+            if listing.cancelled or listing.unread_cells <= (RUN_AHEAD_CELLS if waiting else 0):
+                return False
+            for blocked in [other for other in waiting if other.caller == listing.caller]:
+                self._waiting.remove(blocked)
+                blocked.events.put(("failure", Error(_BUSY_LISTING)))
+            return True
 
     def abandon(self, failure: BaseException) -> None:
         """Ends the running call from inside a callback, which cannot raise."""
         assert self._running
         self._running.events.put(("failure", failure))
-        self._cancel(self._running)
+        self._running.canceller()()
 
     def _pass_on_message(self, _user: int, severity: int, message: bytes) -> None:
         if self._running:
@@ -173,6 +178,7 @@ class Worker:
         while task := self._tasks.get():
             task()
             del task  # It may hold the last reference to the context.
+        self._ended.put(None)
 
     def _run(self, call: Call[Any]) -> None:
         with self._lock:
@@ -181,13 +187,14 @@ class Worker:
             self._waiting.remove(call)
             self._running = call
             call.running.acquire()
+            call.context.value = self.context.value
         event: tuple[str, Any]
         try:
-            event = ("result", call.function())
+            event = ("failure", Error("cancelled")) if call.cancelled else ("result", call.function())
         except BaseException as failure:  # noqa: BLE001 - the caller raises it.
             event = ("failure", failure.with_traceback(None))
         with self._lock:
-            self._running = None
+            self._running = call.context.value = None
         call.running.release()
         call.events.put(event)
 
@@ -195,17 +202,19 @@ class Worker:
 
     def restart_in_child(self) -> None:
         if self._running:
+            self._running.context.value = None
             self._running.events.put(("failure", Error("a listing cannot go on in a forked process")))
         self._reset()
 
     def come_to_rest(self) -> None:
         with self._lock:
             for call in [*self._waiting, *([self._running] if self._running else [])]:
-                self._cancel(call)
-        if self._thread:
+                call.canceller()()
+        if self._has_thread:
             self._tasks.put(None)
-            self._thread.join()
+            self._ended.get()
             self._reset()
+        self.close = tuple  # Freeing would only delay the exit.
 
 
 _BUSY_LISTING = (
@@ -213,7 +222,7 @@ _BUSY_LISTING = (
     "or give the graphs that are used meanwhile a gmine.Context of their own"
 )
 
-_workers: weakref.WeakSet[Worker] = weakref.WeakSet()
+_workers: set[Worker] = set()
 
 
 def _restart_all() -> None:
