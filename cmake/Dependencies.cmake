@@ -33,4 +33,4 @@ gmine_find_library(yaml yaml.h EMBED)
 add_library(gmine_internal_flags INTERFACE)
 target_include_directories(gmine_internal_flags INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gmine_internal_flags INTERFACE
-    gmine_flags OpenMP::OpenMP_C Threads::Threads $<$<BOOL:${GMINE_HAS_CUDA}>:CUDA::cudart_static>)
+    gmine_flags Threads::Threads $<$<BOOL:${GMINE_HAS_CUDA}>:CUDA::cudart_static>)

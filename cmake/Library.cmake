@@ -7,11 +7,11 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 # What the library needs at run time, as the linker names it.
-set(system_libraries ${OpenMP_C_LIB_NAMES} ${GMINE_SYSTEM_NAMES} m)
+set(system_libraries ${GMINE_SYSTEM_NAMES} m pthread)
 set(archives ${GMINE_EMBEDDED_ARCHIVES})
 if(GMINE_HAS_CUDA)
     list(APPEND archives $<TARGET_FILE:CUDA::cudart_static>)
-    list(APPEND system_libraries stdc++ dl rt pthread)
+    list(APPEND system_libraries stdc++ dl rt)
     # objcopy cannot make a "unique" symbol local.
     target_compile_options(gmine_flags INTERFACE
         $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-gnu-unique>)
@@ -32,9 +32,8 @@ add_custom_command(OUTPUT ${whole}
 add_custom_target(gmine_whole DEPENDS ${whole})
 add_dependencies(gmine_whole gmine_includes)
 
-# Compilers find their own OpenMP runtime, but not always in a folder that the linker searches.
 set(system_folders)
-foreach(library IN LISTS OpenMP_C_LIBRARIES GMINE_SYSTEM_FILES)
+foreach(library IN LISTS GMINE_SYSTEM_FILES)
     cmake_path(GET library PARENT_PATH folder)
     list(APPEND system_folders $<BUILD_INTERFACE:${folder}>)
 endforeach()

@@ -49,7 +49,7 @@ target_compile_definitions(gmine_flags INTERFACE
     $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> GMINE_HAS_CUDA=$<BOOL:${GMINE_HAS_CUDA}>)
 target_compile_options(gmine_flags INTERFACE
     "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wcast-qual;-Wstrict-prototypes>"
-    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wcast-qual;${OpenMP_C_FLAGS}>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wcast-qual>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
 if(GMINE_WERROR)
     target_compile_options(gmine_flags INTERFACE

@@ -91,7 +91,7 @@ try_deb() {
     ! dpkg-query --show gmine >/dev/null 2>&1 || fail "gmine is installed on this machine; remove it first"
     local needs
     needs=$(dpkg-deb --field "$packages"/gmine_*.deb Depends)
-    [[ $needs == *libgmp* && $needs == *libgomp* && $needs != *mpi* ]] || fail "gmine depends on: $needs"
+    [[ $needs == *libgmp* && $needs != *libgomp* && $needs != *mpi* ]] || fail "gmine depends on: $needs"
     trap 'as_root dpkg --purge gmine-mpi gmine >/dev/null' EXIT
     quietly as_root dpkg --install "$packages"/*.deb
     command_counts /usr/bin/gmine

@@ -1,4 +1,5 @@
 gmine_test(host_prims test_host_prims.c)
+target_link_libraries(test_host_prims PRIVATE OpenMP::OpenMP_C)
 if(GMINE_HAS_CUDA)
     add_executable(test_cuda_prims test_cuda_prims.cu)
     target_link_libraries(test_cuda_prims PRIVATE gmine_internals)
