@@ -71,4 +71,28 @@ test_every_job_keeps_to_the_host_budget() {
     keeps_to_budgets null-graphs --samples 5
 }
 
+# with_stacks_of KIB ARGUMENT...: gmine with 200 threads, in 2 GB of address space.
+with_stacks_of() (
+    ulimit -v 2000000 -s "$1" && gmine "${@:2}" --device cpu --threads 200
+)
+
+test_refused_threads_change_no_result() {
+    # AddressSanitizer needs more address space than that.
+    (ulimit -v 2000000 -s 4000000 && gmine --version) >/dev/null 2>&1 || exit "$skipped_status"
+    graphgen social 12 >social.el
+    cp "$source_folder/datasets/amino_acids.lg" .
+    local job words stack
+    for job in "count-patterns social.el --size 4" "count-cliques social.el --per vertex" \
+        "match karate.el --pattern 9-cycle" "frequent amino_acids.lg --min-support 5"; do
+        read -ra words <<<"$job"
+        gmine "${words[@]}" --device cpu --threads 1 --quiet >expected
+        # Room for no thread, and for a few.
+        for stack in 4000000 300000; do
+            exits 0 with_stacks_of "$stack" "${words[@]}"
+            cmp expected out || fail "$job differs"
+            holds err "of 200 threads, since the system refused more"
+        done
+    done
+}
+
 run_tests

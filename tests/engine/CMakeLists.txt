@@ -6,7 +6,7 @@ if(GMINE_HAS_CUDA)
 endif()
 
 # A program runs once on each back end, unless it uses neither.
-set(without_back_end forecast hot_pages orbit_pictures patterns query_symmetry)
+set(without_back_end forecast host_limits hot_pages orbit_pictures patterns query_symmetry thread_pool)
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
 foreach(program IN LISTS programs)
     string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name ${program})
