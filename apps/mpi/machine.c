@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "console.h"
+#include "prims/control_groups.h"
 
 enum { VALUE_SIZE = 64, SETTINGS_SIZE = 4096 };
 
@@ -16,6 +17,7 @@ enum { DEVICE_COLUMN = 0, MEMORY_COLUMN = 2, SUPPORTED_COLUMN = 5, UUID_COLUMN =
 /* What a rank would use. A GPU goes by its UUID, since a scheduler may show each rank its own as cuda:0. */
 typedef struct {
     cpu_set_t cores;
+    group_limits limits;
     char gpu[VALUE_SIZE];
 } claim;
 
@@ -26,8 +28,8 @@ typedef struct {
     gmine_table *gpus;
     size_t gpu_row;
     claim own;
-    unsigned core_sharers, gpu_sharers; /* With this rank. */
-    int has_shared_gpu;                 /* Whether any rank of the machine would share one. */
+    unsigned core_sharers, quota_sharers, gpu_sharers; /* With this rank. */
+    int has_shared_gpu;                                /* Whether any rank of the machine would share one. */
 } machine;
 
 static gmine_status read_settings(machine *m)
@@ -85,6 +87,7 @@ static void count_sharers(machine *m, MPI_Comm neighbours)
         MPI_Bcast(&other, sizeof other, MPI_BYTE, rank, neighbours);
         CPU_AND(&other.cores, &other.cores, &m->own.cores);
         m->core_sharers += CPU_COUNT(&other.cores) > 0;
+        m->quota_sharers += other.limits.quota_group == m->own.limits.quota_group;
         m->gpu_sharers += !strcmp(other.gpu, m->own.gpu);
     }
     m->has_shared_gpu = *m->own.gpu && m->gpu_sharers > 1;
@@ -105,11 +108,16 @@ static gmine_status set_part(const machine *m, unsigned sharers, const char *sha
 static gmine_status take_cores(const machine *m)
 {
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment. */
-    if (m->core_sharers < 2 || !is_set(m, "threads: auto") || getenv("OMP_NUM_THREADS")) {
+    if (!is_set(m, "threads: auto") || getenv("OMP_NUM_THREADS")) {
         return GMINE_OK;
     }
-    unsigned threads = (unsigned)CPU_COUNT(&m->own.cores) / m->core_sharers;
-    return set_part(m, m->core_sharers, "cores", "threads", threads, "");
+    uint64_t cores = (uint64_t)CPU_COUNT(&m->own.cores) / (m->core_sharers ? m->core_sharers : 1);
+    uint64_t quota = m->own.limits.cores / m->quota_sharers;
+    if (quota < cores) {
+        return m->quota_sharers < 2 ? GMINE_OK
+                                    : set_part(m, m->quota_sharers, "a CPU quota", "threads", quota, "");
+    }
+    return m->core_sharers < 2 ? GMINE_OK : set_part(m, m->core_sharers, "cores", "threads", cores, "");
 }
 
 /* Left alone, each rank would plan for all the memory that is free when it starts. */
@@ -144,7 +152,7 @@ static gmine_status take_gpu(const machine *m)
 
 int take_part_of_machine(gmine_context *context, bool quiet)
 {
-    machine m = {.context = context, .quiet = quiet};
+    machine m = {.context = context, .quiet = quiet, .own.limits = read_group_limits("")};
     MPI_Comm neighbours;
     int local_rank = 0;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &neighbours);

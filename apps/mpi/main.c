@@ -115,6 +115,16 @@ static void help_with_job(int argc, char **argv, program_state *state)
     }
 }
 
+/* Only the main thread calls MPI, but others run beside it. Each rank was granted a level of its own. */
+static int check_threading(int granted)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &granted, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return granted >= MPI_THREAD_FUNNELED
+               ? 0
+               : FAIL(EXIT_RESOURCE,
+                      "this MPI allows no threads; gmine-mpi needs one that grants MPI_THREAD_FUNNELED");
+}
+
 int main(int argc, char **argv)
 {
     int threading = 0;
@@ -123,11 +133,13 @@ int main(int argc, char **argv)
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
     handle_signals();
     program_state state = {.load = load_as_leader};
-    int status = 0;
-    if (rank == 0) {
-        status = pass_order(program_run(argc, argv, &state));
-    } else {
+    if (rank) {
         console_mute();
+    }
+    int status = check_threading(threading);
+    if (!status && rank == 0) {
+        status = pass_order(program_run(argc, argv, &state));
+    } else if (!status) {
         while ((status = pass_order(0)) == JOIN_IN) {
             help_with_job(argc, argv, &state);
         }

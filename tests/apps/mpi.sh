@@ -8,7 +8,7 @@ device=${1:?}
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_orte_execute_quiet=1 OMPI_MCA_odls_base_sigkill_timeout=0
 # MPI keeps memory to the end.
-export ASAN_OPTIONS=detect_leaks=0
+export ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0
 
 needs gmine-mpi
 needs mpirun
@@ -72,6 +72,29 @@ test_ranks_on_one_machine_divide_it() {
     [[ $device == cpu ]] || (($(gmine devices | wc -l) > 2)) || holds err "2 ranks share cuda:0"
     exits 0 launch -n 2 "${job[@]}" --threads 2 --set memory.device_budget=1GiB
     lacks err "ranks share"
+}
+
+mocked=(env "LD_PRELOAD=$GMINE_BUILD/tests/apps/libmock_cluster.so")
+
+test_ranks_divide_their_cpu_quota() {
+    unset OMP_NUM_THREADS
+    mkdir -p mock/proc/self groups/job/task
+    echo 0::/job/task >mock/proc/self/cgroup
+    echo "30 22 0:26 / $PWD/groups rw - cgroup2 cgroup2 rw" >mock/proc/self/mountinfo
+    echo 100000 100000 >groups/job/cpu.max
+    (($(nproc) > 1)) || exit "$skipped_status"
+    exits 0 launch -n 2 "${mocked[@]}" gmine-mpi count-patterns karate.el --device cpu
+    holds err "2 ranks share a CPU quota; threads is 1 for each"
+    echo 1000 >groups/job/memory.max
+    exits 3 launch -n 2 "${mocked[@]}" gmine-mpi count-patterns karate.el --device cpu
+    holds err "memory.host_budget allows 900"
+}
+
+test_an_mpi_without_threads_is_refused() {
+    local job=(gmine-mpi count-patterns karate.el)
+    exits 3 launch -n 1 "${job[@]}" : -n 1 "${mocked[@]}" NO_THREADS=1 "${job[@]}"
+    equals "$(grep -c 'gmine: this MPI allows no threads' err)" 1
+    equals "$(cat out)" ""
 }
 
 test_only_rank_0_writes_files() {
