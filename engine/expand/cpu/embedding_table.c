@@ -4,7 +4,7 @@
 #include "engine/runtime/host_memory.h"
 
 /* A larger batch gains nothing once it has left the cache. */
-enum { LARGEST_AUTO_BATCH = 1 << 18, ITEMS_PER_TASK = 256, TASKS_PER_THREAD = 4 };
+enum { LARGEST_AUTO_BATCH = 1 << 18, ITEMS_PER_TASK = 256, TASKS_PER_THREAD = 32 };
 
 typedef struct table_pass {
     void (*on_items)(const struct table_pass *pass, uint64_t first, uint64_t end);
