@@ -112,7 +112,7 @@ try_manylinux() {
     [[ -z $foreign ]] || fail "the library exports more than its own functions: $foreign"
 }
 
-# The last PyTorch whose libgomp is too old for gmine.
+# This release loads a libgomp older than OpenMP 5 for the whole process.
 try_torch() {
     make_source_wheel
     ! command -v micromamba >/dev/null || make_manylinux_wheel

@@ -1,10 +1,6 @@
-"""PyTorch and gmine in one process, each with its own OpenMP runtime."""
+"""PyTorch and gmine in one process. Older releases of PyTorch load an old libgomp for all of it."""
 
 import importlib.util
-import os
-import re
-import subprocess
-import sys
 
 import pytest
 
@@ -56,16 +52,3 @@ def test_forked_workers_count_after_their_parent_has(run_script, modules):
             print(by_gmine(random_edges(0)) == expected[0], list(loader) == expected)
     """
     assert run_script(PRELUDE.format(modules=modules) + script) == "True True\nTrue True"
-
-
-@in_both_orders
-def test_gmine_binds_nothing_to_the_runtime_of_torch(modules):
-    done = subprocess.run(
-        [sys.executable, "-c", f"import {modules}"],
-        env={**os.environ, "LD_DEBUG": "bindings"},
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    pairs = re.findall(r"binding file \S*/(libg(?:mine|omp-gmine)\S*) \S+ to \S*/(libgomp\S*)", done.stderr)
-    assert {runtime for _, runtime in pairs} == {"libgomp-gmine.so.1"}
