@@ -15,7 +15,8 @@ static void write_property(const char *folder, const char *device, const char *n
     (void)mkdir(path, 0700);
     (void)snprintf(path, sizeof path, "%s/%s/%s", folder, device, name);
     FILE *file = fopen(path, "we");
-    assert_true(file && fprintf(file, "%s\n", value) > 0 && !fclose(file));
+    bool is_written = file && fprintf(file, "%s\n", value) > 0;
+    assert_true(file && !fclose(file) && is_written);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
