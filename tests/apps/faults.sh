@@ -90,7 +90,7 @@ test_refused_threads_change_no_result() {
         for stack in 4000000 300000; do
             exits 0 with_stacks_of "$stack" "${words[@]}"
             cmp expected out || fail "$job differs"
-            holds err "of 200 threads, since the system refused more"
+            holds err "of 200 threads, since the system has no room"
         done
     done
 }

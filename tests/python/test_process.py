@@ -122,7 +122,7 @@ def test_more_threads_than_the_address_space_holds(run_script):
     """
     *notes, counts = run_script(script).splitlines()
     assert counts == "200000 200000"
-    assert any("of 1000 threads, since the system refused more" in note for note in notes)
+    assert any("of 1000 threads, since the system has no room" in note for note in notes)
 
 
 def test_threads_leave_the_one_core_that_openmp_bound_the_caller_to(run_script, monkeypatch):

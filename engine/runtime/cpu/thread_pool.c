@@ -4,6 +4,8 @@
 
 #include <limits.h>
 #include <linux/futex.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -99,21 +101,50 @@ static bool start_helpers(thread_pool *pool, unsigned count)
 
 static unsigned size_of(const thread_pool *pool)
 {
-    return !pool ? 1 : pool->context ? context_threads(pool->context) : max_u32(pool->size, 1);
+    if (!pool) {
+        return 1;
+    }
+    return pool->context ? context_threads(pool->context) : max_u32(pool->size, 1);
 }
 
-/* Returns the threads that there are. A refusal means that the helpers have used up the address space or the
- * processes that are allowed, so half of them make room for the job and for the rest of the program. */
+/* So many of the helpers as would take half of a limited address space, each with a stack and with the heap
+ * that glibc reserves for a thread. More would leave the job nothing. */
+static unsigned helpers_with_room(unsigned count)
+{
+    const size_t heap_bytes = 64 << 20;
+    size_t stack_bytes = 0;
+    struct rlimit space;
+    pthread_attr_t defaults;
+    if (getrlimit(RLIMIT_AS, &space) || space.rlim_cur == RLIM_INFINITY || pthread_attr_init(&defaults)) {
+        return count;
+    }
+    (void)pthread_attr_getstacksize(&defaults, &stack_bytes);
+    (void)pthread_attr_destroy(&defaults);
+    for (; count; count = count * 3 / 4) {
+        size_t bytes = 2 * (stack_bytes + heap_bytes) * count;
+        void *trial = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (trial != MAP_FAILED) {
+            (void)munmap(trial, bytes);
+            break;
+        }
+    }
+    return count;
+}
+
+/* Returns the threads that there are. */
 static unsigned gather(thread_pool *pool, unsigned wanted)
 {
-    if (!pool->was_refused && !start_helpers(pool, wanted - 1)) {
-        unsigned kept = pool->helper_count / 2;
-        pool->was_refused = true;
-        thread_pool_stop(pool);
-        (void)start_helpers(pool, kept);
-        if (pool->context) {
+    if (pool->helper_count + 1 < wanted && !pool->was_refused) {
+        if (!start_helpers(pool, helpers_with_room(wanted - 1))) {
+            /* They have used up what the system allows, and the rest of the program needs some too. */
+            unsigned kept = pool->helper_count / 2;
+            thread_pool_stop(pool);
+            (void)start_helpers(pool, kept);
+        }
+        pool->was_refused = pool->helper_count + 1 < wanted;
+        if (pool->was_refused && pool->context) {
             context_tell(pool->context, GMINE_NOTE,
-                         "going on with %u of %u threads, since the system refused more; "
+                         "going on with %u of %u threads, since the system has no room for more; "
                          "see its limits on processes and on virtual memory",
                          pool->helper_count + 1, size_of(pool));
         }
