@@ -2,6 +2,7 @@
 
 Callers queue their calls, which is the context's lock, and wait in Python. So a signal's exception is raised at
 once and in the caller, where one raised inside a ctypes callback would be lost; and a listing can pause.
+They share no lock with the worker, since Ctrl-C can leave one held, even in a `with` statement.
 """
 
 from __future__ import annotations
@@ -37,7 +38,7 @@ class Call(Generic[Result]):
         self.context = ctypes.c_void_p()  # NULL unless it runs, so that a late request stops no other call.
         self.wakeups: queue.SimpleQueue[None] = queue.SimpleQueue()  # For a listing that has paused.
         self.cancelled = False
-        self.unread_cells = 0
+        self.sent_cells = self.read_cells = 0
 
     def canceller(self) -> Step:
         """It takes no lock and runs no Python code, so it suits a finaliser."""
@@ -79,10 +80,10 @@ class Worker:
         # These two are for finalisers. The first queues clean-up, and the second frees the context.
         self.later: Callable[[Step], None] = self._tasks.put
         self.close = in_turn(partial(_workers.discard, self), partial(lib.gmine_context_free, self.context))
-        self._lock = threading.RLock()  # Guards what follows, and each call's counts.
+        self._starting = threading.RLock()
         self._has_thread = False
         self._ended: queue.SimpleQueue[None] = queue.SimpleQueue()
-        self._waiting: list[Call[Any]] = []
+        self._waiting: list[Call[Any]] = []  # Callers only append.
         self._running: Call[Any] | None = None
 
     # For callers.
@@ -106,9 +107,8 @@ class Worker:
             self._submit(call)
             while (event := call.receive())[0] == "rows":
                 rows, cell_count = event[1]
-                with self._lock:
-                    call.caller = threading.get_ident()
-                    call.unread_cells -= cell_count
+                call.caller = threading.get_ident()
+                call.read_cells += cell_count
                 call.wakeups.put(None)
                 yield rows
         finally:
@@ -116,20 +116,20 @@ class Worker:
 
     def _start_thread(self) -> None:
         """In one move, which Ctrl-C cannot cut short as it can Thread.start()."""
-        close_on_thread = in_turn(partial(self._tasks.put, self.close), partial(self._tasks.put, None))
-        in_turn(
-            partial(_thread.start_new_thread, self._serve, ()),
-            partial(vars(self).update, _has_thread=True, close=close_on_thread),
-        )()
+        with self._starting:
+            if not self._has_thread:
+                close_on_thread = in_turn(partial(self._tasks.put, self.close), partial(self._tasks.put, None))
+                in_turn(
+                    partial(_thread.start_new_thread, self._serve, ()),
+                    partial(vars(self).update, _has_thread=True, close=close_on_thread),
+                )()
 
     def _submit(self, call: Call[Any]) -> None:
-        with self._lock:
-            if not self._has_thread:
-                self._start_thread()
-            self._waiting.append(call)
-            self._tasks.put(partial(self._run, call))
-            if self._running:
-                self._running.wakeups.put(None)
+        if not self._has_thread:
+            self._start_thread()
+        in_turn(partial(self._waiting.append, call), partial(self._tasks.put, partial(self._run, call)))()
+        if running := self._running:
+            running.wakeups.put(None)
 
     # For functions that run on the worker.
 
@@ -146,22 +146,21 @@ class Worker:
         """Hands rows to the iterator, and waits until more are wanted. False if none are."""
         call = self._running
         assert call
-        with self._lock:
-            call.unread_cells += cell_count
-            call.events.put(("rows", (rows, cell_count)))
+        call.sent_cells += cell_count
+        call.events.put(("rows", (rows, cell_count)))
         while not call.cancelled and self._must_pause(call):
             call.wakeups.get()
         return not call.cancelled
 
     def _must_pause(self, listing: Call[Any]) -> bool:
-        with self._lock:
-            waiting = [other for other in self._waiting if not other.cancelled]
-            if listing.cancelled or listing.unread_cells <= (RUN_AHEAD_CELLS if waiting else 0):
-                return False
-            for blocked in [other for other in waiting if other.caller == listing.caller]:
-                self._waiting.remove(blocked)
-                blocked.events.put(("failure", Error(_BUSY_LISTING)))
-            return True
+        waiting = [other for other in self._waiting if not other.cancelled]
+        # Read after those, so that it is seen to be cancelled if it was before they came.
+        if listing.cancelled or listing.sent_cells - listing.read_cells <= (RUN_AHEAD_CELLS if waiting else 0):
+            return False
+        for blocked in [other for other in waiting if other.caller == listing.caller]:
+            self._waiting.remove(blocked)
+            blocked.events.put(("failure", Error(_BUSY_LISTING)))
+        return True
 
     def abandon(self, failure: BaseException) -> None:
         """Ends the running call from inside a callback, which cannot raise."""
@@ -181,21 +180,21 @@ class Worker:
         self._ended.put(None)
 
     def _run(self, call: Call[Any]) -> None:
-        with self._lock:
-            if call not in self._waiting:
-                return
-            self._waiting.remove(call)
-            self._running = call
-            call.running.acquire()
-            call.context.value = self.context.value
+        if call not in self._waiting:
+            return
+        # Only a caller that has given up can hold it already.
+        is_held = call.running.acquire(blocking=False)
+        self._running = call
+        self._waiting.remove(call)
+        call.context.value = self.context.value
         event: tuple[str, Any]
         try:
             event = ("failure", Error("cancelled")) if call.cancelled else ("result", call.function())
         except BaseException as failure:  # noqa: BLE001 - the caller raises it.
             event = ("failure", failure.with_traceback(None))
-        with self._lock:
-            self._running = call.context.value = None
-        call.running.release()
+        self._running = call.context.value = None
+        if is_held:
+            call.running.release()
         call.events.put(event)
 
     # For the process.
@@ -207,8 +206,8 @@ class Worker:
         self._reset()
 
     def come_to_rest(self) -> None:
-        with self._lock:
-            for call in [*self._waiting, *([self._running] if self._running else [])]:
+        for call in [*self._waiting, self._running]:
+            if call:
                 call.canceller()()
         if self._has_thread:
             self._tasks.put(None)
