@@ -29,8 +29,16 @@ gmine_find_library(expat expat.h)
 gmine_find_library(utf8proc utf8proc.h EMBED)
 gmine_find_library(yaml yaml.h EMBED)
 
+# glibc has iconv built in. Where GNU's library lies among the others, as in conda, its header hides glibc's.
+find_library(ICONV_LIBRARY iconv)
+if(ICONV_LIBRARY)
+    gmine_find_library(iconv iconv.h)
+else()
+    add_library(gmine_iconv INTERFACE)
+endif()
+
 # What every layer of the library is compiled with.
 add_library(gmine_internal_flags INTERFACE)
 target_include_directories(gmine_internal_flags INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gmine_internal_flags INTERFACE
-    gmine_flags OpenMP::OpenMP_C Threads::Threads $<$<BOOL:${GMINE_HAS_CUDA}>:CUDA::cudart_static>)
+    gmine_flags Threads::Threads $<$<BOOL:${GMINE_HAS_CUDA}>:CUDA::cudart_static>)
