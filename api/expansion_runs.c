@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "api/arguments.h"
-#include "api/jobs/pattern_table.h"
+#include "api/tables/pattern_table.h"
 #include "api/user_expansion.h"
 #include "io/table/row_stream.h"
 
@@ -27,6 +27,7 @@ static gmine_status run(gmine_expansion *expansion, expansion_program *program, 
         return SET_ERROR(graph->context, GMINE_ERROR_ARGUMENT, "the expansion has no step");
     }
     RETURN_IF_FAILED(refuse_if_cancelled(graph->context));
+    graph_start_clock(graph);
     RETURN_IF_FAILED(job_begin(graph, whole_work(graph->context),
                                needs_gpu(program) ? (time_estimate){INFINITY, 0} : no_time, job));
     if (needs_gpu(program) && !ON_GPU(graph)) {

@@ -1,7 +1,7 @@
 /* What a graph is made of, as tables. */
 #include "api/arguments.h"
 #include "api/options/options.h"
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/host_memory.h"
 #include "io/table/table_builder.h"
 #include "prims/host_sort.h"

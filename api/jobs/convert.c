@@ -1,7 +1,7 @@
 /* Stores a graph as a .gmg file. */
 #include "api/arguments.h"
 #include "api/jobs/jobs.h"
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/device_choice.h"
 #include "io/gmg/write_stored.h"
 #include "io/write/output_file.h"

@@ -1,7 +1,7 @@
 #include "engine/jobs/orbits.h"
 
 #include "api/jobs/jobs.h"
-#include "api/jobs/row_table.h"
+#include "api/tables/row_table.h"
 
 /* A range of sizes becomes 0, which is refused. */
 static orbit_request request_from(const option_values *values)

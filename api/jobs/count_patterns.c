@@ -1,6 +1,6 @@
 #include "api/jobs/jobs.h"
-#include "api/jobs/pattern_table.h"
-#include "api/jobs/plot_file.h"
+#include "api/tables/pattern_table.h"
+#include "api/tables/plot_file.h"
 #include "engine/runtime/host_memory.h"
 
 static census_request request_from(const option_values *values)

@@ -3,7 +3,7 @@
 #include "engine/jobs/frequent/frequent.h"
 
 #include "api/jobs/jobs.h"
-#include "api/jobs/substructure_table.h"
+#include "api/tables/substructure_table.h"
 #include "engine/runtime/host_memory.h"
 #include "io/table/label_row.h"
 

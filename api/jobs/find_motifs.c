@@ -1,6 +1,6 @@
 #include "api/jobs/jobs.h"
 #include "api/jobs/pattern_options.h"
-#include "api/jobs/plot_file.h"
+#include "api/tables/plot_file.h"
 #include "engine/jobs/match/match.h"
 #include "engine/jobs/motifs/motifs.h"
 #include "engine/runtime/host_memory.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "api/arguments.h"
-#include "api/jobs/estimate_table.h"
+#include "api/tables/estimate_table.h"
 #include "engine/jobs/same_graph.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "io/text/words.h"
@@ -82,6 +82,7 @@ static gmine_status prepare_call(const job_definition *job, const gmine_graph *g
                                  const char *const *options, option_values *values)
 {
     gmine_context *context = graph->context;
+    graph_start_clock(graph);
     RETURN_IF_FAILED(read_request(context, job, arguments, options, values));
     RETURN_IF_FAILED(values->directed ? require_direction(graph) : GMINE_OK);
     RETURN_IF_FAILED(check_collection(job, graph, values));

@@ -1,10 +1,10 @@
 #include "engine/jobs/match/match.h"
 #include "api/arguments.h"
-#include "api/jobs/estimate_table.h"
-#include "api/jobs/graph_table.h"
 #include "api/jobs/jobs.h"
 #include "api/jobs/pattern_options.h"
-#include "api/jobs/row_table.h"
+#include "api/tables/estimate_table.h"
+#include "api/tables/graph_table.h"
+#include "api/tables/row_table.h"
 #include "engine/runtime/host_memory.h"
 
 static match_request request_for(const option_values *values, const given_pattern *given)

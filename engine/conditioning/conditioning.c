@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "engine/conditioning/part_steps.h"
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 
 /* The first batch is small, since it finds most of the parts and so is taken twice. */
 enum { FIRST_BATCH = 256, BATCH_GROWTH = 8, LARGEST_BATCH = 1 << 22 };

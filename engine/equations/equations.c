@@ -2,7 +2,7 @@
 
 #include "engine/equations/method_choice.h"
 #include "engine/equations/method_runs.h"
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/pattern/quotients.h"
 #include "engine/pattern/symmetry.h"
 #include "engine/runtime/cluster/communicator.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/graph/announcing.h"
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graphlet/closed_walks.h"
 #include "engine/graphlet/formula_run.h"
 #include "engine/graphlet/formulas.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/expand/extension.h"
-#include "engine/graph/hot_pages.h"
+#include "engine/graph/memory/hot_pages.h"
 
 typedef struct {
     const expansion_step *steps;

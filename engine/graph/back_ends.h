@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/graph/graph.h"
-#include "engine/graph/hot_pages.h"
+#include "engine/graph/memory/hot_pages.h"
 #include "engine/runtime/block_copy.h"
 #include "engine/runtime/work.h"
 

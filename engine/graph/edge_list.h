@@ -5,7 +5,7 @@
  * ids, whatever the thread count. */
 #pragma once
 
-#include "engine/graph/collection.h"
+#include "engine/graph/attributes/collection.h"
 #include "prims/count128.h"
 #include "prims/packed_edge.h"
 

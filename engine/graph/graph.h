@@ -5,8 +5,8 @@
  * and puts the lists that are read most often at the end of each array. */
 #pragma once
 
-#include "engine/graph/edge_labels.h"
-#include "engine/graph/events.h"
+#include "engine/graph/attributes/edge_labels.h"
+#include "engine/graph/attributes/events.h"
 #include "prims/binary_search.h"
 #include "prims/count128.h"
 #include "prims/integers.h"

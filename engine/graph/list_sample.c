@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/cost_model.h"
 #include "engine/runtime/host_memory.h"
 

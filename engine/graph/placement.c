@@ -1,8 +1,8 @@
 #include "engine/graph/placement.h"
 
 #include "engine/graph/back_ends.h"
-#include "engine/graph/graph_image.h"
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/graph_image.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graph/pieces/build_in_pieces.h"
 #include "engine/runtime/device_choice.h"
 #include "engine/runtime/forking.h"
@@ -214,6 +214,11 @@ void graph_free(gmine_graph *graph)
     graph_image_free(graph->image);
     host_free(graph->facts.degree_runs);
     host_free(graph);
+}
+
+void graph_start_clock(const gmine_graph *graph)
+{
+    graph->context->job_epoch = seconds_now() - graph->load_seconds - graph->placement->build_seconds;
 }
 
 run_report graph_report(const gmine_graph *graph)

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "engine/graph/graph.h"
-#include "engine/graph/hot_pages.h"
+#include "engine/graph/memory/hot_pages.h"
 #include "engine/runtime/cost_model.h"
 #include "engine/runtime/work.h"
 
@@ -47,6 +47,9 @@ typedef struct {
 } run_report;
 
 /* Describes the loading alone. */
+/* A job's total time runs from here until its table is made. */
+void graph_start_clock(const gmine_graph *graph);
+
 run_report graph_report(const gmine_graph *graph);
 
 END_C_LINKAGE

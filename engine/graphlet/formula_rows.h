@@ -1,7 +1,7 @@
 /* Turns the homomorphism counts of vertices or edges into the rows of a formula plan, a batch at a time. */
 #pragma once
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graphlet/plan/formula_plan.h"
 
 /* It starts with `memory.graph`, the plan and the columns set. */

@@ -4,7 +4,7 @@
 
 #include "engine/clique/cliques.h"
 #include "engine/graph/announcing.h"
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graph/stream/room.h"
 #include "engine/graphlet/formula_rows.h"
 #include "engine/graphlet/passes/steps.h"

@@ -5,7 +5,7 @@
 #include "engine/graph/announcing.h"
 #include "engine/graphlet/bicliques.h"
 #include "engine/graphlet/formula_run.h"
-#include "engine/graphlet/streamed/streamed_wedges.h"
+#include "engine/graphlet/streamed/wedges/streamed_wedges.h"
 #include "engine/pattern/catalogue.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"

@@ -7,7 +7,7 @@
  * Limit: hubs are taken from the highest down while the classes stay few, so unrelated hubs soon end it. */
 #pragma once
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "prims/count128.h"
 
 BEGIN_C_LINKAGE

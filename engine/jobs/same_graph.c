@@ -1,6 +1,6 @@
 #include "engine/jobs/same_graph.h"
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graph/placement.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"

@@ -1,7 +1,7 @@
 /* Random paths down a plan, on the host: what the plan costs, and what it reads of the graph. */
 #pragma once
 
-#include "engine/graph/hot_pages.h"
+#include "engine/graph/memory/hot_pages.h"
 #include "engine/match/matching.h"
 #include "prims/draws.h"
 

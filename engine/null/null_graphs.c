@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/cluster/communicator.h"
 
 /* With its share of building the graph and of a job on it. */

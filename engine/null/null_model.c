@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/host_memory.h"
 
 const char *const null_kind_names[] = {"auto", "degrees", "bipartite", "labels", "edges", NULL};

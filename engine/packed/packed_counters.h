@@ -5,7 +5,7 @@
  * larger one, or in several rounds that each keep a part of the patterns. */
 #pragma once
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graph/operator.h"
 #include "engine/packed/packed_list.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/pattern/query.h"
 #include "engine/pattern/tally.h"
 #include "engine/runtime/host_memory.h"

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "engine/graph/events.h"
+#include "engine/graph/attributes/events.h"
 #include "prims/binary_search.h"
 
 /* Twice as many positions fit 31 bits. */

@@ -7,7 +7,7 @@
  *   match_steps.h     backtracks, for any pattern */
 #pragma once
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graph/operator.h"
 #include "engine/pattern/event_pattern.h"
 #include "engine/temporal/event_index.h"

@@ -2,7 +2,7 @@
  * the higher subtracts, and all must cancel. The hash has a random key, so no file can be made to suit it. */
 #include <sys/random.h>
 
-#include "engine/graph/graph_image.h"
+#include "engine/graph/memory/graph_image.h"
 #include "engine/runtime/host_memory.h"
 #include "io/gmg/stored_checks.h"
 #include "prims/atomics.h"

@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include "engine/graph/graph_image.h"
+#include "engine/graph/memory/graph_image.h"
 #include "engine/runtime/host_memory.h"
 #include "io/collections/collection_builder.h"
 #include "io/gmg/stored_checks.h"

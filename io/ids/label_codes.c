@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "engine/graph/edge_labels.h"
+#include "engine/graph/attributes/edge_labels.h"
 #include "engine/runtime/host_memory.h"
 #include "io/text/numbers.h"
 

@@ -2,7 +2,7 @@
  * number or one letter, so that a misspelt name or path is never taken for an edge. */
 #pragma once
 
-#include "engine/graph/name_table.h"
+#include "engine/graph/attributes/name_table.h"
 #include "engine/pattern/query.h"
 #include "io/text/text.h"
 

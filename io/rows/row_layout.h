@@ -1,7 +1,7 @@
 /* How to read each row of a file. It is decided once, from the file's start. */
 #pragma once
 
-#include "engine/graph/name_table.h"
+#include "engine/graph/attributes/name_table.h"
 #include "io/rows/conditions.h"
 
 enum {

@@ -9,6 +9,7 @@
 #include "prims/decimal.h"
 #include "prims/integers.h"
 #include "prims/real_text.h"
+#include "prims/timer.h"
 
 static void fail_for_memory(table_builder *builder, size_t bytes)
 {
@@ -301,8 +302,7 @@ void table_report_run(table_builder *builder, const run_report *run)
     report_seconds(builder, RUN_PREFIX "seconds.load", run->load_seconds);
     report_seconds(builder, RUN_PREFIX "seconds.build", run->build_seconds);
     report_seconds(builder, RUN_PREFIX "seconds.mine", run->mine_seconds);
-    report_seconds(builder, RUN_PREFIX "seconds.total",
-                   run->load_seconds + run->build_seconds + run->mine_seconds);
+    report_seconds(builder, RUN_PREFIX "seconds.total", seconds_now() - builder->context->job_epoch);
     report_seconds(builder, RUN_PREFIX "seconds.expected", run->expected_seconds);
 }
 

@@ -1,7 +1,7 @@
 /* Times and spans as users write them, without any rounding. */
 #pragma once
 
-#include "engine/graph/events.h"
+#include "engine/graph/attributes/events.h"
 #include "io/text/text.h"
 
 /* A number, or an ISO 8601 date or time, which becomes seconds from 1970. Sets all but the place, and returns

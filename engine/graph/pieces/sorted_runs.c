@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graph/operator.h"
 #include "engine/runtime/host_memory.h"
 

@@ -1,6 +1,6 @@
 #include "engine/graph/stream/contents.h"
 
-#include "engine/graph/graph_image.h"
+#include "engine/graph/memory/graph_image.h"
 #include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 

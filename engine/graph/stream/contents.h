@@ -1,7 +1,7 @@
 /* What a range holds, and so how many vertices fit it. */
 #pragma once
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graph/stream/vertex_range.h"
 
 typedef enum {

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "engine/graph/back_ends.h"
-#include "engine/graph/graph_image.h"
+#include "engine/graph/memory/graph_image.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine/graph/back_ends.h"
-#include "engine/graph/graph_image.h"
+#include "engine/graph/memory/graph_image.h"
 
 /* Kernels read lists 16 bytes at a time, so an item keeps its place within those. */
 enum { ALIGNED_ITEMS = 4, ARRAY_ALIGNMENT = 256 };

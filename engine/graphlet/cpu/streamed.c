@@ -3,7 +3,7 @@
 
 #include "engine/graphlet/streamed/column_steps.h"
 #include "engine/graphlet/streamed/link_steps.h"
-#include "engine/graphlet/streamed/wedge_passes.h"
+#include "engine/graphlet/streamed/wedges/wedge_passes.h"
 
 enum { ROOTS_PER_THREAD = 512, ITEMS_PER_THREAD = 1024 };
 

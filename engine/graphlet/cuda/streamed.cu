@@ -4,7 +4,7 @@
 #include "engine/graph/cuda/graph.cuh"
 #include "engine/graphlet/streamed/column_steps.h"
 #include "engine/graphlet/streamed/link_steps.h"
-#include "engine/graphlet/streamed/wedge_passes.h"
+#include "engine/graphlet/streamed/wedges/wedge_passes.h"
 
 namespace gmine
 {

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "engine/graph/announcing.h"
-#include "engine/graph/job_memory.h"
 #include "engine/graph/list_sample.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/graphlet/formulas.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"

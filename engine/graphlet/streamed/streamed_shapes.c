@@ -2,7 +2,7 @@
 
 #include "engine/clique/streamed/streamed_cliques.h"
 #include "engine/graphlet/streamed/link_ranges.h"
-#include "engine/graphlet/streamed/streamed_wedges.h"
+#include "engine/graphlet/streamed/wedges/streamed_wedges.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 

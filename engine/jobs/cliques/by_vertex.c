@@ -1,7 +1,7 @@
 /* The cliques that hold each vertex. Listing and pivoting race as they do for totals. */
 #include <math.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/jobs/cliques/race.h"
 #include "engine/jobs/cliques/tracking.h"
 #include "engine/runtime/host_memory.h"

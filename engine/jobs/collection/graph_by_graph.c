@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/host_memory.h"
 
 typedef struct {

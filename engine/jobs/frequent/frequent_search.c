@@ -2,7 +2,7 @@
  * play each vertex of the last level's frequent patterns, and of one batch of candidates. */
 #include <string.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/jobs/frequent/frequent.h"
 #include "engine/jobs/frequent/frequent_growth.h"
 #include "engine/jobs/frequent/support_batch.h"

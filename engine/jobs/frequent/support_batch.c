@@ -3,7 +3,7 @@
  * never searched. */
 #include "engine/jobs/frequent/support_batch.h"
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 

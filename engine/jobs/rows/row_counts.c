@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/clique/big_counts.h"
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/passes/cpu_passes.h"
 

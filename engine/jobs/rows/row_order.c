@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/passes/cpu_passes.h"
 #include "prims/decimal.h"

@@ -1,7 +1,7 @@
 /* Builds a candidate graph on the host, and copies it to where the graph is. */
 #pragma once
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/match/candidates/filter.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "engine/match/candidates/label_index.h"
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/host_memory.h"
 
 static gmine_status sort_by_label(label_index *by_label)

@@ -9,7 +9,7 @@
  * much wider interval, which holds whatever the values. */
 #pragma once
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/sample/estimate.h"
 #include "engine/sample/paths/path_steps.h"
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/jobs/census.h"
 #include "engine/runtime/host_memory.h"
 #include "tests/support/faults.h"

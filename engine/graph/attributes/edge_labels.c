@@ -1,6 +1,6 @@
-#include "engine/graph/edge_labels.h"
+#include "engine/graph/attributes/edge_labels.h"
 
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 #include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 #include "prims/host_sort.h"

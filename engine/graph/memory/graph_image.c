@@ -1,4 +1,4 @@
-#include "engine/graph/graph_image.h"
+#include "engine/graph/memory/graph_image.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 /* The bytes of a stored graph, which its arrays and names point into. The lists lie last. */
 #pragma once
 
-#include "engine/graph/name_table.h"
+#include "engine/graph/attributes/name_table.h"
 
 typedef struct graph_image {
     gmine_context *context;

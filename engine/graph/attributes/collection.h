@@ -1,7 +1,7 @@
 /* Several graphs that are kept as one, their disjoint union. Each has a run of slots, and ids of its own. */
 #pragma once
 
-#include "engine/graph/name_table.h"
+#include "engine/graph/attributes/name_table.h"
 #include "prims/binary_search.h"
 
 /* A zeroed one stands for a single graph. The array comes from host_allocate(). */

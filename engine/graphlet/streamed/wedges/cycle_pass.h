@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/graphlet/passes/far_walks.h"
-#include "engine/graphlet/streamed/wedge_task.h"
+#include "engine/graphlet/streamed/wedges/wedge_task.h"
 
 /* Keys leave out the gap between the ranges, so that a table can be dense. */
 HOST_DEVICE uint32_t key_of(const wedge_plan *plan, uint32_t vertex)

@@ -1,4 +1,4 @@
-#include "engine/graph/events.h"
+#include "engine/graph/attributes/events.h"
 
 #include "engine/graph/graph.h"
 #include "engine/runtime/cpu/key_sort.h"

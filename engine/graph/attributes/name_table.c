@@ -1,4 +1,4 @@
-#include "engine/graph/name_table.h"
+#include "engine/graph/attributes/name_table.h"
 
 #include <errno.h>
 #include <stdlib.h>

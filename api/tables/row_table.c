@@ -1,4 +1,4 @@
-#include "api/jobs/row_table.h"
+#include "api/tables/row_table.h"
 
 #include "engine/runtime/host_memory.h"
 

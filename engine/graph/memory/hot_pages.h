@@ -8,7 +8,7 @@
  * Limits: the graph moves once, so later jobs get the first one's pages. */
 #pragma once
 
-#include "engine/graph/csr_arrays.h"
+#include "engine/graph/memory/csr_arrays.h"
 #include "engine/runtime/work.h"
 
 BEGIN_C_LINKAGE

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/graphlet/bicliques.h"
-#include "engine/graphlet/streamed/wedge_task.h"
+#include "engine/graphlet/streamed/wedges/wedge_task.h"
 
 HOST_DEVICE task_size measure_bicliques(const wedge_plan *plan, uint32_t root)
 {

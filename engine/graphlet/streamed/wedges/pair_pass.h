@@ -7,7 +7,7 @@
 #pragma once
 
 #include "engine/graphlet/passes/link_arcs.h"
-#include "engine/graphlet/streamed/wedge_task.h"
+#include "engine/graphlet/streamed/wedges/wedge_task.h"
 
 /* The roofs are the triangles on the root's edges to the common neighbours. */
 enum { DIAMOND_WEIGHT, ROOF_WEIGHT };

@@ -1,4 +1,4 @@
-#include "api/jobs/substructure_table.h"
+#include "api/tables/substructure_table.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Every pass over streamed wedges by its name. */
 #pragma once
 
-#include "engine/graphlet/streamed/biclique_pass.h"
-#include "engine/graphlet/streamed/cycle_pass.h"
-#include "engine/graphlet/streamed/pair_pass.h"
+#include "engine/graphlet/streamed/wedges/biclique_pass.h"
+#include "engine/graphlet/streamed/wedges/cycle_pass.h"
+#include "engine/graphlet/streamed/wedges/pair_pass.h"
 
 HOST_DEVICE task_size measure_wedges(wedge_pass pass, const wedge_plan *plan, uint32_t root)
 {

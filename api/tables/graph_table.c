@@ -1,4 +1,4 @@
-#include "api/jobs/graph_table.h"
+#include "api/tables/graph_table.h"
 
 #include "engine/clique/big_counts.h"
 #include "engine/runtime/host_memory.h"

@@ -1,4 +1,4 @@
-#include "api/jobs/estimate_table.h"
+#include "api/tables/estimate_table.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "api/jobs/plot_file.h"
+#include "api/tables/plot_file.h"
 
 #include <errno.h>
 #include <string.h>

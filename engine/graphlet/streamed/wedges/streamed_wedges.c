@@ -1,4 +1,4 @@
-#include "engine/graphlet/streamed/streamed_wedges.h"
+#include "engine/graphlet/streamed/wedges/streamed_wedges.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "api/jobs/pattern_table.h"
+#include "api/tables/pattern_table.h"
 
-#include "api/jobs/estimate_table.h"
-#include "api/jobs/graph_table.h"
+#include "api/tables/estimate_table.h"
+#include "api/tables/graph_table.h"
 #include "engine/runtime/host_memory.h"
 #include "io/table/label_row.h"
 #include "io/table/table_builder.h"

@@ -1,9 +1,9 @@
-#include "engine/graph/job_memory.h"
+#include "engine/graph/memory/job_memory.h"
 
 #include <string.h>
 
 #include "engine/graph/back_ends.h"
-#include "engine/graph/graph_image.h"
+#include "engine/graph/memory/graph_image.h"
 #include "engine/graph/placement.h"
 #include "engine/runtime/cpu/key_sort.h"
 #include "engine/runtime/cpu/shared_arrays.h"

@@ -1,7 +1,7 @@
 /* One thread's view of a streamed root, whose wedges end in the resident ranges. */
 #pragma once
 
-#include "engine/graphlet/streamed/streamed_wedges.h"
+#include "engine/graphlet/streamed/wedges/streamed_wedges.h"
 #include "engine/runtime/passes/key_table.h"
 
 struct pass_task {

@@ -1,4 +1,4 @@
-#include "engine/graph/hot_pages.h"
+#include "engine/graph/memory/hot_pages.h"
 
 #include <stdlib.h>
 
