@@ -5,9 +5,6 @@
 /* The ranges' columns. */
 enum { NEIGHBOUR_TYPES, TYPE_COUNTS, WEDGES };
 
-/* A few ranges have too little other work to hide an edge at a hub that one thread group takes alone. */
-enum { SLICE_BITS = 5 };
-
 typedef struct {
     const gmine_graph *graph;
     typed_plan plan;
@@ -142,7 +139,6 @@ static gmine_status stream_typed_pass(const gmine_graph *graph, const typed_plan
         (range_column){NULL, BY_VERTEX, COLUMN_SCRATCH, sizeof *plan->type_counts};
     if (pass == TYPED_EDGES && plan->members == MAX_MEMBERS) {
         resident.lists |= WITH_OUT_NEIGHBOURS;
-        sweep.plan.slice_bits = SLICE_BITS;
         return for_each_resident_pair(graph, work, &resident, count_around_triples, &sweep);
     }
     sweep.streamed.lists |= WITH_OUT_NEIGHBOURS;

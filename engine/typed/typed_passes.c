@@ -10,8 +10,8 @@ void typed_plan_aim(typed_plan *plan, typed_pass pass, const vertex_range *own, 
     plan->graph = own->lists;
     plan->first_own = (uint32_t)own->first[BY_VERTEX];
     plan->own_count = (uint32_t)range_size(own, BY_VERTEX);
-    plan->first_task = own->first[tasks] << plan->slice_bits;
-    plan->end_task = own->end[tasks] << plan->slice_bits;
+    plan->first_task = own->first[tasks];
+    plan->end_task = own->end[tasks];
     plan->matrices = own->matrices;
     plan->probed = probed->lists;
     plan->first_probed = (uint32_t)probed->first[BY_VERTEX];
@@ -32,7 +32,7 @@ gmine_status list_neighbour_types(const gmine_graph *graph, work_unit work, cons
                                   const vertex_range *range)
 {
     typed_plan listing = *plan;
-    listing.members = listing.slice_bits = 0;
+    listing.members = 0;
     typed_plan_aim(&listing, TYPED_VERTICES, range, range, range);
     return run_typed_pass(graph, &listing, work_undivided(work_step(work, 0, 0, 1)), (result_sink){0});
 }

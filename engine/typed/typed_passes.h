@@ -36,7 +36,6 @@ typedef struct {
     csr_view graph, probed, third;
     uint32_t first_own, own_count, first_probed, probed_count, first_third, third_count;
     uint64_t first_task, end_task;
-    unsigned slice_bits; /* So many low bits of an edge's task number choose among its third members. */
 
     const uint32_t *labels; /* By vertex. They need not be the graph's own. */
     const uint32_t *graphs; /* By vertex, if the packing has bits for them. */

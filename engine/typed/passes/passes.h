@@ -33,11 +33,9 @@ GROUP_FUNCTION void run_typed_task(typed_pass pass, const typed_plan *plan, pass
     task.group = group;
     task.size = size;
     task.copy = plan->counters.copies ? copy_of_group(&plan->counters, group->number) : 0;
-    task.graph_number =
-        plan->packing.graph_bits
-            ? plan->graphs[pass == TYPED_EDGES ? plan->graph.out_neighbours[number >> plan->slice_bits]
-                                               : number]
-            : 0;
+    task.graph_number = plan->packing.graph_bits
+                            ? plan->graphs[pass == TYPED_EDGES ? plan->graph.out_neighbours[number] : number]
+                            : 0;
     switch (pass) {
     case TYPED_VERTICES:
         count_at_vertex(&task, (uint32_t)number);

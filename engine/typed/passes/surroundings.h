@@ -49,56 +49,39 @@ HOST_DEVICE uint32_t lower_end_of(const typed_plan *plan, uint64_t edge)
            (uint32_t)segment_of(plan->graph.out_offsets + plan->first_own, plan->own_count, edge);
 }
 
-/* The arcs from one end of an edge to third members below its other end. A slice takes some runs of them. */
-enum { THIRDS_PER_RUN = 16 };
-
+/* The arcs of a list that lead to third members below a vertex. */
 typedef struct {
     uint64_t first, end;
 } arc_span;
 
-HOST_DEVICE uint32_t slice_of(const typed_plan *plan, uint64_t number)
-{
-    return (uint32_t)number & ((1U << plan->slice_bits) - 1);
-}
-
 HOST_DEVICE arc_span thirds_below(const typed_plan *plan, const csr_view *lists, uint32_t centre,
-                                  uint32_t end, uint32_t slice)
+                                  uint32_t end)
 {
     uint64_t start = lists->offsets[centre];
     const uint32_t *list = lists->neighbours + start;
     uint32_t length = lower_bound_in_list(list, degree_of(lists, centre),
                                           min_u32(end, plan->first_third + plan->third_count));
-    arc_span thirds = {start + lower_bound_in_list(list, length, plan->first_third) +
-                           (uint64_t)slice * THIRDS_PER_RUN,
-                       start + length};
+    arc_span thirds = {start + lower_bound_in_list(list, length, plan->first_third), start + length};
     return thirds;
 }
 
-/* Whether the task also counts around the edge itself. */
-HOST_DEVICE bool is_first_at_edge(const typed_plan *plan, uint64_t number)
-{
-    return plan->members < MAX_MEMBERS || (!plan->first_third && !slice_of(plan, number));
-}
-
-HOST_DEVICE task_size measure_edge(const typed_plan *plan, uint64_t number)
+HOST_DEVICE task_size measure_edge(const typed_plan *plan, uint64_t edge)
 {
     const csr_view *graph = &plan->graph;
-    uint64_t edge = number >> plan->slice_bits;
-    uint32_t slice = slice_of(plan, number);
     uint32_t higher = graph->out_neighbours[edge];
-    if (!is_probed(plan, higher) || (slice && degree_of(&plan->probed, higher) <= slice * THIRDS_PER_RUN)) {
+    if (!is_probed(plan, higher)) {
         return no_task();
     }
     uint32_t lower = lower_end_of(plan, edge);
-    if (!is_first_at_edge(plan, number)) {
-        arc_span at_higher = thirds_below(plan, &plan->probed, higher, lower, slice);
-        arc_span at_lower = thirds_below(plan, graph, lower, higher, slice);
-        if (at_higher.first >= at_higher.end && at_lower.first >= at_lower.end) {
+    uint64_t degree = degree_of(graph, lower);
+    uint64_t third = plan->members == MAX_MEMBERS ? degree_of(&plan->probed, higher) : 0;
+    if (third && plan->first_third) {
+        arc_span at_higher = thirds_below(plan, &plan->probed, higher, lower);
+        arc_span at_lower = thirds_below(plan, graph, lower, higher);
+        if (at_higher.first == at_higher.end && at_lower.first == at_lower.end) {
             return no_task();
         }
     }
-    uint64_t degree = degree_of(graph, lower);
-    uint64_t third = plan->members == MAX_MEMBERS ? degree_of(&plan->probed, higher) : 0;
     return size_surroundings(plan, plan->members, plan->type_counts[higher] + degree + third, 4 * degree);
 }
 
@@ -265,46 +248,37 @@ GROUP_FUNCTION void count_at_vertex(const pass_task *task, uint32_t vertex)
     }
 }
 
-GROUP_FUNCTION void count_with_third(const pass_task *task, const surroundings *pair, unsigned centre,
-                                     uint32_t third)
-{
-    const typed_plan *plan = task->plan;
-    if (!centre && plan->packing.size == 5) {
-        discount_triangle(task, third, pair->members[1], pair->members[0]);
-    }
-    if (!centre ||
-        !find_link(plan, &plan->third, third, first_out_arc(&plan->third, third), pair->members[0])) {
-        surroundings triple = add_member(
-            task, *pair, 2, third,
-            (type_count *)((char *)task->group->memory + type_list_bytes(task->size.most_keys, 1)));
-        count_around(task, &triple, MAX_MEMBERS);
-    }
-}
-
 /* An edge leads the triangles whose third corner is lower, and the wedges whose other end is lower than the
- * one in the edge. */
-GROUP_FUNCTION void count_at_edge(const pass_task *task, uint64_t number)
+ * one in the edge. It is counted itself with the first range of third members. */
+GROUP_FUNCTION void count_at_edge(const pass_task *task, uint64_t edge)
 {
+    enum { TRIPLES_BETWEEN_POLLS = 16 };
     const typed_plan *plan = task->plan;
-    uint64_t edge = number >> plan->slice_bits;
+    const csr_view *graph = task->graph;
     uint32_t lower = lower_end_of(plan, edge);
-    uint32_t higher = task->graph->out_neighbours[edge];
+    uint32_t higher = graph->out_neighbours[edge];
+    char *scratch = (char *)task->group->memory;
     surroundings pair = add_member(task, surroundings_of_vertex(plan, higher), 1, lower,
-                                   (type_count *)((char *)task->group->memory + type_list_bytes(0, 0)));
-    if (is_first_at_edge(plan, number)) {
+                                   (type_count *)(scratch + type_list_bytes(0, 0)));
+    if (!plan->first_third || plan->members < MAX_MEMBERS) {
         count_around(task, &pair, 2);
     }
     for (unsigned centre = 0; centre < 2 && plan->members == MAX_MEMBERS; centre++) {
         const csr_view *lists = lists_of_member(plan, centre);
-        arc_span thirds = thirds_below(plan, lists, centre ? lower : higher, centre ? higher : lower,
-                                       slice_of(plan, number));
-        for (uint64_t run = thirds.first; run < thirds.end;
-             run += (uint64_t)THIRDS_PER_RUN << plan->slice_bits) {
-            if (run > thirds.first && group_any(group_stopped(task->group))) {
+        arc_span thirds = thirds_below(plan, lists, pair.members[centre], pair.members[1 - centre]);
+        for (uint64_t arc = thirds.first; arc < thirds.end; arc++) {
+            uint32_t third = lists->neighbours[arc];
+            if (arc % TRIPLES_BETWEEN_POLLS == 0 && group_any(group_stopped(task->group))) {
                 return;
             }
-            for (uint64_t arc = run; arc < min_u64(thirds.end, run + THIRDS_PER_RUN); arc++) {
-                count_with_third(task, &pair, centre, lists->neighbours[arc]);
+            if (!centre && plan->packing.size == 5) {
+                discount_triangle(task, third, lower, higher);
+            }
+            if (!centre ||
+                !find_link(plan, &plan->third, third, first_out_arc(&plan->third, third), higher)) {
+                surroundings triple = add_member(
+                    task, pair, 2, third, (type_count *)(scratch + type_list_bytes(task->size.most_keys, 1)));
+                count_around(task, &triple, MAX_MEMBERS);
             }
         }
     }
