@@ -48,7 +48,7 @@ struct staged_row {
     uint32_t leaves; // Of the list that is being read.
 };
 
-__host__ __device__ unsigned staged_row_bytes(unsigned width)
+__host__ __device__ constexpr unsigned staged_row_bytes(unsigned width)
 {
     return sizeof(staged_row) + width * sizeof(embedded_vertex);
 }
@@ -327,9 +327,11 @@ void cuda_table::aggregate(unsigned level, const expansion_step &step, const pat
     }
     counters->expect_total(tally, work, 2 * rows.candidates + rows.row_count * graph.facts.max_degree);
     // What the rows leave of a multiprocessor's memory caches the lists and the filter.
-    constexpr unsigned bytes_for_rows = 3584;
-    static_assert(sizeof(code_cache) + warps_per_block * (sizeof(warp_storage) + bytes_for_rows) <= 99 << 10,
+    constexpr unsigned most_bytes_for_rows = 3584;
+    constexpr unsigned fixed_bytes = sizeof(code_cache) + warps_per_block * sizeof(warp_storage) + 1024;
+    static_assert(fixed_bytes + warps_per_block * 2 * staged_row_bytes(MAX_PATTERN_SIZE) <= 64 << 10,
                   "a block must fit the cards with the least shared memory");
+    unsigned bytes_for_rows = min_u32(most_bytes_for_rows, (graph.device.description.shared_bytes_per_block - fixed_bytes) / warps_per_block);
     unsigned rows_at_once = min_u32(warp_size, bytes_for_rows / staged_row_bytes(width) / 2 * 2);
     aggregation job{graph.view,
                     view,

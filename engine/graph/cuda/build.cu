@@ -146,7 +146,7 @@ struct builder {
         arrays.offsets = buffer<uint64_t>(memory, vertices + 1);
         exclusive_sums(memory, degrees, vertices, arrays.offsets.data());
         throw_if_failed(HOST_ALLOCATE(graph.context, graph.slots, vertices));
-        order.copy_to(graph.slots, vertices, unused_slots);
+        download(device, graph.slots, slots, vertices * sizeof *slots);
         if (edges.labels) {
             upload(device, work, weights.data(), {{edges.labels, edges.slot_count * sizeof *edges.labels}});
             arrays.labels = buffer<uint32_t>(memory, vertices);
