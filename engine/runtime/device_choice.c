@@ -1,6 +1,7 @@
 #include "engine/runtime/device_choice.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "engine/runtime/device_hardware.h"
 #include "engine/runtime/forking.h"
@@ -59,8 +60,9 @@ static bool has_gpu_in_sight(void)
     if (visible && (!*visible || *visible == '-')) {
         return false;
     }
-    return cuda_is_inherited() || (GMINE_HAS_CUDA && !cuda_finds_nothing()) ||
-           pci_lists_nvidia_gpu("/sys/bus/pci/devices");
+    bool driver_has_one =
+        GMINE_HAS_CUDA && !why_not_cuda() ? !cuda_finds_nothing() : !access("/dev/nvidiactl", F_OK);
+    return driver_has_one || pci_lists_nvidia_gpu("/sys/bus/pci/devices");
 }
 
 static bool asks_for_gpu(const context_settings *settings)
