@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/runtime/cost_model.h"
+#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
 
 /* The classes by the first few hubs, on the host. */
@@ -128,6 +129,21 @@ static shared_hubs shared_by(const refinement *r, uint32_t first, uint32_t secon
     return shared;
 }
 
+typedef struct {
+    const refinement *classes;
+    shared_hubs *shared;
+} sharing;
+
+static void find_shared_with(void *state, uint64_t number)
+{
+    const sharing *s = state;
+    uint64_t count = s->classes->class_count;
+    for (uint32_t other = 0; other <= number; other++) {
+        s->shared[number * count + other] = s->shared[other * count + number] =
+            shared_by(s->classes, (uint32_t)number, other);
+    }
+}
+
 static gmine_status give_to_back_end(const refinement *r, job_memory *memory, work_unit work,
                                      hub_classes *classes)
 {
@@ -138,10 +154,9 @@ static gmine_status give_to_back_end(const refinement *r, job_memory *memory, wo
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(work.context, shared, count * count));
     TRY(HOST_ALLOCATE(work.context, classes_at, count * r->hub_count));
+    run_items(work.context->pool, count, count > MOST_HUB_CLASSES / 8, find_shared_with,
+              &(sharing){r, shared});
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = 0; j <= i; j++) {
-            shared[i * count + j] = shared[j * count + i] = shared_by(r, i, j);
-        }
         for (uint32_t hub = 0; hub < r->hub_count; hub++) {
             if (r->hubs_of[i] >> hub & 1U) {
                 classes_at[hub * count + class_counts[hub]++] = i;

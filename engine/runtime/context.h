@@ -27,7 +27,8 @@ struct gmine_context {
     time_forecast forecast;
     const char *late_advice; /* Told if a job that was not announced is still running at `late_time`. */
     double late_time;
-    double job_epoch; /* When the present job would have begun, had it loaded and built its graph itself. */
+    double job_epoch; /* When the present job would have begun, had it loaded and built its graph itself. 0
+                         before the first. */
     double expected_seconds; /* Of all forecasts so far. */
     int cancel_requested;    /* Atomic: a signal handler or another thread may set it. */
 

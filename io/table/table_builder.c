@@ -302,7 +302,8 @@ void table_report_run(table_builder *builder, const run_report *run)
     report_seconds(builder, RUN_PREFIX "seconds.load", run->load_seconds);
     report_seconds(builder, RUN_PREFIX "seconds.build", run->build_seconds);
     report_seconds(builder, RUN_PREFIX "seconds.mine", run->mine_seconds);
-    report_seconds(builder, RUN_PREFIX "seconds.total", seconds_now() - builder->context->job_epoch);
+    double epoch = builder->context->job_epoch;
+    report_seconds(builder, RUN_PREFIX "seconds.total", epoch > 0 ? seconds_now() - epoch : 0);
     report_seconds(builder, RUN_PREFIX "seconds.expected", run->expected_seconds);
 }
 

@@ -137,4 +137,13 @@ test_progress_appears_on_a_terminal_after_a_second() {
     lacks err %
 }
 
+test_the_total_time_has_more_than_its_three_phases() {
+    graphgen social 10 >graph.el
+    awk 'BEGIN { for (v = 0; v < 1024; v++) print v, v % 20 }' >labels.txt
+    exits 0 gmine count-patterns graph.el --labels --vertex-labels labels.txt --device cpu --stats
+    # Each figure is rounded up to a microsecond, and making so many rows takes thousands.
+    awk -F ': ' '/^seconds.(load|build|mine):/ { phases += $2 } /^seconds.total:/ { total = $2 }
+        END { exit !(phases > 0 && total > phases + 0.00001 && total < 3600) }' err || fail "$(cat err)"
+}
+
 run_tests

@@ -12,6 +12,7 @@
 #include "engine/runtime/host_memory.h"
 #include "prims/cuda/device_algorithms.cuh"
 #include "prims/cuda/for_each_index.cuh"
+#include "prims/cuda/warp.cuh"
 
 namespace gmine
 {
@@ -34,6 +35,16 @@ struct build_totals {
     uint64_t self_loops, arcs;
     uint32_t degree_runs, max_out_degree;
 };
+
+// Up to 2 from each thread. An atomic for each would take longer than the rest of its work.
+__device__ void add_from_warp(uint64_t *sum, unsigned amount)
+{
+    unsigned lanes = __activemask();
+    unsigned total = __popc(__ballot_sync(lanes, amount > 0)) + __popc(__ballot_sync(lanes, amount > 1));
+    if (!(lanes & lanes_below())) {
+        atomic_add_u64(sum, total);
+    }
+}
 
 struct builder {
     builder(gmine_graph &owner, cuda_graph &target, const edge_list &input, work_unit own_work)
@@ -212,7 +223,7 @@ struct builder {
         for_each_index(stream, facts.rows,
                        [view = arrays.view(facts), vertex_of_slot, rows = keys.data(),
                         both_ways = edges.symmetric, sums = totals.data()] __device__(uint64_t i) {
-                           atomic_add_u64(&sums->arcs, mark_row(&view, vertex_of_slot, rows[i], both_ways));
+                           add_from_warp(&sums->arcs, mark_row(&view, vertex_of_slot, rows[i], both_ways));
                        });
     }
 

@@ -294,7 +294,6 @@ gmine_status row_counts_deliver(const running_job *job, row_kind kind, const row
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(job->work.context, number, limbs + divide_up(limbs_text_size(limbs), sizeof *number)));
     TRY(row_order_start(&d.order));
-    row_order_wait(&d.order);
     TRY(run_steps(work_step(job->work, 1, 1, 1), stage, counts->rows, ROWS_PER_THREAD, deliver_rows, &d));
     for (uint64_t row = 0; has_wide_count && row < counts->rows; row++) {
         TRY(narrow_sum(&d, row) >> 63 ? widen_row(&d, row, number) : GMINE_OK);

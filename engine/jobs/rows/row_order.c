@@ -11,42 +11,57 @@
 enum { ROWS_PER_THREAD = 4096, CELLS_PER_THREAD = 1 << 15 };
 enum { CELLS_PER_PAGE = 512, CELLS_PER_TURN = 512 * CELLS_PER_PAGE, MOST_PREPARERS = 8 };
 
-/* Slots may have gaps, so a place is the number of used slots below. */
-static gmine_status allocate_places(row_order *order)
+static void find_slot_count(void *shared, uint64_t first, uint64_t end)
 {
-    const gmine_graph *graph = order->job->graph;
-    uint32_t slot_count = 0;
-    for (uint32_t vertex = 0; vertex < graph->facts.vertex_count; vertex++) {
-        slot_count = max_u32(slot_count, graph->slots[vertex] + 1);
+    row_order *order = shared;
+    uint32_t count = 0;
+    for (uint64_t vertex = first; vertex < end; vertex++) {
+        count = max_u32(count, order->places[vertex] + 1);
     }
-    order->slot_count = slot_count;
-    order->places = graph->slots;
-    if (slot_count != graph->facts.vertex_count) {
-        RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, graph->facts.vertex_count));
-        RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->slot_words, slot_count / 64 + 1));
-        order->places = order->packed_slots;
+    for (uint32_t known = 0;
+         known < count && !__atomic_compare_exchange_n(&order->slot_count, &known, count, false,
+                                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {
     }
-    return GMINE_OK;
 }
 
-static void fill_places(const row_order *order)
+static void mark_slots(void *shared, uint64_t first, uint64_t end)
 {
-    const uint32_t *slots = order->job->graph->slots;
-    uint32_t vertices = order->job->graph->facts.vertex_count;
-    slot_word *words = order->slot_words;
-    if (!words) {
-        return;
+    const row_order *order = shared;
+    for (const uint32_t *slot = order->places + first; slot < order->places + end; slot++) {
+        atomic_or_u32(&order->slot_words[*slot / 32].used, 1U << *slot % 32);
     }
-    for (uint32_t vertex = 0; vertex < vertices; vertex++) {
-        words[slots[vertex] / 64].used |= (uint64_t)1 << slots[vertex] % 64;
+}
+
+static void pack_slots(void *shared, uint64_t first, uint64_t end)
+{
+    const row_order *order = shared;
+    for (uint64_t vertex = first; vertex < end; vertex++) {
+        uint32_t slot = order->places[vertex];
+        slot_word word = order->slot_words[slot / 32];
+        order->packed_slots[vertex] = word.used_before + count_ones(word.used & ((1U << slot % 32) - 1));
     }
-    for (uint32_t i = 0; i < order->slot_count / 64; i++) {
-        words[i + 1].used_before = words[i].used_before + count_ones(words[i].used);
+}
+
+/* Slots may have gaps, so a place is the number of used slots below. */
+static gmine_status find_places(row_order *order)
+{
+    const gmine_graph *graph = order->job->graph;
+    thread_pool *pool = graph->context->pool;
+    uint32_t vertices = graph->facts.vertex_count;
+    order->places = graph->slots;
+    run_ranges(pool, vertices, CELLS_PER_THREAD, find_slot_count, order);
+    if (order->slot_count == vertices) {
+        return GMINE_OK;
     }
-    for (uint32_t vertex = 0; vertex < vertices; vertex++) {
-        uint64_t below = words[slots[vertex] / 64].used & (((uint64_t)1 << slots[vertex] % 64) - 1);
-        order->packed_slots[vertex] = (uint32_t)words[slots[vertex] / 64].used_before + count_ones(below);
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, vertices));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->slot_words, order->slot_count / 32 + 1));
+    run_ranges(pool, vertices, CELLS_PER_THREAD, mark_slots, order);
+    for (slot_word *word = order->slot_words; word < order->slot_words + order->slot_count / 32; word++) {
+        word[1].used_before = word->used_before + count_ones(word->used);
     }
+    run_ranges(pool, vertices, CELLS_PER_THREAD, pack_slots, order);
+    order->places = order->packed_slots;
+    return GMINE_OK;
 }
 
 static uint64_t vertex_cells(const row_order *order)
@@ -54,16 +69,12 @@ static uint64_t vertex_cells(const row_order *order)
     return (uint64_t)order->job->graph->facts.vertex_count * (1 + order->count_columns);
 }
 
-/* The turns after the first make the system hand over the table's pages, until they are needed. */
+/* Makes the system hand over the table's pages, until they are needed. */
 static void take_preparing_turn(void *shared, uint64_t turn)
 {
     const row_order *order = shared;
-    if (!turn) {
-        fill_places(order);
-        return;
-    }
-    uint64_t end = min_u64(turn * CELLS_PER_TURN, vertex_cells(order));
-    for (uint64_t cell = (turn - 1) * CELLS_PER_TURN;
+    uint64_t end = min_u64((turn + 1) * CELLS_PER_TURN, vertex_cells(order));
+    for (uint64_t cell = turn * CELLS_PER_TURN;
          cell < end && __atomic_load_n(&order->is_preparing, __ATOMIC_RELAXED); cell += CELLS_PER_PAGE) {
         order->table->cells[cell] = 0;
     }
@@ -74,23 +85,12 @@ static void *prepare_vertex_rows(void *shared)
 {
     const row_order *order = shared;
     thread_pool pool = {.size = min_u32(context_threads(order->job->graph->context), MOST_PREPARERS)};
-    uint64_t turns = 1 + divide_up(vertex_cells(order), CELLS_PER_TURN);
-    run_items(&pool, turns, turns > 2, take_preparing_turn, shared);
+    run_items(&pool, divide_up(vertex_cells(order), CELLS_PER_TURN), true, take_preparing_turn, shared);
     thread_pool_stop(&pool);
     return NULL;
 }
 
-/* The host is idle while a GPU counts, and this can take as long. */
-static void start_preparing(row_order *order)
-{
-    order->is_preparing = ON_GPU(order->job->graph) && order->kind == ROWS_OF_VERTICES;
-    if (!order->is_preparing || pthread_create(&order->preparer, NULL, prepare_vertex_rows, order)) {
-        order->is_preparing = false;
-        fill_places(order);
-    }
-}
-
-void row_order_wait(row_order *order)
+static void stop_preparing(row_order *order)
 {
     if (__atomic_exchange_n(&order->is_preparing, false, __ATOMIC_RELAXED)) {
         (void)pthread_join(order->preparer, NULL);
@@ -230,7 +230,7 @@ static gmine_status take_batch(void *user, const counted_rows *batch)
     double done = (double)(batch->first + batch->count);
     work_unit step = work_step(order->job->work, done, done,
                                (double)row_numbers_of(&order->job->graph->facts, order->kind));
-    row_order_wait(order);
+    stop_preparing(order);
     RETURN_IF_FAILED(run_steps(step, "summing over edges", batch->count,
                                min_u64(ROWS_PER_THREAD, 1 + CELLS_PER_THREAD / order->count_columns),
                                move_rows, &(moved_batch){order, batch}));
@@ -249,21 +249,26 @@ static gmine_status take_batch(void *user, const counted_rows *batch)
     return GMINE_OK;
 }
 
+/* The host is idle while a GPU counts, and taking the table's pages can take as long. */
 result_sink row_order_sink(row_order *order)
 {
+    order->is_preparing =
+        ON_GPU(order->job->graph) && order->kind == ROWS_OF_VERTICES && vertex_cells(order) > CELLS_PER_TURN;
+    if (order->is_preparing && pthread_create(&order->preparer, NULL, prepare_vertex_rows, order)) {
+        order->is_preparing = false;
+    }
     return (result_sink){.take_counts = take_batch, .state = order};
 }
 
 gmine_status row_order_start(row_order *order)
 {
-    RETURN_IF_FAILED(allocate_places(order));
-    start_preparing(order);
+    RETURN_IF_FAILED(find_places(order));
     return order->kind == ROWS_OF_VERTICES ? GMINE_OK : order_edges(order);
 }
 
 void row_order_free(row_order *order)
 {
-    row_order_wait(order);
+    stop_preparing(order);
     host_free(order->slot_words);
     host_free(order->packed_slots);
     host_lists_free(&order->lists);

@@ -40,7 +40,7 @@ typedef struct {
 } row_table;
 
 typedef struct {
-    uint64_t used, used_before;
+    uint32_t used, used_before;
 } slot_word;
 
 /* It starts with its first four fields set. */
@@ -63,14 +63,13 @@ typedef struct {
     uint32_t *targets;    /* By row: the place of the second end. */
 } row_order;
 
-/* Call row_order_free() even after a failure. On a GPU, it goes on beside the job's kernels. */
+/* Call row_order_free() even after a failure. */
 gmine_status row_order_start(row_order *order);
-void row_order_wait(row_order *order);
 void row_order_free(row_order *order);
 
-/* After the wait: writes the ids into their row, and returns where its counts go. NULL for an arc that is not
+/* Writes the ids into their row, and returns where its counts go. NULL for an arc that is not
  * there. Safe from any thread. */
 uint64_t *row_order_start_row(const row_order *order, uint64_t number);
 
-/* Takes finished rows. */
+/* Takes finished rows. Only one for each order. */
 result_sink row_order_sink(row_order *order);

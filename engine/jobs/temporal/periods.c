@@ -35,8 +35,8 @@ static uint64_t choose_capacity(const gmine_graph *graph, uint64_t events, uint6
     return min_u64(min_u64(events, MAX_PERIOD_EVENTS), max_u64(wanted, in_span + in_span / 4));
 }
 
-gmine_status for_each_period(const gmine_graph *graph, work_unit work, temporal_step *step, bool is_labelled,
-                             period_taker take, void *state)
+gmine_status for_each_period(const gmine_graph *graph, work_unit work, temporal_step *step, uint64_t in_span,
+                             bool is_labelled, period_taker take, void *state)
 {
     const event_ticks *ticks = &graph->events.ticks;
     time_rules rules = step->index.rules;
@@ -47,7 +47,6 @@ gmine_status for_each_period(const gmine_graph *graph, work_unit work, temporal_
         return GMINE_OK;
     }
     uint64_t end = end_of_span(ticks, rules, owned_end - 1);
-    uint64_t in_span = most_events_in_span(ticks, rules);
     if (in_span > MAX_PERIOD_EVENTS) {
         return SET_ERROR(
             graph->context, GMINE_ERROR_ARGUMENT,

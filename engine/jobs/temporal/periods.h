@@ -17,6 +17,6 @@ uint64_t most_events_in_span(const event_ticks *ticks, time_rules rules);
 typedef gmine_status (*period_taker)(void *state, work_unit work, period events);
 
 /* Gives the step an index, with its rules set, and fills it for each call of take(). If `is_labelled`, the
- * step also gets room for `playable`. */
-gmine_status for_each_period(const gmine_graph *graph, work_unit work, temporal_step *step, bool is_labelled,
-                             period_taker take, void *state);
+ * step also gets room for `playable`. `in_span` is the bound above. */
+gmine_status for_each_period(const gmine_graph *graph, work_unit work, temporal_step *step, uint64_t in_span,
+                             bool is_labelled, period_taker take, void *state);

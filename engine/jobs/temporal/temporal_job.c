@@ -13,6 +13,7 @@ enum { SPREAD_ROWS_ON_GPU = 1 << 11, ROWS_LISTED_AT_ONCE = 1 << 15, FIRST_LISTED
 typedef struct {
     const gmine_graph *graph;
     const temporal_request *request;
+    uint64_t in_span; /* The most events. */
     temporal_step step;
     period_taker take;
 
@@ -121,7 +122,8 @@ static gmine_status take_periods(void *state, work_unit work, result_sink sink)
     run->step.counters = sink.rows;
     run->step.index.rules = run->request->rules;
     run->step.pattern = run->request->pattern;
-    return for_each_period(run->graph, work, &run->step, run->request->labels.are_given, run->take, run);
+    return for_each_period(run->graph, work, &run->step, run->in_span, run->request->labels.are_given,
+                           run->take, run);
 }
 
 /* Leaves one row, with the columns from `first` on. */
@@ -145,14 +147,14 @@ gmine_status count_temporal(const running_job *job, const temporal_request *requ
     const gmine_graph *graph = job->graph;
     const event_pattern *pattern = &request->pattern;
     bool by_formula = strategy == STRATEGY_FORMULA;
-    temporal_run run = {graph, request, .take = by_formula ? count_motifs_of_period : match_in_period};
+    temporal_run run = {graph, request, most_events_in_span(&graph->events.ticks, request->rules),
+                        .take = by_formula ? count_motifs_of_period : match_in_period};
     if (!request->by_vertex) {
         run.step.spread_rows = ON_GPU(graph) ? SPREAD_ROWS_ON_GPU : context_threads(graph->context);
     }
     /* A search adds under 2^30 at each move, so it cannot fill two words in any time that it could take. */
     double later_events = by_formula ? 2 : pattern->event_count - 1;
-    double bits = log2((double)graph->events.ticks.count + 1) +
-                  later_events * log2((double)most_events_in_span(&graph->events.ticks, request->rules) + 1);
+    double bits = log2((double)graph->events.ticks.count + 1) + later_events * log2((double)run.in_span + 1);
     uint32_t roles = request->by_vertex ? pattern->role_count : 1;
     RETURN_IF_FAILED(row_counts_create(graph->context,
                                        request->by_vertex ? graph->facts.vertex_count : run.step.spread_rows,
@@ -215,7 +217,11 @@ static gmine_status list_in_period(void *state, work_unit work, period events)
 gmine_status list_temporal(const running_job *job, const temporal_request *request,
                            instance_consumer consumer)
 {
-    temporal_run run = {job->graph, request, .take = list_in_period, .consumer = consumer,
+    temporal_run run = {job->graph,
+                        request,
+                        most_events_in_span(&job->graph->events.ticks, request->rules),
+                        .take = list_in_period,
+                        .consumer = consumer,
                         .rows_wanted = consumer.limit ? consumer.limit : UINT64_MAX};
     uint64_t cells = min_u64(ROWS_LISTED_AT_ONCE, run.rows_wanted) * request->pattern.event_count;
     job_memory memory = {.graph = job->graph};

@@ -17,7 +17,7 @@ void copy_directly(cuda_device &device, void *target, const void *source, uint64
 
 void upload(cuda_device &device, work_unit work, void *target, const std::vector<host_piece> &pieces)
 {
-    constexpr uint64_t bytes_worth_a_ring = 32 << 20;
+    constexpr uint64_t bytes_worth_a_ring = 16 << 20;
     uint64_t total = 0;
     for (const host_piece &piece : pieces) {
         total += piece.bytes;

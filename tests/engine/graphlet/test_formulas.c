@@ -162,14 +162,18 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
         forget_launched_kernels(context);
     }
 #endif
-    expect_pair_counts(context, roots_of_every_size());
+    /* Streaming takes the square of the ranges, and millions of vertices make hundreds in a tiny budget. */
+    bool has_room = !context->settings.device_budget || context->settings.mode == MEMORY_UNIFIED;
+    if (has_room) {
+        expect_pair_counts(context, roots_of_every_size());
+    }
     expect_pair_counts(context, skewed_graph(3000, 2500, 1));
     expect_pair_counts(context, skewed_graph(9000, 900, 2));
     expect_pair_counts(context, random_graph(150, 0.7, 3));
     /* Small roots that share warps, with out-neighbours below the hubs. */
     expect_pair_counts(context, random_graph(700, 0.03, 4));
     /* Too many wedges for one table, but few for so many tiles of vertices. */
-    expect_two_hubs(context, 12000, 2400000);
+    expect_two_hubs(context, 12000, has_room ? 2400000 : 100000);
 #if GMINE_HAS_CUDA
     /* Two kernels over neighbourhoods in eight sizes, the edge sums, and three over wedges in six. */
     const test_setup *setup = ((test_run *)*state)->setup;
