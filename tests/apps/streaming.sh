@@ -51,20 +51,23 @@ test_one_list_is_larger_than_a_range() {
     if [[ $device == cuda ]]; then
         within $budget orbits graph.gmg --size 4
         within $budget match graph.gmg --pattern house
+        wheel 30000 | gmine convert - graph.gmg --quiet
+        within $budget match graph.gmg --pattern wheel
         within $budget match graph.gmg --pattern 5-cycle
     fi
 }
 
 test_five_vertices_are_streamed() {
     [[ $device == cuda ]] || { echo "the CPU keeps their columns where it works" >&2 && exit $skipped_status; }
-    graphgen social 14 | gmine convert - graph.gmg --directed --quiet
+    graphgen social 13 | gmine convert - graph.gmg --directed --quiet
     local budget=$((2 << 20)) job
-    for job in "count-patterns --size 5" "orbits --size 5" "orbits --size 5 --edges" "match --pattern wheel" \
-        "count-patterns --size 5 --directed"; do
+    for job in "count-patterns --size 5" "orbits --size 5" "orbits --size 5 --edges" "match --pattern wheel"; do
         # shellcheck disable=SC2086
         within $budget $job graph.gmg
         (($(stat bus_bytes.mine) > 4 * $(wc -c <graph.gmg))) || fail "$job was read in place: $(cat err)"
     done
+    within $((1 << 20)) count-patterns --size 5 --directed graph.gmg
+    (($(stat bus_bytes.mine) > 4 * $(wc -c <graph.gmg))) || fail "types were read in place: $(cat err)"
 }
 
 test_a_budget_below_any_range_names_the_bytes_needed() {
