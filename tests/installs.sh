@@ -3,7 +3,7 @@
 #
 #   tests/installs.sh [WAY...]
 #
-# It builds a copy of the working tree, without CUDA except for `manylinux`. docs/installing.md lists the ways.
+# It builds a copy of the working tree, without CUDA except for `manylinux`. docs/architecture.md lists the ways.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=scripts/packages.sh
@@ -190,7 +190,7 @@ END
 
 (($#)) || set -- wheel manylinux torch git deb tarball find-package pkg-config fetch-content
 for way in "$@"; do
-    declare -F "try_$way" >/dev/null || fail "there is no way '$way'; docs/installing.md lists them"
+    declare -F "try_$way" >/dev/null || fail "there is no way '$way'; docs/architecture.md lists them"
 done
 
 install_build_packages

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from ._context import Context
 from ._edges import Edges, as_list, is_instance
 from ._errors import ArgumentError
-from ._graph import PATHS, Graph
+from ._graph import Graph
 from ._handle import labels_by_id
 from ._labels import label_of_each_vertex
 from ._library import lib
+from ._loaded_graph import PATHS
 from ._members import from_batch, join, join_labels, separate_graphs
 from ._options import LoadOptions, takes_options
 from ._table import Converter
