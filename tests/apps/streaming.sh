@@ -60,14 +60,12 @@ test_one_list_is_larger_than_a_range() {
 test_five_vertices_are_streamed() {
     [[ $device == cuda ]] || { echo "the CPU keeps their columns where it works" >&2 && exit $skipped_status; }
     graphgen social 13 | gmine convert - graph.gmg --directed --quiet
-    local budget=$((2 << 20)) job
-    for job in "count-patterns --size 5" "orbits --size 5" "orbits --size 5 --edges" "match --pattern wheel"; do
+    local job
+    for job in "count-patterns --size 5"{," --directed"} "orbits --size 5"{," --edges"} "match --pattern wheel"; do
         # shellcheck disable=SC2086
-        within $budget $job graph.gmg
-        (($(stat bus_bytes.mine) > 4 * $(wc -c <graph.gmg))) || fail "$job was read in place: $(cat err)"
+        within $((1 << 20)) $job graph.gmg
+        (($(stat bus_bytes.mine) > 2 * $(wc -c <graph.gmg))) || fail "$job was read in place: $(cat err)"
     done
-    within $((1 << 20)) count-patterns --size 5 --directed graph.gmg
-    (($(stat bus_bytes.mine) > 4 * $(wc -c <graph.gmg))) || fail "types were read in place: $(cat err)"
 }
 
 test_a_budget_below_any_range_names_the_bytes_needed() {

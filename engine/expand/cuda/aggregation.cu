@@ -331,7 +331,9 @@ void cuda_table::aggregate(unsigned level, const expansion_step &step, const pat
     constexpr unsigned fixed_bytes = sizeof(code_cache) + warps_per_block * sizeof(warp_storage) + 1024;
     static_assert(fixed_bytes + warps_per_block * 2 * staged_row_bytes(MAX_PATTERN_SIZE) <= 64 << 10,
                   "a block must fit the cards with the least shared memory");
-    unsigned bytes_for_rows = min_u32(most_bytes_for_rows, (graph.device.description.shared_bytes_per_block - fixed_bytes) / warps_per_block);
+    unsigned bytes_for_rows =
+        min_u32(most_bytes_for_rows,
+                (graph.device.description.shared_bytes_per_block - fixed_bytes) / warps_per_block);
     unsigned rows_at_once = min_u32(warp_size, bytes_for_rows / staged_row_bytes(width) / 2 * 2);
     aggregation job{graph.view,
                     view,

@@ -24,8 +24,8 @@ enum {
 
     /* While there are no such sums yet. The first two are by arc, and the last by vertex. */
     FOLDED_ARCS = ARC_SUM_COLUMNS,
-    ARC_TRIANGLES,
-    LINK_SIZES
+    ARC_TRIANGLES = FOLDED_ARCS + 1,
+    LINK_SIZES = FOLDED_ARCS + 2
 };
 
 static_assert(ARC_SUM_COLUMNS + MAX_SUMS <= MAX_RANGE_COLUMNS, "every sum has a place");

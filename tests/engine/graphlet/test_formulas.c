@@ -185,7 +185,10 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
 
 static void counts_pass_64_bits(void **state)
 {
-    enum { LEAVES = 6000000 };
+    enum { LEAVES = 6000000, LEAST_BUDGET = 32 << 20 };
+    /* That is a fifth of the graph. A tiny budget would cut it into a thousand ranges, and take minutes. */
+    uint64_t *budget = &context_of(state)->settings.device_budget;
+    *budget = *budget ? max_u64(*budget, LEAST_BUDGET) : 0;
     test_graph star = empty_graph(1);
     star.leaves[0] = LEAVES;
     gmine_graph *built = load_test_graph(context_of(state), &star, false);
