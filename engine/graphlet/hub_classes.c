@@ -205,7 +205,10 @@ gmine_status hub_classes_create(job_memory *memory, work_unit work, hub_classes 
                          arcs * sizeof *hub_lists));
     r.lists_end = hub_lists + arcs;
     uint32_t best = best_hub_count(&r, most, graph->context->forced_hubs);
-    for (start_over(&r); r.hub_count < best;) {
+    if (r.hub_count > best) {
+        start_over(&r);
+    }
+    while (r.hub_count < best) {
         (void)add_hub(&r);
     }
     TRY(best ? give_to_back_end(&r, memory, work, classes) : GMINE_OK);

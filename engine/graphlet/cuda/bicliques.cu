@@ -56,7 +56,7 @@ struct wedge_classifier {
         if (centres > 4 * samples) {
             uint64_t estimate = bound_wedges(root, list + centres / samples / 2, samples, centres / samples) *
                                 centres / samples;
-            if (estimate > largest) {
+            if (estimate > largest || centres > largest) {
                 return {estimate > most_for_one_task ? split_class : ranged_class};
             }
         }

@@ -33,8 +33,9 @@ HOST_DEVICE task_size measure_link(const graphlet_columns *columns, uint64_t arc
     bool leads_up = root < columns->graph.neighbours[arc];
     uint64_t wedges = 0;
     for (uint32_t i = 0; i < centres; i++) {
-        wedges +=
-            leads_up || first_arc + positions[i] < arc ? common_count(columns, first_arc + positions[i]) : 0;
+        /* Read whether it counts or not, so that a GPU thread can wait for several reads at once. */
+        uint32_t common = common_count(columns, first_arc + positions[i]);
+        wedges += leads_up || first_arc + positions[i] < arc ? common : 0;
     }
     return size_task(0, degree_of(&columns->graph, root), wedges + centres, link_weights(columns), wedges);
 }

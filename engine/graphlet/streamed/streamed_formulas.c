@@ -241,8 +241,9 @@ static gmine_status count_by_row(streamed_run *run, work_unit work)
         }
     }
     work = work_undivided(work_step(work, 1, 2, 2));
-    RETURN_IF_FAILED(row_solver_start(&run->solver, work, work.room / 2));
-    return for_each_resident_range(host->graph, with_part_of_room(work, 0.25), &host->lower, MEETS_HIGHER,
+    /* A much larger part of the budget would be placed on the host. */
+    RETURN_IF_FAILED(row_solver_start(&run->solver, work, work.room / 8));
+    return for_each_resident_range(host->graph, with_part_of_room(work, 0.5), &host->lower, MEETS_HIGHER,
                                    solve_range, run);
 }
 

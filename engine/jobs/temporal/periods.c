@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "engine/runtime/cpu/thread_pool.h"
+
 /* On the CPU, short periods stay in the cache, but each repeats one span. */
 enum { CACHED_EVENTS = 1 << 16, SPANS_PER_CACHED_PERIOD = 16 };
 
@@ -10,13 +12,34 @@ static uint64_t end_of_span(const event_ticks *ticks, time_rules rules, uint64_t
     return first_event_at(ticks, event, ticks_of(ticks, event) + rules.span + 1);
 }
 
-uint64_t most_events_in_span(const event_ticks *ticks, time_rules rules)
+enum { PROBES = 1024 };
+
+typedef struct {
+    const event_ticks *ticks;
+    time_rules rules;
+    uint64_t events[PROBES];
+} span_probes;
+
+static void probe_spans(void *state, uint64_t first_probe, uint64_t end_probe)
 {
-    enum { PROBES = 1024 };
-    uint64_t stride = ticks->count / PROBES + 1;
+    span_probes *probes = state;
+    uint64_t count = probes->ticks->count;
+    uint64_t stride = count / PROBES + 1;
+    for (uint64_t i = first_probe; i < end_probe && i * stride < count; i++) {
+        uint64_t last = min_u64((i + 1) * stride, count) - 1;
+        probes->events[i] = end_of_span(probes->ticks, probes->rules, last) - i * stride;
+    }
+}
+
+uint64_t most_events_in_span(const gmine_graph *graph, time_rules rules)
+{
+    enum { PROBES_WORTH_A_THREAD = 64 };
+    span_probes probes = {&graph->events.ticks, rules, {0}};
+    run_ranges(probes.ticks->count > CACHED_EVENTS ? graph->context->pool : NULL, PROBES,
+               PROBES_WORTH_A_THREAD, probe_spans, &probes);
     uint64_t most = 0;
-    for (uint64_t first = 0; first < ticks->count; first += stride) {
-        most = max_u64(most, end_of_span(ticks, rules, min_u64(first + stride, ticks->count) - 1) - first);
+    for (unsigned i = 0; i < PROBES; i++) {
+        most = max_u64(most, probes.events[i]);
     }
     return most;
 }

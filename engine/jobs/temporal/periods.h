@@ -12,7 +12,7 @@ typedef struct {
 } period;
 
 /* No event has more others within its span, though all may have somewhat fewer. */
-uint64_t most_events_in_span(const event_ticks *ticks, time_rules rules);
+uint64_t most_events_in_span(const gmine_graph *graph, time_rules rules);
 
 typedef gmine_status (*period_taker)(void *state, work_unit work, period events);
 

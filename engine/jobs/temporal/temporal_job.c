@@ -147,7 +147,7 @@ gmine_status count_temporal(const running_job *job, const temporal_request *requ
     const gmine_graph *graph = job->graph;
     const event_pattern *pattern = &request->pattern;
     bool by_formula = strategy == STRATEGY_FORMULA;
-    temporal_run run = {graph, request, most_events_in_span(&graph->events.ticks, request->rules),
+    temporal_run run = {graph, request, most_events_in_span(graph, request->rules),
                         .take = by_formula ? count_motifs_of_period : match_in_period};
     if (!request->by_vertex) {
         run.step.spread_rows = ON_GPU(graph) ? SPREAD_ROWS_ON_GPU : context_threads(graph->context);
@@ -219,7 +219,7 @@ gmine_status list_temporal(const running_job *job, const temporal_request *reque
 {
     temporal_run run = {job->graph,
                         request,
-                        most_events_in_span(&job->graph->events.ticks, request->rules),
+                        most_events_in_span(job->graph, request->rules),
                         .take = list_in_period,
                         .consumer = consumer,
                         .rows_wanted = consumer.limit ? consumer.limit : UINT64_MAX};

@@ -119,8 +119,6 @@ pair_tables device_pair_tables::fill(fitting_range owners, work_unit work)
 {
     constexpr uint32_t owners_per_claim = 16;
     pair_tables tables{starts_.data(), slots_.data(), owners.first_item};
-    for_each_index(graph_.device.stream, owners.end_item - owners.first_item,
-                   [slots = slots_.data()] __device__(uint64_t slot) { slots[slot] = empty_pair_slot(); });
     const std::array filling{fill_small_tables<warp_size>, fill_small_tables<256>, fill_small_tables<1024>};
     std::array shapes{shape_of<warp_size>(0, owners_per_claim), shape_of<256>(0), shape_of<1024>(0)};
     table_classifier classifier{tables, owners.first, {}};
@@ -135,6 +133,11 @@ pair_tables device_pair_tables::fill(fitting_range owners, work_unit work)
     size_classes classes(graph_.memory, owners.end - owners.first, {}, classifier);
     uint64_t first_edge = graph_.arrays.offsets.read(owners.first);
     uint64_t end_edge = classes[large_class].count ? graph_.arrays.offsets.read(owners.end) : first_edge;
+    if (classes[large_class].count) {
+        for_each_index(
+            graph_.device.stream, owners.end_item - owners.first_item,
+            [slots = slots_.data()] __device__(uint64_t slot) { slots[slot] = empty_pair_slot(); });
+    }
     concurrent_kernels kernels(graph_.memory, "matching");
     for (unsigned index = 0; index < large_class; index++) {
         kernels.launch(filling[index], shapes[index], classes[index].count, graph_.view, tables, owners.first,

@@ -37,6 +37,12 @@ bool is_pinned(const void *address)
     return attributes.type == cudaMemoryTypeHost;
 }
 
+bool needs_no_slot(const block_copy &copy)
+{
+    return copy.kind == FILL_WITH_ZEROS || copy.kind == COPY_ON_DEVICE ||
+           (copy.kind == COPY_FROM_HOST && is_pinned(copy.source));
+}
+
 } // namespace
 
 staging_ring &staging_ring::of(cuda_device &device)
@@ -82,9 +88,19 @@ void staging_ring::enqueue(const block_copy &copy)
     if (!bytes_enqueued_) {
         synchronize(device_.stream);
     }
-    if (copy.bytes) {
+    if (!copy.bytes) {
+        return;
+    }
+    try {
         waiting_.push_back(copy);
         bytes_enqueued_ += copy.bytes;
+        // What costs the host nothing starts at once, or the bus would idle until a kernel is waited for.
+        if (waiting_.size() == 1 && needs_no_slot(copy)) {
+            advance();
+        }
+    } catch (...) {
+        abandon();
+        throw;
     }
 }
 
@@ -121,7 +137,7 @@ bool staging_ring::advance()
     block_copy piece = rest;
     if (piece.kind == FILL_WITH_ZEROS) {
         check(cudaMemsetAsync(piece.target, 0, piece.bytes, stream_), action);
-    } else if (piece.kind == COPY_ON_DEVICE || (piece.kind == COPY_FROM_HOST && is_pinned(piece.source))) {
+    } else if (needs_no_slot(piece)) {
         check(cudaMemcpyAsync(piece.target, piece.source, piece.bytes, cudaMemcpyDefault, stream_), action);
         device_.context->bus_bytes += piece.kind == COPY_FROM_HOST ? piece.bytes : 0;
     } else {
