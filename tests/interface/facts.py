@@ -158,11 +158,24 @@ def function_facts(subject, function):
         yield subject, keyword
 
 
+def members_of(node, hidden_classes):
+    """With those that it inherits from classes that users do not see."""
+    members = [member for member in node.body if isinstance(member, ast.FunctionDef)]
+    for base in map(ast.unparse, node.bases):
+        if base in hidden_classes:
+            known = {member.name for member in members}
+            members += [
+                member for member in members_of(hidden_classes[base], hidden_classes) if member.name not in known
+            ]
+    return members
+
+
 def python_facts():
     """From the source, so that the package need not be installed."""
     package = ROOT / "apps/python/gmine"
     nodes = [node for path in sorted(package.glob("*.py")) for node in ast.parse(path.read_text()).body]
     public = next(ast.literal_eval(node.value) for node in nodes if ast.unparse(node).startswith("__all__ ="))
+    hidden_classes = {node.name: node for node in nodes if isinstance(node, ast.ClassDef) and node.name not in public}
     for name in public:
         yield "Python names", name
     for node in nodes:
@@ -170,12 +183,13 @@ def python_facts():
             yield from function_facts(f"Python {node.name}", node)
         elif isinstance(node, ast.ClassDef) and node.name in public:
             for base in node.bases:
-                yield f"Python {node.name}", f"is a {ast.unparse(base)}"
-            for member in node.body:
+                if ast.unparse(base) not in hidden_classes:
+                    yield f"Python {node.name}", f"is a {ast.unparse(base)}"
+            for member in members_of(node, hidden_classes):
                 # Of the constructors, users call only those of Graph, Collection and Context.
                 constructor = "|__init__" if node.name in ("Graph", "Collection", "Context") else ""
                 called = f"[a-z]|__len__|__iter__|__getitem__{constructor}"
-                if isinstance(member, ast.FunctionDef) and re.match(called, member.name):
+                if re.match(called, member.name):
                     yield from function_facts(f"Python {node.name}.{member.name}", member)
 
 
