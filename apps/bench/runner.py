@@ -45,6 +45,8 @@ class Runner:
 
     def run(self, arguments: Sequence[str | Path]) -> Run:
         with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+            # A child inherits this process's peak memory, which an earlier large table has raised. 5 resets it.
+            Path("/proc/self/clear_refs").write_text("5")
             start = time.perf_counter()
             process = subprocess.Popen([self.gmine, *arguments, "--stats", "--quiet"], stdout=output, stderr=errors)
             # Only wait4 gives the peak memory of one child.

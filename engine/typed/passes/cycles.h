@@ -200,23 +200,23 @@ GROUP_FUNCTION void discount_tailed_walks(const pass_task *task, const csr_view 
     }
 }
 
-/* For the pass over edges, which has the lists of all three corners. The lowest need not be joined to the
- * middle one. */
-GROUP_FUNCTION void discount_triangle(const pass_task *task, uint32_t low, uint32_t middle, uint32_t high)
+/* For the pass over edges, which has the lists of all three corners. The third is the lowest, and need not be
+ * joined to the middle one. */
+GROUP_FUNCTION void discount_triangle(const pass_task *task, uint32_t third, uint32_t middle, uint32_t high)
 {
     const typed_plan *plan = task->plan;
     pattern_packing packing = plan->packing;
-    uint64_t first = first_out_arc(&plan->third, low);
-    unsigned to_middle = find_link(plan, &plan->third, low, first, middle);
+    uint64_t first = first_out_arc(&plan->third, third);
+    unsigned to_middle = find_link(plan, &plan->third, third, first, middle);
     if (!to_middle) {
         return;
     }
-    unsigned to_high = find_link(plan, &plan->third, low, first, high);
+    unsigned to_high = find_link(plan, &plan->third, third, first, high);
     unsigned across = find_link(plan, &plan->graph, middle, first_out_arc(&plan->graph, middle), high);
-    discount_tailed_walks(task, &plan->third, low, middle, high, to_middle, to_high, across);
-    discount_tailed_walks(task, &plan->graph, middle, low, high, link_reversed(packing, to_middle), across,
+    discount_tailed_walks(task, &plan->third, third, middle, high, to_middle, to_high, across);
+    discount_tailed_walks(task, &plan->graph, middle, third, high, link_reversed(packing, to_middle), across,
                           to_high);
-    discount_tailed_walks(task, &plan->probed, high, low, middle, link_reversed(packing, to_high),
+    discount_tailed_walks(task, &plan->probed, high, third, middle, link_reversed(packing, to_high),
                           link_reversed(packing, across), to_middle);
 }
 
