@@ -102,10 +102,7 @@ static void find_largest(void *shared, uint64_t first, uint64_t end)
     for (uint64_t i = first; i < end; i++) {
         largest = max_u64(largest, search->ends[i]);
     }
-    for (uint64_t seen = 0;
-         seen < largest && !__atomic_compare_exchange_n(&search->largest, &seen, largest, true,
-                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {
-    }
+    atomic_raise_u64(&search->largest, largest);
 }
 
 static gmine_status copy_edge_array(row_store *store, const uint64_t *ends, uint64_t row_count,

@@ -36,6 +36,15 @@ HOST_DEVICE void atomic_raise_u32(uint32_t *value, uint32_t least)
 #endif
 }
 
+/* The same, on the host only. */
+static inline void atomic_raise_u64(uint64_t *value, uint64_t least)
+{
+    for (uint64_t seen = __atomic_load_n(value, __ATOMIC_RELAXED);
+         seen < least &&
+         !__atomic_compare_exchange_n(value, &seen, least, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {
+    }
+}
+
 HOST_DEVICE uint32_t atomic_or_u32(uint32_t *value, uint32_t bits)
 {
 #ifdef __CUDA_ARCH__

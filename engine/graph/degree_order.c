@@ -3,9 +3,7 @@
 
 #include "engine/runtime/cpu/shared_arrays.h"
 #include "engine/runtime/cpu/tasks.h"
-#include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
-#include "prims/atomics.h"
 
 enum { SLOTS_PER_THREAD = 1 << 13 };
 
@@ -16,28 +14,6 @@ typedef struct {
     uint32_t part_count;
     uint32_t *next_vertices; /* By part and degree: a number of vertices, and then the next one's number. */
 } degree_sort;
-
-typedef struct {
-    const uint32_t *values;
-    uint32_t largest;
-} largest_search;
-
-static void find_largest(void *shared, uint64_t first, uint64_t end)
-{
-    largest_search *search = shared;
-    uint32_t largest = 0;
-    for (uint64_t i = first; i < end; i++) {
-        largest = max_u32(largest, search->values[i]);
-    }
-    atomic_raise_u32(&search->largest, largest);
-}
-
-static uint32_t largest_of(const gmine_context *context, const uint32_t *values, uint32_t count)
-{
-    largest_search search = {values, 0};
-    run_ranges(context->pool, count, (uint64_t)8 * SLOTS_PER_THREAD, find_largest, &search);
-    return search.largest;
-}
 
 static bool is_vertex(const degree_sort *sort, uint32_t slot)
 {

@@ -46,10 +46,10 @@ typedef struct {
     uint64_t build_bus_bytes, mine_bus_bytes;
 } run_report;
 
-/* Describes the loading alone. */
 /* A job's total time runs from here until its table is made. */
 void graph_start_clock(const gmine_graph *graph);
 
+/* Describes the loading alone. */
 run_report graph_report(const gmine_graph *graph);
 
 END_C_LINKAGE

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "prims/atomics.h"
 #include "prims/integers.h"
 
 enum { BLOCK_ALIGNMENT = 64 };
@@ -57,10 +58,7 @@ gmine_status host_charge(gmine_context *context, uint64_t bytes)
         }
     } while (!__atomic_compare_exchange_n(&context->host_bytes, &held, held + bytes, true, __ATOMIC_RELAXED,
                                           __ATOMIC_RELAXED));
-    uint64_t peak = __atomic_load_n(&context->peak_host_bytes, __ATOMIC_RELAXED);
-    while (peak < held + bytes && !__atomic_compare_exchange_n(&context->peak_host_bytes, &peak, held + bytes,
-                                                               true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
+    atomic_raise_u64(&context->peak_host_bytes, held + bytes);
     return GMINE_OK;
 }
 

@@ -40,8 +40,7 @@ for name in "${names[@]}"; do
     *) seeds=("$root/tests/io/inputs") ;;
     esac
     log=$build/$name.log
-    # Idle threads would otherwise spin between the tiny inputs.
-    if ! OMP_WAIT_POLICY=passive "$build/tests/fuzz/fuzz_$name" "${limit[@]}" -max_len=2048 -timeout=10 \
+    if ! "$build/tests/fuzz/fuzz_$name" "${limit[@]}" -max_len=2048 -timeout=10 \
         "-dict=$root/tests/fuzz/words.dict" "-artifact_prefix=$build/$name-" \
         "$corpus" "${seeds[@]}" 2>"$log"; then
         grep -v '^#[0-9]' "$log" | tail -n 60 >&2

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/graph/memory/job_memory.h"
+#include "engine/runtime/cpu/shared_arrays.h"
 #include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/passes/cpu_passes.h"
 #include "prims/decimal.h"
@@ -10,19 +11,6 @@
 
 enum { ROWS_PER_THREAD = 4096, CELLS_PER_THREAD = 1 << 15 };
 enum { CELLS_PER_PAGE = 512, CELLS_PER_TURN = 512 * CELLS_PER_PAGE, MOST_PREPARERS = 8 };
-
-static void find_slot_count(void *shared, uint64_t first, uint64_t end)
-{
-    row_order *order = shared;
-    uint32_t count = 0;
-    for (uint64_t vertex = first; vertex < end; vertex++) {
-        count = max_u32(count, order->places[vertex] + 1);
-    }
-    for (uint32_t known = 0;
-         known < count && !__atomic_compare_exchange_n(&order->slot_count, &known, count, false,
-                                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {
-    }
-}
 
 static void mark_slots(void *shared, uint64_t first, uint64_t end)
 {
@@ -49,14 +37,14 @@ static gmine_status find_places(row_order *order)
     thread_pool *pool = graph->context->pool;
     uint32_t vertices = graph->facts.vertex_count;
     order->places = graph->slots;
-    run_ranges(pool, vertices, CELLS_PER_THREAD, find_slot_count, order);
-    if (order->slot_count == vertices) {
+    uint32_t slot_count = vertices ? largest_of(graph->context, graph->slots, vertices) + 1 : 0;
+    if (slot_count == vertices) {
         return GMINE_OK;
     }
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, vertices));
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->slot_words, order->slot_count / 32 + 1));
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->slot_words, slot_count / 32 + 1));
     run_ranges(pool, vertices, CELLS_PER_THREAD, mark_slots, order);
-    for (slot_word *word = order->slot_words; word < order->slot_words + order->slot_count / 32; word++) {
+    for (slot_word *word = order->slot_words; word < order->slot_words + slot_count / 32; word++) {
         word[1].used_before = word->used_before + count_ones(word->used);
     }
     run_ranges(pool, vertices, CELLS_PER_THREAD, pack_slots, order);

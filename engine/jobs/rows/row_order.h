@@ -53,7 +53,6 @@ typedef struct {
     const uint32_t *places; /* By vertex: its position in the order of slots. */
     uint32_t *packed_slots;
     slot_word *slot_words;
-    uint32_t slot_count;
     pthread_t preparer;
     bool is_preparing;
 

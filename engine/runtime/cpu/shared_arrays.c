@@ -2,6 +2,7 @@
 
 #include "engine/runtime/cpu/tasks.h"
 #include "engine/runtime/cpu/thread_pool.h"
+#include "prims/atomics.h"
 #include "prims/integers.h"
 
 enum { PARTS = 256, PARALLEL_FROM = 1 << 16, PAGE_BYTES = 1 << 12, BYTES_PER_TASK = 4 << 20 };
@@ -64,4 +65,26 @@ void running_sums(const gmine_context *context, const uint32_t *values, uint64_t
     run_items(context->pool, PARTS, count >= PARALLEL_FROM, sum_part, &job);
     run_items(context->pool, PARTS, count >= PARALLEL_FROM, write_sums, &job);
     sums[0] = 0;
+}
+
+typedef struct {
+    const uint32_t *values;
+    uint32_t largest;
+} largest_search;
+
+static void find_largest(void *shared, uint64_t first, uint64_t end)
+{
+    largest_search *search = shared;
+    uint32_t largest = 0;
+    for (uint64_t i = first; i < end; i++) {
+        largest = max_u32(largest, search->values[i]);
+    }
+    atomic_raise_u32(&search->largest, largest);
+}
+
+uint32_t largest_of(const gmine_context *context, const uint32_t *values, uint32_t count)
+{
+    largest_search search = {values, 0};
+    run_ranges(context->pool, count, PARALLEL_FROM, find_largest, &search);
+    return search.largest;
 }
