@@ -10,7 +10,8 @@
     HOST_DEVICE Count name(const Item *items, Count count, Item key)                                         \
     {                                                                                                        \
         Count below = 0;                                                                                     \
-        while (count) {                                                                                      \
+        NOT_UNROLLED while (count)                                                                           \
+        {                                                                                                    \
             Count half = count / 2;                                                                          \
             below += items[below + half] < key ? count - half : 0;                                           \
             count = half;                                                                                    \

@@ -33,13 +33,15 @@ HOST_DEVICE count128 count_subtract(count128 a, count128 b)
     return count_overflowed(a) || b > a ? COUNT_OVERFLOW : a - b;
 }
 
-HOST_DEVICE count128 count_multiply(count128 a, count128 b)
+HOST_DEVICE_RARE count128 multiply_wide_counts(count128 a, count128 b)
 {
-    if (!((a | b) >> 64)) {
-        return a * b;
-    }
     bool wraps = count_overflowed(a) || count_overflowed(b) || (a && b > COUNT_OVERFLOW / a);
     return wraps ? COUNT_OVERFLOW : a * b;
+}
+
+HOST_DEVICE count128 count_multiply(count128 a, count128 b)
+{
+    return (a | b) >> 64 ? multiply_wide_counts(a, b) : (count128)(uint64_t)a * (uint64_t)b;
 }
 
 /* For sums whose terms may pass 128 bits though they do not: without a modulus, it wraps. */
@@ -70,12 +72,8 @@ HOST_DEVICE count128 count_shift_right(count128 value, unsigned bits)
     return bits >= 128 ? 0 : value >> bits;
 }
 
-/* The binomial coefficient, for k up to n / 2 or any small k. Overflows only if the result does. */
-HOST_DEVICE count128 count_choose(uint64_t n, unsigned k)
+HOST_DEVICE_RARE count128 choose_many(uint64_t n, unsigned k)
 {
-    if (k == 1) {
-        return n;
-    }
     /* Dividing 128 bits is slow, and is rarely needed. */
     if (k <= 12 && bit_width(n) * k <= 64) {
         uint64_t sequences = 1;
@@ -92,6 +90,15 @@ HOST_DEVICE count128 count_choose(uint64_t n, unsigned k)
         result = count_add(count_multiply(result / i, factor), result % i * factor / i);
     }
     return result;
+}
+
+/* The binomial coefficient, for k up to n / 2 or any small k. Overflows only if the result does. */
+HOST_DEVICE count128 count_choose(uint64_t n, unsigned k)
+{
+    if (k == 1) {
+        return n;
+    }
+    return k == 2 ? (count128)n * (n - 1) / 2 : choose_many(n, k);
 }
 
 /* A total that many threads add to. It starts zeroed, and is read once they have finished. */

@@ -28,6 +28,7 @@ HOST_DEVICE uint64_t claim_slot(const packed_counters *counters, packed_pattern 
     if ((hash >> 40 & (counters->rounds - 1)) != counters->round) {
         return counters->slots;
     }
+    NOT_UNROLLED
     for (unsigned probe = 0; probe < MOST_PROBES; probe++) {
         uint64_t slot = (hash + probe) & (counters->slots - 1);
         packed_pattern found = SHARED_LOAD(counters->keys[slot]);

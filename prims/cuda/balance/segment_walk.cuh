@@ -40,12 +40,57 @@ public:
             [](bool /*is_last*/) {});
     }
 
+    // The same for a long visit, whose code then appears once instead of eight times. A kernel that outgrows
+    // the instruction cache waits for its code.
+    template <class Visit>
+    __device__ void run_compactly(const Item *list, uint32_t length, Visit visit)
+    {
+        for_each_round(
+            list, length, [&](uint32_t &current, uint32_t list_count, uint32_t position, uint32_t end) {
+                round_items round = load_round(current, list_count, position, end);
+#pragma unroll 1
+                for (end = min_u32(end, position + items_per_round); position < end; position += warp_size) {
+                    if (uint32_t mine = position + lane_id(); mine < end) {
+                        visit(round.items[0], owners_[round.places[0]], origins_[round.places[0]] + mine);
+                    }
+                    __syncwarp();
+#pragma unroll
+                    for (unsigned i = 1; i < loads_in_flight; i++) {
+                        round.items[i - 1] = round.items[i];
+                        round.places[i - 1] = round.places[i];
+                    }
+                }
+            });
+    }
+
     // Calls visit(exists, item, owner, address) with all lanes of a warp. Those without an item get zeros,
     // and the owner of some list. They also call after_round(is_last) after each `items_per_round` visits, or
     // fewer.
     template <class Visit, class AfterRound>
     __device__ void run_with_whole_warps(const Item *list, uint32_t length, Visit visit,
                                          AfterRound after_round)
+    {
+        for_each_round(list, length,
+                       [&](uint32_t &current, uint32_t list_count, uint32_t position, uint32_t end) {
+                           if (min_u32(ends_[current] - 1, end) >= position + items_per_round) {
+                               walk_one_list(current, position, visit);
+                           } else {
+                               walk_many_lists(current, list_count, position, end, visit);
+                           }
+                           after_round(position + items_per_round >= end);
+                       });
+    }
+
+private:
+    struct round_items {
+        Item items[loads_in_flight];
+        uint32_t places[loads_in_flight]; // Of their lists.
+    };
+
+    // Calls take(current, list_count, position, end) with each round of this warp's range. `current` is the
+    // list at that position, which it must move on.
+    template <class Take>
+    __device__ void for_each_round(const Item *list, uint32_t length, Take take)
     {
         uint32_t total = 0;
         uint32_t list_count = lay_out(list, length, total);
@@ -54,17 +99,11 @@ public:
         uint32_t end = min_u32(total, position + per_warp);
         uint32_t current = group::is_warp || position >= end ? 0 : list_at(position, list_count);
         for (; position < end; position += items_per_round) {
-            if (min_u32(ends_[current] - 1, end) >= position + items_per_round) {
-                walk_one_list(current, position, visit);
-            } else {
-                walk_many_lists(current, list_count, position, end, visit);
-            }
-            after_round(position + items_per_round >= end);
+            take(current, list_count, position, end);
         }
         group::sync();
     }
 
-private:
     // Packs the lists that are not empty, and returns their number.
     __device__ uint32_t lay_out(const Item *list, uint32_t length, uint32_t &total)
     {
@@ -118,12 +157,10 @@ private:
         }
     }
 
-    template <class Visit>
-    __device__ void walk_many_lists(uint32_t &current, uint32_t list_count, uint32_t position, uint32_t end,
-                                    Visit &visit) const
+    __device__ round_items load_round(uint32_t &current, uint32_t list_count, uint32_t position,
+                                      uint32_t end) const
     {
-        Item items[loads_in_flight] = {};
-        uint32_t places[loads_in_flight] = {};
+        round_items round{};
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
             uint32_t first = position + i * warp_size;
@@ -132,17 +169,25 @@ private:
             }
             uint32_t last_lane = ends_[min_u32(current + lane_id(), list_count)] - first - 1;
             unsigned list_ends = union_of_lanes(last_lane < warp_size ? 1U << last_lane : 0);
-            places[i] = min_u32(current + __popc(list_ends & lanes_below()), list_count - 1);
+            round.places[i] = min_u32(current + __popc(list_ends & lanes_below()), list_count - 1);
             current += __popc(list_ends);
             if (first + lane_id() < end) {
-                items[i] = __ldg(origins_[places[i]] + first + lane_id());
+                round.items[i] = __ldg(origins_[round.places[i]] + first + lane_id());
             }
         }
+        return round;
+    }
+
+    template <class Visit>
+    __device__ void walk_many_lists(uint32_t &current, uint32_t list_count, uint32_t position, uint32_t end,
+                                    Visit &visit) const
+    {
+        round_items round = load_round(current, list_count, position, end);
 #pragma unroll
         for (unsigned i = 0; i < loads_in_flight; i++) {
             uint32_t mine = position + i * warp_size + lane_id();
             if (position + i * warp_size < end) {
-                visit(mine < end, items[i], owners_[places[i]], origins_[places[i]] + mine);
+                visit(mine < end, round.items[i], owners_[round.places[i]], origins_[round.places[i]] + mine);
             }
         }
     }

@@ -194,10 +194,10 @@ GROUP_FUNCTION void group_walk(pass_group *group, pass_task *task, uint64_t coun
             storage.tags[lane_id()] = list.tag;
             do {
                 uint32_t length = min_u32(list.length, longest_piece);
-                storage.walk.run(list.items, length,
-                                 [&](uint32_t value, uint32_t owner, const uint32_t *address) {
-                                     visit(task, {value, address, storage.tags[owner], nullptr});
-                                 });
+                storage.walk.run_compactly(list.items, length,
+                                           [&](uint32_t value, uint32_t owner, const uint32_t *address) {
+                                               visit(task, {value, address, storage.tags[owner], nullptr});
+                                           });
                 list.items += length;
                 list.length -= length;
             } while (__any_sync(all_lanes, list.length != 0) && !__any_sync(all_lanes, group_stopped(group)));
