@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "engine/match/pair_tables.h"
+
 graph_model model_of(const graph_facts *facts)
 {
     graph_model model = {.vertices = facts->vertex_count,
@@ -30,7 +32,7 @@ plan_batch batch_for(const gmine_graph *graph, scratch_budget budget, const matc
 table_reach tables_within(const graph_facts *facts, uint64_t table_slots)
 {
     count128 wedges = squared_degrees(facts);
-    count128 pairs = (count128)facts->vertex_count * facts->vertex_count;
+    count128 pairs = (count128)facts->vertex_count * largest_pair_table(facts->vertex_count);
     return 2 * wedges <= table_slots || pairs <= table_slots ? TABLES_ALL : TABLES_ROOT;
 }
 

@@ -97,7 +97,7 @@ HOST_DEVICE candidate_list table_candidates(const plan_inputs *in, const partial
 {
     pair_table table = pair_table_of(&in->tables, *vertex_at(match, rule->anchor));
     candidate_list list = {(const uint32_t *)table.slots, table.size, rule->tests};
-    if (table.size == in->graph.vertex_count) {
+    if (table.size >= in->graph.vertex_count) {
         list.items = (const uint32_t *)(table.slots + range.low);
         list.length = range.high - min_u32(range.low, range.high);
     }

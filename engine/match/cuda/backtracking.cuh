@@ -12,6 +12,7 @@
 #pragma once
 
 #include "engine/match/cuda/hub_tests.cuh"
+#include "engine/match/cuda/lookup_sums.cuh"
 #include "engine/match/plan_steps.h"
 #include "engine/runtime/cuda/tasks.cuh"
 #include "prims/cuda/balance/list_spread.cuh"
@@ -61,7 +62,8 @@ struct search_shared {
 };
 
 // A sink has begin(plan), take(match, weight) with weight 0 for no match, and wants_pause(rounds). The whole
-// warp calls them. One that `only_counts` may get a match without its last level.
+// warp calls them. One that `only_counts` may get any match with the weights of others, and without its last
+// level.
 template <class Sink>
 class warp_backtracker
 {
@@ -262,71 +264,77 @@ private:
         return lane_id() ? before : 0;
     }
 
-    // Returns the size of this lane's set. The sets of all lanes are stored end to end.
-    __device__ uint32_t store_set(unsigned index, unsigned level, const arrival &mine)
+    // Returns the size of this lane's set. If it is stored, those of all lanes lie end to end.
+    __device__ uint32_t scan_set(const plan_set &set, unsigned index, unsigned level, const arrival &mine,
+                                 candidate_list list)
     {
-        const candidate_rule rule = plan_->sets[index].rule;
         partial_match own = match_of(mine.lanes);
+        bool is_stored = set.kind == SET_STORED;
         uint32_t *items = set_items(&cut_.in, &own, index);
+        uint32_t capacity = is_stored ? cut_.in.set_capacity : 0;
         auto keep = [&](uint32_t item, uint64_t place) {
-            if (place < cut_.in.set_capacity) {
+            if (place < capacity) {
                 items[place] = item;
             }
         };
-        candidate_list list = mine.weight ? list_candidates(&cut_.in, &own, &rule) : candidate_list{};
+        work_done_ += sum_of_lanes(min_u32(list.length, items_between_polls)) / warp_size;
+        warp_hub_tests hub_tests(cut_.in, own, level, list);
+        uint32_t counted = is_stored ? 0 : hub_tests.take_and_count();
         uint64_t passing = 0;
         uint64_t end = 0;
-        if (warp_hub_tests(cut_.in, own, level, list).try_to_mark(passing)) {
+        if (is_stored && hub_tests.try_to_mark(passing)) {
             uint32_t total = 0;
             end = warp_exclusive_sum(count_ones(passing), total) + count_ones(passing);
+            NOT_UNROLLED
             for (uint64_t place = end - count_ones(passing); passing; passing &= passing - 1) {
                 keep(list.items[lowest_one(passing)], place++);
             }
         } else {
-            end = filter_lists(rule, mine.lanes, list, keep);
+            end = filter_lists(set.rule, mine.lanes, list, keep);
         }
         uint64_t start = end_of_lane_before(end);
-        record_set(&cut_.in, &own, index, start, end - start);
-        __syncwarp();
-        return end - start;
+        if (is_stored) {
+            record_set(&cut_.in, &own, index, start, end - start);
+            __syncwarp();
+            return end - start;
+        }
+        return mine.weight ? counted + (end - start) - placed_candidates(&cut_.in, &own, &set.rule) : 0;
     }
 
-    __device__ uint32_t count_candidates(const candidate_rule &rule, unsigned level, const arrival &mine)
-    {
-        partial_match own = match_of(mine.lanes);
-        candidate_list list = mine.weight ? list_candidates(&cut_.in, &own, &rule) : candidate_list{};
-        uint32_t count = list.tests ? 0 : list.length;
-        list.length -= count;
-        work_done_ += sum_of_lanes(min_u32(list.length, items_between_polls)) / warp_size;
-        count += warp_hub_tests(cut_.in, own, level, list).take_and_count();
-        uint64_t end = filter_lists(rule, mine.lanes, list, [](uint32_t /*item*/, uint64_t /*place*/) {});
-        count += end - end_of_lane_before(end);
-        return mine.weight ? count - placed_candidates(&cut_.in, &own, &rule) : 0;
-    }
-
+    // The next level is taken as one more set, so that the code for lists appears once. The search waits
+    // mostly for instructions.
     __device__ void enter(search_place &place, unsigned level, arrival mine)
     {
         partial_match match = match_of(mine.lanes);
         mine.weight = times_lookups(&cut_.in, &match, level, mine.weight);
         bool counts_next = Sink::only_counts && plan_->counts_last_step && level + 2 == plan_->step_count;
-        // The next level counts as one more set, so that the counting is compiled once.
-        for (unsigned left = plan_->scans_at[level] | unsigned{counts_next} << MAX_PLAN_SETS; left;
-             left &= left - 1) {
+        for (unsigned left = plan_->scans_at[level] | unsigned{level + 1 < plan_->step_count}
+                                                          << MAX_PLAN_SETS;
+             left; left &= left - 1) {
             unsigned index = lowest_one(left);
             const plan_set set = index < MAX_PLAN_SETS
                                      ? plan_->sets[index]
                                      : plan_set{plan_->steps[level + 1], SET_SCANNED, 0, 1, 0};
-            mine.weight = times_choices(mine.weight, &set,
-                                        set.kind == SET_STORED ? store_set(index, level, mine)
-                                                               : count_candidates(set.rule, level, mine));
+            candidate_list list =
+                mine.weight ? list_candidates(&cut_.in, &match, &set.rule) : candidate_list{};
+            if (index == MAX_PLAN_SETS && !counts_next) {
+                open_next(place, level, mine, list, stride_of(&set.rule));
+                return;
+            }
+            mine.weight = times_choices(mine.weight, &set, scan_set(set, index, level, mine, list));
         }
-        if (level + 1 == plan_->step_count || counts_next) {
-            sink_.take(match, mine.weight);
+        sink_.take(match, mine.weight);
+    }
+
+    __device__ void open_next(search_place &place, unsigned level, const arrival &mine, candidate_list list,
+                              uint32_t stride)
+    {
+        partial_match match = match_of(mine.lanes);
+        if (Sink::only_counts && plan_->sums_last_step && level + 2 == plan_->step_count) {
+            work_done_ += sum_of_lanes(min_u32(list.length, items_between_polls)) / warp_size;
+            sink_.take(match, sum_lookups(cut_.in, match, level + 1, list, mine.weight, queue_));
             return;
         }
-        const candidate_rule rule = plan_->steps[level + 1];
-        candidate_list list = mine.weight ? list_candidates(&cut_.in, &match, &rule) : candidate_list{};
-        uint32_t stride = stride_of(&rule);
         if (level == 0) {
             keep_task_positions(place, stride, list);
         } else if (level == 1) {

@@ -26,7 +26,9 @@ public:
     // Shortens the list, and returns how many of the items that it took off pass their tests.
     __device__ uint32_t take_and_count()
     {
-        uint32_t count = count_side_by_side();
+        uint32_t count = list_.tests ? 0 : list_.length;
+        list_.length -= count;
+        count += count_side_by_side();
         return count + count_one_by_one();
     }
 
@@ -39,6 +41,7 @@ public:
             return false;
         }
         passing = 0;
+        NOT_UNROLLED
         for (uint32_t first = 0; first < list_.length; first += items_at_once) {
             passing |= uint64_t{test_items(first, min_u32(list_.length - first, items_at_once))} << first;
         }

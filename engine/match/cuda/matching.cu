@@ -19,9 +19,9 @@ namespace
 
 using warp_group = thread_group<warp_size>;
 
-constexpr unsigned blocks_per_multiprocessor = 7;
+constexpr unsigned blocks_per_multiprocessor = 5;
 constexpr uint64_t most_table_slots = 1 << 29;
-constexpr uint64_t table_slots_per_round = 1 << 27;
+constexpr uint64_t table_slots_per_round = 1 << 28;
 constexpr uint64_t usual_set_capacity = 8192;
 
 struct counting_sink {
@@ -61,6 +61,8 @@ __global__ void __launch_bounds__(warp_group::block_threads, blocks_per_multipro
 }
 
 struct row_sink : counting_sink {
+    static constexpr bool only_counts = false;
+
     const plan_inputs &in;
     pending_row pending{};
 
@@ -148,11 +150,12 @@ __global__ void __launch_bounds__(warp_group::block_threads)
     }
 }
 
-// Tasks are large enough to repay finding their roots, and otherwise as many as keeps every warp busy.
+// Tasks are large enough to repay finding their roots, and otherwise small. The warps then work near each
+// other, so that the tables that they read stay in the cache.
 task_shape shape_for(const match_plan &plan, uint64_t all_positions, uint64_t first, uint64_t end)
 {
-    constexpr double least_task_cost = 16384;
-    constexpr double enough_tasks = 1 << 21;
+    constexpr double least_task_cost = 4096;
+    constexpr double enough_tasks = 1 << 23;
     constexpr double most_width = 1 << 14;
     constexpr double most_slices = 32;
     double tasks = std::clamp(plan.cost / least_task_cost, 1024.0, enough_tasks);

@@ -219,4 +219,7 @@ void plan_build(const pattern_id *pattern, match_kind kind, const plan_outline *
     unsigned last = outline->step_count - 1;
     plan->counts_last_step = outline->step_count > 3 && !kind.pinned && !plan->scans_at[last] &&
                              !plan->lookups_at[last] && plan->steps[last].anchor == NO_LEVEL;
+    plan->sums_last_step = outline->step_count > 2 && !kind.pinned && !plan->scans_at[last] &&
+                           count_ones(plan->lookups_at[last]) == 1 && plan->steps[last].anchor == NO_LEVEL &&
+                           plan->sets[lowest_one(plan->lookups_at[last])].kind == SET_COMMON;
 }

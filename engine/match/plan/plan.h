@@ -65,6 +65,7 @@ typedef struct {
     bool rising; /* Whether a bound is a lower bound. */
     bool uses_tables;
     bool counts_last_step; /* Where only the sum is wanted, its candidates need not be placed. */
+    bool sums_last_step;   /* The same, though each is looked up once in a pair table. */
     uint32_t symmetries;   /* The automorphisms that keep the cover, which the plan does not repeat. */
     uint8_t pin_levels[MAX_PINS];
     int64_t row_weight; /* What each of its matches adds to its row. */

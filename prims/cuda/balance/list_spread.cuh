@@ -83,16 +83,27 @@ public:
     // Each lane gets one of the 32 items from `position`.
     __device__ spread_item item_at(uint64_t position) const
     {
+        unsigned owner = owner_at(position);
+        const uint32_t *address = address_at(position, owner);
+        bool exists = position + lane_id() < total_;
+        return {exists, owner, exists ? *address : 0};
+    }
+
+    // The parts of that, for a caller that reads more than the item.
+    __device__ unsigned owner_at(uint64_t position) const
+    {
         unsigned mine = items_up_to_mine(position);
         unsigned owner = 0;
 #pragma unroll
         for (unsigned step = warp_size / 2; step; step /= 2) {
             owner += from_lane(mine, owner + step - 1) <= lane_id() ? step : 0;
         }
-        const uint32_t *origin = from_lane(origin_, owner);
-        uint64_t index = position + lane_id();
-        bool exists = index < total_;
-        return {exists, owner, exists ? origin[index * stride_] : 0};
+        return owner;
+    }
+
+    __device__ const uint32_t *address_at(uint64_t position, unsigned owner) const
+    {
+        return from_lane(origin_, owner) + (position + lane_id()) * stride_;
     }
 
 private:

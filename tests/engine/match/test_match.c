@@ -220,14 +220,18 @@ static count128 count_named(gmine_graph *graph, const char *name)
     return count_of(graph, &pattern, (match_kind){0});
 }
 
-/* Long lists, hashed pair tables, and many tasks for one root. */
+/* Long lists, pair tables of every class, and many tasks for one root. An odd size leaves dense tables a
+ * spare slot. */
 static void large_graphs_agree_with_pair_counts(void **state)
 {
-    context_of(state)->settings.strategy = STRATEGY_PLAN;
-    test_graph graphs[] = {skewed_graph(4000, 900, 1), random_graph(130, 0.7, 3)};
+    test_graph graphs[] = {skewed_graph(4001, 900, 1), random_graph(130, 0.7, 3)};
     for (size_t i = 0; i < ARRAY_LENGTH(graphs); i++) {
         pair_counts expected = count_by_pairs(&graphs[i]);
         gmine_graph *built = load_test_graph(context_of(state), &graphs[i], false);
+        context_of(state)->settings.strategy = STRATEGY_FORMULA;
+        count128 houses = count_named(built, "house");
+        context_of(state)->settings.strategy = STRATEGY_PLAN;
+        expect_count("houses", count_named(built, "house"), houses);
         expect_count("triangles", count_named(built, "triangle"), expected.triangles);
         expect_count("paths", count_named(built, "4-path"), expected.paths);
         expect_count("tailed triangles", count_named(built, "tailed-triangle"), expected.tailed_triangles);
