@@ -21,62 +21,78 @@ __device__ inline uint32_t spread_top_bit(uint32_t bytes, unsigned i)
     return spread;
 }
 
-// This lane's part of the sums for those of 32 by 32 pairs that are edges. edges_of(row) has their bits.
+// This lane's part of the sums for the edges of row 8 * eighth + lane / 4, among 32 by 32 pairs.
+__device__ __forceinline__ uint32_t sum_in_row(const int (&sums)[2][4][4], unsigned eighth, uint32_t edges)
+{
+    edges >>= 2 * (lane_id() % 4);
+    uint32_t sum = 0;
+#pragma unroll
+    for (unsigned i = 0; i < 4; i++) {
+        sum += edges & 1U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2] : 0;
+        sum += edges & 2U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2 + 1] : 0;
+    }
+    return sum;
+}
+
+// The same for all rows. edges_of(row) has their bits.
 template <class EdgesOf>
 __device__ uint64_t sum_over_edges(const int (&sums)[2][4][4], EdgesOf edges_of)
 {
     uint64_t total = 0;
 #pragma unroll
     for (unsigned eighth = 0; eighth < 4; eighth++) {
-        uint32_t edges = edges_of(8 * eighth + lane_id() / 4) >> 2 * (lane_id() % 4);
-        uint32_t sum = 0;
-#pragma unroll
-        for (unsigned i = 0; i < 4; i++) {
-            sum += edges & 1U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2] : 0;
-            sum += edges & 2U << 8 * i ? sums[eighth / 2][i][size_t{eighth} % 2 * 2 + 1] : 0;
-        }
-        total += sum;
+        total += sum_in_row(sums, eighth, edges_of(8 * eighth + lane_id() / 4));
     }
     return total;
 }
 
-// One step of the product: word x of the third vertices, in the eight sets from `first` on.
+// A lane's two of the eight sets in a step: one word of their third vertices, and the rows and columns that
+// they hold.
+struct third_sets {
+    uint32_t words[2], rows[2], columns[2];
+};
+
+// One step of the product. With `is_upper`, the tiles below the diagonal may be left out.
 template <class Product>
-__device__ __forceinline__ void add_eight_sets(int (&sums)[2][4][4], const uint32_t (&rows)[4],
-                                               const uint32_t (&columns)[4], const uint32_t *sets,
-                                               uint32_t words, uint32_t first, uint32_t set_count, uint32_t j,
-                                               uint32_t l, uint32_t x)
+__device__ __forceinline__ void add_thirds(int (&sums)[2][4][4], const uint32_t (&rows)[4],
+                                           const uint32_t (&columns)[4], third_sets thirds, bool is_upper)
 {
-    unsigned quad = lane_id() / 4;
-    unsigned pair = 2 * (lane_id() % 4);
-    uint32_t thirds[2];
-    uint32_t has_row[2];
-    uint32_t has_column[2];
-#pragma unroll
-    for (unsigned half = 0; half < 2; half++) {
-        const uint32_t *set = sets + size_t{min_u32(first + pair + half, set_count - 1)} * words;
-        thirds[half] = first + pair + half < set_count ? set[x] : 0;
-        has_row[half] = set[j] << (7 - quad);
-        has_column[half] = set[l] << (7 - quad);
-    }
+    auto holds = [](uint32_t vertices, unsigned i) {
+        return spread_top_bit(vertices << (7 - lane_id() / 4), i);
+    };
     uint2 left[4];
 #pragma unroll
     for (unsigned i = 0; i < 4; i++) {
-        left[i] = {rows[i] & thirds[0] & spread_top_bit(has_row[0], i),
-                   rows[i] & thirds[1] & spread_top_bit(has_row[1], i)};
+        left[i] = {rows[i] & thirds.words[0] & holds(thirds.rows[0], i),
+                   rows[i] & thirds.words[1] & holds(thirds.rows[1], i)};
     }
     Product::in_steps([&](auto add_shared_bits) {
 #pragma unroll
         for (unsigned i = 0; i < 4; i++) {
-            uint2 right{columns[i] & spread_top_bit(has_column[0], i),
-                        columns[i] & spread_top_bit(has_column[1], i)};
+            uint2 right{columns[i] & holds(thirds.columns[0], i), columns[i] & holds(thirds.columns[1], i)};
             add_shared_bits(sums[0][i], left[0], left[1], right);
-            // Tiles below the diagonal hold no edges, but a branch would have the rows unpacked again.
-            if (i >= 2 || j != l || Product::unpacks) {
+            // A branch would have the rows unpacked again.
+            if (i >= 2 || !is_upper || Product::unpacks) {
                 add_shared_bits(sums[1][i], left[2], left[3], right);
             }
         }
     });
+}
+
+// Word x of the eight sets from `first` on, for the edges from word j to word l.
+__device__ __forceinline__ third_sets eight_sets(const uint32_t *sets, uint32_t words, uint32_t first,
+                                                 uint32_t set_count, uint32_t j, uint32_t l, uint32_t x)
+{
+    third_sets thirds{};
+#pragma unroll
+    for (unsigned half = 0; half < 2; half++) {
+        uint32_t index = first + 2 * (lane_id() % 4) + half;
+        const uint32_t *set = sets + size_t{min_u32(index, set_count - 1)} * words;
+        thirds.words[half] = index < set_count ? set[x] : 0;
+        thirds.rows[half] = set[j];
+        thirds.columns[half] = set[l];
+    }
+    return thirds;
 }
 
 // A warp's count for the edges from word `j` to word `l` of the vertices. The sets are rows as wide as the
@@ -98,7 +114,8 @@ __device__ uint64_t triangles_in_block(bit_rows matrix, const uint32_t *sets, ui
             columns[i] = word_of(32 * l + 8 * i + quad, x);
         }
         for (uint32_t first = 0; first < set_count; first += 8) {
-            add_eight_sets<Product>(sums, rows, columns, sets, words, first, set_count, j, l, x);
+            add_thirds<Product>(sums, rows, columns, eight_sets(sets, words, first, set_count, j, l, x),
+                                j == l);
         }
     }
     return sum_over_edges(sums, [&](unsigned row) { return word_of(32 * j + row, l); });

@@ -1,12 +1,15 @@
 // K-clique listing for each vertex; engine/clique/vertex_listing.h has the method.
 //
-// Work split: a warp has some of one root's first members. A set of up to 64 is renumbered into one word, and
-// each lane then keeps the count of one or two members in a register, down to the last three vertices.
+// Work split: a warp has some of one root's first members. A set of up to 64 is renumbered into one word.
+// Each lane then keeps the count of one or two members in a register, and the tensor cores count the last
+// four vertices.
 #include "engine/clique/cuda/lanes.cuh"
 
 #include "engine/clique/vertex_listing.h"
 
+#include "engine/clique/cuda/member_cliques.cuh"
 #include "engine/clique/cuda/neighbourhood_classes.cuh"
+#include "engine/clique/cuda/product_choice.cuh"
 #include "engine/clique/cuda/root_matrices.cuh"
 #include "engine/runtime/cuda/kernel_preloading.cuh"
 
@@ -49,7 +52,7 @@ __device__ inline unsigned ones_in(uint64_t word)
 }
 
 // The cliques of a set whose members fit one Word.
-template <class Word>
+template <class Word, class Product>
 class narrow_set
 {
     static constexpr unsigned own_members = 8 * sizeof(Word) / warp_size;
@@ -80,7 +83,8 @@ public:
 
     __device__ uint64_t credit(const root_view &view, unsigned wanted, uint32_t column)
     {
-        uint64_t cliques = count(static_cast<Word>(~Word{0} >> (8 * sizeof(Word) - size_)), wanted);
+        Word all = size_ < 8 * sizeof(Word) ? (Word{1} << size_) - 1 : ~Word{0};
+        uint64_t cliques = count(all, wanted);
 #pragma unroll
         for (unsigned i = 0; i < own_members; i++) {
             if (own_counts_[i]) {
@@ -96,19 +100,18 @@ private:
         return warp_size * index + lane_id();
     }
 
-    // The edges or the triangles in the set.
-    __device__ uint32_t count_last(Word set, unsigned wanted)
+    __device__ uint32_t count_triangles(Word set)
     {
         uint32_t corners = 0;
 #pragma unroll
         for (unsigned i = 0; i < own_members; i++) {
             Word around = set >> own_number(i) & 1U ? set & own_rows_[i] : 0;
-            uint32_t found = wanted == 2 ? ones_in(around) : 0;
+            uint32_t found = 0;
 #pragma unroll
             for (unsigned half = 0; half < own_members; half++) {
                 // Each edge among the neighbours is seen from its higher end.
                 Word lower = half ? around & UINT32_MAX : 0;
-                for (uint32_t left = wanted == 2 ? 0 : around >> warp_size * half; left;) {
+                for (uint32_t left = around >> warp_size * half; left;) {
                     unsigned bit = warp_size - 1 - __clz(static_cast<int>(left));
                     left ^= 1U << bit;
                     Word row = rows_[warp_size * half + bit];
@@ -119,14 +122,28 @@ private:
             own_counts_[i] += found;
             corners += found;
         }
-        corners = sum_of_lanes(corners);
-        return wanted == 2 ? corners / 2 : corners / 3;
+        return sum_of_lanes(corners) / 3;
+    }
+
+    __device__ uint32_t count_four_cliques(Word set)
+    {
+        uint32_t corners = 0;
+#pragma unroll 1
+        for (unsigned word = 0; word < own_members; word++) {
+            uint32_t found = member_cliques<Word, Product>(rows_, set).count_at(word);
+#pragma unroll
+            for (unsigned i = 0; i < own_members; i++) {
+                own_counts_[i] += i == word ? found : 0;
+            }
+            corners += found;
+        }
+        return sum_of_lanes(corners) / 4;
     }
 
     __device__ uint64_t count(Word set, unsigned wanted)
     {
-        if (wanted <= 3) {
-            return count_last(set, wanted);
+        if (wanted <= 4) {
+            return wanted == 3 ? count_triangles(set) : count_four_cliques(set);
         }
         Word sets[MAX_LISTING_SIZE];
         uint64_t founds[MAX_LISTING_SIZE];
@@ -140,14 +157,14 @@ private:
                 cliques = found;
                 set = sets[left];
                 found = founds[left];
-            } else if (Word joined = set & rows_[lowest_one(set)]; left > 4) {
+            } else if (Word joined = set & rows_[lowest_one(set)]; left > 5) {
                 sets[left] = set;
                 founds[left--] = found;
                 set = joined;
                 found = 0;
                 continue;
             } else {
-                cliques = ones_in(joined) < 3 ? 0 : count_last(joined, 3);
+                cliques = ones_in(joined) < 4 ? 0 : count_four_cliques(joined);
             }
 #pragma unroll
             for (unsigned i = 0; i < own_members; i++) {
@@ -165,6 +182,7 @@ private:
     uint64_t own_counts_[own_members] = {};
 };
 
+template <class Product>
 __device__ __forceinline__ bool count_if_narrow(const root_view *view, void *state, const set_word *set,
                                                 unsigned wanted, uint32_t column, uint64_t *cliques)
 {
@@ -176,8 +194,9 @@ __device__ __forceinline__ bool count_if_narrow(const root_view *view, void *sta
     if (wanted == 2 || size > widest_word) {
         return false;
     }
-    *cliques = size <= warp_size ? narrow_set<uint32_t>(*view, set, size, warp).credit(*view, wanted, column)
-                                 : narrow_set<uint64_t>(*view, set, size, warp).credit(*view, wanted, column);
+    *cliques = size <= warp_size
+                   ? narrow_set<uint32_t, Product>(*view, set, size, warp).credit(*view, wanted, column)
+                   : narrow_set<uint64_t, Product>(*view, set, size, warp).credit(*view, wanted, column);
     return true;
 }
 
@@ -190,7 +209,8 @@ struct listing_call {
 };
 
 // A root in one part is one set. Otherwise the parts take its first members in turn.
-__global__ void __launch_bounds__(warp_group::block_threads, 8)
+template <class Product>
+__global__ void __launch_bounds__(warp_group::block_threads, 5)
     credit_roots(task_queue queue, const uint32_t *roots, uint32_t parts,
                  const __grid_constant__ listing_call call)
 {
@@ -211,7 +231,7 @@ __global__ void __launch_bounds__(warp_group::block_threads, 8)
             }
             __syncwarp();
             uint64_t cliques = credit_cliques(&view, sets, call.plan.size - (is_whole ? 1 : 2),
-                                              call.plan.column, count_if_narrow, &warp);
+                                              call.plan.column, count_if_narrow<Product>, &warp);
             credit_member(&view, first, call.plan.column, is_whole || lane_id() ? 0 : cliques);
             found += cliques;
         }
@@ -221,12 +241,14 @@ __global__ void __launch_bounds__(warp_group::block_threads, 8)
     });
 }
 
-const preloaded_kernels preloaded(credit_roots);
+const preloaded_kernels preloaded(credit_roots<product_of_bits>);
 
 void credit_by_listing(cuda_graph &graph, const clique_plan &plan, work_unit work, row_counters counters)
 {
     const size_limits limits{plan.size - 1, {32, 64, 128, 256, 512, 1024, 2048}};
     size_classes classes = classify_by_size(graph, root_choice::of(graph, work), limits);
+    auto credit =
+        multiplies_integers(graph) ? credit_roots<product_of_integers> : credit_roots<product_of_bits>;
     for_each_matrix_range(
         graph, work, plan.size - 1, matrix_form::symmetric,
         [&](const matrices_view &matrices, work_unit step) {
@@ -237,7 +259,7 @@ void credit_by_listing(cuda_graph &graph, const clique_plan &plan, work_unit wor
                 uint32_t parts =
                     plan.size == 3 || !index ? 1 : max_u32(2, plan.size > 5 ? most / 4 : most / 16);
                 unsigned bytes = round_up(plan.size * divide_up(most, 32) * sizeof(set_word), 16);
-                kernels.launch(credit_roots, shape_of<warp_size>(bytes, index ? 1 : 8),
+                kernels.launch(credit, shape_of<warp_size>(bytes, index ? 1 : 8),
                                uint64_t{classes[index].count} * parts, classes[index].roots, parts,
                                listing_call{graph.view, matrices, plan, counters, bytes});
             }

@@ -168,6 +168,7 @@ static void every_result_agrees_with_brute_force(void **state)
         {"every size, with pivots and pairs", 26, 0.85, 2, UINT32_MAX},
         {"the deepest listing", 24, 0.92, 11, 12},
         {"sets of a second word", 56, 0.8, 4, 5},
+        {"the last four vertices in sets of two words", 84, 0.66, 6, 6},
         {"sets too wide to renumber", 100, 0.9, 4, 4},
         {"maximal cliques among many lower neighbours", 200, 0.3, 3, 9},
     };
