@@ -280,8 +280,10 @@ static gmine_status sample_if_it_pays(method_chooser *chooser, choice *c, work_u
         RETURN_IF_FAILED(sample_lists_borrow(chooser->graph, &chooser->lists));
     }
     if (!chooser->has_passes && allows_closed_forms(chooser)) {
-        RETURN_IF_FAILED(
-            sample_pass_times(chooser->graph, &chooser->lists, sampling_share * spare, &chooser->passes));
+        uint32_t first_hub = 0;
+        RETURN_IF_FAILED(first_classed_hub(chooser->graph, &chooser->lists, &first_hub));
+        chooser->passes =
+            sample_pass_times(chooser->graph, &chooser->lists, first_hub, sampling_share * spare);
         chooser->has_passes = true;
         price_shared_work(c);
     }

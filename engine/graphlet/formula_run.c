@@ -204,6 +204,7 @@ static gmine_status fill_columns(formula_run *run)
     const formula_plan *plan = run->plan;
     const graph_facts *facts = &run->graph->facts;
     graphlet_columns *columns = &run->columns;
+    run->time_left = formula_plan_time(facts, plan, run->times).on_one_core;
     RETURN_IF_FAILED(job_csr(run->graph, run->work, &columns->graph));
     const job_array small_arrays[] = {
         JOB_ARRAY(columns->totals, TOTAL_COUNT), JOB_ARRAY(columns->reverse_positions, arc_count(run)),
@@ -221,8 +222,6 @@ static gmine_status fill_columns(formula_run *run)
     RETURN_IF_FAILED(run_step(run, STEP_REVERSE_ARCS, facts->edge_count));
     RETURN_IF_FAILED(fill_shapes(run, PASS_TRIANGLES));
     RETURN_IF_FAILED(plan->needs >> PASS_COMMON_NEIGHBOURS & 1U ? list_common_neighbours(run) : GMINE_OK);
-    RETURN_IF_FAILED(plan->needs & PAIR_PASSES ? hub_classes_create(&run->memory, run->work, &columns->hubs)
-                                               : GMINE_OK);
     const graphlet_pass passes[] = {PASS_CLIQUES,  PASS_4_CYCLES, PASS_WEIGHTED_4_CYCLES,
                                     PASS_5_CYCLES, PASS_PAIRS,    PASS_LINKS};
     for (size_t i = 0; i < ARRAY_LENGTH(passes); i++) {
@@ -364,22 +363,27 @@ static needs_in_place needs_of(const graph_facts *facts, const formula_plan *pla
                                 sizeof(uint64_t) * facts->vertex_count * formula_column_count(plan, 1)};
 }
 
-static formula_run start_run(const gmine_graph *graph, const formula_plan *plan, const pass_times *times,
-                             work_unit work)
+/* The streamed pair passes have no classes of hubs. */
+static gmine_status start_run(const gmine_graph *graph, const formula_plan *plan, const pass_times *times,
+                              work_unit work, formula_run *run)
 {
-    return (formula_run){.graph = graph,
+    *run = (formula_run){.graph = graph,
                          .plan = plan,
                          .work = work,
+                         .columns.hubs.first_hub = graph->facts.vertex_count,
                          .memory.graph = graph,
-                         .times = times,
-                         .time_left = formula_plan_time(&graph->facts, plan, times).on_one_core};
+                         .times = times};
+    return plan->needs & PAIR_PASSES && !work.room
+               ? hub_classes_create(&run->memory, work, &run->columns.hubs)
+               : GMINE_OK;
 }
 
 gmine_status evaluate_homs(const gmine_graph *graph, const formula_plan *plan, const pass_times *times,
                            const planned_hom *homs, size_t count, work_unit work, result_sink sink)
 {
-    formula_run run = start_run(graph, plan, times, work);
+    formula_run run;
     gmine_status status = GMINE_OK;
+    TRY(start_run(graph, plan, times, work, &run));
     TRY(fill_columns(&run));
     TRY(sum_graph_homs(&run, homs, count, sink.counts));
 done:
@@ -393,20 +397,21 @@ gmine_status evaluate_formulas(const gmine_graph *graph, formula_plan *plan, wor
         return SET_ERROR(graph->context, GMINE_ERROR_OVERFLOW,
                          "these closed forms need the edges times the largest degree to stay below 2^62");
     }
-    pass_times times;
+    pass_times times = {0};
     double seconds = 0;
     work.room = 0;
     RETURN_IF_FAILED(formulas_can_stream(&graph->facts, plan)
                          ? choose_streaming(graph, needs_of(&graph->facts, plan), &work)
                          : GMINE_OK);
-    RETURN_IF_FAILED(formula_plan_fit(graph, work, plan, &times, &seconds));
-    work.room = plan->conditions ? 0 : work.room;
-    announce_seconds(graph, work, seconds);
-    if (work.room) {
+    formula_run run;
+    gmine_status status = GMINE_OK;
+    TRY(start_run(graph, plan, &times, work, &run));
+    TRY(formula_plan_fit(graph, work, run.columns.hubs.first_hub, plan, &times, &seconds));
+    run.work.room = plan->conditions ? 0 : work.room;
+    announce_seconds(graph, run.work, seconds);
+    if (run.work.room) {
         return stream_formulas(graph, plan, work, sink);
     }
-    formula_run run = start_run(graph, plan, &times, work);
-    gmine_status status = GMINE_OK;
     TRY(fill_columns(&run));
     TRY(plan->list.root == ROOT_NONE ? count_in_graph(&run, sink) : count_by_row(&run, sink));
 done:

@@ -10,28 +10,35 @@
 #include "engine/runtime/cluster/communicator.h"
 #include "engine/runtime/host_memory.h"
 
-/* The number of stars with this many leaves. */
-static count128 stars(const graph_facts *facts, unsigned leaves)
+/* The number of stars with this many leaves, and a centre below `end`. */
+static count128 stars(const graph_facts *facts, unsigned leaves, uint32_t end)
 {
     count128 sum = 0;
-    for (const degree_run *run = facts->degree_runs; run < facts->degree_runs + facts->degree_run_count;
-         run++) {
-        sum = count_add(sum, count_multiply(run[1].first - run->first, count_choose(run->degree, leaves)));
+    for (const degree_run *run = facts->degree_runs;
+         run < facts->degree_runs + facts->degree_run_count && run->first < end; run++) {
+        sum = count_add(
+            sum, count_multiply(min_u32(run[1].first, end) - run->first, count_choose(run->degree, leaves)));
     }
     return sum;
 }
 
-time_estimate formula_time(const graph_facts *facts, unsigned max_size)
+time_estimate rough_formula_time(const graph_facts *facts, unsigned max_size, bool by_row, uint32_t first_hub)
 {
     /* An edge probes about a quarter of the longest list of out-neighbours. */
     double probes = (double)facts->edge_count * facts->max_out_degree / 4;
-    double wedges = max_size < MAX_FORMULA_SIZE ? 0 : (double)stars(facts, 2);
-    return time_for(probes + wedges, time_per_formula_probe[min_u32(max_size, MAX_FORMULA_SIZE)]);
+    double wedges = max_size < MAX_FORMULA_SIZE ? 0 : (double)stars(facts, 2, first_hub);
+    return time_for((probes + wedges) * (by_row ? orbits_over_census[max_u32(max_size, 4)] : 1),
+                    time_per_formula_probe[min_u32(max_size, MAX_FORMULA_SIZE)]);
+}
+
+time_estimate formula_time(const graph_facts *facts, unsigned max_size)
+{
+    return rough_formula_time(facts, max_size, false, facts->vertex_count);
 }
 
 time_estimate formula_time_by_row(const graph_facts *facts, unsigned max_size)
 {
-    return time_for(orbits_over_census[max_u32(max_size, 4)], formula_time(facts, max_size));
+    return rough_formula_time(facts, max_size, true, facts->vertex_count);
 }
 
 unsigned biclique_centres(const pattern_id *pattern)
@@ -104,9 +111,9 @@ static gmine_status count_by_edge_sums(const gmine_graph *graph, work_unit work,
         count128 count;
     } formulas[] = {
         {"edge", graph->facts.edge_count},
-        {"wedge", stars(&graph->facts, 2)},
+        {"wedge", stars(&graph->facts, 2, NO_VERTEX)},
         {"triangle", found[FOUND_TRIANGLES]},
-        {"4-star", stars(&graph->facts, 3)},
+        {"4-star", stars(&graph->facts, 3, NO_VERTEX)},
         {"4-path", count_subtract(found[SUM_MIDDLE_EDGES], found[SUM_TRIANGLES])},
         {"tailed-triangle", count_divide(found[SUM_TAILS], 2)},
         {"4-cycle", cycles},

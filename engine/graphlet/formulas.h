@@ -24,6 +24,10 @@ time_estimate formula_time(const graph_facts *facts, unsigned max_size);
 /* The same with counts for each vertex or edge. */
 time_estimate formula_time_by_row(const graph_facts *facts, unsigned max_size);
 
+/* Either, where the vertices from `first_hub` on have classes. */
+time_estimate rough_formula_time(const graph_facts *facts, unsigned max_size, bool by_row,
+                                 uint32_t first_hub);
+
 /* Adds the non-induced count of every connected pattern of these sizes. Here and below, counts are summed
  * over the ranks. */
 gmine_status formula_census(const gmine_graph *graph, unsigned min_size, unsigned max_size, work_unit work,

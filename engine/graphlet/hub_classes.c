@@ -5,6 +5,7 @@
 #include "engine/runtime/cost_model.h"
 #include "engine/runtime/cpu/thread_pool.h"
 #include "engine/runtime/host_memory.h"
+#include "prims/best_popcount.h"
 
 /* The classes by the first few hubs, on the host. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     uint64_t arcs; /* Of those hubs. */
     uint32_t sizes[MOST_HUB_CLASSES];
     count128 hubs_of[MOST_HUB_CLASSES];
+    uint16_t parents[MOST_HUB_CLASSES]; /* The class from which each was split. */
 } refinement;
 
 static uint64_t degree_of_hub(const graph_facts *facts, uint32_t hub)
@@ -57,6 +59,7 @@ static bool add_hub(refinement *r)
         if (joined[i]) {
             r->sizes[i] -= joined[i];
             r->sizes[successors[i]] = joined[i];
+            r->parents[successors[i]] = successors[i] == i ? r->parents[i] : (uint16_t)i;
             r->hubs_of[successors[i]] = r->hubs_of[i] | (count128)1 << r->hub_count;
         }
     }
@@ -69,65 +72,82 @@ static bool add_hub(refinement *r)
     return true;
 }
 
-static void start_over(refinement *r)
+/* Goes back to when there were so many hubs and classes. */
+static void keep_first_hubs(refinement *r, uint32_t hub_count, uint32_t class_count)
 {
-    memset(r->class_of, 0, r->facts->vertex_count * sizeof *r->class_of);
-    *r = (refinement){.facts = r->facts,
-                      .lists_end = r->lists_end,
-                      .class_of = r->class_of,
-                      .class_count = 1,
-                      .sizes = {r->facts->vertex_count}};
+    uint16_t kept[MOST_HUB_CLASSES] = {0};
+    for (uint32_t i = 0; i < r->class_count; i++) {
+        kept[i] = i < class_count ? (uint16_t)i : kept[r->parents[i]];
+        r->sizes[kept[i]] += i < class_count ? 0 : r->sizes[i];
+        r->hubs_of[i] &= ((count128)1 << hub_count) - 1;
+    }
+    for (uint32_t vertex = 0; vertex < r->facts->vertex_count; vertex++) {
+        r->class_of[vertex] = kept[r->class_of[vertex]];
+    }
+    r->hub_count = hub_count;
+    r->class_count = class_count;
 }
 
-/* In wedges: each that is left looks its class up, and each arc to a hub meets some of the classes. */
-static uint32_t best_hub_count(refinement *r, uint32_t most, bool takes_all)
+/* Takes the hubs that cost least, in wedges: each that is left looks its class up, and each arc to a hub
+ * meets some of the classes. */
+static gmine_status refine(const gmine_graph *graph, uint32_t most, const uint32_t *lists_end, refinement *r)
 {
+    *r = (refinement){.facts = &graph->facts,
+                      .lists_end = lists_end,
+                      .class_count = 1,
+                      .sizes = {graph->facts.vertex_count}};
+    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, r->class_of, r->facts->vertex_count));
     count128 wedges = squared_degrees(r->facts);
     count128 least = wedges / 2;
-    uint32_t best = 0;
-    for (start_over(r); r->hub_count < most && add_hub(r);) {
+    uint32_t best_hubs = 0;
+    uint32_t best_classes = 1;
+    while (r->hub_count < most && add_hub(r)) {
         uint64_t degree = degree_of_hub(r->facts, r->hub_count - 1);
         wedges -= (count128)degree * degree;
         count128 cost = wedges + wedges / 2 + (count128)r->arcs * r->class_count / 2;
-        if (cost < least || takes_all) {
+        if (cost < least || graph->context->forced_hubs) {
             least = cost;
-            best = r->hub_count;
+            best_hubs = r->hub_count;
+            best_classes = r->class_count;
         }
     }
-    return best;
-}
-
-gmine_status first_classed_hub(const gmine_graph *graph, const csr_view *host_lists, uint32_t *first_hub)
-{
-    refinement r = {.facts = &graph->facts,
-                    .lists_end = host_lists->neighbours + 2 * graph->facts.edge_count};
-    uint32_t most = hubs_worth_trying(graph);
-    *first_hub = graph->facts.vertex_count;
-    if (most) {
-        RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, r.class_of, graph->facts.vertex_count));
-        *first_hub -= best_hub_count(&r, most, graph->context->forced_hubs);
-        host_free(r.class_of);
+    if (best_hubs < r->hub_count) {
+        keep_first_hubs(r, best_hubs, best_classes);
     }
     return GMINE_OK;
 }
 
-static unsigned count_hubs(count128 hubs)
+gmine_status first_classed_hub(const gmine_graph *graph, const csr_view *host_lists, uint32_t *first_hub)
+{
+    refinement r = {0};
+    uint32_t most = hubs_worth_trying(graph);
+    RETURN_IF_FAILED(most ? refine(graph, most, host_lists->neighbours + 2 * graph->facts.edge_count, &r)
+                          : GMINE_OK);
+    *first_hub = graph->facts.vertex_count - r.hub_count;
+    host_free(r.class_of);
+    return GMINE_OK;
+}
+
+ALWAYS_INLINE unsigned count_hubs(count128 hubs)
 {
     return count_ones((uint64_t)hubs) + count_ones((uint64_t)(hubs >> 64));
 }
 
-static shared_hubs shared_by(const refinement *r, uint32_t first, uint32_t second)
+ALWAYS_INLINE shared_hubs shared_by_body(const refinement *r, uint32_t first, uint32_t second)
 {
     count128 hubs = r->hubs_of[first] & r->hubs_of[second];
     shared_hubs shared = {(uint16_t)count_hubs(hubs), 0};
     while (hubs) {
-        unsigned hub = count_hubs((hubs - 1) & ~hubs);
+        unsigned hub = (uint64_t)hubs ? lowest_one((uint64_t)hubs) : 64 + lowest_one((uint64_t)(hubs >> 64));
         hubs &= hubs - 1;
         shared.chords +=
             (uint16_t)count_hubs(hubs & r->hubs_of[r->class_of[r->facts->vertex_count - 1 - hub]]);
     }
     return shared;
 }
+
+WITH_BEST_POPCOUNT(shared_hubs, shared_by, (const refinement *r, uint32_t first, uint32_t second),
+                   (r, first, second))
 
 typedef struct {
     const refinement *classes;
@@ -200,18 +220,10 @@ gmine_status hub_classes_create(job_memory *memory, work_unit work, hub_classes 
     uint32_t *hub_lists = NULL;
     gmine_status status = GMINE_OK;
     TRY(HOST_ALLOCATE(work.context, hub_lists, arcs));
-    TRY(HOST_ALLOCATE(work.context, r.class_of, r.facts->vertex_count));
     TRY(csr_part_to_host(graph, hub_lists, csr_to_copy(graph).neighbours + (2 * r.facts->edge_count - arcs),
                          arcs * sizeof *hub_lists));
-    r.lists_end = hub_lists + arcs;
-    uint32_t best = best_hub_count(&r, most, graph->context->forced_hubs);
-    if (r.hub_count > best) {
-        start_over(&r);
-    }
-    while (r.hub_count < best) {
-        (void)add_hub(&r);
-    }
-    TRY(best ? give_to_back_end(&r, memory, work, classes) : GMINE_OK);
+    TRY(refine(graph, most, hub_lists + arcs, &r));
+    TRY(r.hub_count ? give_to_back_end(&r, memory, work, classes) : GMINE_OK);
 done:
     host_free(hub_lists);
     host_free(r.class_of);

@@ -51,12 +51,13 @@ struct wedge_classifier {
         }
         // A sample can only choose between the two classes that take any root.
         constexpr uint32_t samples = 16;
+        constexpr uint32_t most_measured_centres = 512; // One thread would take long over more.
         const uint32_t *list = graph.neighbours + graph.offsets[root];
         uint32_t largest = capacities[hashed_classes - 1];
         if (centres > 4 * samples) {
             uint64_t estimate = bound_wedges(root, list + centres / samples / 2, samples, centres / samples) *
                                 centres / samples;
-            if (estimate > largest || centres > largest) {
+            if (estimate > largest || centres > min_u32(largest, most_measured_centres)) {
                 return {estimate > most_for_one_task ? split_class : ranged_class};
             }
         }

@@ -15,6 +15,8 @@
 #include "engine/graphlet/passes/link_arcs.h"
 #include "engine/graphlet/passes/pass_task.h"
 
+enum { LONGEST_MEASURED_LINK = 1024 };
+
 /* For a marked endpoint, the triangles on its edge to the start. */
 HOST_DEVICE unsigned link_weights(const graphlet_columns *columns)
 {
@@ -28,6 +30,11 @@ HOST_DEVICE task_size measure_link(const graphlet_columns *columns, uint64_t arc
         return no_task();
     }
     uint32_t root = link_root(columns, arc);
+    uint32_t degree = degree_of(&columns->graph, root);
+    /* Its table is dense anyway, and one thread would take long to count the wedges. */
+    if (centres > LONGEST_MEASURED_LINK && centres > degree / 16) {
+        return size_task(0, degree, degree, link_weights(columns), (uint64_t)centres * centres);
+    }
     uint64_t first_arc = columns->graph.offsets[root];
     const uint32_t *positions = common_neighbours_of(columns, arc);
     bool leads_up = root < columns->graph.neighbours[arc];
@@ -37,7 +44,7 @@ HOST_DEVICE task_size measure_link(const graphlet_columns *columns, uint64_t arc
         uint32_t common = common_count(columns, first_arc + positions[i]);
         wedges += leads_up || first_arc + positions[i] < arc ? common : 0;
     }
-    return size_task(0, degree_of(&columns->graph, root), wedges + centres, link_weights(columns), wedges);
+    return size_task(0, degree, wedges + centres, link_weights(columns), wedges);
 }
 
 GROUP_FUNCTION uint64_t root_to_centre(const pass_task *task, uint64_t index)

@@ -59,7 +59,7 @@ HOST_DEVICE task_size measure_pairs(const graphlet_columns *columns, uint32_t ro
     uint64_t common_neighbours = common_count_at(columns, root);
     task_size size = size_task(columns->first_paired_vertex, totals ? root : graph->vertex_count, wedges,
                                totals ? 0 : PAIR_WEIGHTS,
-                               wedges + common_neighbours / degree * common_neighbours +
+                               (totals ? 1 : 2) * (wedges + common_neighbours / degree * common_neighbours) +
                                    (walked < degree ? columns->hubs.class_count : 0));
     size.bytes += walked < degree && !totals ? class_sum_bytes(columns) : 0;
     return size;

@@ -46,18 +46,19 @@ done:
     return status;
 }
 
-static gmine_status fit_on_this_rank(const gmine_graph *graph, formula_plan *plan, pass_times *times,
-                                     double *seconds)
+static gmine_status fit_on_this_rank(const gmine_graph *graph, uint32_t first_hub, formula_plan *plan,
+                                     pass_times *times, double *seconds)
 {
     bool is_forced = forces_conditioning(graph->context);
-    double spare = sampling_share * *seconds - seconds_to_borrow_lists(graph);
-    if (spare < seconds_to_sample_passes && !is_forced) {
+    double borrowing = seconds_to_borrow_lists(graph);
+    double spare = sampling_share * *seconds - borrowing;
+    if ((spare < seconds_to_sample_passes || borrowing > tuning_share * *seconds) && !is_forced) {
         return GMINE_OK;
     }
     csr_view lists;
     gmine_status status = GMINE_OK;
     TRY(sample_lists_borrow(graph, &lists));
-    TRY(sample_pass_times(graph, &lists, fmax(0, sampling_share * spare), times));
+    *times = sample_pass_times(graph, &lists, first_hub, fmax(0, sampling_share * spare));
     bool is_long = sampling_share * seconds_of_plan(graph, plan, times) >
                    seconds_to_choose_hubs * (double)MOST_CONDITIONED;
     TRY(plan->needs & PAIR_PASSES && (is_long || is_forced) ? try_conditioning(graph, &lists, times, plan)
@@ -68,18 +69,18 @@ done:
     return status;
 }
 
-gmine_status formula_plan_fit(const gmine_graph *graph, work_unit work, formula_plan *plan, pass_times *times,
-                              double *seconds)
+gmine_status formula_plan_fit(const gmine_graph *graph, work_unit work, uint32_t first_hub,
+                              formula_plan *plan, pass_times *times, double *seconds)
 {
     unsigned size = plan->list.orbits[plan->list.count - 1].size;
     *seconds = graph_seconds(
-        graph, (plan->list.root == ROOT_NONE ? formula_time : formula_time_by_row)(&graph->facts, size));
+        graph, rough_formula_time(&graph->facts, size, plan->list.root != ROOT_NONE, first_hub));
     bool may_change = plan->needs & PAIR_PASSES;
     *times = (pass_times){0};
     /* Conditioning reads the lists in place, and those that the CPU streams are larger than its memory. */
     RETURN_IF_FAILED(work.room && !(ON_GPU(graph) && may_change)
                          ? GMINE_OK
-                         : fit_on_this_rank(graph, plan, times, seconds));
+                         : fit_on_this_rank(graph, first_hub, plan, times, seconds));
     uint64_t is_unchanged = !plan->conditions;
     RETURN_IF_FAILED(may_change ? allreduce_min(work, &is_unchanged) : GMINE_OK);
     return is_unchanged ? GMINE_OK : broadcast(work, plan, sizeof *plan);

@@ -11,5 +11,5 @@ static inline conditioned_pattern pattern_of_column(const planned_column *column
 
 /* All ranks get the same plan. The times stay zero if the job is too short to repay a sample, and `seconds`
  * is then rough. */
-gmine_status formula_plan_fit(const gmine_graph *graph, work_unit work, formula_plan *plan, pass_times *times,
-                              double *seconds);
+gmine_status formula_plan_fit(const gmine_graph *graph, work_unit work, uint32_t first_hub,
+                              formula_plan *plan, pass_times *times, double *seconds);

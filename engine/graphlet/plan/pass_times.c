@@ -141,20 +141,20 @@ static pass_times times_of(const graph_facts *facts, const pass_work *w)
     return times;
 }
 
-gmine_status sample_pass_times(const gmine_graph *graph, const csr_view *lists, double seconds,
-                               pass_times *times)
+pass_times sample_pass_times(const gmine_graph *graph, const csr_view *lists, uint32_t first_hub,
+                             double seconds)
 {
-    arc_sample sample = {.graph = lists, .first_of_three = first_vertex_of_degree(&graph->facts, 3)};
-    RETURN_IF_FAILED(first_classed_hub(graph, lists, &sample.first_hub));
+    arc_sample sample = {
+        .graph = lists, .first_of_three = first_vertex_of_degree(&graph->facts, 3), .first_hub = first_hub};
     sample_rounds(&sample, 1);
-    *times = times_of(&graph->facts, &sample.work);
-    double longest = graph_seconds(graph, time_sum(times->closed_walks[0], times->shared[PASS_PAIR_TOTALS]));
+    pass_times times = times_of(&graph->facts, &sample.work);
+    double longest = graph_seconds(graph, time_sum(times.closed_walks[0], times.shared[PASS_PAIR_TOTALS]));
     double rounds = fmin(seconds, sampling_share * longest) / seconds_to_sample_passes;
-    if (rounds >= 2) {
-        sample_rounds(&sample, (unsigned)fmin(MOST_ROUNDS, rounds));
-        *times = times_of(&graph->facts, &sample.work);
+    if (rounds < 2) {
+        return times;
     }
-    return GMINE_OK;
+    sample_rounds(&sample, (unsigned)fmin(MOST_ROUNDS, rounds));
+    return times_of(&graph->facts, &sample.work);
 }
 
 time_estimate sum_over_arcs_time(const graph_facts *facts)

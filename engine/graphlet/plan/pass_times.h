@@ -10,9 +10,10 @@ typedef struct {
     double triangles;
 } pass_times;
 
-/* Takes at most about `seconds`, and less if the passes turn out short. The lists are on the host. */
-gmine_status sample_pass_times(const gmine_graph *graph, const csr_view *lists, double seconds,
-                               pass_times *times);
+/* Takes at most about `seconds`, and less if the passes turn out short. The lists are on the host, and the
+ * hubs are those with classes. */
+pass_times sample_pass_times(const gmine_graph *graph, const csr_view *lists, uint32_t first_hub,
+                             double seconds);
 
 /* Of one column or homomorphism count that is a sum over the arcs. */
 time_estimate sum_over_arcs_time(const graph_facts *facts);

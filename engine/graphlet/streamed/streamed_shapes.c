@@ -122,17 +122,27 @@ static gmine_status count_pairs_with_links(void *state, link_step_plan *links, w
 
 /* The pass over pairs also takes the weighted 4-cycles, and that over links the tails of the 5-cycles. They
  * have a sweep each, because ranges with the arrays of both would be many more. */
-static gmine_status sweep_for(shape_run *run, bool pairs, work_unit work)
+typedef struct {
+    uint32_t passes;
+    graph_total total;
+    link_sweep sweep;
+} shape_sweep;
+
+static const shape_sweep over_links = {
+    1U << PASS_LINKS | 1U << PASS_5_CYCLES, TOTAL_WHEEL, {.visit = count_in_links}};
+static const shape_sweep over_pairs = {
+    1U << PASS_PAIRS | 1U << PASS_WEIGHTED_4_CYCLES,
+    TOTAL_K23_PLUS_EDGE,
+    {.spare_bytes_per_arc = TRANSPOSING_BYTES, .visit = count_pairs_with_links}};
+
+static gmine_status sweep_if_wanted(shape_run *run, const shape_sweep *kind, work_unit work)
 {
-    uint32_t passes =
-        pairs ? 1U << PASS_PAIRS | 1U << PASS_WEIGHTED_4_CYCLES : 1U << PASS_LINKS | 1U << PASS_5_CYCLES;
-    link_sweep sweep = {.host = run->host,
-                        .spare_bytes_per_arc = pairs ? TRANSPOSING_BYTES : 0,
-                        .visit = pairs ? count_pairs_with_links : count_in_links,
-                        .state = run};
-    bool is_wanted = run->wants_total[pairs ? TOTAL_K23_PLUS_EDGE : TOTAL_WHEEL];
+    link_sweep sweep = kind->sweep;
+    sweep.host = run->host;
+    sweep.state = run;
+    bool is_wanted = run->wants_total[kind->total];
     for (arc_shape name = 0; name < SHAPE_COUNT; name++) {
-        if (run->columns[name] && passes >> run->columns[name]->pass & 1U) {
+        if (run->columns[name] && kind->passes >> run->columns[name]->pass & 1U) {
             is_wanted = sweep.credits[name] = true;
             sweep.places[name] = place_of(run->columns[name]);
         }
@@ -205,8 +215,8 @@ gmine_status stream_shapes(host_columns *host, const formula_plan *plan, work_un
                               : GMINE_OK);
         done += run.columns[name] != NULL;
     }
-    TRY(sweep_for(&run, false, work_step(work, count, count + later, all)));
-    TRY(sweep_for(&run, true, work_step(work, count + later, all - later, all)));
+    TRY(sweep_if_wanted(&run, &over_links, work_step(work, count, count + later, all)));
+    TRY(sweep_if_wanted(&run, &over_pairs, work_step(work, count + later, all - later, all)));
     TRY(find_totals(&run, work_step(work, all - later, all, all)));
     for (arc_shape name = SHAPE_TRIANGLE + 1; name < SHAPE_COUNT; name++) {
         TRY(run.columns[name] ? allreduce_host_column(host, place_of(run.columns[name]), work) : GMINE_OK);

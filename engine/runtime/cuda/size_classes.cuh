@@ -73,10 +73,12 @@ __global__ void classify_roots(uint32_t count, partition roots, uint32_t first,
         block_sizes[threadIdx.x] = 0;
     }
     __syncthreads();
-    // From the top, because the highest vertices take longest to measure.
-    uint64_t index = uint64_t{gridDim.x - 1 - blockIdx.x} * blockDim.x + threadIdx.x;
-    if (index < count) {
-        auto root = static_cast<uint32_t>(index);
+    // The highest vertices take longest to measure, so they go first, and the first blocks take them in turn.
+    unsigned first_blocks = min_u32(gridDim.x, 128);
+    uint64_t from_top = blockIdx.x < first_blocks ? threadIdx.x * first_blocks + blockIdx.x
+                                                  : uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (from_top < count) {
+        auto root = static_cast<uint32_t>(count - 1 - from_top);
         root_size found = partition_has(roots, first + root) ? classify(first + root) : root_size{no_class};
         classes[root] = found.size_class;
         atomicAdd(&block_sizes[found.size_class], 1);

@@ -166,6 +166,8 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
     bool has_room = !context->settings.device_budget || context->settings.mode == MEMORY_UNIFIED;
     if (has_room) {
         expect_pair_counts(context, roots_of_every_size());
+    } else {
+        print_message("Skipped in this budget: the roots of every size\n");
     }
     expect_pair_counts(context, skewed_graph(3000, 2500, 1));
     expect_pair_counts(context, skewed_graph(9000, 900, 2));
@@ -181,6 +183,18 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
         assert_int_equal(forget_launched_kernels(context), 35);
     }
 #endif
+}
+
+/* The vertices after the hubs are tried as hubs too, and then taken back. */
+static void only_the_hubs_that_pay_keep_their_classes(void **state)
+{
+    test_graph graph = graph_with_hubs(500, 3, 1);
+    gmine_graph *built = load_test_graph(context_of(state), &graph, false);
+    census_result result = census_of(built, 5, 5, true);
+    expect_row(&result, "k23", count_by_pairs(&graph).k23s);
+    host_free(result.rows);
+    graph_free(built);
+    test_graph_free(&graph);
 }
 
 static void counts_pass_64_bits(void **state)
@@ -400,6 +414,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_graphs_agree_with_brute_force),
         cmocka_unit_test(every_kernel_class_agrees_with_pair_counts),
+        cmocka_unit_test(only_the_hubs_that_pay_keep_their_classes),
         cmocka_unit_test(counts_pass_64_bits),
         cmocka_unit_test(one_pair_may_share_more_than_16_bits_of_neighbours),
         cmocka_unit_test(five_vertices_agree_with_brute_force),

@@ -10,7 +10,7 @@ typedef struct {
     range_contents roots;
     bool has_faster_kernels, keeps_arcs;
     wedge_plan plan;
-    count128 counts[2];
+    count128 counts[GROUP_TOTALS];
 } wedge_sweep;
 
 static const range_column root_wedges = {NULL, BY_VERTEX, COLUMN_SCRATCH, sizeof(uint64_t)};
@@ -27,7 +27,7 @@ static gmine_status take_roots(void *state, const vertex_range *roots, work_unit
 {
     wedge_sweep *sweep = state;
     wedge_plan *plan = &sweep->plan;
-    count128 counts[2] = {0, 0};
+    count128 counts[GROUP_TOTALS] = {0};
     plan->roots = *roots;
     if (sweep->has_faster_kernels) {
         RETURN_IF_FAILED(count_bicliques(sweep->graph,
@@ -38,7 +38,7 @@ static gmine_status take_roots(void *state, const vertex_range *roots, work_unit
                                       words_in(roots, ROOT_WEDGES)));
         RETURN_IF_FAILED(run_wedge_pass(sweep->graph, plan, work, count_sink(counts)));
     }
-    for (unsigned i = 0; i < 2; i++) {
+    for (unsigned i = 0; i < GROUP_TOTALS; i++) {
         sweep->counts[i] = count_add(sweep->counts[i], counts[i]);
     }
     return GMINE_OK;
@@ -77,7 +77,7 @@ static gmine_status take_endpoints(void *state, work_unit work)
 }
 
 static gmine_status sweep_wedges(const gmine_graph *graph, wedge_plan plan, work_unit work,
-                                 cell_column arc_cycles, count128 counts[2])
+                                 cell_column arc_cycles, count128 counts[GROUP_TOTALS])
 {
     bool has_far_edges = plan.pass == WEDGES_OF_5_CYCLES;
     plan.lower.cycles = plan.higher.cycles = arc_cycles;
@@ -106,7 +106,7 @@ static gmine_status sweep_wedges(const gmine_graph *graph, wedge_plan plan, work
 
 gmine_status stream_bicliques(const gmine_graph *graph, unsigned centres, work_unit work, count128 *count)
 {
-    count128 counts[2] = {0, 0};
+    count128 counts[GROUP_TOTALS] = {0};
     wedge_plan plan = {WEDGES_OF_BICLIQUES, centres, .bounds = centres == 2 ? ALL_LOWER : ENDPOINTS_LOWER};
     gmine_status status = sweep_wedges(graph, plan, work, (cell_column){0}, counts);
     *count = counts[0];
@@ -116,12 +116,12 @@ gmine_status stream_bicliques(const gmine_graph *graph, unsigned centres, work_u
 gmine_status stream_cycles_by_arc(const gmine_graph *graph, unsigned length, work_unit work,
                                   cell_column arc_cycles)
 {
-    count128 unused[2];
+    count128 unused[GROUP_TOTALS];
     wedge_plan plan = {length == 4 ? WEDGES_OF_BICLIQUES : WEDGES_OF_5_CYCLES, 2, .bounds = ALL_LOWER};
     return sweep_wedges(graph, plan, work, arc_cycles, unused);
 }
 
-gmine_status stream_5_walks(const gmine_graph *graph, work_unit work, count128 walks[2])
+gmine_status stream_5_walks(const gmine_graph *graph, work_unit work, count128 walks[GROUP_TOTALS])
 {
     return sweep_wedges(graph, (wedge_plan){WEDGES_OF_5_CYCLES, .bounds = ALL_LOWER}, work, (cell_column){0},
                         walks);

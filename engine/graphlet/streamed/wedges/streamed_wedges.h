@@ -5,6 +5,7 @@
 #include "engine/graph/stream/endpoint_lists.h"
 #include "engine/graphlet/columns.h"
 #include "engine/graphlet/streamed/cells.h"
+#include "engine/runtime/passes/group_walk.h"
 
 BEGIN_C_LINKAGE
 
@@ -17,7 +18,7 @@ gmine_status stream_cycles_by_arc(const gmine_graph *graph, unsigned length, wor
                                   cell_column arc_cycles);
 
 /* This rank's part of TOTAL_5_WALKS, and of the total after it. */
-gmine_status stream_5_walks(const gmine_graph *graph, work_unit work, count128 walks[2]);
+gmine_status stream_5_walks(const gmine_graph *graph, work_unit work, count128 walks[GROUP_TOTALS]);
 
 /* For a resident range with its links. Adds to their columns of pair_pass.h, or if they have none to the
  * mappings of K2,3 with an edge. `arc_triangles` is the host's. */
