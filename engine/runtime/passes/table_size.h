@@ -4,8 +4,9 @@
 #include "prims/integers.h"
 
 /* The task counts up to `most_keys` different keys, from `first_key` up and fewer than `key_range` beyond. */
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
     uint32_t first_key, key_range, most_keys;
+    uint32_t vertex; /* One that measuring has searched for, so that the task need not. */
 } table_size;
 
 typedef struct {
@@ -39,7 +40,7 @@ HOST_DEVICE uint64_t least_table_bytes(table_size size, unsigned weights)
 HOST_DEVICE task_size size_task(uint32_t first_key, uint32_t end_key, uint64_t most_keys, unsigned weights,
                                 uint64_t steps)
 {
-    table_size table = {first_key, end_key - first_key, (uint32_t)min_u64(most_keys, end_key - first_key)};
+    table_size table = {first_key, end_key - first_key, (uint32_t)min_u64(most_keys, end_key - first_key), 0};
     task_size size = {table, least_table_bytes(table, weights), steps};
     return size;
 }

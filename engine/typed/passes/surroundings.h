@@ -43,12 +43,6 @@ HOST_DEVICE task_size measure_vertex(const typed_plan *plan, uint32_t vertex)
     return size_surroundings(plan, 1, degree, degree);
 }
 
-HOST_DEVICE uint32_t lower_end_of(const typed_plan *plan, uint64_t edge)
-{
-    return plan->first_own +
-           (uint32_t)segment_of(plan->graph.out_offsets + plan->first_own, plan->own_count, edge);
-}
-
 /* The arcs of a list that lead to third members below a vertex. */
 typedef struct {
     uint64_t first, end;
@@ -72,7 +66,8 @@ HOST_DEVICE task_size measure_edge(const typed_plan *plan, uint64_t edge)
     if (!is_probed(plan, higher)) {
         return no_task();
     }
-    uint32_t lower = lower_end_of(plan, edge);
+    uint32_t lower =
+        plan->first_own + (uint32_t)segment_of(graph->out_offsets + plan->first_own, plan->own_count, edge);
     uint64_t degree = degree_of(graph, lower);
     uint64_t third = plan->members == MAX_MEMBERS ? degree_of(&plan->probed, higher) : 0;
     if (third && plan->first_third) {
@@ -82,7 +77,10 @@ HOST_DEVICE task_size measure_edge(const typed_plan *plan, uint64_t edge)
             return no_task();
         }
     }
-    return size_surroundings(plan, plan->members, plan->type_counts[higher] + degree + third, 4 * degree);
+    task_size size =
+        size_surroundings(plan, plan->members, plan->type_counts[higher] + degree + third, 4 * degree);
+    size.table.vertex = lower;
+    return size;
 }
 
 /* The members are the edge's higher end, its lower end, and a third. */
@@ -126,25 +124,24 @@ GROUP_FUNCTION uint32_t list_types(const pass_task *task, const key_table *table
     return *count;
 }
 
-/* The set with one more member at `position`, which is a neighbour of it unless it is the first. */
+/* The set with one more member at `position`, which is a neighbour of it, of the type `own`, unless it is the
+ * first. */
 GROUP_FUNCTION surroundings add_member(const pass_task *task, surroundings set, unsigned position,
-                                       uint32_t vertex, type_count *list)
+                                       uint32_t vertex, vertex_type own, type_count *list)
 {
     const typed_plan *plan = task->plan;
     const csr_view *graph = lists_of_member(plan, position);
     uint32_t range = 1U << type_shift(plan->packing, position + 1);
     table_size size = {0, range,
-                       (uint32_t)min_u64(range, (uint64_t)set.type_count + degree_of(graph, vertex))};
+                       (uint32_t)min_u64(range, (uint64_t)set.type_count + degree_of(graph, vertex)), 0};
     unsigned lists = position && plan->members == MAX_MEMBERS ? 2 : 1;
     key_table table = table_open(task->group, type_list_bytes(task->size.most_keys, lists), size, 0);
-    bool is_member = false;
-    vertex_type own = type_among(plan, set.members, position, vertex, &is_member);
     for (uint32_t i = group_thread(); i < set.type_count; i += group_size()) {
         table_add(&table, set.types[i].type, set.types[i].count - (set.types[i].type == own));
     }
     for (uint64_t arc = graph->offsets[vertex] + group_thread(); arc < graph->offsets[vertex + 1];
          arc += group_size()) {
-        is_member = false;
+        bool is_member = false;
         vertex_type before = type_among(plan, set.members, position, graph->neighbours[arc], &is_member);
         if (!is_member) {
             table_add(&table, before | link_on_arc(plan, graph, arc) << type_shift(plan->packing, position),
@@ -235,7 +232,9 @@ GROUP_FUNCTION void count_at_vertex(const pass_task *task, uint32_t vertex)
         return;
     }
     surroundings none = {{0, 0, 0}, 0, NULL, 0};
-    uint32_t types = add_member(task, none, 0, vertex, neighbour_types_of(plan, vertex)).type_count;
+    uint32_t types =
+        add_member(task, none, 0, vertex, label_of(plan, vertex), neighbour_types_of(plan, vertex))
+            .type_count;
     if (!group_thread()) {
         plan->type_counts[vertex] = types;
     }
@@ -255,10 +254,14 @@ GROUP_FUNCTION void count_at_edge(const pass_task *task, uint64_t edge)
     enum { TRIPLES_BETWEEN_POLLS = 16 };
     const typed_plan *plan = task->plan;
     const csr_view *graph = task->graph;
-    uint32_t lower = lower_end_of(plan, edge);
+    uint32_t lower = task->size.vertex;
     uint32_t higher = graph->out_neighbours[edge];
     char *scratch = (char *)task->group->memory;
-    surroundings pair = add_member(task, surroundings_of_vertex(plan, higher), 1, lower,
+    unsigned upward =
+        link_on_arc(plan, graph, graph->offsets[lower + 1] - (graph->out_offsets[lower + 1] - edge));
+    vertex_type own = label_of(plan, lower) | link_reversed(plan->packing, upward)
+                                                  << plan->packing.label_bits;
+    surroundings pair = add_member(task, surroundings_of_vertex(plan, higher), 1, lower, own,
                                    (type_count *)(scratch + type_list_bytes(0, 0)));
     if (!plan->first_third || plan->members < MAX_MEMBERS) {
         count_around(task, &pair, 2);
@@ -276,8 +279,10 @@ GROUP_FUNCTION void count_at_edge(const pass_task *task, uint64_t edge)
             }
             if (!centre ||
                 !find_link(plan, &plan->third, third, first_out_arc(&plan->third, third), higher)) {
-                surroundings triple = add_member(
-                    task, pair, 2, third, (type_count *)(scratch + type_list_bytes(task->size.most_keys, 1)));
+                bool is_member = false;
+                surroundings triple =
+                    add_member(task, pair, 2, third, type_among(plan, pair.members, 2, third, &is_member),
+                               (type_count *)(scratch + type_list_bytes(task->size.most_keys, 1)));
                 count_around(task, &triple, MAX_MEMBERS);
             }
         }
