@@ -12,7 +12,6 @@
 #include "engine/runtime/host_memory.h"
 #include "prims/cuda/device_algorithms.cuh"
 #include "prims/cuda/for_each_index.cuh"
-#include "prims/cuda/warp.cuh"
 
 namespace gmine
 {
@@ -35,16 +34,6 @@ struct build_totals {
     uint64_t self_loops, arcs;
     uint32_t degree_runs, max_out_degree;
 };
-
-// Up to 2 from each thread. An atomic for each would take longer than the rest of its work.
-__device__ void add_from_warp(uint64_t *sum, unsigned amount)
-{
-    unsigned lanes = __activemask();
-    unsigned total = __popc(__ballot_sync(lanes, amount > 0)) + __popc(__ballot_sync(lanes, amount > 1));
-    if (!(lanes & lanes_below())) {
-        atomic_add_u64(sum, total);
-    }
-}
 
 struct builder {
     builder(gmine_graph &owner, cuda_graph &target, const edge_list &input, work_unit own_work)
@@ -222,8 +211,26 @@ struct builder {
         upload_rows(keys.data());
         for_each_index(stream, facts.rows,
                        [view = arrays.view(facts), vertex_of_slot, rows = keys.data(),
-                        both_ways = edges.symmetric, sums = totals.data()] __device__(uint64_t i) {
-                           add_from_warp(&sums->arcs, mark_row(&view, vertex_of_slot, rows[i], both_ways));
+                        both_ways = edges.symmetric] __device__(uint64_t i) {
+                           (void)mark_row(&view, vertex_of_slot, rows[i], both_ways);
+                       });
+        count_arcs();
+    }
+
+    // Afterwards, since an atomic for each row would take longer than marking it.
+    void count_arcs() const
+    {
+        constexpr uint64_t words_per_thread = 64;
+        uint64_t words = arrays.directions.size() / 4;
+        uint64_t threads = divide_up(words, words_per_thread);
+        for_each_index(stream, threads,
+                       [words, threads, marks = reinterpret_cast<const uint32_t *>(arrays.directions.data()),
+                        sums = totals.data()] __device__(uint64_t thread) {
+                           uint32_t arcs = 0;
+                           for (uint64_t word = thread; word < words; word += threads) {
+                               arcs += __popc(marks[word] & ARC_FORWARD * 0x01010101U);
+                           }
+                           atomic_add_u64(&sums->arcs, arcs);
                        });
     }
 

@@ -53,6 +53,10 @@ device_hub_bitmap device_hub_bitmap::square(cuda_graph &graph, uint32_t hub_coun
 device_hub_bitmap device_hub_bitmap::triangle(cuda_graph &graph, const csr_view &lists, uint32_t most_hubs,
                                               uint64_t edges, bool numbers_edges, double part)
 {
+    // A numbered edge takes a second read and an addition of its own, which is more than reading a short list
+    // costs.
+    constexpr uint32_t longest_short_list = 128;
+    most_hubs = numbers_edges && graph.facts.max_out_degree <= longest_short_list ? 0 : most_hubs;
     uint64_t most_words = min_u64(edges, graph.memory.largest_block(part) / (numbers_edges ? 8 : 4));
     uint32_t vertices = graph.facts.vertex_count;
     hub_bitmap hubs = hub_bitmap_of(vertices, min_u32(most_hubs, MAX_HUBS), false, false);
