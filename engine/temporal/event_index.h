@@ -31,14 +31,23 @@ typedef struct __attribute__((aligned(16))) {
     uint32_t at[BOUND_COUNT];
 } event_bounds;
 
+/* Each is written at random, and so whole. */
+typedef struct __attribute__((aligned(8))) {
+    uint32_t list, position;
+} list_place;
+
+typedef struct __attribute__((aligned(8))) {
+    uint32_t previous;  /* 1 more than the number of the pair's event before, or 0. */
+    uint32_t following; /* The number of its next event, or UINT32_MAX. */
+} pair_neighbours;
+
 /* An entry is twice an event's number, plus its side. In a vertex's list, side 0 leaves the vertex. In a
  * pair's, it leaves the lower one. Each list rises, and lists are numbered in the order of their vertices. */
 typedef struct {
     uint32_t *entries;
-    uint32_t *starts;  /* By list. */
-    uint32_t *odd;     /* By position: the entries of side 1 before it. */
-    uint32_t *list_of; /* By entry for vertices, and by event for pairs. */
-    uint32_t *places;  /* The same: the position. */
+    uint32_t *starts;   /* By list. */
+    uint32_t *odd;      /* By position: the entries of side 1 before it. */
+    list_place *places; /* By entry for vertices, and by event for pairs. */
 } event_lists;
 
 typedef struct __attribute__((aligned(16))) {
@@ -52,8 +61,7 @@ typedef struct {
     packed_edge *ends;
     event_bounds *bounds;
     index_range *blocks; /* The events in the same block of time, which is one tick longer than the span. */
-    uint32_t *previous;  /* 1 more than the number of the pair's event before, or 0. */
-    uint32_t *following; /* The number of its next event, or UINT32_MAX. */
+    pair_neighbours *in_pair;
     event_lists vertices, pairs;
     pair_slot *pair_table;
     uint32_t pair_slots;

@@ -73,8 +73,8 @@ HOST_DEVICE void number_list(const temporal_step *step, uint32_t position)
     bool is_last = position + 1 == step->item_count;
     lists->entries[position] = *entry;
     lists->odd[position + 1] = (uint32_t)index->sums[1][position + 1];
-    lists->list_of[*entry >> step->of_pairs] = list;
-    lists->places[*entry >> step->of_pairs] = position;
+    list_place place = {list, position};
+    lists->places[*entry >> step->of_pairs] = place;
     if (is_first) {
         lists->starts[list] = position;
     }
@@ -82,21 +82,23 @@ HOST_DEVICE void number_list(const temporal_step *step, uint32_t position)
         lists->starts[list + 1] = position + 1;
     }
     if (step->of_pairs) {
-        index->previous[*entry / 2] = is_first ? 0 : entry[-1] / 2 + 1;
-        index->following[*entry / 2] = is_last || index->halves[1][position + 1] ? UINT32_MAX : entry[1] / 2;
+        pair_neighbours around = {is_first ? 0 : entry[-1] / 2 + 1,
+                                  is_last || index->halves[1][position + 1] ? UINT32_MAX : entry[1] / 2};
+        index->in_pair[*entry / 2] = around;
     }
 }
 
 HOST_DEVICE void tabulate_pair(const event_index *index, uint32_t event)
 {
-    if (index->previous[event]) {
+    if (index->in_pair[event].previous) {
         return;
     }
-    const uint32_t *ends = index->vertices.list_of + 2 * (size_t)event;
+    const uint32_t ends[] = {index->vertices.places[2 * (size_t)event].list,
+                             index->vertices.places[2 * (size_t)event + 1].list};
     packed_edge lists = edge_order_ends(edge_pack(ends[0], ends[1]));
     uint32_t slot = first_pair_slot(index, lists);
     while (!atomic_claim_u64(&index->pair_table[slot].lists, lists)) {
         slot = next_pair_slot(index, slot);
     }
-    index->pair_table[slot].range = list_range(&index->pairs, index->pairs.list_of[event]);
+    index->pair_table[slot].range = list_range(&index->pairs, index->pairs.places[event].list);
 }

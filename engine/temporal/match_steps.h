@@ -34,8 +34,8 @@ HOST_DEVICE bool may_play(const temporal_step *step, uint32_t event, unsigned ar
 
 HOST_DEVICE void place_role(const event_index *index, search_path *path, unsigned role, uint32_t entry)
 {
-    path->lists[role] = index->vertices.list_of[entry];
-    path->places[role] = index->vertices.places[entry];
+    path->lists[role] = index->vertices.places[entry].list;
+    path->places[role] = index->vertices.places[entry].position;
 }
 
 HOST_DEVICE search_level place_root(const event_index *index, search_path *path, uint32_t event)

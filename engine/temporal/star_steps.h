@@ -14,11 +14,12 @@ enum { CENTRE, NEIGHBOUR, LEAF };
 HOST_DEVICE bool count_in_pair(const event_index *index, uint32_t event, counted_list *pair)
 {
     event_bounds bounds = index->bounds[event];
-    if (index->previous[event] <= bounds.at[START] && index->following[event] >= bounds.at[END]) {
+    if (index->in_pair[event].previous <= bounds.at[START] &&
+        index->in_pair[event].following >= bounds.at[END]) {
         return false;
     }
-    index_range list = list_range(&index->pairs, index->pairs.list_of[event]);
-    event_bounds found = seek_bounds(&index->pairs, list, index->pairs.places[event], bounds);
+    index_range list = list_range(&index->pairs, index->pairs.places[event].list);
+    event_bounds found = seek_bounds(&index->pairs, list, index->pairs.places[event].position, bounds);
     *pair = count_sides(&index->pairs, list.first, found, list.end, arc_between(CENTRE, NEIGHBOUR));
     return true;
 }
@@ -59,9 +60,9 @@ GROUP_FUNCTION void count_stars(const temporal_step *step, const pass_group *gro
             tally to_both = tally_for(step, group, ends, 2);
             add_terms(&to_both, own, true, &pair, &pair, true);
         }
-        index_range list = list_range(&index->vertices, index->vertices.list_of[entry]);
+        index_range list = list_range(&index->vertices, index->vertices.places[entry].list);
         event_bounds found =
-            seek_bounds(&index->vertices, list, index->vertices.places[entry], index->bounds[event]);
+            seek_bounds(&index->vertices, list, index->vertices.places[entry].position, index->bounds[event]);
         counted_list thirds =
             count_sides(&index->vertices, list.first, found, list.end, arc_between(CENTRE, LEAF));
         /* The neighbour loses the pair's events twice, since credit_leaf() takes it for a leaf too. */
@@ -77,7 +78,7 @@ GROUP_FUNCTION void count_stars(const temporal_step *step, const pass_group *gro
 HOST_DEVICE void weigh_entry(const temporal_step *step, uint32_t entry)
 {
     const event_index *index = &step->index;
-    uint32_t position = index->vertices.places[entry];
+    uint32_t position = index->vertices.places[entry].position;
     unsigned first_side = step->sides / 2;
     unsigned second_side = step->sides % 2;
     counted_list pair = {{0, 0}, {{0}}};
@@ -97,8 +98,8 @@ GROUP_FUNCTION void credit_leaf(const temporal_step *step, uint32_t entry)
     const uint64_t *started = index->sums[0];
     const uint64_t *ended = index->sums[1];
     event_bounds found =
-        seek_bounds(&index->vertices, list_range(&index->vertices, index->vertices.list_of[entry]),
-                    index->vertices.places[entry], index->bounds[entry / 2]);
+        seek_bounds(&index->vertices, list_range(&index->vertices, index->vertices.places[entry].list),
+                    index->vertices.places[entry].position, index->bounds[entry / 2]);
     const uint32_t *at = found.at;
     tally to = {step, {vertex_of_entry(index, entry ^ 1)}, 1};
     role_arc first = arc_of_side(arc_between(CENTRE, NEIGHBOUR), step->sides / 2);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { INDEX_ARRAYS = 23 };
+enum { INDEX_ARRAYS = 20 };
 
 /* A third of the slots stay empty, so every search ends. */
 static uint32_t pair_slots_for(uint64_t events)
@@ -20,17 +20,14 @@ static void list_arrays(const gmine_graph *graph, uint64_t events, event_index *
         JOB_ARRAY(index->ticks.high_words, graph->events.ticks.high_words ? events : 0),
         JOB_ARRAY(index->bounds, events),
         JOB_ARRAY(index->blocks, events),
-        JOB_ARRAY(index->previous, events),
-        JOB_ARRAY(index->following, events),
+        JOB_ARRAY(index->in_pair, events),
         JOB_ARRAY(index->vertices.entries, entries),
         JOB_ARRAY(index->vertices.starts, entries),
         JOB_ARRAY(index->vertices.odd, entries),
-        JOB_ARRAY(index->vertices.list_of, entries),
         JOB_ARRAY(index->vertices.places, entries),
         JOB_ARRAY(index->pairs.entries, events),
         JOB_ARRAY(index->pairs.starts, events + 1),
         JOB_ARRAY(index->pairs.odd, events + 1),
-        JOB_ARRAY(index->pairs.list_of, events),
         JOB_ARRAY(index->pairs.places, events),
         JOB_ARRAY(index->pair_table, pair_slots_for(events)),
         JOB_ARRAY(index->halves[0], 2 * entries),

@@ -92,8 +92,8 @@ HOST_DEVICE uint64_t busyness(const event_index *index, uint32_t list)
 
 HOST_DEVICE index_range clip_pair_of(const event_index *index, uint32_t event, index_range events)
 {
-    return clip_list(&index->pairs, list_range(&index->pairs, index->pairs.list_of[event]),
-                     index->pairs.places[event], events);
+    return clip_list(&index->pairs, list_range(&index->pairs, index->pairs.places[event].list),
+                     index->pairs.places[event].position, events);
 }
 
 GROUP_FUNCTION void search_block(const temporal_step *step, pass_group *group, uint32_t event,
@@ -103,21 +103,23 @@ GROUP_FUNCTION void search_block(const temporal_step *step, pass_group *group, u
     const event_index *index = &step->index;
     const event_lists *vertices = &index->vertices;
     index_range reach = range_of(block.first, index->bounds[block.end - 1].at[END]);
-    if (event >= reach.end || index->previous[event] > reach.first) {
+    if (event >= reach.end || index->in_pair[event].previous > reach.first) {
         return;
     }
-    const uint32_t *ends = vertices->list_of + 2 * (size_t)event;
+    const uint32_t ends[] = {vertices->places[2 * (size_t)event].list,
+                             vertices->places[2 * (size_t)event + 1].list};
     unsigned side = busyness(index, ends[1]) < busyness(index, ends[0]);
     uint64_t busier = busyness(index, ends[!side]);
     index_range list = list_range(vertices, ends[side]);
-    for (uint32_t position = seek_event(vertices, list, vertices->places[2 * event + side], reach.first);
+    for (uint32_t position =
+             seek_event(vertices, list, vertices->places[2 * event + side].position, reach.first);
          position < list.end && vertices->entries[position] < 2 * reach.end; position++) {
         if (position % ENTRIES_BETWEEN_QUESTIONS == 0 && group_stopped(group)) {
             return;
         }
         uint32_t entry = vertices->entries[position];
-        uint32_t third = vertices->list_of[entry ^ 1];
-        if (index->previous[entry / 2] > reach.first || busyness(index, third) <= busier) {
+        uint32_t third = vertices->places[entry ^ 1].list;
+        if (index->in_pair[entry / 2].previous > reach.first || busyness(index, third) <= busier) {
             continue;
         }
         index_range closing = find_pair_events(index, ends[!side], third, reach);

@@ -131,10 +131,14 @@ static gmine_status sum_rows(gmine_context *context, row_counts *counts, uint32_
 {
     row_counts spread = *counts;
     gmine_status status = row_counts_create(context, 1, columns, 64.0 * spread.limbs_each, counts);
-    for (uint64_t row = 0; !status && row < spread.rows; row++) {
-        for (uint32_t column = 0; column < columns; column++) {
-            mp_limb_t *sum = row_count_at(counts, 0, column);
-            (void)mpn_add_n(sum, sum, row_count_at(&spread, row, first + column), spread.limbs_each);
+    for (uint32_t column = 0; !status && column < columns; column++) {
+        count128 sum = 0;
+        for (uint64_t row = 0; row < spread.rows; row++) {
+            const mp_limb_t *limbs = row_count_at(&spread, row, first + column);
+            sum += (count128)(spread.limbs_each > 1 ? limbs[1] : 0) << 64 | limbs[0];
+        }
+        for (uint32_t limb = 0; limb < spread.limbs_each; limb++) {
+            row_count_at(counts, 0, column)[limb] = (mp_limb_t)(sum >> 64 * limb);
         }
     }
     row_counts_free(&spread);
