@@ -140,6 +140,13 @@ gmine_status kinded_graph_create(const gmine_graph *graph, bool directed, work_u
     TRY(HOST_ALLOCATE(graph->context, kinded->offsets, kinded->slot_count + (uint64_t)1));
     TRY(HOST_ALLOCATE(graph->context, kinded->arcs, 2 * c.edge_count));
     list_arcs(&c, kinded);
+    TRY(HOST_ALLOCATE(graph->context, kinded->graph_ends, kinded->slot_count));
+    for (uint32_t slot = 0; slot < kinded->slot_count; slot++) {
+        kinded->longest_list =
+            max_u64(kinded->longest_list, kinded->offsets[slot + 1] - kinded->offsets[slot]);
+        kinded->graph_ends[slot] =
+            (uint32_t)graph->collection.first_slots[graph_of_slot(&graph->collection, slot) + 1];
+    }
 done:
     host_lists_return(graph, &c.lists);
     tally_free(&c.pairs);
@@ -152,5 +159,6 @@ void kinded_graph_free(kinded_graph *kinded)
     host_free(kinded->kinds);
     host_free(kinded->offsets);
     host_free(kinded->arcs);
+    host_free(kinded->graph_ends);
     *kinded = (kinded_graph){0};
 }

@@ -22,8 +22,10 @@ typedef struct {
 typedef struct {
     arc_kind *kinds;
     uint32_t kind_count, slot_count;
+    uint64_t longest_list;
     uint64_t *offsets;
     kind_arc *arcs;
+    uint32_t *graph_ends; /* By slot: the first of the next graph. */
 } kinded_graph;
 
 /* Call kinded_graph_free() even after a failure. */

@@ -7,6 +7,8 @@
 
 #define NO_GRAPH UINT32_MAX
 
+enum { FETCHED_AHEAD = 8 };
+
 void node_hold(pattern_node *node)
 {
     __atomic_add_fetch(&node->holders, 1, __ATOMIC_RELAXED);
@@ -41,7 +43,7 @@ void leg_finder_free(leg_finder *finder)
     }
     host_free(finder->candidates);
     host_free(finder->open_legs);
-    host_free(finder->first_of_kind);
+    host_free(finder->first_alike);
 }
 
 static uint64_t bit_of_slot(uint32_t slot)
@@ -55,19 +57,6 @@ static gmine_status too_many(const leg_finder *f)
                      "a pattern has over 2^32 mappings, which frequent cannot keep; lower --max-edges");
 }
 
-/* The occurrences must be the next ones in the node. */
-static gmine_status add_leg(leg_finder *f, pattern_leg leg)
-{
-    pattern_node *node = f->node;
-    RETURN_IF_FAILED(node->leg_count < node->leg_capacity
-                         ? GMINE_OK
-                         : HOST_GROW(f->context, node->legs, node->leg_capacity, node->leg_count + 1));
-    leg.first = f->occurrence_count;
-    node->legs[node->leg_count++] = leg;
-    f->occurrence_count += leg.count;
-    return GMINE_OK;
-}
-
 static gmine_status reserve_occurrences(leg_finder *f, uint64_t count)
 {
     pattern_node *node = f->node;
@@ -76,19 +65,40 @@ static gmine_status reserve_occurrences(leg_finder *f, uint64_t count)
                : HOST_GROW(f->context, node->occurrences, node->occurrence_capacity, count);
 }
 
+/* The occurrences must be the next ones in the node. One more, which is above all, ends them. */
+static gmine_status add_leg(leg_finder *f, pattern_leg leg)
+{
+    pattern_node *node = f->node;
+    RETURN_IF_FAILED(node->leg_count < node->leg_capacity
+                         ? GMINE_OK
+                         : HOST_GROW(f->context, node->legs, node->leg_capacity, node->leg_count + 1));
+    leg.first = f->occurrence_count;
+    node->legs[node->leg_count++] = leg;
+    f->occurrence_count += (uint64_t)leg.count + 1;
+    RETURN_IF_FAILED(reserve_occurrences(f, f->occurrence_count));
+    node->occurrences[f->occurrence_count - 1] = (occurrence){UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    return GMINE_OK;
+}
+
 /* Legs from the graphs */
+
+/* A kind has at most one forward leg, which most candidates have. */
+static uint32_t *first_alike(const leg_finder *f, code_edge edge)
+{
+    return f->first_alike + 2 * (uint64_t)edge.kind + is_forward(edge);
+}
 
 static gmine_status open_new_leg(leg_finder *f, code_edge edge, uint32_t *number)
 {
     RETURN_IF_FAILED(HOST_GROW(f->context, f->open_legs, f->open_capacity, f->open_count + 1));
-    f->open_legs[f->open_count++] = (open_leg){{.edge = edge}, NO_GRAPH, f->first_of_kind[edge.kind]};
-    *number = f->first_of_kind[edge.kind] = (uint32_t)f->open_count;
+    f->open_legs[f->open_count++] = (open_leg){{.edge = edge}, NO_GRAPH, *first_alike(f, edge), LEG_UNTESTED};
+    *number = *first_alike(f, edge) = (uint32_t)f->open_count;
     return GMINE_OK;
 }
 
 static inline gmine_status add_candidate(leg_finder *f, code_edge edge, occurrence found)
 {
-    uint32_t number = f->first_of_kind[edge.kind];
+    uint32_t number = *first_alike(f, edge);
     while (number && f->open_legs[number - 1].leg.edge.to != edge.to) {
         number = f->open_legs[number - 1].next;
     }
@@ -108,30 +118,39 @@ static inline gmine_status add_candidate(leg_finder *f, code_edge edge, occurren
     return ++open->leg.count ? GMINE_OK : too_many(f);
 }
 
+static void forget_open_legs(leg_finder *f)
+{
+    for (const open_leg *open = f->open_legs; open < f->open_legs + f->open_count; open++) {
+        *first_alike(f, open->leg.edge) = 0;
+    }
+    f->open_count = f->candidate_count = 0;
+}
+
 /* Keeps the frequent ones. */
 static gmine_status close_legs(leg_finder *f)
 {
     for (open_leg *open = f->open_legs; open < f->open_legs + f->open_count; open++) {
-        f->first_of_kind[open->leg.edge.kind] = 0;
         open->leg.first = f->occurrence_count;
         RETURN_IF_FAILED(open->leg.support >= f->min_support ? add_leg(f, open->leg) : GMINE_OK);
     }
-    RETURN_IF_FAILED(reserve_occurrences(f, f->occurrence_count + 1));
     for (const leg_candidate *next = f->candidates; next < f->candidates + f->candidate_count; next++) {
         pattern_leg *leg = &f->open_legs[next->leg].leg;
         if (leg->support >= f->min_support) {
             f->node->occurrences[leg->first++] = next->found;
         }
     }
-    f->open_count = f->candidate_count = 0;
+    forget_open_legs(f);
     return GMINE_OK;
 }
 
-/* The pattern's vertex that this slot plays in an occurrence of a node, or MAX_QUERY_SIZE. */
-static unsigned vertex_played(const pattern_node *node, uint32_t index, uint32_t slot)
+/* The pattern's vertex from `first` on that this slot plays in an occurrence of a node, or MAX_QUERY_SIZE. */
+static unsigned vertex_played(const pattern_node *node, uint32_t index, uint32_t slot, unsigned first)
 {
     for (; node->parent; node = node->parent) {
         const occurrence *last = occurrences_of(node->parent, node->own) + index;
+        if (is_forward(node->own->edge) && node->own->edge.to < first) {
+            return MAX_QUERY_SIZE;
+        }
         if (last->head == slot) {
             return node->own->edge.to;
         }
@@ -140,86 +159,13 @@ static unsigned vertex_played(const pattern_node *node, uint32_t index, uint32_t
     return index == slot ? 0 : MAX_QUERY_SIZE;
 }
 
-/* The same if the state tells it, since each step above misses the cache; or else MAX_QUERY_SIZE. */
-static unsigned vertex_remembered(const occurrence_state *state, unsigned newest, uint32_t slot)
+/* The same for all vertices. The state is asked first, since each step above misses the cache. */
+static unsigned vertex_in_state(const occurrence_state *state, unsigned newest, const pattern_node *parent,
+                                uint32_t index, uint32_t slot)
 {
-    const uint8_t *found = state->bytes_differ
-                               ? memchr(state->low_bytes, (uint8_t)slot, min_u32(newest, REMEMBERED_ROLES))
-                               : NULL;
-    return found ? (unsigned)(found - state->low_bytes) : MAX_QUERY_SIZE;
-}
-
-/* An edge of a lower kind than the first would have started the code. */
-static gmine_status read_newest_vertex(leg_finder *f, const dfs_code *code, const pattern_node *parent,
-                                       const pattern_leg *own)
-{
-    const kinded_graph *graph = f->graph;
-    const occurrence *occurrences = occurrences_of(parent, own);
-    uint32_t lowest_kind = code->edges->kind;
-    uint32_t tree_kind = code->tree_kinds[code->newest];
-    uint8_t newest = (uint8_t)code->newest;
-    role_set path = rightmost_path(code);
-    for (uint32_t i = 0; i < own->count; i++) {
-        occurrence last = occurrences[i];
-        const kind_arc *end = graph->arcs + graph->offsets[last.head + 1];
-        for (const kind_arc *arc = graph->arcs + graph->offsets[last.head]; arc < end; arc++) {
-            if (arc->kind < lowest_kind || (arc->head == last.tail && arc->kind == tree_kind)) {
-                continue;
-            }
-            unsigned played = MAX_QUERY_SIZE;
-            if (f->node->states[i].slot_bits & bit_of_slot(arc->head)) {
-                played = vertex_remembered(&f->node->states[i], newest, arc->head);
-                played = played < MAX_QUERY_SIZE ? played : vertex_played(parent, last.parent, arc->head);
-            }
-            if (played == MAX_QUERY_SIZE || has_role(path, played)) {
-                code_edge edge = {arc->kind, newest,
-                                  (uint8_t)(played == MAX_QUERY_SIZE ? newest + 1U : played)};
-                RETURN_IF_FAILED(add_candidate(f, edge, (occurrence){i, last.head, arc->head}));
-            }
-        }
-    }
-    return close_legs(f);
-}
-
-/* Legs from the parent's */
-
-static gmine_status join_legs(leg_finder *f, const pattern_node *parent, const pattern_leg *own,
-                              const pattern_leg *other, code_edge edge)
-{
-    const occurrence *mine = occurrences_of(parent, own);
-    const occurrence *theirs = occurrences_of(parent, other);
-    const occurrence *their_end = theirs + other->count;
-    bool may_clash = is_forward(own->edge);
-    uint64_t end = f->occurrence_count;
-    uint32_t support = 0;
-    uint32_t missed = 0; /* Graphs that have the pattern, and not this leg. */
-    bool has_leg = true; /* In the present graph. */
-    for (uint32_t i = 0, graph = NO_GRAPH; i < own->count; i++) {
-        if (f->node->states[i].graph != graph) {
-            missed += !has_leg;
-            if (own->support - missed < f->min_support) {
-                return GMINE_OK;
-            }
-            graph = f->node->states[i].graph;
-            has_leg = false;
-        }
-        while (theirs < their_end && theirs->parent < mine[i].parent) {
-            theirs++;
-        }
-        for (const occurrence *next = theirs;
-             next < their_end && next->parent == mine[i].parent && (f->keeps_all || !has_leg); next++) {
-            if (!may_clash || next->head != mine[i].head) {
-                RETURN_IF_FAILED(reserve_occurrences(f, end + 1));
-                f->node->occurrences[end++] = (occurrence){i, next->tail, next->head};
-                support += !has_leg;
-                has_leg = true;
-            }
-        }
-    }
-    uint64_t count = end - f->occurrence_count;
-    RETURN_IF_FAILED(count > UINT32_MAX ? too_many(f) : GMINE_OK);
-    return support >= f->min_support ? add_leg(f, (pattern_leg){edge, support, (uint32_t)count, 0})
-                                     : GMINE_OK;
+    unsigned known = state->bytes_differ ? min_u32(newest, REMEMBERED_ROLES) : 0;
+    const uint8_t *found = memchr(state->low_bytes, (uint8_t)slot, known);
+    return found ? (unsigned)(found - state->low_bytes) : vertex_played(parent, index, slot, known);
 }
 
 /* One that would pass the size limit may be, for all that is known. */
@@ -234,17 +180,148 @@ static bool may_be_least(dfs_code *code, code_edge edge)
     return is_least;
 }
 
-/* A least code takes the legs in their order, so an earlier one can no longer follow. For the same reason, a
- * leg that does not make a least code is of use only after one that does. */
+/* Whether some leg makes a least code, and has the support that the graphs so far must have given it. */
+static bool has_hopeful_leg(leg_finder *f, dfs_code *code, uint64_t least_support)
+{
+    for (open_leg *open = f->open_legs; open < f->open_legs + f->open_count; open++) {
+        if (open->leg.support >= least_support && open->standing == LEG_UNTESTED) {
+            open->standing = may_be_least(code, open->leg.edge) ? LEG_LEAST : LEG_NOT_LEAST;
+        }
+        if (open->leg.support >= least_support && open->standing == LEG_LEAST) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Gives the node the state of its next occurrence. */
+static inline const occurrence_state *add_state(leg_finder *f, const pattern_node *parent,
+                                                const pattern_leg *own)
+{
+    const occurrence *last = occurrences_of(parent, own) + f->state_count;
+    occurrence_state *state = &f->node->states[f->state_count++];
+    *state = parent->states[last->parent];
+    state->slot_bits |= bit_of_slot(last->head);
+    if (own->edge.to < REMEMBERED_ROLES) {
+        state->low_bytes[own->edge.to] = (uint8_t)last->head;
+    }
+    return state;
+}
+
+/* An edge of a lower kind than the first would have started the code. A leg that does not make a least code
+ * is of use only after one that does, so this gives up as soon as none of those can be frequent. */
+static gmine_status read_newest_vertex(leg_finder *f, dfs_code *code, const pattern_node *parent,
+                                       const pattern_leg *own)
+{
+    const kinded_graph *graph = f->graph;
+    const occurrence *occurrences = occurrences_of(parent, own);
+    uint32_t lowest_kind = code->edges->kind;
+    uint32_t tree_kind = code->tree_kinds[code->newest];
+    uint8_t newest = (uint8_t)code->newest;
+    role_set path = rightmost_path(code);
+    uint64_t graphs_left = own->support;
+    for (uint32_t i = 0, present = NO_GRAPH; i < own->count; i++) {
+        if (own->count - i > 2 * FETCHED_AHEAD) {
+            const occurrence *ahead = occurrences + i + FETCHED_AHEAD;
+            __builtin_prefetch(graph->offsets + ahead[FETCHED_AHEAD].head);
+            __builtin_prefetch(parent->states + ahead[FETCHED_AHEAD].parent);
+            __builtin_prefetch(graph->arcs + graph->offsets[ahead->head]);
+        }
+        occurrence last = occurrences[i];
+        const occurrence_state *state = add_state(f, parent, own);
+        if (state->graph != present) {
+            if (graphs_left < f->min_support && !has_hopeful_leg(f, code, f->min_support - graphs_left)) {
+                break;
+            }
+            present = state->graph;
+            graphs_left--;
+        }
+        const kind_arc *end = graph->arcs + graph->offsets[last.head + 1];
+        for (const kind_arc *arc = graph->arcs + graph->offsets[last.head]; arc < end; arc++) {
+            if (arc->kind < lowest_kind || (arc->head == last.tail && arc->kind == tree_kind)) {
+                continue;
+            }
+            unsigned played = state->slot_bits & bit_of_slot(arc->head)
+                                  ? vertex_in_state(state, newest, parent, last.parent, arc->head)
+                                  : MAX_QUERY_SIZE;
+            if (played == MAX_QUERY_SIZE || has_role(path, played)) {
+                code_edge edge = {arc->kind, newest,
+                                  (uint8_t)(played == MAX_QUERY_SIZE ? newest + 1U : played)};
+                RETURN_IF_FAILED(add_candidate(f, edge, (occurrence){i, last.head, arc->head}));
+            }
+        }
+    }
+    if (has_hopeful_leg(f, code, f->min_support)) {
+        return close_legs(f);
+    }
+    forget_open_legs(f);
+    return GMINE_OK;
+}
+
+/* Legs from the parent's */
+
+/* Where a join stands. */
+typedef struct {
+    const occurrence *first, *mine, *my_end, *theirs;
+    uint64_t written;
+    bool is_forward; /* My leg. Their head must then differ from its own. */
+} leg_join;
+
+/* Goes on through one graph, or until the node may run out of room. Returns whether the graph is done. */
+static bool join_in_graph(const leg_finder *f, leg_join *join, uint32_t graph_end, uint64_t enough)
+{
+    occurrence *joined = f->node->occurrences;
+    uint64_t room = f->node->occurrence_capacity - f->graph->longest_list;
+    const occurrence *mine = join->mine;
+    const occurrence *theirs = join->theirs;
+    uint64_t written = join->written;
+    for (; mine->head < graph_end && written < room; mine++) {
+        occurrence own = *mine;
+        uint32_t taken = join->is_forward ? own.head : NO_VERTEX;
+        while (theirs->parent < own.parent) {
+            theirs++;
+        }
+        for (const occurrence *next = theirs; next->parent == own.parent && written < enough; next++) {
+            joined[written] = (occurrence){(uint32_t)(mine - join->first), next->tail, next->head};
+            written += next->head != taken;
+        }
+    }
+    join->mine = mine;
+    join->theirs = theirs;
+    join->written = written;
+    return mine->head >= graph_end;
+}
+
+static gmine_status join_legs(leg_finder *f, const pattern_node *parent, const pattern_leg *own,
+                              const pattern_leg *other, code_edge edge)
+{
+    const occurrence *mine = occurrences_of(parent, own);
+    leg_join join = {mine,
+                     mine,
+                     mine + own->count,
+                     occurrences_of(parent, other),
+                     f->occurrence_count,
+                     is_forward(own->edge)};
+    uint32_t support = own->support;
+    while (join.mine < join.my_end && support >= f->min_support) {
+        uint32_t graph_end = f->graph->graph_ends[join.mine->head];
+        uint64_t before = join.written;
+        do {
+            RETURN_IF_FAILED(reserve_occurrences(f, join.written + f->graph->longest_list + 2));
+        } while (!join_in_graph(f, &join, graph_end, f->keeps_all ? UINT64_MAX : before + 1));
+        support -= join.written == before;
+    }
+    uint64_t count = join.written - f->occurrence_count;
+    RETURN_IF_FAILED(count > UINT32_MAX ? too_many(f) : GMINE_OK);
+    return support >= f->min_support ? add_leg(f, (pattern_leg){edge, support, (uint32_t)count, 0})
+                                     : GMINE_OK;
+}
+
+/* A least code takes the legs in their order, so an earlier one can no longer follow. */
 static gmine_status join_later_legs(leg_finder *f, dfs_code *code, const pattern_node *parent,
                                     const pattern_leg *own)
 {
     const arc_kind *kinds = f->graph->kinds;
-    bool has_least = false;
-    for (uint32_t i = 0; i < f->node->leg_count && !has_least; i++) {
-        has_least = may_be_least(code, f->node->legs[i].edge);
-    }
-    f->node->leg_count = has_least ? f->node->leg_count : 0;
     for (const pattern_leg *other = own + !is_forward(own->edge); other < parent->legs + parent->leg_count;
          other++) {
         code_edge edge = other->edge;
@@ -285,9 +362,10 @@ static pattern_node *finish_node(leg_finder *f)
 static gmine_status start_node(leg_finder *f, uint64_t state_count, uint64_t edge_count)
 {
     f->keeps_all = edge_count + 1 < f->max_edges;
-    f->occurrence_count = 0;
-    RETURN_IF_FAILED(f->first_of_kind ? GMINE_OK
-                                      : HOST_ALLOCATE(f->context, f->first_of_kind, f->graph->kind_count));
+    f->occurrence_count = f->state_count = 0;
+    RETURN_IF_FAILED(f->first_alike
+                         ? GMINE_OK
+                         : HOST_ALLOCATE(f->context, f->first_alike, 2 * (uint64_t)f->graph->kind_count));
     if (!f->node && f->spare_nodes) {
         f->node = f->spare_nodes;
         f->spare_nodes = f->node->parent;
@@ -320,17 +398,12 @@ gmine_status find_first_legs(leg_finder *finder, const graph_collection *collect
 gmine_status find_legs(leg_finder *finder, dfs_code *code, pattern_node *parent, const pattern_leg *own,
                        pattern_node **node)
 {
-    const occurrence *occurrences = occurrences_of(parent, own);
     RETURN_IF_FAILED(start_node(finder, own->count, code->edge_count));
-    for (uint32_t i = 0; i < own->count; i++) {
-        finder->node->states[i] = parent->states[occurrences[i].parent];
-        finder->node->states[i].slot_bits |= bit_of_slot(occurrences[i].head);
-        if (own->edge.to < REMEMBERED_ROLES) {
-            finder->node->states[i].low_bytes[own->edge.to] = (uint8_t)occurrences[i].head;
-        }
-    }
     RETURN_IF_FAILED(is_forward(own->edge) ? read_newest_vertex(finder, code, parent, own) : GMINE_OK);
     RETURN_IF_FAILED(join_later_legs(finder, code, parent, own));
+    while (finder->node->leg_count && finder->state_count < own->count) {
+        (void)add_state(finder, parent, own);
+    }
     *node = finish_node(finder);
     if (*node) {
         node_hold(parent);

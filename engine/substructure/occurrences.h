@@ -56,7 +56,8 @@ typedef struct {
 
 typedef struct {
     pattern_leg leg;
-    uint32_t last_graph, next; /* The next of its kind, from 1. */
+    uint32_t last_graph, next;                                /* The next that is alike, from 1. */
+    enum { LEG_UNTESTED, LEG_LEAST, LEG_NOT_LEAST } standing; /* Of the code that it makes. */
 } open_leg;
 
 /* One thread's scratch. It starts with the first four fields set. */
@@ -70,9 +71,10 @@ typedef struct {
     pattern_node *node; /* The one that is being made. */
     pattern_node *spare_nodes; /* Linked as parents. Fresh memory would take a quarter of the time. */
     uint64_t occurrence_count;
+    uint32_t state_count; /* They are made only when they are needed. */
     leg_candidate *candidates;
     open_leg *open_legs;
-    uint32_t *first_of_kind; /* From 1. */
+    uint32_t *first_alike; /* From 1, by kind and by whether it is forward. */
     uint64_t candidate_count, candidate_capacity, open_count, open_capacity;
 } leg_finder;
 
