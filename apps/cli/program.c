@@ -81,6 +81,24 @@ static int write_while_computing(program_state *state, FILE *stream)
     return status == GMINE_ERROR_OUTPUT ? destination_failed(cause) : exit_status_of(state->context, status);
 }
 
+static bool holds_collection(const gmine_graph *graph)
+{
+    gmine_table *facts = NULL;
+    bool holds = !gmine_graph_info(graph, NULL, &facts) && gmine_table_report(facts, "graph.graphs");
+    gmine_table_free(facts);
+    return holds;
+}
+
+/* A collection may have millions of frequent patterns. An aligned table needs them all for its widths. */
+static bool is_streamed(const program_state *state, FILE *stream)
+{
+    const command_request *request = &state->request;
+    gmine_format format = format_for(state, stream);
+    return is_listing(request) || stores_graph(request->command) ||
+           (!strcmp(request->command->name, "frequent") &&
+            (format == GMINE_FORMAT_TSV || format == GMINE_FORMAT_CSV) && holds_collection(state->graph));
+}
+
 /* The destination is opened first, so that a wrong path does not cost a long job. */
 static int run_request(program_state *state)
 {
@@ -96,8 +114,8 @@ static int run_request(program_state *state)
         status = state->load(state);
     }
     if (!status) {
-        bool is_streamed = is_listing(request) || stores_graph(request->command);
-        status = is_streamed ? write_while_computing(state, stream) : compute_then_write(state, stream);
+        status = is_streamed(state, stream) ? write_while_computing(state, stream)
+                                            : compute_then_write(state, stream);
     }
     if (!status && stores_graph(request->command)) {
         status = destination_sync();

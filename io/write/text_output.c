@@ -47,7 +47,6 @@ void put_bytes(text_output *output, const void *bytes, size_t count)
     output->length += count;
 }
 
-/* Copying a fixed length is much faster than copying just the digits. */
 void put_format(text_output *output, const char *format, ...)
 {
     char text[512];
@@ -71,6 +70,7 @@ void put_svg_start(text_output *output, size_t width, size_t height)
              "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n");
 }
 
+/* Copying a fixed length is much faster than copying just the digits. */
 void put_number(text_output *output, uint64_t number)
 {
     enum { MOST_DIGITS = 20 };
@@ -118,8 +118,13 @@ static void put_hex(text_output *output, const char *prefix, uint32_t byte)
 
 void put_tsv_field(text_output *output, const char *text)
 {
-    for (; *text; text++) {
-        put_escaped(output, *text);
+    while (*text) {
+        size_t plain = strcspn(text, "\t\n\r\\");
+        put_bytes(output, text, plain);
+        text += plain;
+        if (*text) {
+            put_escaped(output, *text++);
+        }
     }
 }
 

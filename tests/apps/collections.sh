@@ -125,6 +125,15 @@ test_an_array_has_a_row_for_each_graph() {
     done
 }
 
+test_frequent_patterns_are_written_as_they_are_found() {
+    # A grid has far too many substructures to wait for.
+    awk 'BEGIN { print "graph,from,to"
+        for (v = 0; v < 49; v++) { if (v % 7) print "grid," v "," v - 1; if (v > 6) print "grid," v "," v - 7 } }' >grid.csv
+    timeout 60 gmine frequent grid.csv --graph-column graph --min-support 1 --max-edges all --quiet 2>err | head -n 2 >out
+    equals "$(tail -n 1 out | xargs)" "1 0-1 1"
+    holds err "the pipe was closed"
+}
+
 test_what_does_not_apply_is_refused() {
     refuses "--per graph needs a collection" gmine count-patterns karate.el --per graph
     refuses "--list-graphs needs a collection" gmine frequent karate.el --min-support 1 --list-graphs
