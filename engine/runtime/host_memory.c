@@ -184,6 +184,14 @@ void host_advise(const void *start, uint64_t bytes, int advice)
     (void)madvise((void *)((uintptr_t)start - lead), lead + bytes, advice);
 }
 
+void host_take_pages(void *start, uint64_t bytes)
+{
+    enum { BYTES_WORTH_A_CALL = 64 << 10, POPULATE_WRITE = 23 /* Older headers lack its name. */ };
+    if (bytes > BYTES_WORTH_A_CALL) {
+        host_advise(start, bytes, POPULATE_WRITE);
+    }
+}
+
 gmine_status host_grow_at(gmine_context *context, void *pointer_address, uint64_t *capacity, uint64_t count,
                           size_t item_size)
 {

@@ -42,6 +42,9 @@ uint64_t host_bytes_left(const gmine_context *context);
 /* madvise() for the pages that hold these bytes. It is only a hint, so it cannot fail. */
 void host_advise(const void *start, uint64_t bytes, int advice);
 
+/* A hint before memory is first written, which saves a fault for each page. */
+void host_take_pages(void *start, uint64_t bytes);
+
 /* Whether a test has asked for this allocation to fail. */
 bool allocation_must_fail(gmine_context *context);
 

@@ -43,6 +43,7 @@ void download(cuda_device &device, void *target, const void *source, uint64_t by
         device.staging->finish({});
         return;
     }
+    host_take_pages(target, bytes);
     copy_directly(device, target, source, bytes);
     synchronize(device.stream);
 }
