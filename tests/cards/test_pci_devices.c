@@ -1,11 +1,11 @@
 /* Finding a GPU in a copy of the kernel's list of PCI devices. */
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "engine/runtime/device_hardware.h"
+#include "tests/support/folders.h"
 #include "tests/support/testing.h"
 
 static void write_property(const char *folder, const char *device, const char *name, const char *value)
@@ -17,12 +17,6 @@ static void write_property(const char *folder, const char *device, const char *n
     FILE *file = fopen(path, "we");
     bool is_written = file && fprintf(file, "%s\n", value) > 0;
     assert_true(file && !fclose(file) && is_written);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
 }
 
 static void only_a_display_controller_of_nvidia_counts(void **state)
@@ -44,7 +38,7 @@ static void only_a_display_controller_of_nvidia_counts(void **state)
         assert_int_equal(pci_lists_nvidia_gpu(folder), added[i].is_found);
     }
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread. */
-    assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+    remove_folder(folder);
     assert_false(pci_lists_nvidia_gpu(folder));
 }
 

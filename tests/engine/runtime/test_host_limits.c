@@ -1,5 +1,4 @@
 /* Control groups, as a mock of /proc and /sys shows them. */
-#include <ftw.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,6 +7,7 @@
 #include "prims/control_groups.h"
 #include "prims/integers.h"
 #include "tests/support/expect.h"
+#include "tests/support/folders.h"
 
 #define NONE UINT64_MAX
 #define GROUPS(text)                                                                                         \
@@ -79,12 +79,6 @@ static void create_machine(const mock_machine *machine, char *root)
     }
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts, (void)kind, (void)place;
-    return remove(path);
-}
-
 /* NOLINTBEGIN(concurrency-mt-unsafe): these tests have one thread. */
 
 static void the_lowest_limit_on_the_way_up_holds(void **state)
@@ -94,7 +88,7 @@ static void the_lowest_limit_on_the_way_up_holds(void **state)
         char root[] = "/tmp/gmine-groups-XXXXXX";
         create_machine(&machines[i], root);
         group_limits limits = read_group_limits(root);
-        assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
+        remove_folder(root);
         expect_count(machines[i].why, limits.bytes, machines[i].bytes);
         expect_count(machines[i].why, limits.cores, machines[i].cores);
         assert_int_equal(limits.quota_group != 0, machines[i].cores != NONE);
@@ -118,7 +112,7 @@ static void auto_follows_the_limits(void **state)
         assert_int_equal(context_threads(&context), cases[i].expected);
         assert_int_equal(host_bytes_left(&context), 3600);
     }
-    assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH), 0);
+    remove_folder(root);
 }
 
 /* NOLINTEND(concurrency-mt-unsafe) */
