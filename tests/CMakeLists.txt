@@ -19,10 +19,11 @@ function(gmine_test name)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
-# gmine_gpu_test(NAME COMMAND...): a test that exits with 77 where there is no GPU.
+# gmine_gpu_test(NAME COMMAND...): a test that exits with 77 where there is no GPU. They run one at a time,
+# because processes that share a card wait for each other at every launch.
 function(gmine_gpu_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS gpu)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS gpu RESOURCE_LOCK gpu)
     if(NOT GMINE_REQUIRE_GPU)
         set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
     endif()
