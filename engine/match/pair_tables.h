@@ -1,7 +1,7 @@
 /* For a vertex, everything two edges away, with the number of common neighbours.
  *
  * A table has two slots for each wedge, so it cannot fill up. If that comes to one for each vertex, vertices
- * are their own slots. Tables and searches start at even slots, so that a GPU can read two at once.
+ * are their own slots.
  *
  * The graphlet passes count the same thing, with the same probing, in the other layout of key_table.h. These
  * tables outlast their task, are read at random from main memory and serve as lists of candidates, so a
@@ -16,6 +16,13 @@ typedef struct __attribute__((aligned(8))) {
     uint32_t vertex;
     uint32_t common;
 } pair_slot;
+
+/* A GPU reads two slots at once, so its searches start at even ones, as all tables do. */
+#ifdef __CUDACC__
+enum { SLOTS_PER_READ = 2 };
+#else
+enum { SLOTS_PER_READ = 1 };
+#endif
 
 /* The tables of a range of vertices, end to end. */
 typedef struct {
@@ -72,7 +79,8 @@ HOST_DEVICE pair_table pair_table_of(const pair_tables *tables, uint32_t owner)
 
 HOST_DEVICE uint32_t first_pair_slot(pair_table table, uint32_t vertex_count, uint32_t vertex)
 {
-    return table.size >= vertex_count ? vertex : 2 * home_slot(vertex, table.size / 2);
+    return table.size >= vertex_count ? vertex
+                                      : SLOTS_PER_READ * home_slot(vertex, table.size / SLOTS_PER_READ);
 }
 
 HOST_DEVICE probed_keys pair_keys(pair_table table)
