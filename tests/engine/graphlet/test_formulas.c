@@ -185,16 +185,20 @@ static void every_kernel_class_agrees_with_pair_counts(void **state)
 #endif
 }
 
-/* The vertices after the hubs are tried as hubs too, and then taken back. */
-static void only_the_hubs_that_pay_keep_their_classes(void **state)
+static void expect_census_k23s(void **state, test_graph graph)
 {
-    test_graph graph = graph_with_hubs(500, 3, 1);
     gmine_graph *built = load_test_graph(context_of(state), &graph, false);
     census_result result = census_of(built, 5, 5, true);
     expect_row(&result, "k23", count_by_pairs(&graph).k23s);
     host_free(result.rows);
     graph_free(built);
     test_graph_free(&graph);
+}
+
+/* The vertices after the hubs are tried as hubs too, and then taken back. */
+static void only_the_hubs_that_pay_keep_their_classes(void **state)
+{
+    expect_census_k23s(state, graph_with_hubs(500, 3, 1));
 }
 
 static void counts_pass_64_bits(void **state)
@@ -340,13 +344,7 @@ static void hubs_are_looked_up_instead_of_walked(void **state)
     for (uint32_t hubs = 1; hubs <= 3; hubs++) {
         expect_brute_force(state, graph_with_hubs(70, hubs, hubs), pattern_named("k23-plus-edge"));
         /* The census takes K2,3 from the same pass. */
-        test_graph graph = graph_with_hubs(300, hubs, hubs);
-        gmine_graph *built = load_test_graph(context_of(state), &graph, false);
-        census_result result = census_of(built, 5, 5, true);
-        expect_row(&result, "k23", count_by_pairs(&graph).k23s);
-        host_free(result.rows);
-        graph_free(built);
-        test_graph_free(&graph);
+        expect_census_k23s(state, graph_with_hubs(300, hubs, hubs));
     }
 }
 
