@@ -4,17 +4,42 @@
 
 enum { EDGES_WORD, KIND_WORD, ENDS_WORD, SUPPORT_WORD, FINDING_WORDS };
 
-gmine_status page_insert_after(gmine_context *context, findings_page *page, findings_page **added)
+enum { WORDS_BETWEEN_PAUSES = 1 << 12 };
+
+gmine_status page_leave_legs(findings *found, findings_page *own, leg_range legs)
 {
-    RETURN_IF_FAILED(HOST_ALLOCATE(context, *added, 1));
-    (*added)->next = page->next;
-    page->next = *added;
+    findings_page *page = NULL;
+    RETURN_IF_FAILED(HOST_ALLOCATE(found->context, page, 1));
+    node_hold(legs.node);
+    page->legs = legs;
+    pthread_mutex_lock(&found->lock);
+    if (own) {
+        page->next = own->next;
+        own->next = page;
+    } else {
+        found->first = found->first_open = page;
+    }
+    SHARED_STORE(found->waiting_count, found->waiting_count + 1);
+    pthread_mutex_unlock(&found->lock);
     return GMINE_OK;
 }
 
-void page_close(findings_page *page)
+findings_page *page_take(findings *found)
 {
-    __atomic_store_n(&page->is_closed, true, __ATOMIC_RELEASE);
+    if (!SHARED_LOAD(found->waiting_count)) {
+        return NULL;
+    }
+    pthread_mutex_lock(&found->lock);
+    findings_page *page = found->first_open;
+    while (page && page->is_taken) {
+        page = page->next;
+    }
+    if (page) {
+        page->is_taken = true;
+        SHARED_STORE(found->waiting_count, found->waiting_count - 1);
+    }
+    pthread_mutex_unlock(&found->lock);
+    return page;
 }
 
 gmine_status page_add(gmine_context *context, findings_page *page, uint32_t edge_count,
@@ -35,6 +60,23 @@ gmine_status page_add(gmine_context *context, findings_page *page, uint32_t edge
     }
     page->count = end;
     return GMINE_OK;
+}
+
+void page_close(findings *found, findings_page *page)
+{
+    pthread_mutex_lock(&found->lock);
+    page->is_closed = true;
+    findings_page *open = found->first_open;
+    while (open && open->is_closed) {
+        open = open->next;
+    }
+    __atomic_store_n(&found->first_open, open, __ATOMIC_RELEASE);
+    pthread_mutex_unlock(&found->lock);
+}
+
+bool findings_are_whole(const findings *found)
+{
+    return !SHARED_LOAD(found->first_open);
 }
 
 static void replace_last_edge(findings *found, const uint32_t *words)
@@ -67,8 +109,8 @@ static void drop_first_page(findings *found)
 gmine_status findings_report(findings *found)
 {
     const substructure_request *request = found->request;
-    for (; found->first && __atomic_load_n(&found->first->is_closed, __ATOMIC_ACQUIRE);
-         drop_first_page(found)) {
+    const findings_page *open = __atomic_load_n(&found->first_open, __ATOMIC_ACQUIRE);
+    for (uint64_t unpaused = 0; found->first != open; drop_first_page(found)) {
         const findings_page *page = found->first;
         for (uint64_t next = 0; next < page->count; next += FINDING_WORDS) {
             const uint32_t *words = page->words + next;
@@ -77,14 +119,19 @@ gmine_status findings_report(findings *found)
                                                  request->lists_graphs ? words + FINDING_WORDS : NULL));
             next += request->lists_graphs ? words[SUPPORT_WORD] : 0;
         }
-        RETURN_IF_FAILED(page->count ? request->on_pause(request->user) : GMINE_OK);
+        unpaused += page->count;
+        if (unpaused >= (page->next == open ? 1 : WORDS_BETWEEN_PAUSES)) {
+            RETURN_IF_FAILED(request->on_pause(request->user));
+            unpaused = 0;
+        }
     }
     return GMINE_OK;
 }
 
-void findings_free(findings *found)
+void findings_free(findings *found, node_cache *nodes)
 {
     while (found->first) {
+        node_release(nodes, found->first->is_taken ? NULL : found->first->legs.node);
         drop_first_page(found);
     }
 }

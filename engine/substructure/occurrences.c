@@ -9,38 +9,10 @@
 
 enum { FETCHED_AHEAD = 8 };
 
-void node_hold(pattern_node *node)
-{
-    __atomic_add_fetch(&node->holders, 1, __ATOMIC_RELAXED);
-}
-
-static void keep_as_spare(leg_finder *finder, pattern_node *node)
-{
-    node->parent = finder->spare_nodes;
-    finder->spare_nodes = node;
-}
-
-void node_release(leg_finder *finder, pattern_node *node)
-{
-    while (node && !__atomic_sub_fetch(&node->holders, 1, __ATOMIC_ACQ_REL)) {
-        pattern_node *parent = node->parent;
-        keep_as_spare(finder, node);
-        node = parent;
-    }
-}
-
 void leg_finder_free(leg_finder *finder)
 {
-    if (finder->node) {
-        keep_as_spare(finder, finder->node);
-    }
-    for (pattern_node *node = finder->spare_nodes, *next = NULL; node; node = next) {
-        next = node->parent;
-        host_free(node->states);
-        host_free(node->legs);
-        host_free(node->occurrences);
-        host_free(node);
-    }
+    node_release(&finder->nodes, finder->node);
+    node_cache_free(&finder->nodes);
     host_free(finder->candidates);
     host_free(finder->open_legs);
     host_free(finder->first_alike);
@@ -350,29 +322,22 @@ static pattern_node *finish_node(leg_finder *f)
     for (; node->leg_count && node->legs[node->leg_count - 1].edge.to == MAX_QUERY_SIZE; node->leg_count--) {
         f->has_met_size_limit = true;
     }
+    f->node = NULL;
     if (!node->leg_count) {
+        node_release(&f->nodes, node);
         return NULL;
     }
-    node->parent = NULL;
-    node->holders = 1;
-    f->node = NULL;
     return node;
 }
 
-static gmine_status start_node(leg_finder *f, uint64_t state_count, uint64_t edge_count)
+static gmine_status start_node(leg_finder *f, uint32_t state_count, uint64_t edge_count)
 {
     f->keeps_all = edge_count + 1 < f->max_edges;
     f->occurrence_count = f->state_count = 0;
     RETURN_IF_FAILED(f->first_alike
                          ? GMINE_OK
                          : HOST_ALLOCATE(f->context, f->first_alike, 2 * (uint64_t)f->graph->kind_count));
-    if (!f->node && f->spare_nodes) {
-        f->node = f->spare_nodes;
-        f->spare_nodes = f->node->parent;
-    }
-    RETURN_IF_FAILED(f->node ? GMINE_OK : HOST_ALLOCATE(f->context, f->node, 1));
-    f->node->leg_count = 0;
-    return HOST_GROW(f->context, f->node->states, f->node->state_capacity, state_count);
+    return node_create(&f->nodes, state_count, &f->node);
 }
 
 gmine_status find_first_legs(leg_finder *finder, const graph_collection *collection, pattern_node **root)

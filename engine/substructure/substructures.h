@@ -2,7 +2,7 @@
  *
  * Idea: patterns grow depth first, an edge at a time, and only along their least codes (dfs_code.h), so each
  * is met once. occurrences.h finds the edges that may follow. What grows from one pattern is a task of its
- * own, and a thread gives the last of its tasks to one that has none.
+ * own, and findings.h hands those out.
  *
  * Limits: it runs on the CPU. A pattern takes some microseconds, less than a GPU needs to start a kernel. */
 #pragma once
