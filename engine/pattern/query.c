@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "prims/decimal.h"
+
 enum { FEW_EDGES = 32 };
 
 void query_start(query_graph *query, bool directed)
@@ -202,11 +204,13 @@ void query_of_pattern(const pattern_id *pattern, bool directed, bool labelled, q
 
 void query_text(const query_graph *query, char text[QUERY_TEXT_SIZE])
 {
-    size_t used = 0;
     *text = '\0';
     for (const query_edge *edge = query->edges; edge < query->edges + query->edge_count; edge++) {
-        used +=
-            (size_t)snprintf(text + used, QUERY_TEXT_SIZE - used, "%s%u%s%c%u", used ? "," : "", edge->from,
-                             edge->forbidden ? "!" : "", query->directed ? '>' : '-', edge->to);
+        char digits[sizeof "255"];
+        text = stpcpy(text, edge > query->edges ? "," : "");
+        text = stpcpy(text, number_text(edge->from, digits, sizeof digits));
+        text = stpcpy(text, edge->forbidden ? "!" : "");
+        *text++ = query->directed ? '>' : '-';
+        text = stpcpy(text, number_text(edge->to, digits, sizeof digits));
     }
 }

@@ -232,9 +232,18 @@ static gmine_status read_newest_vertex(leg_finder *f, dfs_code *code, const patt
 
 /* Legs from the parent's */
 
+/* A leg that repeats the last edge gives a second leaf beside its head. Both stay leaves, since a least code
+ * would have grown the first. So they are twins, and one order of their images stands for both. */
+static bool is_twin_leg(const pattern_node *parent, const pattern_leg *own)
+{
+    return parent->parent && is_forward(own->edge) && is_forward(parent->own->edge) &&
+           own->edge.from == parent->own->edge.from && own->edge.kind == parent->own->edge.kind;
+}
+
 /* Where a join stands. */
 typedef struct {
     const occurrence *first, *mine, *my_end, *theirs;
+    const occurrence *twins; /* Those of the parent's last edge if mine is its twin, or NULL. */
     uint64_t written;
     bool is_forward; /* My leg. Their head must then differ from its own. */
 } leg_join;
@@ -249,6 +258,9 @@ static bool join_in_graph(const leg_finder *f, leg_join *join, uint32_t graph_en
     uint64_t written = join->written;
     for (; mine->head < graph_end && written < room; mine++) {
         occurrence own = *mine;
+        if (join->twins && own.head < join->twins[own.parent].head) {
+            continue;
+        }
         uint32_t taken = join->is_forward ? own.head : NO_VERTEX;
         while (theirs->parent < own.parent) {
             theirs++;
@@ -272,6 +284,7 @@ static gmine_status join_legs(leg_finder *f, const pattern_node *parent, const p
                      mine,
                      mine + own->count,
                      occurrences_of(parent, other),
+                     is_twin_leg(parent, own) ? occurrences_of(parent->parent, parent->own) : NULL,
                      f->occurrence_count,
                      is_forward(own->edge)};
     uint32_t support = own->support;
@@ -364,7 +377,8 @@ gmine_status find_legs(leg_finder *finder, dfs_code *code, pattern_node *parent,
                        pattern_node **node)
 {
     RETURN_IF_FAILED(start_node(finder, own->count, code->edge_count));
-    RETURN_IF_FAILED(is_forward(own->edge) ? read_newest_vertex(finder, code, parent, own) : GMINE_OK);
+    bool may_grow = is_forward(own->edge) && !is_twin_leg(parent, own);
+    RETURN_IF_FAILED(may_grow ? read_newest_vertex(finder, code, parent, own) : GMINE_OK);
     RETURN_IF_FAILED(join_later_legs(finder, code, parent, own));
     while (finder->node->leg_count && finder->state_count < own->count) {
         (void)add_state(finder, parent, own);

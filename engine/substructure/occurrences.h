@@ -4,7 +4,8 @@
  * vertex was a leg of the parent too, so its occurrences are a join of two of the parent's lists, and the
  * graphs are read only around the newest vertex. This follows Gaston (Nijssen and Kok, KDD 2004).
  *
- * Limits: every mapping is kept, and those multiply at hubs and in dense graphs with few labels. */
+ * Limits: but for the order of twin leaves every mapping is kept, and those multiply at hubs and in dense
+ * graphs with few labels. */
 #pragma once
 
 #include "engine/substructure/pattern_node.h"

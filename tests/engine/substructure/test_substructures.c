@@ -203,6 +203,47 @@ static void a_long_ring_gives_paths_of_up_to_64_vertices(void **state)
     test_collection_free(&all);
 }
 
+/* Its largest pattern alone has 14! mappings. */
+static void a_star_keeps_one_order_of_its_leaves(void **state)
+{
+    enum { LEAVES = 14 };
+    test_collection all = {.count = 1};
+    all.members[0] = empty_graph(LEAVES + 1);
+    for (uint32_t leaf = 1; leaf <= LEAVES; leaf++) {
+        add_arc(&all.members[0], 0, leaf);
+    }
+    load_collection(context_of(state), &all, false);
+    uint64_t budget = context_of(state)->settings.host_budget;
+    context_of(state)->settings.host_budget = 1 << 27;
+    count128 digest = 0;
+    reached_limits reached;
+    expect_ok(context_of(state), digest_patterns(all.built, UINT64_MAX, &digest, &reached));
+    assert_int_equal(digest >> 64, LEAVES);
+    context_of(state)->settings.host_budget = budget;
+    test_collection_free(&all);
+}
+
+static gmine_status stop(void *user)
+{
+    (void)user;
+    return GMINE_CANCELLED;
+}
+
+static void a_stop_frees_the_work_that_waits(void **state)
+{
+    gmine_context *context = context_of(state);
+    test_collection all = random_members(4, 12, 0.35, 3, 1);
+    load_collection(context, &all, false);
+    uint64_t held = context->host_bytes;
+    count128 digest = 0;
+    reached_limits reached;
+    substructure_request request = {1, UINT64_MAX, false, false, add_to_digest, stop, &digest};
+    assert_int_equal(find_substructures(all.built, &request, whole_work(context), &reached), GMINE_CANCELLED);
+    assert_true(digest >> 64 > 0);
+    assert_int_equal(context->host_bytes, held);
+    test_collection_free(&all);
+}
+
 static void the_order_does_not_depend_on_the_threads(void **state)
 {
     test_collection all = random_members(4, 12, 0.35, 3, 1);
@@ -236,6 +277,8 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(patterns_agree_with_brute_force),
         cmocka_unit_test(a_long_ring_gives_paths_of_up_to_64_vertices),
+        cmocka_unit_test(a_star_keeps_one_order_of_its_leaves),
+        cmocka_unit_test(a_stop_frees_the_work_that_waits),
         cmocka_unit_test(the_order_does_not_depend_on_the_threads),
         cmocka_unit_test(survives_faults),
     };
