@@ -1,5 +1,7 @@
 #include "engine/pattern/catalogue.h"
 
+#include "engine/runtime/host_memory.h"
+
 /* Joins one more vertex in every possible way. A connected pattern always has a vertex that it can spare,
  * so this reaches them all. */
 static gmine_status add_extensions(gmine_context *context, const pattern_id *base, bool directed,
@@ -34,26 +36,72 @@ done:
     return status;
 }
 
-/* Hands each row's count to every connected pattern that has one edge less. */
-static gmine_status delete_one_edge(gmine_context *context, bool directed, const pattern_tally *from,
-                                    pattern_tally *to)
+/* A row of a census that is being converted. */
+typedef struct {
+    count128 term, next_term, negative;
+    uint64_t first_sparser, sparser_end; /* The end is 0 until they are found. */
+} row_terms;
+
+typedef struct {
+    gmine_context *context;
+    bool directed;
+    pattern_tally *census;
+    row_terms *terms;
+    uint64_t *sparser_rows; /* From 1 on. Each term needs them, and canonical forms are dear. */
+    uint64_t term_capacity, sparser_capacity, sparser_end;
+} conversion;
+
+/* The connected patterns that have one edge less, once for each way. The census gets a row for each. */
+static gmine_status find_sparser_rows(conversion *c, size_t row)
 {
-    for (size_t i = 0; i < from->row_count; i++) {
-        const pattern_count *row = &from->rows[i];
-        for (uint64_t left = row->count ? row->pattern.arcs : 0; left;) {
-            unsigned arc = lowest_one(left);
-            uint64_t deleted = directed ? arc_bit(arc / 8, arc % 8) : edge_bits(arc / 8, arc % 8);
-            left &= ~deleted;
-            pattern_id sparser = row->pattern;
-            sparser.arcs &= ~deleted;
-            if (pattern_is_connected(sparser.arcs, all_vertices(&sparser))) {
-                sparser = pattern_canonical(&sparser);
-                RETURN_IF_FAILED(tally_add(context, to, &sparser, row->count));
-            }
+    pattern_id pattern = c->census->rows[row].pattern;
+    c->terms[row].first_sparser = c->sparser_end;
+    for (uint64_t left = pattern.arcs; left;) {
+        unsigned arc = lowest_one(left);
+        uint64_t deleted = c->directed ? arc_bit(arc / 8, arc % 8) : edge_bits(arc / 8, arc % 8);
+        left &= ~deleted;
+        pattern_id sparser = pattern;
+        sparser.arcs &= ~deleted;
+        if (pattern_is_connected(sparser.arcs, all_vertices(&sparser))) {
+            sparser = pattern_canonical(&sparser);
+            RETURN_IF_FAILED(tally_add(c->context, c->census, &sparser, 0));
+            RETURN_IF_FAILED(HOST_GROW(c->context, c->sparser_rows, c->sparser_capacity, c->sparser_end + 1));
+            c->sparser_rows[c->sparser_end++] = (uint64_t)(tally_find(c->census, &sparser) - c->census->rows);
         }
-        RETURN_IF_FAILED(context_progress(context, "converting counts", (double)i / (double)from->row_count));
+    }
+    c->terms[row].sparser_end = c->sparser_end;
+    return HOST_GROW(c->context, c->terms, c->term_capacity, c->census->row_count);
+}
+
+static gmine_status delete_one_edge(conversion *c)
+{
+    for (size_t row = 0, count = c->census->row_count; row < count; row++) {
+        if (!c->terms[row].term) {
+            continue;
+        }
+        RETURN_IF_FAILED(c->terms[row].sparser_end ? GMINE_OK : find_sparser_rows(c, row));
+        for (uint64_t i = c->terms[row].first_sparser; i < c->terms[row].sparser_end; i++) {
+            row_terms *sparser = &c->terms[c->sparser_rows[i]];
+            sparser->next_term = count_add(sparser->next_term, c->terms[row].term);
+        }
+        RETURN_IF_FAILED(context_progress(c->context, "converting counts", (double)row / (double)count));
     }
     return GMINE_OK;
+}
+
+/* Returns whether any row has one. */
+static bool add_next_terms(const conversion *c, unsigned deleted, bool is_negative)
+{
+    bool has_term = false;
+    for (size_t row = 0; row < c->census->row_count; row++) {
+        row_terms *terms = &c->terms[row];
+        count128 *sum = is_negative ? &terms->negative : &c->census->rows[row].count;
+        terms->term = count_divide(terms->next_term, deleted);
+        terms->next_term = 0;
+        *sum = count_add(*sum, terms->term);
+        has_term |= terms->term != 0;
+    }
+    return has_term;
 }
 
 /* A non-induced copy is an induced one with some edges deleted. So with D for deleting one edge in every
@@ -61,30 +109,22 @@ static gmine_status delete_one_edge(gmine_context *context, bool directed, const
  * alternating signs undoes it. This needs no matrix, and serves labels and directions alike. */
 static gmine_status convert(gmine_context *context, bool directed, bool alternate, pattern_tally *census)
 {
-    pattern_tally term = {0};
-    pattern_tally next = {0};
-    pattern_tally negative = {0};
+    conversion c = {context, directed, census, .sparser_end = 1};
     gmine_status status = GMINE_OK;
-    TRY(tally_add_all(context, &term, census));
-    for (unsigned deleted = 1; term.row_count; deleted++) {
-        TRY(delete_one_edge(context, directed, &term, &next));
-        for (size_t i = 0; i < next.row_count; i++) {
-            next.rows[i].count = count_divide(next.rows[i].count, deleted);
-        }
-        TRY(tally_add_all(context, alternate && deleted % 2 ? &negative : census, &next));
-        tally_free(&term);
-        term = next;
-        next = (pattern_tally){0};
+    TRY(HOST_GROW(context, c.terms, c.term_capacity, census->row_count));
+    for (size_t row = 0; row < census->row_count; row++) {
+        c.terms[row].term = census->rows[row].count;
     }
-    for (size_t i = 0; i < negative.row_count; i++) {
-        TRY(tally_add(context, census, &negative.rows[i].pattern, 0));
-        pattern_count *row = tally_find(census, &negative.rows[i].pattern);
-        row->count = count_subtract(row->count, negative.rows[i].count);
+    for (unsigned deleted = 1, has_term = 1; has_term; deleted++) {
+        TRY(delete_one_edge(&c));
+        has_term = add_next_terms(&c, deleted, alternate && deleted % 2);
+    }
+    for (size_t row = 0; row < census->row_count; row++) {
+        census->rows[row].count = count_subtract(census->rows[row].count, c.terms[row].negative);
     }
 done:
-    tally_free(&term);
-    tally_free(&next);
-    tally_free(&negative);
+    host_free(c.terms);
+    host_free(c.sparser_rows);
     return status;
 }
 

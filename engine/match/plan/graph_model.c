@@ -32,33 +32,34 @@ double model_wedges(const graph_model *model)
     return model->edge_ends * total_of(model->sums[(size_t)2 * STEPS_PER_POWER]);
 }
 
-/* The sum over all choices of classes that keep the bounds, which form a forest. */
+/* The sum over all choices of classes that keep the bounds, which form a forest. Planning spends most of its
+ * time here, so only a vertex that bounds another gets weights of its own. */
 static double sum_over_classes(const graph_model *model, const pattern_part *part, unsigned vertices,
                                const unsigned *powers)
 {
-    double weights[MAX_PATTERN_SIZE][DEGREE_CLASSES] = {0};
-    for (unsigned left = vertices; left; left &= left - 1) {
-        unsigned vertex = lowest_one(left);
-        for (unsigned tier = 0; tier < DEGREE_CLASSES; tier++) {
-            weights[vertex][tier] = model->sums[powers[vertex]][tier];
-        }
-    }
+    double own_weights[MAX_PATTERN_SIZE][DEGREE_CLASSES];
+    unsigned bounding = 0;
     for (unsigned position = part->order_count; position--;) {
         unsigned vertex = part->order[position];
-        if (part->bounds[vertex] == vertex) {
+        unsigned bound = part->bounds[vertex];
+        if (bound == vertex) {
             continue;
         }
+        const double *weights = bounding >> vertex & 1U ? own_weights[vertex] : model->sums[powers[vertex]];
+        const double *before = bounding >> bound & 1U ? own_weights[bound] : model->sums[powers[bound]];
         double beyond = 0;
         for (unsigned i = 0; i < DEGREE_CLASSES; i++) {
             unsigned tier = part->rising ? DEGREE_CLASSES - 1 - i : i;
-            weights[part->bounds[vertex]][tier] *= beyond + weights[vertex][tier] / 2;
-            beyond += weights[vertex][tier];
+            own_weights[bound][tier] = before[tier] * (beyond + weights[tier] / 2);
+            beyond += weights[tier];
         }
+        bounding |= 1U << bound;
         vertices &= ~(1U << vertex);
     }
     double product = model->edge_ends;
     for (; vertices; vertices &= vertices - 1) {
-        product *= total_of(weights[lowest_one(vertices)]);
+        unsigned vertex = lowest_one(vertices);
+        product *= total_of(bounding >> vertex & 1U ? own_weights[vertex] : model->sums[powers[vertex]]);
     }
     return product;
 }
