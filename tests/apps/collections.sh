@@ -29,7 +29,7 @@ test_every_format_gives_the_same_rows() {
     for file in set set/ set.lg set.lg.gz set.gmg; do
         equals "$(rows count-cliques $file --size 2-3 --per graph)" "1 2 3;1 3 1;2 2 0;2 3 0;3 2 2;3 3 0;"
         equals "$(rows frequent $file --min-support 2 --list-graphs)" \
-            "1 0-1 0,0 2 7 1,3;2 0-1,1-2 0,0,1 2 7,8 1,3;1 0-1 0,1 2 8 1,3;"
+            "1 0-1 0,1 2 8 1,3;1 0-1 0,0 2 7 1,3;2 0-1,1-2 0,0,1 2 7,8 1,3;"
         equals "$(rows info $file | cut -d ' ' -f 1,2,8)" "7 5 3;"
     done
     equals "$(rows match - --pattern triangle --per graph <set.lg)" "$(rows match set --pattern triangle --per graph)"
@@ -44,7 +44,8 @@ test_a_released_file_stays_readable() {
     equals "$(rows count-cliques "$file" --size 2 --per graph)" "ring 2 3;none 2 0;päth 2 2;"
     equals "$(rows count-cliques "$file" --size 3 --per vertex | tr ';' '\n' | tail -n 5 | xargs)" \
         "ring 2 1 päth 0 0 päth 1 0 päth 2 0 päth 3 0"
-    equals "$(rows frequent "$file" --min-support 2 --list-graphs | cut -d ';' -f 1)" "1 0-1 C,C 2 x ring,päth"
+    equals "$(rows frequent "$file" --min-support 2 --list-graphs)" \
+        "1 0-1 C,O 2 y ring,päth;1 0-1 C,C 2 x ring,päth;2 0-1,1-2 C,C,O 2 x,y ring,päth;"
 }
 
 test_files_that_disagree_name_a_line() {
@@ -84,7 +85,8 @@ test_a_column_of_graphs() {
         "mon, am a 1;mon, am b 1;mon, am d 0;tue a 2;tue b 2;tue c 2;"
     equals "$(rows match days.csv --graph-column 1 --pattern 0-1 --per graph --min-weight 2)" "mon, am 0-1 1;tue 0-1 0;"
     equals "$(rows match days.csv --graph-column day --edge-labels kind --pattern 0-1 --pattern-edge-labels x --per graph | cut -d ';' -f 2 | awk '{ print $NF }')" 2
-    equals "$(rows frequent days.csv --graph-column day --edge-labels kind --min-support 100% --list-graphs | cut -d ';' -f 1)" '1 0-1  2 y "mon, am",tue'
+    equals "$(rows frequent days.csv --graph-column day --edge-labels kind --min-support 100% --list-graphs)" \
+        '1 0-1  2 x "mon, am",tue;1 0-1  2 y "mon, am",tue;'
     printf '%s\n' 'id,role' e,Q d,P c,P b,Q a,P >people.csv
     equals "$(rows orbits days.csv --graph-column day --vertices people.csv | tr ';' '\n' | wc -l)" 10
     equals "$(rows match days.csv --graph-column day --vertex-labels people.csv --pattern 0-1 --pattern-labels P,P --list | wc -w)" 3
