@@ -194,18 +194,12 @@ static bool next_commented_row(const list_layout *layout, sample_row *rest, samp
 static size_t list_named_columns(list_layout *layout, column_choice **named)
 {
     size_t count = 0;
-    for (size_t i = 0; i < layout->given_count + layout->rows.filter.count; i++) {
-        named[count] = i < layout->given_count
-                           ? &layout->given[i]
-                           : &layout->rows.filter.conditions[i - layout->given_count].column;
+    for (size_t i = 0; i < READ_COLUMNS + layout->rows.filter.count; i++) {
+        named[count] =
+            i < READ_COLUMNS ? &layout->given[i] : &layout->rows.filter.conditions[i - READ_COLUMNS].column;
         count += named[count]->name.length != 0;
     }
-    named[count] = &layout->label;
-    count += layout->label.name.length != 0;
-    named[count] = &layout->time;
-    count += layout->time.name.length != 0;
-    named[count] = &layout->graph;
-    return count + (layout->graph.name.length != 0);
+    return count;
 }
 
 static size_t count_found(span row, char separator, column_choice **named, size_t count)
@@ -240,13 +234,12 @@ static gmine_status find_named_header(list_layout *layout, column_choice **named
             return GMINE_OK;
         }
     }
-    bool of_columns = named[best_found] >= layout->given && named[best_found] < layout->given + 3;
-    const char *flag = named[best_found] == &layout->label ? "--edge-labels" : "--keep";
-    flag = named[best_found] == &layout->graph ? "--graph-column" : flag;
-    flag = named[best_found] == &layout->time ? "--time" : flag;
-    return INPUT_ERROR(layout->source, best.line, "%s names %s, which is not a heading in %s",
-                       of_columns ? "--columns" : flag, excerpt_of(named[best_found]->name).text,
-                       excerpt_of(best.text).text);
+    const char *flag = "--keep";
+    for (size_t i = 0; i < READ_COLUMNS; i++) {
+        flag = named[best_found] == &layout->given[i] ? column_flags[i] : flag;
+    }
+    return INPUT_ERROR(layout->source, best.line, "%s names %s, which is not a heading in %s", flag,
+                       excerpt_of(named[best_found]->name).text, excerpt_of(best.text).text);
 }
 
 /* The last comment that has a word for each column, and either a usual pair or a word above a number. */

@@ -37,26 +37,33 @@ static gmine_status read_columns_option(list_layout *layout)
     return GMINE_OK;
 }
 
-static gmine_status read_graph_option(list_layout *layout)
-{
-    gmine_context *context = layout->source->context;
-    if (layout->bipartite) {
-        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
-                         "--graph-column cannot be combined with --bipartite or a bipartite file");
-    }
-    return read_column_option(context, "--graph-column", layout->options->graph_column, &layout->graph);
-}
-
-static gmine_status read_time_option(list_layout *layout)
+/* Those of the edge label, the graph and the time. */
+static gmine_status read_further_column_options(list_layout *layout)
 {
     const input_options *options = layout->options;
     gmine_context *context = layout->source->context;
-    if (options->graph_column || options->has_min_weight) {
+    row_layout *rows = &layout->rows;
+    rows->labelled = reads_edge_labels(options);
+    rows->has_graphs = options->graph_column != NULL;
+    rows->timed = options->time != NULL;
+    if (rows->has_graphs && layout->bipartite) {
+        return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
+                         "--graph-column cannot be combined with --bipartite or a bipartite file");
+    }
+    if (rows->timed && (rows->has_graphs || options->has_min_weight)) {
         return SET_ERROR(context, GMINE_ERROR_ARGUMENT,
                          "--time cannot be combined with %s; --keep can choose the events",
-                         options->graph_column ? "--graph-column" : "--min-weight");
+                         rows->has_graphs ? "--graph-column" : "--min-weight");
     }
-    return read_column_option(context, "--time", options->time, &layout->time);
+    const char *values[READ_COLUMNS] = {[LABEL_COLUMN] = rows->labelled ? options->edge_labels : NULL,
+                                        [GRAPH_COLUMN] = options->graph_column,
+                                        [TIME_COLUMN] = options->time};
+    for (size_t i = LABEL_COLUMN; i < READ_COLUMNS; i++) {
+        RETURN_IF_FAILED(values[i]
+                             ? read_column_option(context, column_flags[i], values[i], &layout->given[i])
+                             : GMINE_OK);
+    }
+    return GMINE_OK;
 }
 
 /* Tabs and spaces may mix among numbers. In a table of three columns or more they do not: there an empty
@@ -178,15 +185,8 @@ gmine_status decide_layout(list_layout *layout)
     RETURN_IF_FAILED(options->delimiter ? read_delimiter_option(layout, &separator) : GMINE_OK);
     RETURN_IF_FAILED(options->columns ? read_columns_option(layout) : GMINE_OK);
     RETURN_IF_FAILED(read_row_filter(source->context, options, &rows->filter));
-    rows->labelled = reads_edge_labels(options);
-    RETURN_IF_FAILED(rows->labelled ? read_column_option(source->context, "--edge-labels",
-                                                         options->edge_labels, &layout->label)
-                                    : GMINE_OK);
-    rows->has_graphs = options->graph_column != NULL;
-    RETURN_IF_FAILED(rows->has_graphs ? read_graph_option(layout) : GMINE_OK);
-    rows->timed = options->time != NULL;
-    RETURN_IF_FAILED(rows->timed ? read_time_option(layout) : GMINE_OK);
-    const column_choice *apart = rows->timed ? &layout->time : &layout->graph;
+    RETURN_IF_FAILED(read_further_column_options(layout));
+    const column_choice *apart = &layout->given[rows->timed ? TIME_COLUMN : GRAPH_COLUMN];
     RETURN_IF_FAILED(take_sample(source, rows->comment, separator, sample));
     layout->text_separator = sample->separator;
     if (sample->separator == '\t' && !separator && options->ids != IDS_TEXT && blanks_may_mix(sample)) {
@@ -205,9 +205,9 @@ gmine_status decide_layout(list_layout *layout)
         (void)take_line(&source->unread);
         source->lines_read = last.line + count_bytes(last.text, '\n');
     }
-    rows->columns[LABEL_COLUMN] = layout->label.index;
-    rows->columns[GRAPH_COLUMN] = layout->graph.index;
-    rows->columns[TIME_COLUMN] = layout->time.index;
+    for (size_t i = LABEL_COLUMN; i < READ_COLUMNS; i++) {
+        rows->columns[i] = layout->given[i].index;
+    }
     filter_sample(layout);
     RETURN_IF_FAILED(sample->count ? choose_columns(layout) : GMINE_OK);
     rows->text_ids = options->ids == IDS_TEXT || (options->ids == IDS_AUTO && ids_are_text(layout));

@@ -31,12 +31,9 @@ typedef struct {
     bool bipartite;
 
     row_sample sample;
-    sample_profile profile; /* Of the rows below any header. */
-    column_choice given[3]; /* From --columns. */
-    size_t given_count;
-    column_choice label; /* From --edge-labels. */
-    column_choice graph; /* From --graph-column. */
-    column_choice time;  /* From --time. */
+    sample_profile profile;            /* Of the rows below any header. */
+    column_choice given[READ_COLUMNS]; /* From the options in `column_flags`. */
+    size_t given_count;                /* By --columns. */
 
     header_kind header_kind;
     sample_row header;
@@ -80,6 +77,6 @@ void warn_of_mixed_ids(const text_source *source, uint64_t line, excerpt id);
 /* Whether --graph-column or --time takes this column, so that it is no end by default. */
 static inline bool is_set_apart(const list_layout *layout, size_t column)
 {
-    return (layout->rows.has_graphs && column == layout->graph.index) ||
-           (layout->rows.timed && column == layout->time.index);
+    return (layout->rows.has_graphs && column == layout->given[GRAPH_COLUMN].index) ||
+           (layout->rows.timed && column == layout->given[TIME_COLUMN].index);
 }
