@@ -206,7 +206,7 @@ void query_text(const query_graph *query, char text[QUERY_TEXT_SIZE])
 {
     *text = '\0';
     for (const query_edge *edge = query->edges; edge < query->edges + query->edge_count; edge++) {
-        char digits[sizeof "255"];
+        char digits[COUNT_TEXT_SIZE];
         text = stpcpy(text, edge > query->edges ? "," : "");
         text = stpcpy(text, number_text(edge->from, digits, sizeof digits));
         text = stpcpy(text, edge->forbidden ? "!" : "");
