@@ -3,10 +3,23 @@
 
 #include "prims/count128.h"
 
-enum { COUNT_TEXT_SIZE = 40, DIGITS_IN_A_WORD = 19 };
+enum { COUNT_TEXT_SIZE = 40, DIGITS_IN_A_WORD = 19, MAX_EXACT_DIGITS = 2 * DIGITS_IN_A_WORD - 1 };
 
 /* The largest power of ten that a word holds. */
 #define DECIMAL_WORD 10000000000000000000U
+
+/* Multiplies by a power of ten, unless that would pass MAX_EXACT_DIGITS. */
+static inline bool shift_digits(signed128 *digits, uint64_t places)
+{
+    const signed128 limit = (signed128)(DECIMAL_WORD / 10) * (DECIMAL_WORD / 10);
+    for (; places && *digits; places--) {
+        if (*digits >= limit || *digits <= -limit) {
+            return false;
+        }
+        *digits *= 10;
+    }
+    return true;
+}
 
 /* Writes the digits so that they stop before `end`, with zeros in front to make at least `least`, and returns
  * their start. */

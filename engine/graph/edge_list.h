@@ -16,8 +16,6 @@ BEGIN_C_LINKAGE
 
 typedef enum { NO_TIMES, TIMES_AS_NUMBERS, TIMES_WITHOUT_ZONES, TIMES_WITH_ZONES } time_kind;
 
-enum { MAX_TIME_DIGITS = 37 };
-
 /* digits / 10^decimals. */
 typedef struct {
     signed128 digits;

@@ -7,6 +7,7 @@
 #include "io/collections/collection_builder.h"
 #include "io/gmg/stored_checks.h"
 #include "io/vertices/vertex_files.h"
+#include "prims/decimal.h"
 #include "prims/integers.h"
 
 /* No sum of sizes can wrap below this. */
@@ -80,7 +81,7 @@ static gmine_status read_header(const text_source *source, stored_header *header
 static bool times_are_possible(const stored_header *header, const stored_columns *columns)
 {
     const stored_times *times = &columns->times;
-    return times->kind <= TIMES_WITH_ZONES && times->decimals <= MAX_TIME_DIGITS && !times->unused &&
+    return times->kind <= TIMES_WITH_ZONES && times->decimals <= MAX_EXACT_DIGITS && !times->unused &&
            times->flags <= STORED_WIDE_TICKS && stored_event_count(header, columns) < count_limit &&
            !(times->kind && columns->graphs.count);
 }

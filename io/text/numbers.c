@@ -1,108 +1,99 @@
 #include "io/text/numbers.h"
 
+#include "prims/decimal.h"
 #include "prims/real_text.h"
 
-/* digits * 10^exponent, kept apart so that whole numbers stay exact. */
-typedef struct {
-    uint64_t digits;
-    int64_t exponent;
-    bool negative;
-    bool float_form;
-    bool inexact; /* A digit other than 0 did not fit. */
-} decimal;
-
-/* Beyond the range of every type, and beyond the digits that a line can hold. */
-static const int64_t huge_exponent = 1000000000;
-
-static bool take_byte(span *rest, char byte)
-{
-    bool found = rest->length && to_lower(*rest->start) == byte;
-    *rest = span_after(*rest, found);
-    return found;
-}
-
-static size_t take_digits(span *rest, bool after_point, decimal *number)
+size_t take_digits(span *rest, bool after_point, decimal *number)
 {
     size_t count = 0;
+    size_t significant = 0;
     for (; count < rest->length && is_digit(rest->start[count]); count++) {
-        unsigned digit = (unsigned)(rest->start[count] - '0');
-        uint64_t longer = 0;
-        if (number->inexact || __builtin_mul_overflow(number->digits, 10U, &longer) ||
-            __builtin_add_overflow(longer, digit, &longer)) {
-            number->inexact |= digit != 0;
-            number->exponent += !after_point;
-        } else {
-            number->digits = longer;
-            number->exponent -= after_point;
-        }
+        significant = rest->start[count] == '0' ? significant : count + 1;
     }
+    /* A word at a time, as wide arithmetic is slow. */
+    for (size_t first = 0; first < significant; first += DIGITS_IN_A_WORD) {
+        span part = {rest->start + first, min_u64(significant - first, DIGITS_IN_A_WORD)};
+        uint64_t word = 0;
+        (void)read_short_whole(part, &word);
+        number->overflowed |= !shift_digits(&number->digits, number->trailing_zeros + part.length);
+        number->digits += word;
+        number->trailing_zeros = 0;
+    }
+    number->trailing_zeros += count - significant;
+    number->exponent -= after_point ? (int64_t)count : 0;
     *rest = span_after(*rest, count);
     return count;
 }
 
 static bool take_exponent(span *rest, decimal *number)
 {
-    bool negative = !take_byte(rest, '+') && take_byte(rest, '-');
-    decimal power = {0};
-    if (!take_digits(rest, false, &power)) {
+    /* Beyond the range of every type, and beyond the digits that a line can hold. */
+    const uint64_t huge_exponent = 1000000000;
+    bool negative = !take_one_of(rest, "+") && take_one_of(rest, "-");
+    size_t length = rest->length;
+    uint64_t size = 0;
+    for (; rest->length && is_digit(*rest->start); *rest = span_after(*rest, 1)) {
+        size = min_u64(10 * size + (unsigned)(*rest->start - '0'), huge_exponent);
+    }
+    number->exponent += negative ? -(int64_t)size : (int64_t)size;
+    return rest->length < length;
+}
+
+bool take_decimal(span *rest, const char *points, decimal *number)
+{
+    *number = (decimal){0};
+    size_t count = take_digits(rest, false, number);
+    bool has_point = take_one_of(rest, points);
+    count += has_point ? take_digits(rest, true, number) : 0;
+    bool has_exponent = take_one_of(rest, "eE");
+    number->float_form = has_point || has_exponent;
+    return (!has_exponent || take_exponent(rest, number)) && count;
+}
+
+bool read_short_whole(span text, uint64_t *value)
+{
+    uint64_t whole = 0;
+    size_t count = 0;
+    for (; count < min_u64(text.length, DIGITS_IN_A_WORD) && is_digit(text.start[count]); count++) {
+        whole = 10 * whole + (unsigned)(text.start[count] - '0');
+    }
+    if (!count || count < text.length) {
         return false;
     }
-    int64_t size = power.digits < (uint64_t)huge_exponent ? (int64_t)power.digits : huge_exponent;
-    number->exponent += negative ? -size : size;
+    *value = whole;
     return true;
 }
 
-static bool parse_decimal(span rest, decimal *number)
+/* Flattened, as every id of a file may come here. */
+__attribute__((flatten)) number_kind parse_number(span text, uint64_t *value)
 {
-    *number = (decimal){.negative = take_byte(&rest, '-')};
-    size_t count = take_digits(&rest, false, number);
-    if (take_byte(&rest, '.')) {
-        number->float_form = true;
-        count += take_digits(&rest, true, number);
+    if (read_short_whole(text, value)) {
+        return NUMBER_WHOLE;
     }
-    if (take_byte(&rest, 'e')) {
-        number->float_form = true;
-        if (!take_exponent(&rest, number)) {
-            return false;
-        }
-    }
-    return count && !rest.length;
-}
-
-number_kind parse_number(span text, uint64_t *value)
-{
+    bool negative = take_one_of(&text, "-");
     decimal number;
-    if (!parse_decimal(text, &number)) {
+    if (!take_decimal(&text, ".", &number) || text.length) {
         return NUMBER_NONE;
     }
-    if (number.negative) {
-        return NUMBER_NEGATIVE;
+    int64_t power = power_of_ten(&number);
+    if (negative || power < 0) {
+        return negative ? NUMBER_NEGATIVE : NUMBER_OTHER;
     }
-    if (!number.float_form) {
-        *value = number.digits;
-        return number.exponent ? NUMBER_OTHER : NUMBER_WHOLE;
+    uint64_t largest = number.float_form ? (uint64_t)1 << 53 : UINT64_MAX;
+    if (number.overflowed || !shift_digits(&number.digits, (uint64_t)power) || number.digits > largest) {
+        return number.float_form ? NUMBER_ROUNDED : NUMBER_OTHER;
     }
-    const uint64_t largest_exact = (uint64_t)1 << 53;
-    for (; number.digits && number.exponent < 0; number.exponent++, number.digits /= 10) {
-        if (number.digits % 10) {
-            return NUMBER_OTHER;
-        }
-    }
-    for (; number.digits && number.exponent > 0 && number.digits <= largest_exact; number.exponent--) {
-        number.digits *= 10;
-    }
-    if (number.digits > largest_exact) {
-        return NUMBER_ROUNDED;
-    }
-    *value = number.digits;
-    return number.inexact ? NUMBER_OTHER : NUMBER_WHOLE;
+    *value = (uint64_t)number.digits;
+    return NUMBER_WHOLE;
 }
 
 bool looks_rounded(span text)
 {
+    (void)take_one_of(&text, "-");
     decimal number;
-    return span_holds(text, '+') && parse_decimal(text, &number) && number.exponent > 0 &&
-           number.digits >= 100;
+    return span_holds(text, '+') && take_decimal(&text, ".", &number) && !text.length &&
+           number.exponent > 0 &&
+           (!shift_digits(&number.digits, number.trailing_zeros) || number.digits >= 100);
 }
 
 bool is_zero(span text)

@@ -2,6 +2,32 @@
 #pragma once
 
 #include "io/text/text.h"
+#include "prims/count128.h"
+
+/* digits * 10^(trailing_zeros + exponent), without any rounding. Zeros join the digits only when another
+ * digit follows, so that those at the end take no room. */
+typedef struct {
+    signed128 digits;
+    uint64_t trailing_zeros;
+    int64_t exponent;
+    bool float_form; /* It has a point or an exponent. */
+    bool overflowed; /* It has more than MAX_EXACT_DIGITS, so `digits` is wrong. */
+} decimal;
+
+/* What multiplies the digits. It is negative just for a fraction. */
+static inline int64_t power_of_ten(const decimal *number)
+{
+    return number->digits ? number->exponent + (int64_t)number->trailing_zeros : 0;
+}
+
+/* Adds the digits at the start of `rest` to the number, and returns how many there were. */
+size_t take_digits(span *rest, bool after_point, decimal *number);
+
+/* A number without a sign, such as 12, .5 or 1.5e+3. `points` are the bytes that may start its fraction. */
+bool take_decimal(span *rest, const char *points, decimal *number);
+
+/* Nothing but digits, few enough for a word. Most numbers are such, and need no wide arithmetic. */
+bool read_short_whole(span text, uint64_t *value);
 
 typedef enum {
     NUMBER_WHOLE,    /* 7, 007, 7.0 or 7e0, up to 2^64 - 1. */

@@ -85,6 +85,16 @@ static inline bool is_one_of(char byte, const char *set)
     return byte && strchr(set, byte);
 }
 
+static inline bool take_one_of(span *rest, const char *bytes)
+{
+    bool found = false;
+    for (; rest->length && *bytes; bytes++) {
+        found |= *rest->start == *bytes;
+    }
+    *rest = span_after(*rest, found);
+    return found;
+}
+
 /* These four ignore the case of ASCII letters. `words` ends in NULL. */
 bool span_matches(span a, span b);
 bool span_starts_with(span text, span start);

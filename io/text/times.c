@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "io/text/fields.h"
+#include "io/text/numbers.h"
 #include "prims/decimal.h"
 
 enum { SECONDS_PER_MINUTE = 60, SECONDS_PER_HOUR = 3600, SECONDS_PER_DAY = 86400 };
@@ -15,43 +16,13 @@ static const char no_time[] = "a time must be a number, or an ISO 8601 date such
                               "2021-03-04T10:30:00Z";
 static const char too_long[] = "this time has more than 37 digits, or more than 37 decimals";
 
-static bool take_one_of(span *rest, const char *bytes)
+static bool settle_number(decimal number, row_time *time)
 {
-    bool found = rest->length && is_one_of(*rest->start, bytes);
-    *rest = span_after(*rest, found);
-    return found;
-}
-
-/* Zeros wait until another digit follows, so that those at the end of a fraction take no room. */
-typedef struct {
-    signed128 digits;
-    int64_t exponent, waiting_zeros;
-    bool overflowed;
-} exact_number;
-
-static size_t take_exact_digits(span *rest, bool after_point, exact_number *number)
-{
-    size_t count = 0;
-    for (; count < rest->length && is_digit(rest->start[count]); count++) {
-        number->waiting_zeros++;
-        if (rest->start[count] != '0') {
-            number->overflowed |= !shift_digits(&number->digits, (unsigned)number->waiting_zeros);
-            number->digits += rest->start[count] - '0';
-            number->waiting_zeros = 0;
-        }
-    }
-    number->exponent -= after_point ? (int64_t)count : 0;
-    *rest = span_after(*rest, count);
-    return count;
-}
-
-static bool settle_number(exact_number number, row_time *time)
-{
-    int64_t exponent = number.digits ? number.exponent + number.waiting_zeros : 0;
+    int64_t power = power_of_ten(&number);
     time->digits = number.digits;
-    time->decimals = (uint8_t)(exponent < 0 ? -exponent : 0);
-    return !number.overflowed && exponent >= -MAX_TIME_DIGITS &&
-           (exponent <= 0 || shift_digits(&time->digits, (unsigned)exponent));
+    time->decimals = (uint8_t)(power < 0 ? -power : 0);
+    return !number.overflowed && power >= -MAX_EXACT_DIGITS &&
+           (power <= 0 || shift_digits(&time->digits, (uint64_t)power));
 }
 
 /* Takes from `fewest` to `most` digits. Returns -1 if there are fewer. */
@@ -68,21 +39,13 @@ static int take_part(span *rest, size_t fewest, size_t most)
 
 static const char *take_number(span *rest, bool decimal_comma, row_time *time)
 {
-    exact_number number = {0};
-    bool is_negative = !take_one_of(rest, "+") && take_one_of(rest, "-");
-    size_t count = take_exact_digits(rest, false, &number);
-    count += take_one_of(rest, decimal_comma ? ".," : ".") ? take_exact_digits(rest, true, &number) : 0;
-    if (take_one_of(rest, "eE")) {
-        int sign = !take_one_of(rest, "+") && take_one_of(rest, "-") ? -1 : 1;
-        int power = take_part(rest, 1, 4);
-        count = power < 0 ? 0 : count;
-        number.exponent += (int64_t)sign * power;
-    }
-    number.digits = is_negative ? -number.digits : number.digits;
     time->kind = TIMES_AS_NUMBERS;
-    if (!count) {
+    bool is_negative = !take_one_of(rest, "+") && take_one_of(rest, "-");
+    decimal number;
+    if (!take_decimal(rest, decimal_comma ? ".," : ".", &number)) {
         return no_time;
     }
+    number.digits = is_negative ? -number.digits : number.digits;
     return settle_number(number, time) ? NULL : too_long;
 }
 
@@ -106,7 +69,7 @@ static bool take_date(span *rest, int64_t *seconds)
     return year >= 0 && month >= 1 && month <= 12 && day >= 1 && days < days_before_month(year, month + 1);
 }
 
-static bool take_clock(span *rest, int64_t *seconds, exact_number *fraction)
+static bool take_clock(span *rest, int64_t *seconds, decimal *fraction)
 {
     int hour = take_part(rest, 1, 2);
     int minute = take_one_of(rest, ":") ? take_part(rest, 2, 2) : -1;
@@ -114,7 +77,7 @@ static bool take_clock(span *rest, int64_t *seconds, exact_number *fraction)
     int second = has_seconds ? take_part(rest, 2, 2) : 0;
     *seconds += hour * SECONDS_PER_HOUR + minute * SECONDS_PER_MINUTE + second;
     return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second < 60 &&
-           (!has_seconds || !take_one_of(rest, ".,") || take_exact_digits(rest, true, fraction));
+           (!has_seconds || !take_one_of(rest, ".,") || take_digits(rest, true, fraction));
 }
 
 /* After a blank, hours alone could be the next column. */
@@ -136,7 +99,7 @@ static bool read_zone(span rest, int64_t *seconds)
 static const char *parse_date(span rest, row_time *time)
 {
     int64_t seconds = 0;
-    exact_number fraction = {0};
+    decimal fraction = {0};
     if (!take_date(&rest, &seconds)) {
         return "this is no day of the calendar, written as 2021-03-04 is";
     }
@@ -158,26 +121,16 @@ static bool starts_with_year(span text)
     return take_part(&text, 4, 4) >= 0 && take_one_of(&text, "-");
 }
 
-/* Most times are such, and need no wide arithmetic. */
-static bool read_short_whole(span text, row_time *time)
-{
-    uint64_t value = 0;
-    size_t count = 0;
-    for (; count < min_u64(text.length, DIGITS_IN_A_WORD) && is_digit(text.start[count]); count++) {
-        value = 10 * value + (unsigned)(text.start[count] - '0');
-    }
-    time->digits = value;
-    time->decimals = 0;
-    time->kind = TIMES_AS_NUMBERS;
-    return count == text.length;
-}
-
 const char *parse_time(span text, bool decimal_comma, row_time *time)
 {
     if (!text.length) {
         return "--time needs a time in every row; --keep can drop the rows that have none";
     }
-    if (read_short_whole(text, time)) {
+    uint64_t whole = 0;
+    if (read_short_whole(text, &whole)) {
+        time->digits = whole;
+        time->decimals = 0;
+        time->kind = TIMES_AS_NUMBERS;
         return NULL;
     }
     if (starts_with_year(text)) {

@@ -7,6 +7,6 @@ foreach(name archives arrays attribute_formats edge_lists formats id_dictionary 
     gmine_test(${name} test_${name}.c)
     target_link_libraries(test_${name} PRIVATE gmine_reading)
 endforeach()
-foreach(name table writers)
+foreach(name numbers table writers)
     gmine_test(${name} test_${name}.c)
 endforeach()

@@ -10,19 +10,6 @@ enum { ROW_BITS = 40, EVENTS_PER_THREAD = 1 << 15 };
 
 static const char stage[] = "ordering the events";
 
-bool shift_digits(signed128 *digits, unsigned places)
-{
-    _Static_assert(MAX_TIME_DIGITS == 2 * DIGITS_IN_A_WORD - 1, "the limit below has one digit less");
-    const signed128 limit = (signed128)(DECIMAL_WORD / 10) * (DECIMAL_WORD / 10);
-    for (; places && *digits; places--) {
-        if (*digits >= limit || *digits <= -limit) {
-            return false;
-        }
-        *digits *= 10;
-    }
-    return true;
-}
-
 /* An item's value is the number of a block, and that of a row in it. */
 static const edge_block *block_of(const edge_list *edges, keyed_value item)
 {
@@ -62,7 +49,7 @@ static gmine_status find_origin(gmine_context *context, const edge_list *edges, 
         if (!shift_digits(&time->digits, events->decimals - time->decimals)) {
             return SET_ERROR(context, GMINE_ERROR_INPUT,
                              "some time has %u decimals, and another would then have more than %d digits",
-                             events->decimals, MAX_TIME_DIGITS);
+                             events->decimals, MAX_EXACT_DIGITS);
         }
         events->origin = !i || time->digits < events->origin ? time->digits : events->origin;
         latest = !i || time->digits > latest ? time->digits : latest;

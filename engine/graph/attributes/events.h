@@ -42,9 +42,6 @@ HOST_DEVICE uint64_t first_event_at(const event_ticks *ticks, uint64_t first, co
     return first;
 }
 
-/* Multiplies by a power of ten, unless that would pass MAX_TIME_DIGITS. */
-bool shift_digits(signed128 *digits, unsigned places);
-
 /* Makes the table while the rows are still there, with slots as its ends. Free it even after a failure. */
 gmine_status order_events(gmine_context *context, const edge_list *edges, event_table *events);
 
