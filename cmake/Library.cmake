@@ -22,8 +22,14 @@ get_property(layers GLOBAL PROPERTY GMINE_LAYERS)
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 set(whole ${PROJECT_BINARY_DIR}/libgmine.o)
 # Section groups are dissolved, or the user's linker could drop ours for a namesake that we can no longer see.
+# That needs GNU's linker, and beside clang CMake prefers LLVM's.
+if(CMAKE_LINKER MATCHES "lld[^/]*$")
+    find_program(joining_linker ld.bfd REQUIRED NO_CACHE)
+else()
+    set(joining_linker ${CMAKE_LINKER})
+endif()
 add_custom_command(OUTPUT ${whole}
-    COMMAND ${CMAKE_LINKER} -r -d --force-group-allocation -o ${whole}.all ${objects} ${archives}
+    COMMAND ${joining_linker} -r -d --force-group-allocation -o ${whole}.all ${objects} ${archives}
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=gmine_* --localize-hidden ${whole}.all ${whole}
     COMMAND ${CMAKE_COMMAND} -E rm ${whole}.all
     DEPENDS ${layers} ${objects}
