@@ -96,7 +96,8 @@ static gmine_status tabulate(motif_table *m, const motif_request *request, const
     char *labels = NULL;
     RETURN_IF_FAILED(m->values->labels ? allocate_label_row(graph, &labels) : GMINE_OK);
     table_builder table = start_table(m, motifs->row_count);
-    for (const motif_score *score = motifs->scores; score < motifs->scores + motifs->row_count; score++) {
+    for (size_t i = 0; i < motifs->row_count; i++) {
+        const motif_score *score = &motifs->scores[i];
         const pattern_id *pattern = &score->counted.pattern;
         add_pattern(m, &table, request->query, *pattern);
         add_score(&table, score, m->values->profile);

@@ -51,11 +51,12 @@ gmine_status pattern_table(const gmine_graph *graph, census_result *census, patt
     table_builder table = start_counts(graph->context, columns, ARRAY_LENGTH(columns) - !kind.labelled,
                                        census->row_count, kind.goal);
     pattern_cells cells = {0};
-    for (const census_row *row = census->rows; row < census->rows + census->row_count; row++) {
-        find_cells(&table, graph, row, row == census->rows, kind.directed, labels, &cells);
+    for (size_t i = 0; i < census->row_count; i++) {
+        const census_row *row = &census->rows[i];
+        find_cells(&table, graph, row, i == 0, kind.directed, labels, &cells);
         add_shape(&table, &cells);
         if (kind.estimated) {
-            table_add_estimate(&table, kind.estimated->estimates[row - census->rows]);
+            table_add_estimate(&table, kind.estimated->estimates[i]);
         } else {
             table_add_count(&table, row->count);
         }
@@ -100,17 +101,18 @@ static void add_graph_row(graph_rows *rows, table_cell name, graph_count counted
 }
 
 /* A graph with no pattern at all gets a row of 0 for the first. */
-static const graph_count *add_graph_rows(graph_rows *rows, uint32_t graph, const graph_count *next)
+static uint64_t add_graph_rows(graph_rows *rows, uint32_t graph, uint64_t next)
 {
-    const graph_count *end = rows->found->counts + rows->found->count;
+    const graph_count *counts = rows->found->counts;
+    uint64_t end = rows->found->count;
     table_cell name = table_name_cell(&rows->table, &rows->graph->collection.names, graph);
-    bool is_empty = (next == end || next->graph != graph) && rows->found->patterns.row_count;
+    bool is_empty = (next == end || counts[next].graph != graph) && rows->found->patterns.row_count;
     for (uint32_t pattern = 0; pattern < max_u64(rows->complete, is_empty); pattern++) {
-        bool occurs = next < end && next->graph == graph && next->pattern == pattern;
-        add_graph_row(rows, name, occurs ? *next++ : (graph_count){0, graph, pattern});
+        bool occurs = next < end && counts[next].graph == graph && counts[next].pattern == pattern;
+        add_graph_row(rows, name, occurs ? counts[next++] : (graph_count){0, graph, pattern});
     }
-    for (; next < end && next->graph == graph; next++) {
-        add_graph_row(rows, name, *next);
+    for (; next < end && counts[next].graph == graph; next++) {
+        add_graph_row(rows, name, counts[next]);
     }
     return next;
 }
@@ -136,7 +138,7 @@ gmine_status pattern_table_by_graph(const gmine_graph *graph, const census_reque
         rows.places =
             table_add_places(&rows.table, found->count + graph->collection.count * (rows.complete + 1));
     }
-    const graph_count *next = found->counts;
+    uint64_t next = 0;
     for (uint32_t g = 0; g < graph->collection.count && !rows.table.status; g++) {
         next = add_graph_rows(&rows, g, next);
     }

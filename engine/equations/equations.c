@@ -78,7 +78,8 @@ static gmine_status add_rows_of_size(equation_system *system, method_chooser *ch
                                      work_unit work, pattern_tally *known)
 {
     size_t first = system->rows.row_count;
-    for (const pattern_count *row = known->rows; row < known->rows + known->row_count; row++) {
+    for (size_t i = 0; i < known->row_count; i++) {
+        const pattern_count *row = &known->rows[i];
         RETURN_IF_FAILED(row->pattern.size == size ? tally_add(work.context, &system->rows, &row->pattern, 0)
                                                    : GMINE_OK);
     }
@@ -171,7 +172,8 @@ static gmine_status solve_row(equation_system *system, size_t row)
     pattern_tally quotients = {0};
     gmine_status status = GMINE_OK;
     TRY(add_quotients(system, row, &quotients));
-    for (const pattern_count *ways = quotients.rows; ways < quotients.rows + quotients.row_count; ways++) {
+    for (size_t i = 0; i < quotients.row_count; i++) {
+        const pattern_count *ways = &quotients.rows[i];
         count128 times = ways->count * equation_of(system, &ways->pattern)->automorphisms / e->symmetries;
         sum = count_subtract(sum, count_multiply(times, tally_find(&system->rows, &ways->pattern)->count));
     }
@@ -218,7 +220,8 @@ gmine_status equations_credit(equation_system *system, work_unit work, result_si
     }
     RETURN_IF_FAILED(run_methods(system, work, sink.rows));
     *sink.counts = 0;
-    for (const equation *e = system->equations; e < system->equations + system->rows.row_count; e++) {
+    for (size_t i = 0; i < system->rows.row_count; i++) {
+        const equation *e = &system->equations[i];
         *sink.counts = count_add(*sink.counts, count_multiply(e->sum, e->symmetries));
     }
     return GMINE_OK;

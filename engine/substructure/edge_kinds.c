@@ -109,14 +109,16 @@ static gmine_status number_kinds(const kind_census *c, kinded_graph *kinded)
 
 static void list_arcs(const kind_census *c, kinded_graph *kinded)
 {
-    for (const kinded_edge *edge = c->edges; edge < c->edges + c->edge_count; edge++) {
+    for (size_t i = 0; i < c->edge_count; i++) {
+        const kinded_edge *edge = &c->edges[i];
         kinded->offsets[edge->slots[0]]++;
         kinded->offsets[edge->slots[1]]++;
     }
     for (uint32_t slot = 0; slot < kinded->slot_count; slot++) {
         kinded->offsets[slot + 1] += kinded->offsets[slot];
     }
-    for (const kinded_edge *edge = c->edges; edge < c->edges + c->edge_count; edge++) {
+    for (size_t i = 0; i < c->edge_count; i++) {
+        const kinded_edge *edge = &c->edges[i];
         uint32_t kind = (uint32_t)c->pairs.rows[edge->pair].count;
         kinded->arcs[--kinded->offsets[edge->slots[0]]] = (kind_arc){edge->slots[1], kind};
         kinded->arcs[--kinded->offsets[edge->slots[1]]] =

@@ -92,7 +92,8 @@ static inline gmine_status add_candidate(leg_finder *f, code_edge edge, occurren
 
 static void forget_open_legs(leg_finder *f)
 {
-    for (const open_leg *open = f->open_legs; open < f->open_legs + f->open_count; open++) {
+    for (size_t i = 0; i < f->open_count; i++) {
+        const open_leg *open = &f->open_legs[i];
         *first_alike(f, open->leg.edge) = 0;
     }
     f->open_count = f->candidate_count = 0;
@@ -101,11 +102,13 @@ static void forget_open_legs(leg_finder *f)
 /* Keeps the frequent ones. */
 static gmine_status close_legs(leg_finder *f)
 {
-    for (open_leg *open = f->open_legs; open < f->open_legs + f->open_count; open++) {
+    for (size_t i = 0; i < f->open_count; i++) {
+        open_leg *open = &f->open_legs[i];
         open->leg.first = f->occurrence_count;
         RETURN_IF_FAILED(open->leg.support >= f->min_support ? add_leg(f, open->leg) : GMINE_OK);
     }
-    for (const leg_candidate *next = f->candidates; next < f->candidates + f->candidate_count; next++) {
+    for (size_t i = 0; i < f->candidate_count; i++) {
+        const leg_candidate *next = &f->candidates[i];
         pattern_leg *leg = &f->open_legs[next->leg].leg;
         if (leg->support >= f->min_support) {
             f->node->occurrences[leg->first++] = next->found;
@@ -155,7 +158,8 @@ static bool may_be_least(dfs_code *code, code_edge edge)
 /* Whether some leg makes a least code, and has the support that the graphs so far must have given it. */
 static bool has_hopeful_leg(leg_finder *f, dfs_code *code, uint64_t least_support)
 {
-    for (open_leg *open = f->open_legs; open < f->open_legs + f->open_count; open++) {
+    for (size_t i = 0; i < f->open_count; i++) {
+        open_leg *open = &f->open_legs[i];
         if (open->leg.support >= least_support && open->standing == LEG_UNTESTED) {
             open->standing = may_be_least(code, open->leg.edge) ? LEG_LEAST : LEG_NOT_LEAST;
         }

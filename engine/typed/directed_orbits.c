@@ -26,7 +26,8 @@ time_estimate directed_orbits_time(const graph_facts *facts, unsigned size)
 /* Each row's count becomes the numbers of its vertices' orbits, 16 bits each. */
 static void number_orbits(const pattern_tally *patterns, orbit_numbering *numbering)
 {
-    for (pattern_count *row = patterns->rows; row < patterns->rows + patterns->row_count; row++) {
+    for (size_t i = 0; i < patterns->row_count; i++) {
+        pattern_count *row = &patterns->rows[i];
         pattern_symmetry symmetry;
         symmetry_find(&row->pattern, 0, &symmetry);
         for (unsigned v = 0; v < row->pattern.size; v++) {

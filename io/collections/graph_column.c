@@ -55,7 +55,8 @@ static gmine_status list_vertices(separation *s, bool takes_all_slots)
         s->vertices[s->vertex_count++].key =
             edge_pack((uint32_t)(i / edges->slot_count), (uint32_t)(i % edges->slot_count));
     }
-    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++) {
+    for (size_t index = 0; index < edges->block_count; index++) {
+        const edge_block *block = &edges->blocks[index];
         for (uint64_t i = 0; i < 2 * block->count; i++) {
             row_end *end = end_of_row(&block->rows[i / 2], i % 2);
             s->vertices[s->vertex_count++] =

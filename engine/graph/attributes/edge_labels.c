@@ -15,7 +15,8 @@ gmine_status labelled_rows_copy(gmine_context *context, const edge_list *edges, 
     }
     RETURN_IF_FAILED(HOST_ALLOCATE(context, copy->rows, edge_list_rows(edges)));
     RETURN_IF_FAILED(HOST_ALLOCATE(context, copy->labels, edge_list_rows(edges)));
-    for (const edge_block *block = edges->blocks; block < edges->blocks + edges->block_count; block++) {
+    for (size_t index = 0; index < edges->block_count; index++) {
+        const edge_block *block = &edges->blocks[index];
         for (uint64_t i = 0; i < block->count; i++) {
             copy->rows[copy->count] = block->rows[i];
             copy->labels[copy->count] = block->labels[i];

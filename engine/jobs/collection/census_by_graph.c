@@ -101,7 +101,8 @@ static gmine_status count_by_types(collection_census *c, pattern_packing packing
     TRY(typed_census(graph, (vertex_types){.graphs = graphs}, c->job.work, &census));
     TRY(c->request->non_induced ? induced_to_non_induced(work_step(c->job.work, 1, 1, 1), &census)
                                 : GMINE_OK);
-    for (const keyed_count *row = census.rows; row < census.rows + census.row_count; row++) {
+    for (size_t i = 0; i < census.row_count; i++) {
+        const keyed_count *row = &census.rows[i];
         pattern_id pattern = unpack_pattern(packing, row->key);
         TRY(graph_censuses_add(graph->context, c->result, packed_graph(packing, row->key), &pattern,
                                count_of_row(row)));

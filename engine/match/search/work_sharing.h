@@ -311,12 +311,12 @@ HOST_DEVICE bool claim_root(const search_plan *plan, search_task *task)
         atomic_add_u32(&control->running, UINT32_MAX);
         return false;
     }
-    const uint32_t *images = roots->images + (uint64_t)root * roots->pin_count;
     task->term = FIRST_ROOT_TERM + root;
     task->placed = roots->pin_count > 1 ? role_bit(roots->pins[0]) : 0;
     task->open = first_roles(plan->size) & ~task->placed;
     task->role = ANY_ROLE;
     if (roots->pin_count) {
+        const uint32_t *images = roots->images + (uint64_t)root * roots->pin_count;
         task->images[roots->pins[0]] = images[0];
         task->role = roots->pins[roots->pin_count - 1];
         task->first_vertex = images[roots->pin_count - 1];

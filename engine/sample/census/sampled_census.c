@@ -73,7 +73,8 @@ static double estimate_total(census_sampling *run)
 {
     pattern_tally *shapes = &run->catalogue.shapes;
     double total = 0;
-    for (const pattern_count *row = run->hits->rows; row < run->hits->rows + run->hits->row_count; row++) {
+    for (size_t i = 0; i < run->hits->row_count; i++) {
+        const pattern_count *row = &run->hits->rows[i];
         shapes->rows[shape_of_pattern(&run->catalogue, &row->pattern)].count += row->count;
     }
     for (size_t shape = 0; shape < shapes->row_count; shape++) {
@@ -110,7 +111,8 @@ static void find_wanted_exposures(census_sampling *run, double total)
         bool may_hide = has_many || !tally_find(run->hits, &run->catalogue.shapes.rows[number].pattern);
         shape->wanted = may_hide ? exposure_wanted(run, 0, shape->exposure, negligible) : 0;
     }
-    for (const pattern_count *row = run->hits->rows; row < run->hits->rows + run->hits->row_count; row++) {
+    for (size_t i = 0; i < run->hits->row_count; i++) {
+        const pattern_count *row = &run->hits->rows[i];
         shape_state *shape = &run->shapes[shape_of_pattern(&run->catalogue, &row->pattern)];
         shape->wanted =
             fmax(shape->wanted, exposure_wanted(run, (double)row->count, shape->exposure, negligible));
