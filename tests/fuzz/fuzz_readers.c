@@ -26,6 +26,7 @@ static void set_option(input_options *options, char letter)
     options->keep = letter == 'K' ? (condition_texts){{"3!=a", "2<5"}, 2} : options->keep;
     options->label_column = letter == 'l' ? "kind" : options->label_column;
     options->default_label = letter == 'e' ? "none" : options->default_label;
+    options->edge_labels = letter == 'E' ? "3" : options->edge_labels;
     options->graph_column = letter == 'g' ? "3" : options->graph_column;
     options->time = letter == 'T' ? "3" : options->time;
     options->comment = letter == 'c' ? "" : options->comment;

@@ -4,7 +4,7 @@
 #   tests/fuzz/run.sh                     a quick run of each, from a fixed seed
 #   tests/fuzz/run.sh SECONDS [NAME...]   that long for each, or for those named, keeping what they learn
 #
-# GMINE_FUZZ_DIR names the build folder (default: build-fuzz). A failing input is left there.
+# GMINE_FUZZ_DIR names the build folder (default: build-fuzz). A failing input is left there, and printed.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=scripts/packages.sh
@@ -37,13 +37,16 @@ for name in "${names[@]}"; do
     case $name in
     patterns | settings) seeds=("$root/tests/fuzz/$name") ;;
     stored) seeds=("$root/tests/io/stored" "$root/tests/io/inputs") ;;
-    *) seeds=("$root/tests/io/inputs") ;;
+    *) seeds=("$root/tests/fuzz/readers" "$root/tests/io/inputs") ;;
     esac
     log=$build/$name.log
     if ! "$build/tests/fuzz/fuzz_$name" "${limit[@]}" -max_len=2048 -timeout=10 \
         "-dict=$root/tests/fuzz/words.dict" "-artifact_prefix=$build/$name-" \
         "$corpus" "${seeds[@]}" 2>"$log"; then
         grep -v '^#[0-9]' "$log" | tail -n 60 >&2
+        # Addresses and threads steer the mutations, so the seed alone does not bring an input back.
+        echo "fuzz_$name failed. Its input, in base64:" >&2
+        sed -n 's/.*Test unit written to //p' "$log" | xargs -r -d '\n' base64 >&2
         exit 1
     fi
     echo "fuzz_$name: $(tail -n 1 "$log")"
