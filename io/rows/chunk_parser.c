@@ -265,12 +265,17 @@ static bool put_row(const row_parser *parser, span line, const field picked[READ
 {
     const row_layout *layout = parser->layout;
     uint64_t rows_before = parser->writer->count;
-    return check_ends(parser, line, picked) &&
-           (!layout->weighted || put_weight(parser, line, picked[WEIGHT_COLUMN].text)) &&
-           (parser->batch && layout->text_ids ? put_text_row(parser, picked)
-                                              : put_numeric_row(parser, picked)) &&
-           (parser->writer->count == rows_before ||
-            (put_label(parser, line, picked) && (!layout->timed || put_time(parser, line, picked))));
+    bool is_taken = check_ends(parser, line, picked) &&
+                    (!layout->weighted || put_weight(parser, line, picked[WEIGHT_COLUMN].text)) &&
+                    (parser->batch && layout->text_ids ? put_text_row(parser, picked)
+                                                       : put_numeric_row(parser, picked)) &&
+                    (parser->writer->count == rows_before ||
+                     (put_label(parser, line, picked) && (!layout->timed || put_time(parser, line, picked))));
+    /* The thread goes on to other chunks, and may close this block, so it must hold no half of a row. */
+    if (!is_taken) {
+        parser->writer->count = rows_before;
+    }
+    return is_taken;
 }
 
 static bool parse_carefully(const row_parser *parser, span line)
