@@ -27,6 +27,7 @@ static void set_option(input_options *options, char letter)
     options->label_column = letter == 'l' ? "kind" : options->label_column;
     options->default_label = letter == 'e' ? "none" : options->default_label;
     options->edge_labels = letter == 'E' ? "3" : options->edge_labels;
+    options->edge_labels = letter == 'F' ? "4" : options->edge_labels;
     options->graph_column = letter == 'g' ? "3" : options->graph_column;
     options->time = letter == 'T' ? "3" : options->time;
     options->comment = letter == 'c' ? "" : options->comment;
