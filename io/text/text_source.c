@@ -199,7 +199,8 @@ static gmine_status next_streamed_window(text_source *source)
         RETURN_IF_FAILED(fill_buffer(source));
         span fresh =
             span_after((span){source->buffer, min_u64(source->filled, MAX_LINE_BYTES + 1)}, source->carried);
-        bool takes_all = may_cut_lines(source, fresh) || source->stream_ended;
+        /* A window of nothing but what was carried over would be carried over for ever. */
+        bool takes_all = (may_cut_lines(source, fresh) && fresh.length) || source->stream_ended;
         const char *newline = memrchr(fresh.start, '\n', fresh.length);
         if (!newline && source->filled > MAX_LINE_BYTES) {
             return line_too_long(source);
