@@ -11,11 +11,10 @@ size_t take_digits(span *rest, bool after_point, decimal *number)
         significant = rest->start[count] == '0' ? significant : count + 1;
     }
     /* A word at a time, as wide arithmetic is slow. */
-    for (size_t first = 0; first < significant; first += DIGITS_IN_A_WORD) {
-        span part = {rest->start + first, min_u64(significant - first, DIGITS_IN_A_WORD)};
+    for (span digits = {rest->start, significant}; digits.length;) {
         uint64_t word = 0;
-        (void)read_short_whole(part, &word);
-        number->overflowed |= !shift_digits(&number->digits, number->trailing_zeros + part.length);
+        size_t length = take_short_whole(&digits, DIGITS_IN_A_WORD, &word);
+        number->overflowed |= !shift_digits(&number->digits, number->trailing_zeros + length);
         number->digits += word;
         number->trailing_zeros = 0;
     }
@@ -53,11 +52,7 @@ bool take_decimal(span *rest, const char *points, decimal *number)
 bool read_short_whole(span text, uint64_t *value)
 {
     uint64_t whole = 0;
-    size_t count = 0;
-    for (; count < min_u64(text.length, DIGITS_IN_A_WORD) && is_digit(text.start[count]); count++) {
-        whole = 10 * whole + (unsigned)(text.start[count] - '0');
-    }
-    if (!count || count < text.length) {
+    if (!take_short_whole(&text, DIGITS_IN_A_WORD, &whole) || text.length) {
         return false;
     }
     *value = whole;

@@ -20,6 +20,19 @@ static inline int64_t power_of_ten(const decimal *number)
     return number->digits ? number->exponent + (int64_t)number->trailing_zeros : 0;
 }
 
+/* Takes at most `most` digits, which must fit a word, and returns how many there were. */
+static inline size_t take_short_whole(span *rest, size_t most, uint64_t *value)
+{
+    uint64_t whole = 0;
+    size_t count = 0;
+    for (; count < most && count < rest->length && is_digit(rest->start[count]); count++) {
+        whole = 10 * whole + (unsigned)(rest->start[count] - '0');
+    }
+    *rest = span_after(*rest, count);
+    *value = whole;
+    return count;
+}
+
 /* Adds the digits at the start of `rest` to the number, and returns how many there were. */
 size_t take_digits(span *rest, bool after_point, decimal *number);
 

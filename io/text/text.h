@@ -80,17 +80,19 @@ static inline bool is_letter(char byte)
     return to_lower(byte) >= 'a' && to_lower(byte) <= 'z';
 }
 
+/* Unlike strchr(), a loop over a constant set becomes a few comparisons. */
 static inline bool is_one_of(char byte, const char *set)
 {
-    return byte && strchr(set, byte);
+    bool found = false;
+    for (; *set; set++) {
+        found |= byte == *set;
+    }
+    return found;
 }
 
 static inline bool take_one_of(span *rest, const char *bytes)
 {
-    bool found = false;
-    for (; rest->length && *bytes; bytes++) {
-        found |= *rest->start == *bytes;
-    }
+    bool found = rest->length && is_one_of(*rest->start, bytes);
     *rest = span_after(*rest, found);
     return found;
 }

@@ -28,13 +28,8 @@ static bool settle_number(decimal number, row_time *time)
 /* Takes from `fewest` to `most` digits. Returns -1 if there are fewer. */
 static int take_part(span *rest, size_t fewest, size_t most)
 {
-    int value = 0;
-    size_t count = 0;
-    for (; count < most && count < rest->length && is_digit(rest->start[count]); count++) {
-        value = 10 * value + rest->start[count] - '0';
-    }
-    *rest = span_after(*rest, count);
-    return count < fewest ? -1 : value;
+    uint64_t value = 0;
+    return take_short_whole(rest, most, &value) < fewest ? -1 : (int)value;
 }
 
 static const char *take_number(span *rest, bool decimal_comma, row_time *time)
