@@ -32,8 +32,8 @@ HOST_DEVICE void write_row(const drawing_plan *plan, const link_set *set, uint64
     const null_model *model = &plan->model;
     uint64_t links = links_of_model(model);
     uint32_t first_slot = (uint32_t)(index % plan->together) * model->vertex_count;
-    packed_edge ends = row < links ? set->links[row].ends
-                                   : edge_swap_ends(set->links[row - links + model->one_way_count].ends);
+    packed_edge ends =
+        row < links ? set->links[row] : edge_swap_ends(set->links[row - links + model->one_way_count]);
     plan->rows[index * rows_of_model(model) + row] = ends + edge_pack(first_slot, first_slot);
 }
 

@@ -1,9 +1,10 @@
-/* Links at numbered places, which can be found by their ends, and replaced without a search.
+/* Links at numbered places, which can be found by their ends.
  *
- * A bucket of the hash table is one word: a byte of the hash for each of seven links, and the number of links
- * that found it full and went on. So a search seldom reads more than that word, and the words stay in the
- * cache far longer than the links would. On a GPU they would not stay, so each lies beside its places. There,
- * threads may also remove and put different links at once, but not while others search. */
+ * An entry of the hash table names a place, beside some bits of its link's hash, and a search checks what
+ * that place holds now. So a link is replaced without a visit to its old entry, which would be a third of a
+ * swap's cache misses. The table must be made anew before such stale entries fill it.
+ *
+ * On a GPU, threads may put different links at once, but not while others search. */
 #pragma once
 
 #include "engine/runtime/host_memory.h"
@@ -11,72 +12,54 @@
 #include "prims/integers.h"
 #include "prims/packed_edge.h"
 
-enum { BUCKET_BYTES = 8, PASSED_BYTE = BUCKET_BYTES - 1, USUAL_LINKS_PER_BUCKET = 3, TAG_IS_USED = 0x80 };
+/* The table takes up to ENTRIES_PER_LINK times as many puts as there are places. */
+enum { BUCKET_ENTRIES = 8, ENTRIES_PER_LINK = 10, MOST_PLACE_BITS = 31 };
 
 #define NO_PLACE UINT64_MAX
 
+/* It fills from the front. An entry's top bit says that it is used. */
 typedef struct __attribute__((aligned(16))) {
-    packed_edge ends;
-    uint64_t slot; /* Doubled, plus 1 if it had to pass a full bucket. */
-} placed_link;
+    uint32_t entries[BUCKET_ENTRIES];
+} link_bucket;
 
 typedef struct {
-    placed_link *links;
-    uint64_t *buckets;
-    uint64_t *places; /* By slot, which is a byte of a bucket. */
-    uint64_t bucket_count;
+    packed_edge *links;
+    link_bucket *buckets;
+    uint64_t link_count, bucket_count;
+    uint32_t place_mask;
     bool tells_direction;
 } link_set;
 
-#ifdef __CUDACC__
-enum { BUCKET_STRIDE = BUCKET_BYTES };
-#else
-enum { BUCKET_STRIDE = 1 };
-#endif
-
 HOST_DEVICE uint64_t buckets_for(uint64_t link_count)
 {
-    return link_count / USUAL_LINKS_PER_BUCKET + 1;
+    return link_count * ENTRIES_PER_LINK / BUCKET_ENTRIES + 2;
 }
 
 HOST_DEVICE uint64_t link_set_words(uint64_t link_count)
 {
-    return round_up(buckets_for(link_count) * (BUCKET_BYTES + (BUCKET_STRIDE == 1)) + 2 * link_count,
-                    BUCKET_BYTES);
+    const uint64_t bucket_words = sizeof(link_bucket) / sizeof(uint64_t);
+    return buckets_for(link_count) * bucket_words + round_up(link_count, bucket_words);
 }
 
-/* It is empty once the words of its buckets are zero. */
+/* It is empty once its buckets are zero. */
 HOST_DEVICE link_set link_set_in(uint64_t *words, uint64_t link_count, bool tells_direction)
 {
-    uint64_t count = buckets_for(link_count);
-    uint64_t *links = words + count * BUCKET_BYTES;
-    link_set set = {(placed_link *)links, BUCKET_STRIDE == 1 ? links + 2 * link_count : words + PASSED_BYTE,
-                    words, count, tells_direction};
+    link_bucket *buckets = (link_bucket *)words;
+    uint64_t bucket_count = buckets_for(link_count);
+    uint32_t place_mask = (1U << min_u32(bit_width(link_count), MOST_PLACE_BITS)) - 1;
+    link_set set = {(packed_edge *)(buckets + bucket_count),
+                    buckets,
+                    link_count,
+                    bucket_count,
+                    place_mask,
+                    tells_direction};
     return set;
-}
-
-HOST_DEVICE uint64_t *bucket_word(const link_set *set, uint64_t bucket)
-{
-    return set->buckets + bucket * BUCKET_STRIDE;
-}
-
-/* Fails if another thread has changed the word from what was `seen`, which it then brings up to date. */
-HOST_DEVICE_INLINED bool replace_word(uint64_t *word, uint64_t *seen, uint64_t wanted)
-{
-#ifdef __CUDA_ARCH__
-    uint64_t expected = *seen;
-    *seen = atomicCAS((unsigned long long *)word, expected, wanted);
-    return *seen == expected;
-#else
-    (void)seen;
-    *word = wanted;
-    return true;
-#endif
 }
 
 typedef struct {
     packed_edge ends;
-    uint64_t bucket, tag;
+    uint64_t bucket;
+    uint32_t tag; /* Its entry, without the place. */
 } link_key;
 
 HOST_DEVICE_INLINED packed_edge ends_as_told_apart(const link_set *set, packed_edge ends)
@@ -88,8 +71,18 @@ HOST_DEVICE_INLINED link_key key_of_link(const link_set *set, packed_edge ends)
 {
     ends = ends_as_told_apart(set, ends);
     uint64_t hash = mix_bits(ends);
-    link_key key = {ends, scaled_below(hash, set->bucket_count), (hash & UINT8_MAX) | TAG_IS_USED};
+    link_key key = {ends, scaled_below(hash, set->bucket_count),
+                    ((uint32_t)hash | 1U << MOST_PLACE_BITS) & ~set->place_mask};
     return key;
+}
+
+HOST_DEVICE_INLINED void fetch_bucket(const link_set *set, link_key key)
+{
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.L2 [%0];" ::"l"(set->buckets + key.bucket));
+#else
+    __builtin_prefetch(set->buckets + key.bucket);
+#endif
 }
 
 HOST_DEVICE_INLINED uint64_t next_bucket(const link_set *set, uint64_t bucket)
@@ -97,77 +90,75 @@ HOST_DEVICE_INLINED uint64_t next_bucket(const link_set *set, uint64_t bucket)
     return bucket + 1 < set->bucket_count ? bucket + 1 : 0;
 }
 
-HOST_DEVICE_INLINED uint64_t in_each_tag(uint64_t byte)
+/* An entry has only the low bits of a very high place. */
+HOST_DEVICE_INLINED uint64_t place_by_entry(const link_set *set, uint32_t entry, packed_edge ends)
 {
-    return byte * 0x0001010101010101U;
-}
-
-HOST_DEVICE_INLINED uint64_t place_of_link(const link_set *set, link_key key)
-{
-    for (uint64_t bucket = key.bucket, left = set->bucket_count; left;
-         bucket = next_bucket(set, bucket), left--) {
-        uint64_t word = *bucket_word(set, bucket);
-        uint64_t differences = word ^ in_each_tag(key.tag);
-        /* Marks every used byte that is equal, and now and then one more. */
-        for (uint64_t alike = (differences - in_each_tag(1)) & ~differences & in_each_tag(TAG_IS_USED); alike;
-             alike &= alike - 1) {
-            uint64_t place = set->places[bucket * BUCKET_BYTES + lowest_one(alike) / 8];
-            if (ends_as_told_apart(set, set->links[place].ends) == key.ends) {
-                return place;
-            }
-        }
-        if (!(word >> 8 * PASSED_BYTE)) {
-            break;
+    NOT_UNROLLED
+    for (uint64_t place = entry & set->place_mask; place < set->link_count; place += set->place_mask + 1ULL) {
+        if (ends_as_told_apart(set, set->links[place]) == ends) {
+            return place;
         }
     }
     return NO_PLACE;
 }
 
-/* A number that has reached its limit stays there. */
-HOST_DEVICE_INLINED uint64_t with_passing(uint64_t word, uint64_t change)
+HOST_DEVICE_INLINED uint64_t place_of_link(const link_set *set, link_key key)
 {
-    return word + (word >> 8 * PASSED_BYTE == UINT8_MAX ? 0 : change << 8 * PASSED_BYTE);
+    for (;; key.bucket = next_bucket(set, key.bucket)) {
+        const link_bucket *bucket = set->buckets + key.bucket;
+        link_bucket seen = *bucket;
+        uint32_t alike = 0;
+        for (unsigned i = 0; i < BUCKET_ENTRIES; i++) {
+            alike += (seen.entries[i] & ~set->place_mask) == key.tag;
+        }
+        NOT_UNROLLED
+        for (const uint32_t *entry = bucket->entries; alike; entry++) {
+            if ((*entry & ~set->place_mask) == key.tag) {
+                uint64_t place = place_by_entry(set, *entry, key.ends);
+                if (place != NO_PLACE) {
+                    return place;
+                }
+                alike--;
+            }
+        }
+        if (!seen.entries[BUCKET_ENTRIES - 1]) {
+            return NO_PLACE;
+        }
+    }
 }
 
+/* Fails if another thread has taken it. */
+HOST_DEVICE_INLINED bool claim_entry(uint32_t *entry, uint32_t value)
+{
+#ifdef __CUDA_ARCH__
+    return !atomicCAS(entry, 0, value);
+#else
+    *entry = value;
+    return true;
+#endif
+}
+
+HOST_DEVICE_INLINED void enter_link(const link_set *set, uint64_t place, link_key key)
+{
+    for (;; key.bucket = next_bucket(set, key.bucket)) {
+        link_bucket seen = set->buckets[key.bucket];
+        uint32_t used = 0;
+        for (unsigned i = 0; i < BUCKET_ENTRIES; i++) {
+            used += seen.entries[i] >> MOST_PLACE_BITS;
+        }
+        NOT_UNROLLED
+        for (; used < BUCKET_ENTRIES; used++) {
+            if (claim_entry(set->buckets[key.bucket].entries + used,
+                            key.tag | ((uint32_t)place & set->place_mask))) {
+                return;
+            }
+        }
+    }
+}
+
+/* In place of any link that was there. */
 HOST_DEVICE_INLINED void put_link(const link_set *set, uint64_t place, packed_edge ends, link_key key)
 {
-    uint64_t bucket = key.bucket;
-    for (uint64_t word = *bucket_word(set, bucket);;) {
-        uint64_t unused = ~word & in_each_tag(TAG_IS_USED);
-        uint64_t byte = unused ? lowest_one(unused) / 8 : 0;
-        if (unused && replace_word(bucket_word(set, bucket), &word, word | key.tag << 8 * byte)) {
-            placed_link link = {ends, 2 * (bucket * BUCKET_BYTES + byte) + (bucket != key.bucket)};
-            set->places[bucket * BUCKET_BYTES + byte] = place;
-            set->links[place] = link;
-            return;
-        }
-        if (!unused && replace_word(bucket_word(set, bucket), &word, with_passing(word, 1))) {
-            bucket = next_bucket(set, bucket);
-            word = *bucket_word(set, bucket);
-        }
-    }
-}
-
-HOST_DEVICE_INLINED uint64_t bucket_of_link(placed_link link)
-{
-    return link.slot / 2 / BUCKET_BYTES;
-}
-
-/* Put another link at the place before the next search. */
-HOST_DEVICE_INLINED void remove_link(const link_set *set, uint64_t place)
-{
-    placed_link link = set->links[place];
-    uint64_t last = bucket_of_link(link);
-    uint64_t others = ~((uint64_t)UINT8_MAX << 8 * (link.slot / 2 % BUCKET_BYTES));
-#ifdef __CUDA_ARCH__
-    atomicAnd((unsigned long long *)bucket_word(set, last), others);
-#else
-    *bucket_word(set, last) &= others;
-#endif
-    for (uint64_t bucket = link.slot % 2 ? key_of_link(set, link.ends).bucket : last; bucket != last;
-         bucket = next_bucket(set, bucket)) {
-        for (uint64_t word = *bucket_word(set, bucket);
-             !replace_word(bucket_word(set, bucket), &word, with_passing(word, UINT64_MAX));) {
-        }
-    }
+    set->links[place] = ends;
+    enter_link(set, place, key);
 }

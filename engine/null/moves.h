@@ -6,11 +6,16 @@
  * numbers depend only on its number, so that many steps can be prepared at once. */
 #pragma once
 
+#include <assert.h>
+
 #include "engine/null/link_set.h"
 #include "engine/null/null_model.h"
 #include "prims/draws.h"
 
-enum { MOST_MOVED = 3 };
+/* A chain runs in stretches of so many steps for each link, and makes its set's table anew before each. */
+enum { MOST_MOVED = 3, STRETCH_STEPS_PER_LINK = 2 };
+static_assert(1 + MOST_MOVED * STRETCH_STEPS_PER_LINK < ENTRIES_PER_LINK,
+              "a stretch must not fill the table");
 
 /* With two links, the last place is the second again. */
 typedef struct {
@@ -31,6 +36,11 @@ typedef struct {
 HOST_DEVICE uint64_t chain_start(uint64_t seed, uint64_t sample)
 {
     return mix_bits(mix_bits(seed + DRAW_STRIDE) ^ mix_bits(sample));
+}
+
+HOST_DEVICE uint64_t end_of_stretch(const null_model *model, uint64_t first_step)
+{
+    return min_u64(steps_of_chain(model), first_step + STRETCH_STEPS_PER_LINK * model->count);
 }
 
 /* Swaps of two arcs cannot get past a graph with one more mutual link, so a quarter of the steps on one-way
@@ -59,7 +69,7 @@ HOST_DEVICE_INLINED void read_links(const null_model *model, const link_set *set
                                     const proposed_swap *proposed, packed_edge links[MOST_MOVED])
 {
     for (unsigned i = 0; i < MOST_MOVED; i++) {
-        links[i] = set->links[proposed->places[i]].ends;
+        links[i] = set->links[proposed->places[i]];
     }
     bool turns = proposed->turns;
     if (model->classes && !are_alike(model, edge_first(links[0]), edge_second(links[0]))) {
@@ -80,7 +90,7 @@ HOST_DEVICE_INLINED void find_links(const null_model *model, const link_set *set
     if (swap->has_sought_third) {
         links[2] = edge_pack(edge_second(links[1]), edge_first(links[0]));
         uint64_t place = place_of_link(set, key_of_link(set, links[2]));
-        if (place < model->one_way_count && set->links[place].ends == links[2]) {
+        if (place < model->one_way_count && set->links[place] == links[2]) {
             proposed->places[2] = place;
             proposed->count++;
         }
@@ -102,8 +112,12 @@ HOST_DEVICE_INLINED void judge_swap(const null_model *model, const link_set *set
     swap->is_allowed = true;
     swap->is_new = false;
     for (unsigned i = 0; i < MOST_MOVED && i < count; i++) {
-        packed_edge changed = swap->changed[i] = with_next_end(swap->links, i, count);
-        swap->keys[i] = key_of_link(set, changed);
+        swap->changed[i] = with_next_end(swap->links, i, count);
+        swap->keys[i] = key_of_link(set, swap->changed[i]);
+        fetch_bucket(set, swap->keys[i]);
+    }
+    for (unsigned i = 0; i < MOST_MOVED && i < count; i++) {
+        packed_edge changed = swap->changed[i];
         uint64_t holder = place_of_link(set, swap->keys[i]);
         swap->is_new |= holder == NO_PLACE;
         swap->is_allowed &=
@@ -119,9 +133,6 @@ HOST_DEVICE_INLINED void judge_swap(const null_model *model, const link_set *set
 
 HOST_DEVICE_INLINED void make_swap(const link_set *set, const link_swap *swap, unsigned count)
 {
-    for (unsigned i = 0; i < MOST_MOVED && i < count; i++) {
-        remove_link(set, swap->proposed.places[i]);
-    }
     for (unsigned i = 0; i < MOST_MOVED && i < count; i++) {
         put_link(set, swap->proposed.places[i], swap->changed[i], swap->keys[i]);
     }

@@ -70,22 +70,44 @@ __device__ bool sync_and_poll(task_queue queue, uint32_t &windows)
     return __syncthreads_or(++windows % windows_between_polls == 0 && threadIdx.x == 0 && queue.stopped());
 }
 
+// The block must be synchronised before.
+__device__ void clear_table(const link_set &set)
+{
+    for (uint64_t bucket = threadIdx.x; bucket < set.bucket_count; bucket += blockDim.x) {
+        set.buckets[bucket] = {};
+    }
+    __syncthreads();
+}
+
+__device__ void renew_table(const link_set &set)
+{
+    clear_table(set);
+    for (uint64_t place = threadIdx.x; place < set.link_count; place += blockDim.x) {
+        enter_link(&set, place, key_of_link(&set, set.links[place]));
+    }
+    __syncthreads();
+}
+
 __device__ void run_chain(task_queue queue, const drawing_plan &plan, uint64_t sample, const link_set &set)
 {
     const null_model &model = plan.model;
     for (uint64_t place = threadIdx.x; place < model.count; place += blockDim.x) {
-        put_link(&set, place, model.links[place], key_of_link(&set, model.links[place]));
+        set.links[place] = model.links[place];
     }
     uint64_t start = chain_start(plan.seed, sample);
     uint64_t changes = 0;
     uint32_t windows = 0;
-    for (uint64_t taken = 0; !sync_and_poll(queue, windows) && taken < steps_of_chain(&model);) {
+    for (uint64_t taken = 0, end = 0; !sync_and_poll(queue, windows) && taken < steps_of_chain(&model);) {
+        if (taken == end) {
+            end = end_of_stretch(&model, taken);
+            renew_table(set);
+        }
         swap_step step;
         link_swap &swap = step.swap;
         swap.proposed = propose_swap(&model, start, taken + threadIdx.x);
         find_links(&model, &set, &swap);
         judge_swap(&model, &set, &swap, swap.proposed.count);
-        uint64_t settled = min_u64(step_window::settled_steps(step), steps_of_chain(&model) - taken);
+        uint64_t settled = min_u64(step_window::settled_steps(step), end - taken);
         if (threadIdx.x < settled && swap.is_allowed) {
             make_swap(&set, &swap, swap.proposed.count);
             changes += swap.is_new;
@@ -99,6 +121,7 @@ __device__ void place_links_anywhere(task_queue queue, const drawing_plan &plan,
                                      const link_set &set)
 {
     __shared__ uint32_t placed_by_warp[step_window::most_steps / warp_size];
+    clear_table(set);
     random_draws draws = draws_of_sample(plan.seed, sample);
     uint64_t links = links_of_model(&plan.model);
     uint32_t windows = 0;
@@ -129,10 +152,6 @@ __global__ void __launch_bounds__(step_window::most_steps, 2)
     const link_set set = link_set_in(scratch + blockIdx.x * link_set_words(links), links,
                                      !IS_CHAIN && links_are_arcs(&plan.model));
     queue.for_each<step_window::most_steps>([&](uint64_t index) {
-        for (uint64_t bucket = threadIdx.x; bucket < set.bucket_count; bucket += blockDim.x) {
-            *bucket_word(&set, bucket) = 0;
-        }
-        __syncthreads();
         (IS_CHAIN ? run_chain : place_links_anywhere)(queue, plan, sample_of(&plan, index), set);
         for (uint64_t row = threadIdx.x; row < rows_of_model(&plan.model); row += blockDim.x) {
             write_row(&plan, &set, index, row);

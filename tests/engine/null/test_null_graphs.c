@@ -244,22 +244,20 @@ static void a_chain_that_hardly_moves_gets_a_warning(void **state)
     }
 }
 
-/* All links here have one bucket as their home, so most of them pass it, more often than it can count. */
-static void crowded_links_are_found(void **state)
+/* All links here have the last bucket as their home, and most are replaced. */
+static void expect_crowded_links_found(void **state, uint32_t most_place_mask)
 {
     enum { LINKS = 300, ROUNDS = 3 };
     uint64_t *words = NULL;
     packed_edge crowd[LINKS * ROUNDS];
     expect_ok(context_of(state), HOST_ALLOCATE(context_of(state), words, link_set_words(LINKS)));
     link_set set = link_set_in(words, LINKS, false);
+    set.place_mask &= most_place_mask;
     for (uint32_t i = 0, end = 1; i < ARRAY_LENGTH(crowd); end++) {
         crowd[i] = edge_pack(0, end);
         i += key_of_link(&set, crowd[i]).bucket == set.bucket_count - 1;
     }
     for (uint32_t i = 0; i < ARRAY_LENGTH(crowd); i++) {
-        if (i >= LINKS) {
-            remove_link(&set, i % LINKS);
-        }
         put_link(&set, i % LINKS, crowd[i], key_of_link(&set, crowd[i]));
         for (uint32_t j = i % 7; j < ARRAY_LENGTH(crowd); j += 7) {
             assert_int_equal(place_of_link(&set, key_of_link(&set, edge_swap_ends(crowd[j]))),
@@ -267,6 +265,16 @@ static void crowded_links_are_found(void **state)
         }
     }
     host_free(words);
+}
+
+static void crowded_links_are_found(void **state)
+{
+    expect_crowded_links_found(state, UINT32_MAX);
+}
+
+static void places_may_have_more_bits_than_entries(void **state)
+{
+    expect_crowded_links_found(state, 31);
 }
 
 int main(int argument_count, char **arguments)
@@ -277,6 +285,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(every_model_is_uniform),
         cmocka_unit_test(a_chain_that_hardly_moves_gets_a_warning),
         cmocka_unit_test(crowded_links_are_found),
+        cmocka_unit_test(places_may_have_more_bits_than_entries),
     };
     return run_in_setups(argument_count, arguments, tests, ARRAY_LENGTH(tests));
 }
