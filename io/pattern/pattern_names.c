@@ -1,6 +1,7 @@
 #include "io/pattern/pattern_names.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/pattern/catalogue.h"
 #include "io/pattern/pattern_notation.h"
@@ -89,7 +90,7 @@ gmine_status find_named_pattern(gmine_context *context, const char *text, bool d
     query_start(query, directed);
     if (size > MAX_PATTERN_SIZE && size <= MAX_QUERY_SIZE) {
         family_member(kind, (unsigned)size, query);
-    } else {
+    } else if (!strchr(text, ',')) { /* No name has one, and listing them takes longer than some queries. */
         RETURN_IF_FAILED(list_names(context, directed, &list));
         int position = find_word(text, list.names);
         if (position >= 0) {

@@ -7,8 +7,9 @@
 enum { LARGEST_CLAIM = 256 };
 
 struct task_queue {
-    _Alignas(64) uint64_t claimed; /* Atomic, as is the last. */
-    work_unit work;
+    /* Atomic, as is the last. Every claim takes its cache line from the other cores, so it is alone there. */
+    _Alignas(64) uint64_t claimed;
+    _Alignas(64) work_unit work;
     const char *stage;
     uint64_t first, count;
     uint64_t threads;
@@ -43,13 +44,13 @@ bool poll_tasks(task_claim *claim)
 bool claim_more_tasks(task_claim *claim)
 {
     task_queue *queue = claim->queue;
-    uint64_t claimed = __atomic_load_n(&queue->claimed, __ATOMIC_RELAXED);
-    if (claimed >= queue->count || poll_tasks(claim)) {
+    if (claim->seen >= queue->count || poll_tasks(claim)) {
         return false;
     }
-    uint64_t nearer_end = min_u64(claimed, queue->count - claimed);
-    uint64_t size = min_u64(1 + nearer_end / (64 * queue->threads), LARGEST_CLAIM);
-    claimed = atomic_add_u64(&queue->claimed, size);
+    uint64_t nearer_end = min_u64(claim->seen, queue->count - claim->seen);
+    uint64_t size = min_u64(1 + nearer_end / (16 * queue->threads), LARGEST_CLAIM);
+    uint64_t claimed = atomic_add_u64(&queue->claimed, size);
+    claim->seen = claimed + size;
     if (claimed >= queue->count) {
         return false;
     }

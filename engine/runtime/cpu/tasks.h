@@ -9,6 +9,7 @@ typedef struct task_queue task_queue;
 typedef struct {
     task_queue *queue;
     uint64_t next, end;
+    uint64_t seen; /* The tasks that all threads had claimed when this one last did. */
     partition roots;
     bool reports; /* True for the thread that called the library. */
     unsigned thread, threads;
