@@ -89,8 +89,9 @@ gmine_status orbits_fill(const running_job *job, const orbit_request *request, c
     row_order order = {
         .job = job, .table = table, .kind = orbit_rows_of(request), .count_columns = orbit_count(request)};
     gmine_status status = GMINE_OK;
-    TRY(row_order_start(&order));
-    TRY(count_orbits(job, request, row_order_sink(&order)));
+    result_sink sink;
+    TRY(row_order_start_sink(&order, &sink));
+    TRY(count_orbits(job, request, sink));
 done:
     row_order_free(&order);
     return status;

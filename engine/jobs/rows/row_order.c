@@ -30,26 +30,32 @@ static void pack_slots(void *shared, uint64_t first, uint64_t end)
     }
 }
 
-/* Slots may have gaps, so a place is the number of used slots below. */
-static gmine_status find_places(row_order *order)
+static gmine_status allocate_places(row_order *order)
 {
     const gmine_graph *graph = order->job->graph;
-    thread_pool *pool = graph->context->pool;
     uint32_t vertices = graph->facts.vertex_count;
     order->places = graph->slots;
-    uint32_t slot_count = vertices ? largest_of(graph->context, graph->slots, vertices) + 1 : 0;
-    if (slot_count == vertices) {
+    order->slot_count = vertices ? largest_of(graph->context, graph->slots, vertices) + 1 : 0;
+    if (order->slot_count == vertices) {
         return GMINE_OK;
     }
     RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->packed_slots, vertices));
-    RETURN_IF_FAILED(HOST_ALLOCATE(graph->context, order->slot_words, slot_count / 32 + 1));
+    return HOST_ALLOCATE(graph->context, order->slot_words, order->slot_count / 32 + 1);
+}
+
+/* Slots may have gaps, so a place is the number of used slots below. */
+static void find_places(row_order *order, thread_pool *pool)
+{
+    uint32_t vertices = order->job->graph->facts.vertex_count;
+    if (order->slot_count == vertices) {
+        return;
+    }
     run_ranges(pool, vertices, CELLS_PER_THREAD, mark_slots, order);
-    for (slot_word *word = order->slot_words; word < order->slot_words + slot_count / 32; word++) {
+    for (slot_word *word = order->slot_words; word < order->slot_words + order->slot_count / 32; word++) {
         word[1].used_before = word->used_before + count_ones(word->used);
     }
     run_ranges(pool, vertices, CELLS_PER_THREAD, pack_slots, order);
     order->places = order->packed_slots;
-    return GMINE_OK;
 }
 
 static uint64_t vertex_cells(const row_order *order)
@@ -71,8 +77,9 @@ static void take_preparing_turn(void *shared, uint64_t turn)
 /* The context's threads are the calling thread's, which may need them meanwhile. */
 static void *prepare_vertex_rows(void *shared)
 {
-    const row_order *order = shared;
+    row_order *order = shared;
     thread_pool pool = {.size = min_u32(context_threads(order->job->graph->context), MOST_PREPARERS)};
+    find_places(order, &pool);
     run_items(&pool, divide_up(vertex_cells(order), CELLS_PER_TURN), true, take_preparing_turn, shared);
     thread_pool_stop(&pool);
     return NULL;
@@ -237,21 +244,30 @@ static gmine_status take_batch(void *user, const counted_rows *batch)
     return GMINE_OK;
 }
 
-/* The host is idle while a GPU counts, and taking the table's pages can take as long. */
-result_sink row_order_sink(row_order *order)
+static gmine_status order_rows_now(row_order *order)
 {
-    order->is_preparing =
-        ON_GPU(order->job->graph) && order->kind == ROWS_OF_VERTICES && vertex_cells(order) > CELLS_PER_TURN;
-    if (order->is_preparing && pthread_create(&order->preparer, NULL, prepare_vertex_rows, order)) {
-        order->is_preparing = false;
-    }
-    return (result_sink){.take_counts = take_batch, .state = order};
+    find_places(order, order->job->graph->context->pool);
+    return order->kind == ROWS_OF_VERTICES ? GMINE_OK : order_edges(order);
 }
 
 gmine_status row_order_start(row_order *order)
 {
-    RETURN_IF_FAILED(find_places(order));
-    return order->kind == ROWS_OF_VERTICES ? GMINE_OK : order_edges(order);
+    RETURN_IF_FAILED(allocate_places(order));
+    return order_rows_now(order);
+}
+
+/* The host is idle while a GPU counts, and finding places and taking the table's pages can take as long. */
+gmine_status row_order_start_sink(row_order *order, result_sink *sink)
+{
+    *sink = (result_sink){.take_counts = take_batch, .state = order};
+    RETURN_IF_FAILED(allocate_places(order));
+    order->is_preparing =
+        ON_GPU(order->job->graph) && order->kind == ROWS_OF_VERTICES && vertex_cells(order) > CELLS_PER_TURN;
+    if (order->is_preparing && !pthread_create(&order->preparer, NULL, prepare_vertex_rows, order)) {
+        return GMINE_OK;
+    }
+    order->is_preparing = false;
+    return order_rows_now(order);
 }
 
 void row_order_free(row_order *order)

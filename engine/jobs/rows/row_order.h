@@ -51,6 +51,7 @@ typedef struct {
     unsigned count_columns;
 
     const uint32_t *places; /* By vertex: its position in the order of slots. */
+    uint32_t slot_count;
     uint32_t *packed_slots;
     slot_word *slot_words;
     pthread_t preparer;
@@ -62,13 +63,12 @@ typedef struct {
     uint32_t *targets;    /* By row: the place of the second end. */
 } row_order;
 
-/* Call row_order_free() even after a failure. */
+/* Start it in one of these ways, and call row_order_free() even after a failure. The second gives a sink for
+ * finished rows, which is then all that may write any. */
 gmine_status row_order_start(row_order *order);
+gmine_status row_order_start_sink(row_order *order, result_sink *sink);
 void row_order_free(row_order *order);
 
 /* Writes the ids into their row, and returns where its counts go. NULL for an arc that is not
  * there. Safe from any thread. */
 uint64_t *row_order_start_row(const row_order *order, uint64_t number);
-
-/* Takes finished rows. Only one for each order. */
-result_sink row_order_sink(row_order *order);
