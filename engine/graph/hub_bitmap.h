@@ -87,8 +87,9 @@ HOST_DEVICE unsigned listed_arcs_between(const csr_view *graph, bool directed, u
 {
     uint32_t low = min_u32(u, v);
     uint32_t length = out_degree_of(graph, low);
-    uint64_t position = find_u32(graph->out_neighbours + graph->out_offsets[low], length, max_u32(u, v));
-    if (position == NOT_FOUND) {
+    const uint32_t *higher = graph->out_neighbours + graph->out_offsets[low];
+    uint32_t position = lower_bound_in_list(higher, length, max_u32(u, v));
+    if (position == length || higher[position] != max_u32(u, v)) {
         return 0;
     }
     unsigned arcs = directed ? graph->directions[graph->offsets[low + 1] - length + position]
@@ -97,11 +98,12 @@ HOST_DEVICE unsigned listed_arcs_between(const csr_view *graph, bool directed, u
 }
 
 /* The same, from the bitmap where both are hubs. */
-HOST_DEVICE unsigned arcs_between(const csr_view *graph, const hub_bitmap *hubs, uint32_t u, uint32_t v)
+HOST_DEVICE unsigned arcs_between(const csr_view *graph, const hub_bitmap *hubs, bool directed, uint32_t u,
+                                  uint32_t v)
 {
     if (min_u32(u, v) >= hubs->first_vertex) {
         unsigned out = hub_bit(hubs, u, v);
-        return out * ARC_FORWARD | (hubs->directed ? hub_bit(hubs, v, u) : out) * ARC_BACKWARD;
+        return out * ARC_FORWARD | (directed ? hub_bit(hubs, v, u) : out) * ARC_BACKWARD;
     }
-    return listed_arcs_between(graph, hubs->directed, u, v);
+    return listed_arcs_between(graph, directed, u, v);
 }

@@ -30,12 +30,32 @@ typedef struct {
     row_counters rows; /* For plans with pins. */
 } plan_inputs;
 
+/* What a kernel knows of all its plans when it is compiled, so that it has no code for other cases. */
+enum { ALL_PLAIN = 1, NO_TABLES = 2 };
+
 typedef struct {
     const match_plan *plan;
     uint32_t *cells;  /* A row for each level's vertices, then one for each stored set. */
     uint32_t *stored; /* set_capacity vertices for each stored set. */
     uint64_t lanes;   /* For each level, the column in which this match has its cells. */
+    unsigned known;
 } partial_match;
+
+/* The CPU has one search for all plans. */
+HOST_DEVICE bool is_known(const partial_match *match, unsigned fact)
+{
+    return MATCH_LANES > 1 && match->known & fact;
+}
+
+HOST_DEVICE bool is_directed(const plan_inputs *in, const partial_match *match)
+{
+    return !is_known(match, ALL_PLAIN) && in->hubs.directed;
+}
+
+HOST_DEVICE bool has_anchor(const partial_match *match, const candidate_rule *rule)
+{
+    return !is_known(match, NO_TABLES) && rule->anchor != NO_LEVEL;
+}
 
 HOST_DEVICE uint32_t *cell_of(const partial_match *match, unsigned row, unsigned level)
 {
@@ -127,7 +147,7 @@ HOST_DEVICE candidate_list shortest_list(const plan_inputs *in, const partial_ma
     }
     list.items = in->graph.neighbours + in->graph.offsets[owner];
     list.length = degree_of(&in->graph, owner);
-    list.tests = in->hubs.directed ? rule->tests : rule->tests & ~(1U << owner_level);
+    list.tests = is_directed(in, match) ? rule->tests : rule->tests & ~(1U << owner_level);
     if (owner_level == rule->bound) {
         uint32_t lower = in_degree_of(&in->graph, owner);
         list.items += match->plan->rising ? lower : 0;
@@ -140,7 +160,7 @@ HOST_DEVICE candidate_list list_candidates(const plan_inputs *in, const partial_
                                            const candidate_rule *rule)
 {
     vertex_bounds range = allowed_range(in, match, rule);
-    if (rule->anchor != NO_LEVEL) {
+    if (has_anchor(match, rule)) {
         return table_candidates(in, match, rule, range);
     }
     candidate_list list = shortest_list(in, match, rule);
@@ -158,15 +178,17 @@ HOST_DEVICE candidate_list list_candidates(const plan_inputs *in, const partial_
 HOST_DEVICE bool passes_tests(const plan_inputs *in, const partial_match *match, const candidate_rule *rule,
                               unsigned tests, uint32_t candidate)
 {
-    if (tests & LABEL_TEST && in->graph.labels[candidate] != rule->label) {
+    if (!is_known(match, ALL_PLAIN) && tests & LABEL_TEST && in->graph.labels[candidate] != rule->label) {
         return false;
     }
     for (unsigned left = tests & ~(unsigned)LABEL_TEST; left; left &= left - 1) {
         unsigned level = lowest_one(left);
         unsigned wanted =
             (rule->sources >> level & 1U) * ARC_FORWARD | (rule->targets >> level & 1U) * ARC_BACKWARD;
-        unsigned arcs = arcs_between(&in->graph, &in->hubs, *vertex_at(match, level), candidate);
-        if ((match->plan->kind.induced ? arcs : arcs & wanted) != wanted) {
+        unsigned arcs =
+            arcs_between(&in->graph, &in->hubs, is_directed(in, match), *vertex_at(match, level), candidate);
+        if (is_known(match, ALL_PLAIN) ? !arcs
+                                       : (match->plan->kind.induced ? arcs : arcs & wanted) != wanted) {
             return false;
         }
     }
@@ -182,9 +204,8 @@ typedef struct {
 
 HOST_DEVICE hub_tests hub_tests_of(const partial_match *match, uint32_t first_hub, unsigned tests)
 {
-    match_kind kind = match->plan->kind;
     hub_tests found = {0, 0, false};
-    if (tests && count_ones(tests) <= 2 && !(kind.directed || kind.induced || kind.labelled)) {
+    if (tests && count_ones(tests) <= 2 && (is_known(match, ALL_PLAIN) || is_plain_kind(match->plan->kind))) {
         found.newer = *vertex_at(match, bit_width(tests >> 1));
         found.older = *vertex_at(match, lowest_one(tests));
         found.apply = min_u32(found.newer, found.older) >= first_hub;
@@ -199,7 +220,7 @@ HOST_DEVICE bool may_place(const plan_inputs *in, const partial_match *match, co
     if (rule->divides && !partition_has(in->roots, *vertex_at(match, 0) + candidate)) {
         return false;
     }
-    if (rule->anchor != NO_LEVEL) {
+    if (has_anchor(match, rule)) {
         vertex_bounds range = allowed_range(in, match, rule);
         if (candidate < range.low || candidate >= range.high) {
             return false;
@@ -255,7 +276,7 @@ HOST_DEVICE count128 times_lookups(const plan_inputs *in, const partial_match *m
     for (unsigned left = match->plan->lookups_at[level]; left && weight; left &= left - 1) {
         const plan_set *set = &match->plan->sets[lowest_one(left)];
         uint32_t size = 0;
-        if (set->kind == SET_DEGREE) {
+        if (is_known(match, NO_TABLES) || set->kind == SET_DEGREE) {
             size = degree_of(&in->graph, vertex);
         } else {
             uint32_t earlier = *vertex_at(match, lowest_one(set->rule.sources));

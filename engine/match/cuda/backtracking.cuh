@@ -64,7 +64,7 @@ struct search_shared {
 // A sink has begin(plan), take(match, weight) with weight 0 for no match, and wants_pause(rounds). The whole
 // warp calls them. One that `only_counts` may get any match with the weights of others, and without its last
 // level.
-template <class Sink>
+template <class Sink, unsigned KNOWN = 0>
 class warp_backtracker
 {
     static constexpr unsigned items_between_polls = 1 << 15;
@@ -112,7 +112,10 @@ private:
         uint64_t lanes;
     };
 
-    __device__ partial_match match_of(uint64_t lanes) const { return {plan_, shared_.cells, stored_, lanes}; }
+    __device__ partial_match match_of(uint64_t lanes) const
+    {
+        return {plan_, shared_.cells, stored_, lanes, KNOWN};
+    }
 
     __device__ static uint64_t with_my_lane(uint64_t lanes, unsigned level)
     {
@@ -330,9 +333,10 @@ private:
                               uint32_t stride)
     {
         partial_match match = match_of(mine.lanes);
-        if (Sink::only_counts && plan_->sums_last_step && level + 2 == plan_->step_count) {
+        if (Sink::only_counts && !(KNOWN & NO_TABLES) && plan_->sums_last_step &&
+            level + 2 == plan_->step_count) {
             work_done_ += sum_of_lanes(min_u32(list.length, items_between_polls)) / warp_size;
-            sink_.take(match, sum_lookups(cut_.in, match, level + 1, list, mine.weight, queue_));
+            sink_.take(match, sum_lookups<KNOWN>(cut_.in, match, level + 1, list, mine.weight, queue_));
             return;
         }
         if (level == 0) {

@@ -119,11 +119,12 @@ private:
 };
 
 // This lane's part of the sum. Not inlined: among the search's registers, its own would go to memory.
-__device__ __noinline__ inline count128 sum_lookups(const plan_inputs &in, partial_match match,
-                                                    unsigned level, candidate_list list, count128 weight,
-                                                    task_queue queue)
+template <unsigned KNOWN>
+__device__ __noinline__ count128 sum_lookups(const plan_inputs &in, partial_match match, unsigned level,
+                                             candidate_list list, count128 weight, task_queue queue)
 {
     constexpr unsigned chunks_between_polls = 1 << 13;
+    match.known = KNOWN;
     warp_lookup_sums sums(in, match, level, list, weight);
     count128 sum = 0;
     for (uint64_t position = 0; position < sums.chunk_count(); position += warp_size) {

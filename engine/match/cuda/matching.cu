@@ -49,6 +49,7 @@ struct counting_sink {
     __device__ static bool wants_pause(uint32_t /*rounds*/) { return false; }
 };
 
+template <unsigned KNOWN>
 __global__ void __launch_bounds__(warp_group::block_threads, blocks_per_multiprocessor)
     count_matches(task_queue queue, const __grid_constant__ plan_tasks cut, count_total *totals)
 {
@@ -56,7 +57,7 @@ __global__ void __launch_bounds__(warp_group::block_threads, blocks_per_multipro
     search_frame frames[MAX_PATTERN_SIZE - 1];
     search_place place{};
     counting_sink sink{totals};
-    warp_backtracker<counting_sink>(cut, queue, frames, shared[warp_id()], sink).run(place);
+    warp_backtracker<counting_sink, KNOWN>(cut, queue, frames, shared[warp_id()], sink).run(place);
     sink.flush();
 }
 
@@ -237,6 +238,15 @@ private:
     buffer<uint32_t> stored_;
 };
 
+// The search waits mostly for instructions, so plain patterns get kernels with fewer.
+auto counting_kernel(const plan_batch &batch)
+{
+    if (!is_plain_kind(batch.plans->kind)) {
+        return count_matches<0>;
+    }
+    return batch.tables == TABLES_NONE ? count_matches<ALL_PLAIN | NO_TABLES> : count_matches<ALL_PLAIN>;
+}
+
 void count_on_device(cuda_graph &graph, const plan_batch &batch, work_unit work, result_sink sink)
 {
     device_batch placed(graph, batch, work.roots, UINT32_MAX);
@@ -245,8 +255,8 @@ void count_on_device(cuda_graph &graph, const plan_batch &batch, work_unit work,
     auto count = [&](fitting_range roots, uint64_t all_slots, work_unit step) {
         concurrent_kernels kernels(graph.memory, "matching");
         uint64_t tasks = placed.cut_into_tasks(roots, all_slots);
-        kernels.launch(sink.rows.words ? credit_matches : count_matches, placed.launch, tasks, placed.cut,
-                       totals.data());
+        kernels.launch(sink.rows.words ? credit_matches : counting_kernel(batch), placed.launch, tasks,
+                       placed.cut, totals.data());
         kernels.wait(step);
     };
     if (batch.tables == TABLES_NONE) {

@@ -25,6 +25,11 @@ typedef struct {
                        the row. */
 } match_kind;
 
+HOST_DEVICE bool is_plain_kind(match_kind kind)
+{
+    return !(kind.directed || kind.induced || kind.labelled);
+}
+
 /* What a vertex of the graph must satisfy. The masks are of earlier levels. */
 typedef struct {
     uint32_t label;
