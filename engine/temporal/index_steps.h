@@ -9,7 +9,7 @@ typedef struct {
     uint32_t stride;
 } item_run;
 
-/* Every bound rises with the event, so each search goes on from the one before. */
+/* Every bound rises with the event, so each search goes on from the one before. None is below START. */
 HOST_DEVICE void bound_events(const event_index *index, item_run items)
 {
     enum { BLOCK_START = BOUND_COUNT, BLOCK_END, SEARCHES };
@@ -23,7 +23,9 @@ HOST_DEVICE void bound_events(const event_index *index, item_run items)
             now > span ? now - span : 0, now, now + 1, now + span + 1, block, block + span + 1};
         unsigned searches = event < found[BLOCK_END] ? BLOCK_START : SEARCHES;
         for (unsigned i = 0; i < searches; i++) {
-            found[i] = (uint32_t)first_event_at(&index->ticks, found[i], least[i]);
+            uint64_t first = least[i] > now ? event + 1 : found[START];
+            first = i == BEFORE && event && ticks_of(&index->ticks, event - 1) < now ? event : first;
+            found[i] = (uint32_t)first_event_at(&index->ticks, max_u64(first, found[i]), least[i]);
         }
         bool by_row = index->rules.ties_by_row;
         event_bounds bounds = {{found[START], by_row ? (uint32_t)event : found[BEFORE],

@@ -22,12 +22,21 @@ typedef struct {
     int32_t before[2][BOUND_COUNT + 1];
 } counted_list;
 
-/* The rows that get each term. */
+/* The rows that get each term. It holds no array, so that a GPU keeps it in registers. */
 typedef struct {
     const temporal_step *step;
-    uint32_t rows[3];
+    const uint32_t *rows;
     unsigned row_count;
+    uint32_t spread_row;
+    bool has_own_row; /* That then gets them instead, without atomics. */
+    uint64_t *own_row;
 } tally;
+
+/* Whether a back end may give each thread a row of its own, as its group's memory. */
+HOST_DEVICE bool may_have_own_rows(const temporal_step *step)
+{
+    return step->spread_rows && step->counters.words_each == 1;
+}
 
 GROUP_FUNCTION uint32_t spread_row(const temporal_step *step, const pass_group *group)
 {
@@ -37,9 +46,10 @@ GROUP_FUNCTION uint32_t spread_row(const temporal_step *step, const pass_group *
 GROUP_FUNCTION tally tally_for(const temporal_step *step, const pass_group *group, const uint32_t *vertices,
                                unsigned count)
 {
-    tally to = {step, {0}, step->spread_rows ? 1 : count};
-    for (unsigned i = 0; i < to.row_count; i++) {
-        to.rows[i] = step->spread_rows ? spread_row(step, group) : vertices[i];
+    tally to = {step, vertices, count, 0, group->bytes != 0, group->memory};
+    if (step->spread_rows) {
+        to.row_count = 1;
+        to.spread_row = spread_row(step, group);
     }
     return to;
 }
@@ -52,13 +62,14 @@ GROUP_FUNCTION void add_term(const tally *to, role_arc a, role_arc b, role_arc c
     }
     const row_counters *counters = &to->step->counters;
     signed128 term = to->step->subtracts ? -amount : amount;
-    /* A CPU thread has its spread row to itself. */
-    if (group_size() == 1 && to->step->spread_rows && counters->words_each == 1) {
-        counters->words[to->rows[0] * MOTIF_COUNT + motif_of(a, b, c)] += (uint64_t)term;
+    if (to->has_own_row) {
+        to->own_row[motif_of(a, b, c)] += (uint64_t)term;
         return;
     }
+    NOT_UNROLLED
     for (unsigned i = 0; i < to->row_count; i++) {
-        row_counters_add(counters, to->rows[i], motif_of(a, b, c), (count128)term);
+        row_counters_add(counters, to->step->spread_rows ? to->spread_row : to->rows[i], motif_of(a, b, c),
+                         (count128)term);
     }
 }
 

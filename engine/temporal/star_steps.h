@@ -101,7 +101,8 @@ GROUP_FUNCTION void credit_leaf(const temporal_step *step, uint32_t entry)
         seek_bounds(&index->vertices, list_range(&index->vertices, index->vertices.places[entry].list),
                     index->vertices.places[entry].position, index->bounds[entry / 2]);
     const uint32_t *at = found.at;
-    tally to = {step, {vertex_of_entry(index, entry ^ 1)}, 1};
+    uint32_t leaf = vertex_of_entry(index, entry ^ 1);
+    tally to = {step, &leaf, 1, 0, false, NULL};
     role_arc first = arc_of_side(arc_between(CENTRE, NEIGHBOUR), step->sides / 2);
     role_arc second = arc_of_side(arc_between(CENTRE, NEIGHBOUR), step->sides % 2);
     role_arc own = arc_of_side(arc_between(CENTRE, LEAF), entry % 2);

@@ -81,24 +81,8 @@ static gmine_status run_with_sums(const gmine_graph *graph, work_unit work, temp
     return run_temporal_step(graph, step, reading, count, work_step(work, 1, 2, 2));
 }
 
-gmine_status index_events(const gmine_graph *graph, work_unit work, uint64_t first, uint32_t count,
-                          temporal_step *step)
+static gmine_status make_lists(const gmine_graph *graph, work_unit work, uint32_t count, temporal_step *step)
 {
-    const event_table *events = &graph->events;
-    event_index *index = &step->index;
-    uint64_t bytes = count * sizeof(uint64_t);
-    work = work_step(work, 0, 0, 1);
-    index->ticks.count = count;
-    index->pair_slots = pair_slots_for(count);
-    RETURN_IF_FAILED(job_clear(graph, index->pair_table, index->pair_slots * sizeof *index->pair_table));
-    RETURN_IF_FAILED(job_from_host(graph, work, index->ends, events->ends + first, bytes));
-    RETURN_IF_FAILED(
-        job_from_host(graph, work, index->ticks.low_words, events->ticks.low_words + first, bytes));
-    RETURN_IF_FAILED(index->ticks.high_words ? job_from_host(graph, work, index->ticks.high_words,
-                                                             events->ticks.high_words + first, bytes)
-                                             : GMINE_OK);
-    RETURN_IF_FAILED(run_temporal_step(graph, step, BOUND_EVENTS, count, work));
-
     step->of_pairs = false;
     RETURN_IF_FAILED(sort_entries(graph, work, step, KEY_BY_VERTEX, 2 * (uint64_t)count));
     RETURN_IF_FAILED(run_with_sums(graph, work, step, MARK_LISTS, NUMBER_LISTS, 2 * (uint64_t)count));
@@ -108,6 +92,37 @@ gmine_status index_events(const gmine_graph *graph, work_unit work, uint64_t fir
     RETURN_IF_FAILED(sort_entries(graph, work, step, KEY_BY_LOWER_END, count));
     RETURN_IF_FAILED(run_with_sums(graph, work, step, MARK_LISTS, NUMBER_LISTS, count));
     return run_temporal_step(graph, step, TABULATE_PAIRS, count, work);
+}
+
+static gmine_status start_copy_of_ticks(const gmine_graph *graph, uint64_t first, const event_index *index)
+{
+    uint64_t *targets[] = {index->ticks.low_words, index->ticks.high_words};
+    const uint64_t *sources[] = {graph->events.ticks.low_words, graph->events.ticks.high_words};
+    for (size_t i = 0; i < ARRAY_LENGTH(targets) && targets[i]; i++) {
+        RETURN_IF_FAILED(job_start_copy(graph, (block_copy){COPY_FROM_HOST, targets[i], sources[i] + first,
+                                                            index->ticks.count * sizeof(uint64_t)}));
+    }
+    return GMINE_OK;
+}
+
+/* The lists need only the events' ends, so the times cross the bus while they are made. */
+gmine_status index_events(const gmine_graph *graph, work_unit work, uint64_t first, uint32_t count,
+                          temporal_step *step)
+{
+    event_index *index = &step->index;
+    gmine_status status = GMINE_OK;
+    work = work_step(work, 0, 0, 1);
+    index->ticks.count = count;
+    index->pair_slots = pair_slots_for(count);
+    TRY(job_clear(graph, index->pair_table, index->pair_slots * sizeof *index->pair_table));
+    TRY(job_from_host(graph, work, index->ends, graph->events.ends + first, count * sizeof *index->ends));
+    TRY(start_copy_of_ticks(graph, first, index));
+    TRY(make_lists(graph, work, count, step));
+    TRY(job_finish_copies(graph, work));
+    return run_temporal_step(graph, step, BOUND_EVENTS, count, work);
+done:
+    job_abandon_copies(graph);
+    return status;
 }
 
 gmine_status count_indexed_motifs(const gmine_graph *graph, work_unit work, temporal_step *step)

@@ -9,6 +9,10 @@ static gmine_status step_worker(task_claim *claim, void *shared)
 {
     const temporal_step *step = *(const temporal_step **)shared;
     pass_group group = group_of_thread(claim);
+    if (may_have_own_rows(step)) {
+        group.memory = step->counters.words + (uint64_t)spread_row(step, &group) * step->counters.columns;
+        group.bytes = step->counters.columns * sizeof *group.memory;
+    }
     for (uint64_t batch = 0; next_task(claim, &batch) && !group_stopped(&group) && !poll_tasks(claim);) {
         take_temporal_batch(step, step->kind, &group, batch, BATCH_ITEMS, 0, 1);
     }
