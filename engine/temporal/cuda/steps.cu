@@ -13,8 +13,8 @@ namespace
 
 // With no `own_bytes`, terms go straight to the step's counters.
 template <step_kind KIND>
-GROUP_FUNCTION void take_batches(task_queue queue, const temporal_step &step, uint32_t batch_items,
-                                 uint64_t *own_row, uint64_t own_bytes)
+__device__ __forceinline__ void take_batches(task_queue queue, const temporal_step &step,
+                                             uint32_t batch_items, uint64_t *own_row, uint64_t own_bytes)
 {
     pass_group group{};
     group.memory = own_row;
