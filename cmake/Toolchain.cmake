@@ -53,6 +53,7 @@ if(GMINE_WERROR)
         $<$<COMPILE_LANGUAGE:C,CXX>:-Werror> "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")
 endif()
 if(GMINE_SANITIZE)
+    target_compile_definitions(gmine_flags INTERFACE GMINE_SANITIZE)
     target_compile_options(gmine_flags INTERFACE
         "$<$<COMPILE_LANGUAGE:C>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-g>")
     target_link_options(gmine_flags INTERFACE -fsanitize=address,undefined)

@@ -4,8 +4,8 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Defines `name` from `name##_body`, which must be ALWAYS_INLINE. GCC's target_clones cannot select on
- * vector popcount. */
-#ifdef __x86_64__
+ * vector popcount. A sanitizer would see the same source in each copy, and takes minutes to compile them. */
+#if defined(__x86_64__) && !defined(GMINE_SANITIZE)
 #define WITH_BEST_POPCOUNT(type, name, parameters, arguments)                                                \
     __attribute__((target("avx512vpopcntdq,avx512vl,bmi,bmi2,popcnt"),                                       \
                    flatten)) static type name##_vector parameters                                            \

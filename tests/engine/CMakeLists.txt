@@ -1,6 +1,11 @@
 file(GLOB support CONFIGURE_DEPENDS ../support/*.c)
 add_library(gmine_engine_support STATIC ${support})
 target_link_libraries(gmine_engine_support PUBLIC gmine_internals)
+if(GMINE_SANITIZE)
+    # They would take most of the time, and a fault in them shows as a different count.
+    set_source_files_properties(../support/brute_force.c ../support/query_brute_force.c
+        PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
 if(GMINE_HAS_CUDA)
     target_sources(gmine_engine_support PRIVATE ../support/cuda_probes.cpp)
 endif()

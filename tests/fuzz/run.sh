@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the fuzzers with clang under ASan and UBSan, and runs them.
+# Builds the fuzzers with clang under ASan and UBSan, and runs them, one to a core.
 #
 #   tests/fuzz/run.sh                     a quick run of each, from a fixed seed
 #   tests/fuzz/run.sh SECONDS [NAME...]   that long for each, or for those named, keeping what they learn
@@ -26,11 +26,14 @@ cmake --build "$build" --target fuzzers -- --quiet
 if ((${#names[@]} == 0)); then
     for program in "$build"/tests/fuzz/fuzz_*; do names+=("${program##*/fuzz_}"); done
 fi
-for name in "${names[@]}"; do
+
+# fuzz NAME
+fuzz() {
+    local name=$1 corpus limit seeds log
     if [[ $seconds ]]; then
         corpus=$build/corpus/$name limit=("-max_total_time=$seconds")
     else
-        corpus=$build/corpus/quick limit=(-seed=1 -runs=5000)
+        corpus=$build/corpus/quick-$name limit=(-seed=1 -runs=5000)
         rm -rf "$corpus"
     fi
     mkdir -p "$corpus"
@@ -47,7 +50,11 @@ for name in "${names[@]}"; do
         # Addresses and threads steer the mutations, so the seed alone does not bring an input back.
         echo "fuzz_$name failed. Its input, in base64:" >&2
         sed -n 's/.*Test unit written to //p' "$log" | xargs -r -d '\n' base64 >&2
-        exit 1
+        return 1
     fi
     echo "fuzz_$name: $(tail -n 1 "$log")"
-done
+}
+
+export -f fuzz
+export root build seconds
+printf '%s\0' "${names[@]}" | xargs -0 -n 1 -P "$(nproc)" bash -euo pipefail -c 'fuzz "$@"' fuzz
