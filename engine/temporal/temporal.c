@@ -5,6 +5,9 @@
 
 enum { INDEX_ARRAYS = 20 };
 
+/* A copy that runs beside kernels needs pinned memory, which fewer events would not repay. */
+enum { EVENTS_WORTH_AN_OVERLAP = 1 << 21 };
+
 /* A third of the slots stay empty, so every search ends. */
 static uint32_t pair_slots_for(uint64_t events)
 {
@@ -94,13 +97,16 @@ static gmine_status make_lists(const gmine_graph *graph, work_unit work, uint32_
     return run_temporal_step(graph, step, TABULATE_PAIRS, count, work);
 }
 
-static gmine_status start_copy_of_ticks(const gmine_graph *graph, uint64_t first, const event_index *index)
+static gmine_status copy_ticks(const gmine_graph *graph, work_unit work, uint64_t first,
+                               const event_index *index, bool overlaps)
 {
     uint64_t *targets[] = {index->ticks.low_words, index->ticks.high_words};
     const uint64_t *sources[] = {graph->events.ticks.low_words, graph->events.ticks.high_words};
     for (size_t i = 0; i < ARRAY_LENGTH(targets) && targets[i]; i++) {
-        RETURN_IF_FAILED(job_start_copy(graph, (block_copy){COPY_FROM_HOST, targets[i], sources[i] + first,
-                                                            index->ticks.count * sizeof(uint64_t)}));
+        block_copy copy = {COPY_FROM_HOST, targets[i], sources[i] + first,
+                           index->ticks.count * sizeof(uint64_t)};
+        RETURN_IF_FAILED(overlaps ? job_start_copy(graph, copy)
+                                  : job_from_host(graph, work, copy.target, copy.source, copy.bytes));
     }
     return GMINE_OK;
 }
@@ -110,15 +116,16 @@ gmine_status index_events(const gmine_graph *graph, work_unit work, uint64_t fir
                           temporal_step *step)
 {
     event_index *index = &step->index;
+    bool overlaps = count >= EVENTS_WORTH_AN_OVERLAP;
     gmine_status status = GMINE_OK;
     work = work_step(work, 0, 0, 1);
     index->ticks.count = count;
     index->pair_slots = pair_slots_for(count);
     TRY(job_clear(graph, index->pair_table, index->pair_slots * sizeof *index->pair_table));
     TRY(job_from_host(graph, work, index->ends, graph->events.ends + first, count * sizeof *index->ends));
-    TRY(start_copy_of_ticks(graph, first, index));
+    TRY(copy_ticks(graph, work, first, index, overlaps));
     TRY(make_lists(graph, work, count, step));
-    TRY(job_finish_copies(graph, work));
+    TRY(overlaps ? job_finish_copies(graph, work) : GMINE_OK);
     return run_temporal_step(graph, step, BOUND_EVENTS, count, work);
 done:
     job_abandon_copies(graph);
