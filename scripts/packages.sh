@@ -21,10 +21,12 @@ install_packages() {
     ((${#missing[@]})) || return 0
     echo "Installing missing packages with apt-get: ${missing[*]}" >&2
     {
+        # Scripts may run side by side, and apt fails where it would have to wait.
+        flock 9
         # One unreachable source fails the update, though the others may have all that is needed.
         as_root apt-get update -qq || true
         as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
-    } </dev/null >&2
+    } </dev/null >&2 9</var/lib/dpkg
 }
 
 # Someone who may not install packages may still have these from elsewhere.
