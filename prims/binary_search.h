@@ -25,10 +25,11 @@ DEFINE_LOWER_BOUND(lower_bound_u64, uint64_t, uint64_t)
 /* A list holds distinct vertices, so its length fits 32 bits, which halves the instructions on a GPU. */
 DEFINE_LOWER_BOUND(lower_bound_in_list, uint32_t, uint32_t)
 
-/* The key's position, or NOT_FOUND. */
+/* The key's position, or NOT_FOUND. For a count of 32 bits, only the narrow search is compiled. */
 HOST_DEVICE uint64_t find_u32(const uint32_t *items, uint64_t count, uint32_t key)
 {
-    uint64_t position = lower_bound_u32(items, count, key);
+    uint64_t position =
+        count >> 32 ? lower_bound_u32(items, count, key) : lower_bound_in_list(items, (uint32_t)count, key);
     return position < count && items[position] == key ? position : NOT_FOUND;
 }
 

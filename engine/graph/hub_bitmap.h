@@ -87,9 +87,8 @@ HOST_DEVICE unsigned listed_arcs_between(const csr_view *graph, bool directed, u
 {
     uint32_t low = min_u32(u, v);
     uint32_t length = out_degree_of(graph, low);
-    const uint32_t *higher = graph->out_neighbours + graph->out_offsets[low];
-    uint32_t position = lower_bound_in_list(higher, length, max_u32(u, v));
-    if (position == length || higher[position] != max_u32(u, v)) {
+    uint64_t position = find_u32(graph->out_neighbours + graph->out_offsets[low], length, max_u32(u, v));
+    if (position == NOT_FOUND) {
         return 0;
     }
     unsigned arcs = directed ? graph->directions[graph->offsets[low + 1] - length + position]
