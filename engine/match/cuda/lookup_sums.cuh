@@ -124,7 +124,7 @@ __device__ __noinline__ count128 sum_lookups(const plan_inputs &in, partial_matc
                                              candidate_list list, count128 weight, task_queue queue)
 {
     constexpr unsigned chunks_between_polls = 1 << 13;
-    match.known = KNOWN;
+    match.known = KNOWN; // The caller's constant does not reach a function that is not inlined.
     warp_lookup_sums sums(in, match, level, list, weight);
     count128 sum = 0;
     for (uint64_t position = 0; position < sums.chunk_count(); position += warp_size) {

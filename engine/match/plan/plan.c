@@ -69,9 +69,9 @@ static void add_step(builder *b, const pattern_symmetry *symmetry, const uint32_
     *rule = rule_for(b, vertex, level);
     unsigned joined = rule->sources | rule->targets;
     b->bounds[level] = bounds;
-    bool is_plain = !b->plan->kind.directed && !b->plan->kind.induced;
+    bool any_edge_passes = !b->plan->kind.directed && !b->plan->kind.induced;
     b->plan->joined[level] =
-        is_plain ? (uint8_t)(rule_for(b, vertex, b->outline->step_count).sources % LABEL_TEST) : 0;
+        any_edge_passes ? (uint8_t)(rule_for(b, vertex, b->outline->step_count).sources % LABEL_TEST) : 0;
     rule->bound = last_level(bounds);
     rule->distinct = (uint8_t)(same_label & ~joined & ~bounds);
     /* Free vertices may coincide with the cover, so only the cover's own edges are sure to be distinct. */
