@@ -48,6 +48,11 @@ target_compile_options(gmine_flags INTERFACE
     "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wcast-qual;-Wstrict-prototypes>"
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wcast-qual>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # GCC 13 may move a value through an MMX register and not release it, which spoils the thread's next long double.
+    target_compile_options(gmine_flags INTERFACE
+        $<$<COMPILE_LANGUAGE:C,CXX>:-mno-mmx> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-mno-mmx>)
+endif()
 if(GMINE_WERROR)
     target_compile_options(gmine_flags INTERFACE
         $<$<COMPILE_LANGUAGE:C,CXX>:-Werror> "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Werror>")

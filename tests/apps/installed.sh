@@ -104,4 +104,12 @@ test_only_the_headers_functions_are_visible() {
     equals "$(nm --extern-only --defined-only "$libraries/libgmine.a" | awk 'NF == 3 {print $3}' | sort)" "$declared"
 }
 
+# They are also the registers of long double, which gmine and its callers compute with.
+test_no_mmx_register_is_used() {
+    [[ $(uname -m) == x86_64 ]] || { echo "only x86-64 has them" >&2 && exit $skipped_status; }
+    install_copy
+    exits 0 objdump --disassemble --no-show-raw-insn "$libraries/libgmine.so" prefix/bin/gmine
+    equals "$(grep '%mm[0-7]' out)" ""
+}
+
 run_tests
