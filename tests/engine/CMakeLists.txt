@@ -1,6 +1,6 @@
 file(GLOB support CONFIGURE_DEPENDS ../support/*.c)
 add_library(gmine_engine_support STATIC ${support})
-target_link_libraries(gmine_engine_support PUBLIC gmine_internals)
+target_link_libraries(gmine_engine_support PUBLIC gmine_internals PRIVATE OpenMP::OpenMP_C)
 if(GMINE_SANITIZE)
     # They would take most of the time, and a fault in them shows as a different count.
     set_source_files_properties(../support/brute_force.c ../support/query_brute_force.c
@@ -21,4 +21,7 @@ foreach(program IN LISTS programs)
         gmine_gpu_test(${name}_on_gpu test_${name} cuda)
     endif()
 endforeach()
+# The brute force's idle threads would otherwise spin, and take the cores from gmine's.
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 target_compile_definitions(test_orbit_pictures PRIVATE DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs")

@@ -60,7 +60,14 @@ uint64_t brute_force_count(const test_graph *graph, const pattern_id *pattern, m
     uint32_t vertices[MAX_PATTERN_SIZE] = {0};
     uint64_t symmetries = mappings(&itself, pattern, rules, vertices, 0);
     test_graph_free(&itself);
-    return symmetries ? mappings(graph, pattern, rules, vertices, 0) / symmetries : UINT64_MAX;
+    uint64_t count = 0;
+#pragma omp parallel for schedule(dynamic) private(vertices) reduction(+ : count)
+    for (uint32_t first = 0; first < graph->size; first++) {
+        vertices[0] = first;
+        count +=
+            last_fits(graph, pattern, rules, vertices, 0) ? mappings(graph, pattern, rules, vertices, 1) : 0;
+    }
+    return symmetries ? count / symmetries : UINT64_MAX;
 }
 
 static bool set_is_connected(const test_graph *graph, const uint32_t *vertices, unsigned size)
