@@ -44,7 +44,7 @@ test_real_graphs_are_skipped_or_charted() {
     holds err "none of these cases has a peer"
     holds out "real/temporal eu-core: skipped"
     local events=$source_folder/../shared/graphs/email-Eu-core-temporal.txt.gz
-    [[ -f $events ]] || { echo "there is no $events" >&2 && exit $skipped_status; }
+    [[ -f $events ]] || skip "there is no $events"
     mkdir -p graphs && cp "$events" graphs/eu-core.txt.gz
     exits 0 bench --size small real/temporal --chart chart.svg
     holds out "| SNAP (CPU) | 0.56 |"

@@ -16,8 +16,7 @@ test_cliques() {
 
 test_a_cuda_filter() {
     if [[ ! -x $examples/close_ids ]] || ! gmine devices --quiet | grep -q cuda:0; then
-        echo "there is no GPU, or this build has no CUDA" >&2
-        exit "$skipped_status"
+        skip "there is no GPU, or this build has no CUDA"
     fi
     exits 0 "$examples/close_ids" karate.el 40
     equals "$(cat out)" "$(gmine count-patterns karate.el --size 4 --quiet)"

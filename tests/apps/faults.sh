@@ -28,7 +28,7 @@ test_paths_without_permission() {
     if [[ -r secret.el ]]; then
         needs setpriv
         unprivileged=(setpriv --bounding-set=-all --inh-caps=-all)
-        "${unprivileged[@]}" test ! -r secret.el || { echo "permissions have no effect here" >&2 && exit $skipped_status; }
+        "${unprivileged[@]}" test ! -r secret.el || skip "permissions have no effect here"
     fi
     each_reader_refuses secret.el "Permission denied" "${unprivileged[@]}"
     refuses "Permission denied" "${unprivileged[@]}" gmine convert karate.el closed/graph.gmg

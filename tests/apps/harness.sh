@@ -12,16 +12,20 @@ fail() {
     exit 1
 }
 
+skip() {
+    echo "$*" >&2
+    exit $skipped_status
+}
+
 # needs PROGRAM: skips the test if it is not installed.
 needs() {
-    command -v "$1" >/dev/null || { echo "$1 is not installed" >&2 && exit $skipped_status; }
+    command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
 # needs_device cpu|cuda
 needs_device() {
     if [[ $1 == cuda ]] && ! gmine devices --quiet | grep -q cuda:0; then
-        echo "there is no GPU" >&2
-        exit $skipped_status
+        skip "there is no GPU"
     fi
 }
 

@@ -106,7 +106,7 @@ test_only_the_headers_functions_are_visible() {
 
 # They are also the registers of long double, which gmine and its callers compute with.
 test_no_mmx_register_is_used() {
-    [[ $(uname -m) == x86_64 ]] || { echo "only x86-64 has them" >&2 && exit $skipped_status; }
+    [[ $(uname -m) == x86_64 ]] || skip "only x86-64 has them"
     install_copy
     exits 0 objdump --disassemble --no-show-raw-insn "$libraries/libgmine.so" prefix/bin/gmine
     equals "$(grep '%mm[0-7]' out)" ""

@@ -58,7 +58,7 @@ test_one_list_is_larger_than_a_range() {
 }
 
 test_five_vertices_are_streamed() {
-    [[ $device == cuda ]] || { echo "the CPU keeps their columns where it works" >&2 && exit $skipped_status; }
+    [[ $device == cuda ]] || skip "the CPU keeps their columns where it works"
     graphgen social 13 | gmine convert - graph.gmg --directed --quiet
     local job
     for job in "count-patterns --size 5"{," --directed"} "orbits --size 5"{," --edges"} "match --pattern wheel"; do
@@ -78,7 +78,7 @@ test_a_budget_below_any_range_names_the_bytes_needed() {
 }
 
 test_text_is_built_in_pieces_and_plans_get_their_pages() {
-    [[ $device == cuda ]] || { echo "only a GPU does so" >&2 && exit $skipped_status; }
+    [[ $device == cuda ]] || skip "only a GPU does so"
     graphgen social 18 >graph.el
     local budget=$((24 << 20))
     within $budget count-patterns graph.el --size 4 --directed
